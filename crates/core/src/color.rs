@@ -1,0 +1,40 @@
+use crate::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+/// An sRGB colour, which users write as `"#rrggbb"` or `"#rgb"`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schemars(with = "String")]
+pub struct Color(pub [u8; 3]);
+
+impl Color {
+    /// From `0xrrggbb`.
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, red, green, blue] = rgb.to_be_bytes();
+        Self([red, green, blue])
+    }
+}
+
+impl TryFrom<String> for Color {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let digits = text.strip_prefix('#').unwrap_or_default();
+        match digits
+            .chars()
+            .map(|digit| Some(digit.to_digit(16)? as u8))
+            .collect::<Option<Vec<_>>>()
+            .as_deref()
+        {
+            Some(&[red, green, blue]) => Ok(Self([red, green, blue].map(|digit| 17 * digit))),
+            Some(six @ [_, _, _, _, _, _]) => Ok(Self([0, 2, 4].map(|at| 16 * six[at] + six[at + 1]))),
+            _ => Err(Error(format!("{text:?} is not a colour such as \"#ffb347\""))),
+        }
+    }
+}
+
+impl From<Color> for String {
+    fn from(Color([red, green, blue]): Color) -> Self {
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}

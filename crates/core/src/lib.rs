@@ -1,0 +1,39 @@
+//! The machinery that every part of Nullwell plugs into. It knows no wells.
+//!
+//! A [`Plugin`] registers [`State`], settings, [`Event`]s, [`Command`]s, [`Query`]s, [`Rule`]s and
+//! systems with a [`Builder`]. A [`Simulation`] runs the systems [`Stage`] by stage on a [`World`],
+//! and hands out cheap [`Snapshot`]s for drawing, saving and rewinding.
+
+mod builtin;
+mod color;
+mod error;
+mod event;
+mod level;
+mod plugin;
+mod random;
+mod registry;
+mod request;
+mod rule;
+pub mod settings;
+mod simulation;
+mod snapshot;
+mod stage;
+mod state;
+mod world;
+
+pub use builtin::{Begin, Begun, Configure, Layer, ResetSetting, SettingChanged, Step};
+pub use color::Color;
+pub use error::{Error, Result, ensure_finite, unknown};
+pub use event::{Envelope, Event};
+pub use level::Level;
+pub use plugin::{Builder, Plugin};
+pub use random::Random;
+pub use registry::{Message, Registry, Report, Signature};
+pub use request::{Command, Order, Query};
+pub use rule::{Rule, RuleCall, RuleHandle, RuleOverride, Rules};
+pub use serde_json::Value;
+pub use simulation::{Logged, Simulation};
+pub use snapshot::Snapshot;
+pub use stage::Stage;
+pub use state::State;
+pub use world::World;

@@ -1,0 +1,145 @@
+use crate::registry::{CommandCall, Entry, StateSlot, decode, encode};
+use crate::settings::{Group, SettingsGroup};
+use crate::{
+    Command, Envelope, Event, Query, Registry, Report, Rule, Signature, Snapshot, Stage, State, World,
+};
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+/// A part of the universe. Plugins know each other only through events and shared state.
+pub trait Plugin: Send + Sync {
+    /// A short, lasting name. It keys the plugin's random stream.
+    fn name(&self) -> &'static str;
+    /// Registers all that the plugin brings.
+    fn build(&self, builder: &mut Builder);
+}
+
+pub(crate) struct System {
+    pub owner: &'static str,
+    pub stage: Stage,
+    pub run: Box<dyn FnMut(&World)>,
+}
+
+type Handler = Box<dyn FnMut(&World, &Envelope)>;
+
+pub(crate) struct Subscriber {
+    pub owner: &'static str,
+    pub hear: Handler,
+}
+
+/// Collects what plugins register. To register a name twice is a bug, and panics.
+#[derive(Default)]
+pub struct Builder {
+    pub(crate) registry: Registry,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) systems: Vec<System>,
+    pub(crate) subscribers: Vec<Subscriber>,
+    pub(crate) locals: Vec<Box<dyn Any>>,
+    pub(crate) restorers: Vec<fn(&World)>,
+    owner: &'static str,
+}
+
+impl Builder {
+    pub(crate) fn add(&mut self, plugin: &dyn Plugin) {
+        self.owner = plugin.name();
+        assert!(!self.registry.plugins.contains(&self.owner), "two plugins are named `{}`", self.owner);
+        self.registry.plugins.push(self.owner);
+        plugin.build(self);
+    }
+
+    /// Adds a piece of saved state, which starts as its default.
+    pub fn state<T: State>(&mut self) -> &mut Self {
+        assert!(
+            self.registry.states.iter().all(|slot| slot.name != T::NAME),
+            "two states are named `{}`",
+            T::NAME
+        );
+        let initial = || Arc::new(T::default()) as _;
+        self.registry.states.push(StateSlot { name: T::NAME, type_id: TypeId::of::<T>(), initial });
+        self
+    }
+
+    /// Adds a value that is not saved: a buffer, or something that is derived from state before use.
+    pub fn local<T: Any>(&mut self, value: T) -> &mut Self {
+        self.locals.push(Box::new(value));
+        self
+    }
+
+    /// Declares a group of settings, made by [`settings!`](crate::settings!).
+    pub fn settings<T: SettingsGroup>(&mut self) -> &mut Self {
+        self.groups.push(Group::of::<T>());
+        self
+    }
+
+    /// Declares an event.
+    pub fn event<E: Event>(&mut self) -> &mut Self {
+        let call = |payload: &_| decode::<E>(payload).map(Envelope::typed);
+        insert(&mut self.registry.events, Signature::of::<E, ()>(E::NAME, E::HELP), call);
+        self
+    }
+
+    /// Declares a command.
+    pub fn command<C: Command>(&mut self) -> &mut Self {
+        let apply = |world: &_, arguments: &_| decode::<C>(arguments)?.apply(world).map(encode);
+        let call = CommandCall { owner: self.owner, setup: C::SETUP, apply };
+        insert(&mut self.registry.commands, Signature::of::<C, C::Output>(C::NAME, C::HELP), call);
+        self
+    }
+
+    /// Declares a query.
+    pub fn query<Q: Query>(&mut self) -> &mut Self {
+        let call = |snapshot: &_, arguments: &_| Ok(encode(decode::<Q>(arguments)?.answer(snapshot)));
+        insert(&mut self.registry.queries, Signature::of::<Q, Q::Answer>(Q::NAME, Q::HELP), call);
+        self
+    }
+
+    /// Declares a rule.
+    pub fn rule<R: Rule>(&mut self) -> &mut Self {
+        insert(&mut self.registry.rules, Signature::of::<R::Input, R::Output>(R::NAME, R::HELP), ());
+        self
+    }
+
+    /// Runs `run` once a step. It may keep buffers between steps, but no state.
+    pub fn system(&mut self, stage: Stage, run: impl FnMut(&World) + 'static) -> &mut Self {
+        self.systems.push(System { owner: self.owner, stage, run: Box::new(run) });
+        self
+    }
+
+    /// Subscribes to one kind of event.
+    pub fn on<E: Event>(&mut self, mut hear: impl FnMut(&World, &E) + 'static) -> &mut Self {
+        self.on_any(move |world, envelope| {
+            if let Some(event) = envelope.get() {
+                hear(world, event);
+            }
+        })
+    }
+
+    /// Subscribes to every event, those that mods make up included.
+    pub fn on_any(&mut self, hear: impl FnMut(&World, &Envelope) + 'static) -> &mut Self {
+        self.subscribers.push(Subscriber { owner: self.owner, hear: Box::new(hear) });
+        self
+    }
+
+    /// Runs `rebuild` after a load or rewind, to bring [local](Self::local) values in line.
+    pub fn on_restore(&mut self, rebuild: fn(&World)) -> &mut Self {
+        self.restorers.push(rebuild);
+        self
+    }
+
+    /// Adds to the run's [`Report`].
+    pub fn report(&mut self, reporter: fn(&Snapshot, &mut Report)) -> &mut Self {
+        self.registry.reporters.push(reporter);
+        self
+    }
+
+    /// Offers a value to whichever host knows its type, such as a painter to the scene.
+    pub fn provide(&mut self, value: impl Any + Send + Sync) -> &mut Self {
+        self.registry.provided.push(Box::new(value));
+        self
+    }
+}
+
+fn insert<F>(table: &mut std::collections::BTreeMap<&'static str, Entry<F>>, signature: Signature, call: F) {
+    let earlier = table.insert(signature.name, Entry { signature, call });
+    assert!(earlier.is_none(), "`{}` is registered twice", signature.name);
+}

@@ -1,0 +1,45 @@
+use crate::{Message, Result, Snapshot, Value, World};
+use serde::{Deserialize, Serialize};
+
+/// A change asked for from outside: by the player, a scenario or a mod.
+pub trait Command: Message {
+    /// Its name in logs, and under `world.` in Lua.
+    const NAME: &'static str;
+    /// One line on what it does.
+    const HELP: &'static str;
+    /// A setup command may come before the life begins. Any other begins it.
+    const SETUP: bool = false;
+    /// What it gives back.
+    type Output: Message;
+
+    /// Carries it out. A refusal must leave the world untouched.
+    fn apply(self, world: &World) -> Result<Self::Output>;
+}
+
+/// A question about a universe, which changes nothing.
+pub trait Query: Message {
+    /// Its name under `world.` in Lua.
+    const NAME: &'static str;
+    /// One line on what it answers.
+    const HELP: &'static str;
+    /// The answer's type.
+    type Answer: Message;
+
+    /// Answers it.
+    fn answer(self, snapshot: &Snapshot) -> Self::Answer;
+}
+
+/// A command of any type, as it is sent between threads and logged.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Order {
+    /// The command's name.
+    pub command: String,
+    /// Its fields.
+    pub arguments: Value,
+}
+
+impl<C: Command> From<C> for Order {
+    fn from(command: C) -> Self {
+        Self { command: C::NAME.to_owned(), arguments: crate::registry::encode(command) }
+    }
+}

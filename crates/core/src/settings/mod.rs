@@ -1,0 +1,20 @@
+//! Tunables: each is declared once, and its value is resolved from layers.
+
+mod declaration;
+mod group;
+mod layers;
+mod resolved;
+
+pub use declaration::{Declaration, Kind, SettingType};
+pub(crate) use group::Group;
+pub use group::SettingsGroup;
+pub use layers::{Assignment, Change, Layers, LiveEdit, ModLayer};
+pub use resolved::{Setting, Settings};
+
+crate::settings! {
+    /// What the defaults of all other settings depend on.
+    pub struct UniverseSettings in "universe" {
+        /// A deeper universe runs on this level's field, and each well stands for many.
+        model_level: u32 = 8 => range(3.0, 11.0).per_life();
+    }
+}

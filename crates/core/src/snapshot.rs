@@ -1,0 +1,92 @@
+use crate::registry::look_up;
+use crate::settings::{Settings, SettingsGroup};
+use crate::state::AnyState;
+use crate::{Level, Registry, Report, Result, State, Value};
+use std::any::Any;
+use std::cell::{Ref, RefCell};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+/// A universe at one moment, to read. A clone shares each piece of state until that is next written.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(crate) registry: Arc<Registry>,
+    pub(crate) seed: u64,
+    pub(crate) step: u64,
+    pub(crate) states: Vec<RefCell<Arc<dyn AnyState>>>,
+    pub(crate) settings: RefCell<Arc<Settings>>,
+    /// How many random streams each name has opened in this step.
+    pub(crate) streams: RefCell<BTreeMap<String, u64>>,
+}
+
+impl Snapshot {
+    /// The seed of every random stream.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The number of the step under way or last finished: the Tempo.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    /// The universe's level.
+    pub fn level(&self) -> Level {
+        self.settings.borrow().level()
+    }
+
+    /// What the plugins registered.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// Reads a piece of state in place.
+    pub fn read<T: State>(&self) -> Ref<'_, T> {
+        Ref::map(self.states[self.registry.slot_of::<T>()].borrow(), |state| {
+            (&**state as &dyn Any).downcast_ref().expect("a slot holds its own type")
+        })
+    }
+
+    /// The values in force for one group of settings.
+    pub fn settings<T: SettingsGroup>(&self) -> Arc<T> {
+        self.settings.borrow().group()
+    }
+
+    /// Every setting, by name.
+    pub fn all_settings(&self) -> Arc<Settings> {
+        self.settings.borrow().clone()
+    }
+
+    /// Answers a query given by name.
+    pub fn ask(&self, query: &str, arguments: &Value) -> Result<Value> {
+        look_up(&self.registry.queries, "query", query)?(self, arguments)
+    }
+
+    /// A digest of each piece of state, by name: where two runs differ, these say in what.
+    pub fn digests(&self) -> BTreeMap<&'static str, u64> {
+        let states = self.registry.states.iter().zip(&self.states);
+        states.map(|(slot, state)| (slot.name, xxh3_64(&state.borrow().encode()))).collect()
+    }
+
+    /// A digest of the universe's state. Settings, looks and the log are not part of it.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        for word in [self.step].into_iter().chain(self.digests().into_values()) {
+            hasher.update(&word.to_le_bytes());
+        }
+        hasher.digest()
+    }
+
+    /// The outcome so far, as the plugins tell it.
+    pub fn report(&self) -> Report {
+        let mut report = Report::new();
+        report.insert("seed".into(), self.seed.into());
+        report.insert("level".into(), self.level().own.into());
+        report.insert("step".into(), self.step.into());
+        for reporter in &self.registry.reporters {
+            reporter(self, &mut report);
+        }
+        report
+    }
+}

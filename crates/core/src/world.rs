@@ -1,0 +1,154 @@
+use crate::registry::look_up;
+use crate::settings::{Layers, Settings};
+use crate::{
+    Envelope, Event, Random, Result, Rule, RuleHandle, Rules, SettingChanged, Snapshot, Stage, State, Value,
+};
+use std::any::{Any, TypeId, type_name};
+use std::cell::{Cell, RefCell, RefMut};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// A running universe, as systems, subscribers and commands see it: a [`Snapshot`] they can write.
+pub struct World {
+    pub(crate) snapshot: Snapshot,
+    pub(crate) queue: RefCell<VecDeque<Envelope>>,
+    /// The plugin whose code is running.
+    pub(crate) owner: Cell<&'static str>,
+    stage: Option<Stage>,
+    /// Who has written which bulk state in this stage.
+    writers: RefCell<Vec<(usize, &'static str)>>,
+    locals: Vec<(TypeId, RefCell<Box<dyn Any>>)>,
+    rules: RefCell<Rules>,
+}
+
+impl std::ops::Deref for World {
+    type Target = Snapshot;
+
+    fn deref(&self) -> &Snapshot {
+        &self.snapshot
+    }
+}
+
+impl World {
+    pub(crate) fn new(snapshot: Snapshot, locals: Vec<Box<dyn Any>>) -> Self {
+        Self {
+            snapshot,
+            queue: RefCell::default(),
+            owner: Cell::default(),
+            stage: None,
+            writers: RefCell::default(),
+            locals: locals.into_iter().map(|local| ((*local).type_id(), RefCell::new(local))).collect(),
+            rules: RefCell::default(),
+        }
+    }
+
+    /// Borrows a piece of state to change it.
+    ///
+    /// # Panics
+    /// If it is borrowed already, or is bulk state that another plugin's system wrote in this stage.
+    pub fn write<T: State>(&self) -> RefMut<'_, T> {
+        let slot = self.registry.slot_of::<T>();
+        if let (true, Some(stage)) = (T::BULK, self.stage) {
+            let (mut writers, owner) = (self.writers.borrow_mut(), self.owner.get());
+            match writers.iter().find(|(written, _)| *written == slot) {
+                Some(&(_, first)) => {
+                    assert!(first == owner, "`{first}` and `{owner}` both write `{}` in {stage:?}", T::NAME);
+                }
+                None => writers.push((slot, owner)),
+            }
+        }
+        RefMut::map(self.states[slot].borrow_mut(), |state| {
+            if Arc::get_mut(state).is_none() {
+                *state = state.duplicate();
+            }
+            let state: &mut dyn Any = Arc::get_mut(state).expect("it was just made unique");
+            state.downcast_mut().expect("a slot holds its own type")
+        })
+    }
+
+    /// Borrows a value that a plugin added with [`Builder::local`](crate::Builder::local).
+    pub fn local<T: Any>(&self) -> RefMut<'_, T> {
+        let found = self.locals.iter().find(|(type_id, _)| *type_id == TypeId::of::<T>());
+        let (_, local) = found.unwrap_or_else(|| panic!("no plugin added a `{}`", type_name::<T>()));
+        RefMut::map(local.borrow_mut(), |local| local.downcast_mut().expect("it was found by its type"))
+    }
+
+    /// Announces a fact. Subscribers hear it when the running system or command has returned.
+    pub fn emit<E: Event>(&self, event: E) {
+        self.queue.borrow_mut().push_back(Envelope::typed(event));
+    }
+
+    /// Announces a fact by name. If a plugin declared the name, the payload must fit its type.
+    pub fn emit_named(&self, name: &str, payload: Value) -> Result {
+        let envelope = match self.registry.events.get(name) {
+            Some(entry) => (entry.call)(&payload)?,
+            None => Envelope::untyped(name, payload),
+        };
+        self.queue.borrow_mut().push_back(envelope);
+        Ok(())
+    }
+
+    /// Carries out a command at once, as its own plugin, and does not log it: for what follows from
+    /// the run itself, such as a mod's handler.
+    pub fn run(&self, command: &str, arguments: &Value) -> Result<Value> {
+        let call = look_up(&self.registry.commands, "command", command)?;
+        let caller = self.owner.replace(call.owner);
+        let output = (call.apply)(self, arguments);
+        self.owner.set(caller);
+        output
+    }
+
+    /// Fresh random numbers from the running plugin's own stream.
+    pub fn random(&self) -> Random {
+        self.random_for(self.owner.get())
+    }
+
+    /// Fresh random numbers from the stream with this name.
+    ///
+    /// Streams are keyed by step too, so two futures keep drawing alike where they still agree.
+    pub fn random_for(&self, name: &str) -> Random {
+        let mut streams = self.streams.borrow_mut();
+        let opened = streams.entry(name.to_owned()).or_default();
+        *opened += 1;
+        Random::keyed(name, &[self.seed, self.step, *opened])
+    }
+
+    /// Looks a rule up.
+    pub fn rule<R: Rule>(&self) -> RuleHandle<'_, R> {
+        self.rules.borrow().get(self)
+    }
+
+    /// Replaces all rule overrides.
+    pub fn set_rules(&self, rules: Rules) {
+        self.rules.replace(rules);
+    }
+
+    /// Changes the layers that settings come from, whole or not at all, and announces what changed.
+    pub fn configure(&self, edit: impl FnOnce(&mut Layers)) -> Result {
+        let before = self.all_settings();
+        let mut layers = before.layers().clone();
+        edit(&mut layers);
+        let after: Settings = before.with_layers(layers)?;
+        for setting in after.iter().filter(|_| before.layers().begun()) {
+            let name = &setting.declaration.name;
+            if before.get(name).is_ok_and(|old| old.value != setting.value) {
+                self.emit(SettingChanged {
+                    name: name.clone(),
+                    value: setting.value.clone(),
+                    source: setting.source.clone(),
+                });
+            }
+        }
+        self.snapshot.settings.replace(Arc::new(after));
+        Ok(())
+    }
+
+    /// Says which stage's systems run next; with none, commands and subscribers take turns to write.
+    pub(crate) fn enter(&mut self, stage: Option<Stage>) {
+        self.stage = stage;
+    }
+
+    pub(crate) fn forget_writers(&mut self) {
+        self.writers.get_mut().clear();
+    }
+}

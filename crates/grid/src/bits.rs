@@ -1,0 +1,76 @@
+use crate::Torus;
+use serde::{Deserialize, Serialize};
+
+/// One bit for each cell of a torus.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BitGrid {
+    torus: Torus,
+    /// Row by row; each row starts a new word.
+    pub(crate) words: Vec<u64>,
+}
+
+impl BitGrid {
+    /// With no cell set.
+    pub fn new(torus: Torus) -> Self {
+        Self { torus, words: vec![0; torus.rows as usize * torus.cols.div_ceil(64) as usize] }
+    }
+
+    /// With the cells set that `is_set` picks.
+    pub fn from_fn(torus: Torus, mut is_set: impl FnMut([u32; 2]) -> bool) -> Self {
+        let mut grid = Self::new(torus);
+        for cell in (0..torus.rows).flat_map(|row| (0..torus.cols).map(move |col| [row, col])) {
+            grid.set(cell, is_set(cell));
+        }
+        grid
+    }
+
+    /// The field that it covers.
+    #[inline]
+    pub fn torus(&self) -> Torus {
+        self.torus
+    }
+
+    /// Whether a cell is set.
+    #[inline]
+    pub fn get(&self, cell: [u32; 2]) -> bool {
+        self.words[self.word_of(cell)] >> (cell[1] % 64) & 1 == 1
+    }
+
+    /// Sets or clears a cell, and says whether that changed it.
+    #[inline]
+    pub fn set(&mut self, cell: [u32; 2], on: bool) -> bool {
+        let (changed, word) = (self.get(cell) != on, self.word_of(cell));
+        self.words[word] ^= u64::from(changed) << (cell[1] % 64);
+        changed
+    }
+
+    /// How many cells are set.
+    pub fn count(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The cells that are set, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = [u32; 2]> + '_ {
+        self.words.iter().enumerate().filter(|(_, word)| **word != 0).flat_map(move |(index, &word)| {
+            let rests =
+                std::iter::successors(Some(word), |rest| Some(rest & (rest - 1)).filter(|rest| *rest != 0));
+            rests.map(move |rest| self.first_cell(index, rest))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn stride(&self) -> usize {
+        self.torus.cols.div_ceil(64) as usize
+    }
+
+    #[inline]
+    pub(crate) fn word_of(&self, [row, col]: [u32; 2]) -> usize {
+        row as usize * self.stride() + col as usize / 64
+    }
+
+    /// The cell of the lowest of `bits`, which stand in the word at `index`.
+    #[inline]
+    pub(crate) fn first_cell(&self, index: usize, bits: u64) -> [u32; 2] {
+        [(index / self.stride()) as u32, (index % self.stride()) as u32 * 64 + bits.trailing_zeros()]
+    }
+}

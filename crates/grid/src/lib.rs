@@ -1,0 +1,15 @@
+//! Periodic space, written once: the torus, meshes, bit grids and neighbour search.
+
+mod bits;
+mod flood;
+mod mesh;
+mod neighbours;
+mod torus;
+mod vector;
+
+pub use bits::BitGrid;
+pub use flood::Visit;
+pub use mesh::{Depositor, Mesh, Node, Shape, Stencil};
+pub use neighbours::{Disc, PairSearch};
+pub use torus::{Spot, Torus};
+pub use vector::Vector;

@@ -1,0 +1,238 @@
+//! Cloud-in-cell meshes. Node `(r, c)` stands at `r / rows` and `c / cols` of a turn.
+
+use crate::{Spot, Torus, Vector};
+use rayon::prelude::*;
+use std::ops::{Add, Mul, Range};
+
+/// What a mesh can hold: a number, or a short vector of them.
+pub trait Node: Copy + Default + Send + Sync + Add<Output = Self> + Mul<f32, Output = Self> {}
+impl<T: Copy + Default + Send + Sync + Add<Output = T> + Mul<f32, Output = T>> Node for T {}
+
+/// A mesh's rows and columns of nodes: itself a torus, whose cells are the nodes.
+pub type Shape = Torus;
+
+/// The four nodes round a place, and their weights, which add up to 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Stencil {
+    /// The two rows.
+    pub rows: [u32; 2],
+    /// The two columns.
+    pub cols: [u32; 2],
+    /// The weights, row by row.
+    pub weights: [f32; 4],
+}
+
+impl Stencil {
+    /// The stencil of a spot on a mesh of this shape.
+    #[inline(always)]
+    pub fn new(shape: Shape, [row, col]: Spot) -> Self {
+        let split = |x: u32, nodes: u32| {
+            let scaled = u64::from(x) * u64::from(nodes);
+            let first = (scaled >> 32) as u32;
+            // The top 23 bits of the fraction, as the mantissa of a float in [1, 2).
+            let past = f32::from_bits(scaled as u32 >> 9 | 1f32.to_bits()) - 1.0;
+            ([first, if first + 1 == nodes { 0 } else { first + 1 }], past)
+        };
+        let ((rows, down), (cols, right)) = (split(row, shape.rows), split(col, shape.cols));
+        let (up, left) = (1.0 - down, 1.0 - right);
+        Self { rows, cols, weights: [up * left, up * right, down * left, down * right] }
+    }
+
+    /// Each node with its weight.
+    #[inline(always)]
+    pub fn corners(&self) -> [([u32; 2], f32); 4] {
+        [0, 1, 2, 3].map(|corner| ([self.rows[corner / 2], self.cols[corner % 2]], self.weights[corner]))
+    }
+}
+
+/// Values at the nodes of a periodic mesh, row by row.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh<T> {
+    shape: Shape,
+    nodes: Vec<T>,
+}
+
+impl<T> std::ops::Index<[u32; 2]> for Mesh<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, [row, col]: [u32; 2]) -> &T {
+        &self.nodes[(row * self.shape.cols + col) as usize]
+    }
+}
+
+impl<T> std::ops::IndexMut<[u32; 2]> for Mesh<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, [row, col]: [u32; 2]) -> &mut T {
+        &mut self.nodes[(row * self.shape.cols + col) as usize]
+    }
+}
+
+impl<T: Node> Mesh<T> {
+    /// All zero.
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, nodes: vec![T::default(); shape.cells() as usize] }
+    }
+
+    /// Makes it all zero, in this shape, and keeps its buffer.
+    pub fn reset(&mut self, shape: Shape) {
+        self.shape = shape;
+        self.nodes.clear();
+        self.nodes.resize(shape.cells() as usize, T::default());
+    }
+
+    /// Its rows and columns of nodes.
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The values, row by row.
+    #[inline]
+    pub fn nodes(&self) -> &[T] {
+        &self.nodes
+    }
+
+    /// The values, row by row, to change.
+    #[inline]
+    pub fn nodes_mut(&mut self) -> &mut [T] {
+        &mut self.nodes
+    }
+
+    /// Shares a value among the four nodes round a spot.
+    #[inline(always)]
+    pub fn deposit(&mut self, spot: Spot, value: T) {
+        for (node, weight) in Stencil::new(self.shape, spot).corners() {
+            let node = &mut self[node];
+            *node = *node + value * weight;
+        }
+    }
+
+    /// The value at a spot, by the same weights as [`deposit`](Self::deposit).
+    #[inline(always)]
+    pub fn sample(&self, spot: Spot) -> T {
+        let [a, b, c, d] = Stencil::new(self.shape, spot).corners().map(|(node, weight)| self[node] * weight);
+        (a + b) + (c + d)
+    }
+
+    /// Blurs by a Gaussian whose deviation is `sigma` nodes.
+    pub fn blur(&mut self, sigma: f64) {
+        let reach = ((3.0 * sigma).ceil() as i64).min(i64::from(self.shape.rows) / 2);
+        let bell =
+            |offset: i64| libm::exp(-0.5 * (offset * offset) as f64 / (sigma * sigma).max(f64::MIN_POSITIVE));
+        let total: f64 = (-reach..=reach).map(bell).sum();
+        for [down, right] in [[1, 0], [0, 1]] {
+            let mut blurred = Self::new(self.shape);
+            let cols = self.shape.cols as usize;
+            for offset in -reach..=reach {
+                let weight = (bell(offset) / total) as f32;
+                for (row, sums) in blurred.nodes.chunks_mut(cols).enumerate() {
+                    let [row, col] = self.shape.cell(row as i64 + offset * down, offset * right);
+                    let (head, tail) = self.nodes[row as usize * cols..][..cols].split_at(col as usize);
+                    let (first, second) = sums.split_at_mut(tail.len());
+                    add_scaled(first, tail, weight);
+                    add_scaled(second, head, weight);
+                }
+            }
+            *self = blurred;
+        }
+    }
+}
+
+fn add_scaled<T: Node>(sums: &mut [T], values: &[T], weight: f32) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum = *sum + *value * weight);
+}
+
+impl Torus {
+    /// Visits each node of a mesh over this torus that lies within `radius` of `at`, once, with the
+    /// step from `at` to it.
+    pub fn nodes_within(
+        self,
+        shape: Shape,
+        at: Vector,
+        radius: f64,
+        mut visit: impl FnMut([u32; 2], Vector),
+    ) {
+        let spacing = Vector::new(self.size().row / shape.size().row, self.size().col / shape.size().col);
+        let span = |x: f64, spacing: f64, nodes: u32| {
+            let reach = (radius / spacing).min(f64::from(nodes) / 2.0);
+            let first = (x / spacing - reach).ceil() as i64;
+            first..=((x / spacing + reach).floor() as i64).min(first + i64::from(nodes) - 1)
+        };
+        for row in span(at.row, spacing.row, shape.rows) {
+            for col in span(at.col, spacing.col, shape.cols) {
+                let step = Vector::new(row as f64 * spacing.row, col as f64 * spacing.col) - at;
+                if step.length_squared() <= radius * radius {
+                    visit(shape.cell(row, col), step);
+                }
+            }
+        }
+    }
+}
+
+/// Fills a mesh from many bodies on all threads, with the same bits on any number of them.
+#[derive(Debug, Default)]
+pub struct Depositor<T> {
+    spares: Vec<Mesh<T>>,
+}
+
+impl<T: Node> Depositor<T> {
+    /// Resets `mesh` to `shape`, and has `fill` deposit bodies `0..count`, a share at a time.
+    pub fn fill(
+        &mut self,
+        mesh: &mut Mesh<T>,
+        shape: Shape,
+        count: usize,
+        fill: impl Fn(&mut Mesh<T>, Range<usize>) + Sync,
+    ) {
+        // A share has a mesh of its own, to clear and to add up, so it must have enough to do. The
+        // shares depend on the job alone, never on the threads.
+        let bytes = shape.cells() as usize * size_of::<T>();
+        let shares = (8 * count / bytes).clamp(1, 8).next_power_of_two();
+        self.spares.resize_with(shares - 1, Mesh::default);
+        let meshes: Vec<_> = [&mut *mesh].into_iter().chain(&mut self.spares).collect();
+        meshes.into_par_iter().enumerate().for_each(|(share, mesh)| {
+            mesh.reset(shape);
+            fill(mesh, count * share / shares..count * (share + 1) / shares);
+        });
+        const BLOCK: usize = 1 << 15;
+        mesh.nodes.par_chunks_mut(BLOCK).enumerate().for_each(|(block, sums)| {
+            for spare in &self.spares {
+                add_scaled(sums, &spare.nodes[block * BLOCK..], 1.0);
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use approx::assert_relative_eq;
+
+    const TORUS: Torus = Torus::with_rows(16);
+    const SHAPE: Shape = Shape::with_rows(8);
+
+    #[test]
+    fn a_deposit_on_the_seam_wraps_and_is_sampled_back() {
+        let (mut mesh, spot) = (Mesh::<f32>::new(SHAPE), TORUS.spot(Vector::new(15.5, 31.0)));
+        mesh.deposit(spot, 8.0);
+        assert_eq!([mesh[[7, 15]], mesh[[7, 0]], mesh[[0, 15]], mesh[[0, 0]]], [1.0, 1.0, 3.0, 3.0]);
+        assert_eq!(mesh.sample(spot), 2.5);
+    }
+
+    #[test]
+    fn a_blur_keeps_the_total_and_wraps() {
+        let mut mesh = Mesh::<f32>::new(SHAPE);
+        mesh[[0, 0]] = 1.0;
+        mesh.blur(1.0);
+        assert_relative_eq!(mesh.nodes().iter().sum::<f32>(), 1.0, epsilon = 1e-6);
+        assert_relative_eq!(mesh[[7, 15]] / mesh[[0, 0]], (-1f32).exp(), epsilon = 1e-6);
+    }
+
+    #[test]
+    fn a_radius_past_the_field_visits_each_node_once() {
+        let mut visits = Mesh::<f32>::new(SHAPE);
+        TORUS.nodes_within(SHAPE, Vector::new(4.0, 3.0), 1e9, |node, _| visits[node] += 1.0);
+        assert!(visits.nodes().iter().all(|count| *count == 1.0));
+    }
+}

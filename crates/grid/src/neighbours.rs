@@ -1,0 +1,209 @@
+//! Finds the discs that overlap, in time that grows with their number and not with the largest.
+//!
+//! Discs are sorted into bins. Each looks twice its own radius around it, so the larger of two that
+//! overlap always finds the smaller, and a giant costs only what it covers.
+
+use crate::{Shape, Spot, Torus, Vector};
+use rayon::prelude::*;
+use std::ops::{ControlFlow, Range};
+
+/// A body's place, and how far it reaches.
+#[derive(Clone, Copy, Debug)]
+pub struct Disc {
+    /// Its wrapped place.
+    pub at: Vector,
+    /// Two bodies can pair only within the sum of their radii.
+    pub radius: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry {
+    spot: Spot,
+    /// In cells, rounded up to cover the rounding of `spot`.
+    radius: f32,
+    index: u32,
+}
+
+/// The search and its buffers.
+#[derive(Debug, Default)]
+pub struct PairSearch {
+    torus: Torus,
+    bins: Shape,
+    unsorted: Vec<Entry>,
+    entries: Vec<Entry>,
+    /// Where each bin's entries start, and after the last bin, their number.
+    starts: Vec<u32>,
+}
+
+const BLOCK: usize = 4096;
+
+impl PairSearch {
+    /// The pairs `[a, b]`, with `a < b` and in order, among bodies `0..count` that `accept` takes.
+    /// It is asked about all pairs whose discs overlap, and a few that nearly do.
+    ///
+    /// A body stops looking once it has `partners`, so a crowd costs no more than its size.
+    pub fn find(
+        &mut self,
+        torus: Torus,
+        count: usize,
+        disc: impl Fn(usize) -> Disc + Sync,
+        partners: usize,
+        accept: impl Fn(usize, usize) -> bool + Sync,
+    ) -> Vec<[u32; 2]> {
+        if count < 2 {
+            return Vec::new();
+        }
+        self.sort(torus, count, disc);
+        let blocks = (0..count.div_ceil(BLOCK)).into_par_iter().map(|block| {
+            let mut pairs = Vec::new();
+            for own in block * BLOCK..count.min((block + 1) * BLOCK) {
+                let (a, enough) = (self.entries[own].index, pairs.len().saturating_add(partners));
+                _ = self.look_around(own, |b| {
+                    if accept(a.min(b) as usize, a.max(b) as usize) {
+                        pairs.push([a.min(b), a.max(b)]);
+                    }
+                    if pairs.len() < enough { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                });
+            }
+            pairs
+        });
+        let mut pairs = blocks.collect::<Vec<_>>().concat();
+        pairs.par_sort_unstable();
+        pairs.dedup();
+        pairs
+    }
+
+    fn sort(&mut self, torus: Torus, count: usize, disc: impl Fn(usize) -> Disc + Sync) {
+        let slack = 4.0 / torus.spots_per_cell().col;
+        let entry = |index| {
+            let Disc { at, radius } = disc(index);
+            Entry { spot: torus.spot(at), radius: (radius * 1.000_01 + slack) as f32, index: index as u32 }
+        };
+        (0..count).into_par_iter().with_min_len(BLOCK).map(entry).collect_into_vec(&mut self.unsorted);
+
+        // About one body a bin, but no bin much narrower than the smallest disc.
+        let smallest = self.unsorted.iter().fold(f32::MAX, |least, entry| least.min(entry.radius));
+        let rows = ((count / 2).isqrt() as u32).min((torus.rows as f32 / (2.0 * smallest)) as u32).max(1);
+        (self.torus, self.bins) = (torus, Shape::with_rows(rows));
+
+        self.starts.clear();
+        self.starts.resize(self.bins.cells() as usize + 1, 0);
+        for entry in &self.unsorted {
+            self.starts[bin_of(self.bins, entry.spot)] += 1;
+        }
+        let mut end = 0;
+        for start in &mut self.starts {
+            end += *start;
+            *start = end;
+        }
+        self.entries.resize(count, Entry::default());
+        for entry in self.unsorted.iter().rev() {
+            let start = &mut self.starts[bin_of(self.bins, entry.spot)];
+            *start -= 1;
+            self.entries[*start as usize] = *entry;
+        }
+    }
+
+    /// Offers each entry near the one at `own`. Those that follow it in its bin come first, so the
+    /// members of a crowd pick different partners.
+    #[inline]
+    fn look_around(&self, own: usize, mut offer: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
+        let Entry { spot, radius, .. } = self.entries[own];
+        let scale = self.torus.spots_per_cell();
+        let (row_cells, col_cells) = (scale.row.recip() as f32, scale.col.recip() as f32);
+        let mut scan = |range: Range<usize>| {
+            self.entries[range].iter().try_for_each(|other| {
+                let down = other.spot[0].wrapping_sub(spot[0]) as i32 as f32 * row_cells;
+                let right = other.spot[1].wrapping_sub(spot[1]) as i32 as f32 * col_cells;
+                let reach = radius + other.radius;
+                if down * down + right * right <= reach * reach {
+                    offer(other.index)
+                } else {
+                    ControlFlow::Continue(())
+                }
+            })
+        };
+
+        let home = bin_of(self.bins, spot);
+        let home = self.starts[home] as usize..self.starts[home + 1] as usize;
+        scan(own + 1..home.end)?;
+        scan(home.start..own)?;
+
+        let reach = 2.0 * f64::from(radius);
+        let (first_row, rows) = bins_within(spot[0], reach * scale.row, self.bins.rows);
+        let (first_col, cols) = bins_within(spot[1], reach * scale.col, self.bins.cols);
+        if rows * cols == 1 {
+            return ControlFlow::Continue(());
+        }
+        let past_seam = (first_col + cols).saturating_sub(self.bins.cols);
+        for row in first_row..first_row + rows {
+            let row = if row < self.bins.rows { row } else { row - self.bins.rows };
+            for (from, to) in [(first_col, first_col + cols - past_seam), (0, past_seam)] {
+                let [start, end] =
+                    [from, to].map(|col| self.starts[(row * self.bins.cols + col) as usize] as usize);
+                scan(start..home.start.clamp(start, end))?;
+                scan(home.end.clamp(start, end)..end)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+#[inline]
+fn bin_of(bins: Shape, [row, col]: Spot) -> usize {
+    let along = |x: u32, bins: u32| ((u64::from(x) * u64::from(bins)) >> 32) as usize;
+    along(row, bins.rows) * bins.cols as usize + along(col, bins.cols)
+}
+
+/// The first of the bins within `reach` of `x` along one axis, and how many they are.
+#[inline]
+fn bins_within(x: u32, reach: f64, bins: u32) -> (u32, u32) {
+    let reach = (reach as u32).min(1 << 31);
+    let low = u64::from(x.wrapping_sub(reach));
+    let [first, last] = [low, low + 2 * u64::from(reach)].map(|x| ((x * u64::from(bins)) >> 32) as u32);
+    (first, (last - first + 1).min(bins))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use nullwell_core::Random;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    #[test]
+    fn pairs_match_brute_force() {
+        let mut random = Random::keyed("neighbours", &[]);
+        let mut search = PairSearch::default();
+        for case in 0..200 {
+            let torus = Torus::with_rows(1 + random.index(300) as u32);
+            let (spread, size) = (300.0 * random.unit().powi(2), 5.0 * random.unit());
+            let discs: Vec<_> = (0..random.index(250))
+                .map(|_| Disc {
+                    at: torus.wrap(Vector::new(random.normal(), random.normal()) * spread),
+                    radius: size * libm::exp(1.5 * random.normal()),
+                })
+                .collect();
+            let overlap = |a: usize, b: usize| {
+                torus.distance(discs[a].at, discs[b].at) < discs[a].radius + discs[b].radius
+            };
+            let expected: Vec<_> = (0..discs.len())
+                .flat_map(|a| (a + 1..discs.len()).map(move |b| (a, b)))
+                .filter_map(|(a, b)| overlap(a, b).then_some([a as u32, b as u32]))
+                .collect();
+            assert_eq!(
+                search.find(torus, discs.len(), |index| discs[index], usize::MAX, overlap),
+                expected,
+                "case {case}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_crowd_is_weighed_a_few_partners_at_a_time() {
+        let asked = AtomicUsize::new(0);
+        let disc = |_| Disc { at: Vector::new(3.0, 3.0), radius: 1.0 };
+        let accept = |_, _| asked.fetch_add(1, Ordering::Relaxed) < usize::MAX;
+        let pairs = PairSearch::default().find(Torus::with_rows(256), 20_000, disc, 4, accept);
+        assert_eq!((pairs.len(), asked.into_inner()), (80_000, 80_000));
+    }
+}

@@ -1,0 +1,70 @@
+use crate::{Activity, Well, WellKind};
+
+nullwell_core::settings! {
+    /// The constants of nature.
+    pub struct Constants in "gravity" for level {
+        /// G, the strength of gravity.
+        g: f64 = 8.0 / 30_000.0 * level.scale() * level.scale() * level.scale()
+            => range(0.0, 1000.0).slider(0.0, 0.001 * level.scale() * level.scale() * level.scale())
+                .unit("cells³ ÷ (mass · step²)").featured();
+        /// c, the speed of light, which sets the size of horizons.
+        light_speed: f64 = 1.5 * level.scale()
+            => range(0.01, 1000.0).slider(0.25 * level.scale(), 6.0 * level.scale()).unit("cells a step").featured();
+        /// The Plummer softening of every pull.
+        softening: f64 = 2.0 * level.scale() => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells");
+        /// A body's reach is ∛(this · G · m): its pull is softened within it, and a bound pair merges.
+        reach_factor: f64 = 10.0 => range(0.0, 1000.0).slider(0.0, 50.0).unit("steps²");
+    }
+}
+
+impl Constants {
+    /// The radius of a mass's horizon, 2·G·m/c².
+    #[inline]
+    pub fn horizon(&self, mass: f64) -> f64 {
+        2.0 * self.g * mass / (self.light_speed * self.light_speed)
+    }
+
+    /// The distance from a mass within which orbits are faster than a step can follow.
+    #[inline]
+    pub fn reach(&self, mass: f64) -> f64 {
+        libm::cbrt(self.reach_factor * self.g * mass)
+    }
+
+    /// The softening of a pair whose heavier body has this mass.
+    #[inline]
+    pub fn softening_of(&self, mass: f64) -> f64 {
+        let is_wider = self.reach_factor * self.g * mass > self.softening * self.softening * self.softening;
+        if is_wider { self.reach(mass) } else { self.softening }
+    }
+}
+
+nullwell_core::settings! {
+    /// How wells are told apart and weighed.
+    pub struct Thresholds in "wells" {
+        /// The Eddington ratio from which a well is a Seyfert.
+        seyfert_ratio: f64 = 0.01 => range(0.0, 1000.0).slider(0.0, 0.2).unit("of Eddington");
+        /// The Eddington ratio from which a well is a quasar.
+        quasar_ratio: f64 = 0.1 => range(0.0, 1000.0).slider(0.0, 1.0).unit("of Eddington").featured();
+        /// How many wells one stellar well stands for (starMult).
+        star_mult: f64 = 1000.0 => range(1.0, 1e9).slider(1.0, 10_000.0).unit("wells");
+        /// How many Suns a unit of mass is at a well's birth.
+        suns_per_mass: f64 = 1e6 => range(0.0, 1e12).unit("Suns");
+    }
+}
+
+impl Thresholds {
+    /// How brightly a well feeds.
+    pub fn activity(&self, well: &Well) -> Activity {
+        match well.eddington {
+            0.0 => Activity::Dark,
+            ratio if ratio >= self.quasar_ratio => Activity::Quasar,
+            ratio if ratio >= self.seyfert_ratio => Activity::Seyfert,
+            _ => Activity::Dark,
+        }
+    }
+
+    /// The mass of one of the wells that this one stands for.
+    pub fn own_mass(&self, well: &Well) -> f64 {
+        if well.kind == WellKind::Stellar { well.mass / self.star_mult } else { well.mass }
+    }
+}

@@ -1,0 +1,123 @@
+use crate::{Parcels, Thresholds, Vector, Well, Wells};
+use nullwell_core::{Snapshot, State};
+use serde::{Deserialize, Serialize};
+use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
+
+/// A mass with its momentum.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Amount {
+    /// The mass.
+    pub mass: f64,
+    /// The momentum.
+    pub momentum: Vector,
+}
+
+impl Amount {
+    /// A mass that moves at this velocity.
+    #[inline]
+    pub fn moving(mass: f64, velocity: Vector) -> Self {
+        Self { mass, momentum: velocity * mass }
+    }
+}
+
+impl Add for Amount {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self { mass: self.mass + other.mass, momentum: self.momentum + other.momentum }
+    }
+}
+
+impl Sub for Amount {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self + other * -1.0
+    }
+}
+
+impl Mul<f64> for Amount {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f64) -> Self {
+        Self { mass: self.mass * factor, momentum: self.momentum * factor }
+    }
+}
+
+impl AddAssign for Amount {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Amount {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl std::iter::Sum for Amount {
+    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
+        amounts.fold(Self::default(), Add::add)
+    }
+}
+
+/// Where mass and momentum came from and went. Whoever adds or takes any books it here.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Ledger {
+    /// What the Physical Nova brought.
+    pub nova: Amount,
+    /// What the player and mods put in, less what they took out.
+    pub added: Amount,
+    /// What left as the light of feeding wells.
+    pub light: Amount,
+    /// What left as gravitational waves.
+    pub waves: Amount,
+    /// The momentum that the expansion of space took.
+    pub expansion: Amount,
+    /// The most mass that the universe has held (matterMax), as of the last step.
+    pub matter_max: f64,
+}
+
+impl State for Ledger {
+    const NAME: &'static str = "ledger";
+}
+
+impl Ledger {
+    /// What the bodies should hold, by the books.
+    pub fn balance(&self) -> Amount {
+        self.nova + self.added - self.light - self.waves - self.expansion
+    }
+
+    /// The mass that shares are shares of: max(matterMax, matterTotal).
+    pub fn whole(&self) -> f64 {
+        self.matter_max.max(self.balance().mass)
+    }
+
+    /// A well's share of its universe.
+    pub fn share(&self, well: &Well, thresholds: &Thresholds) -> f64 {
+        thresholds.own_mass(well) / self.whole()
+    }
+
+    /// What the bodies do hold, counted one by one.
+    pub fn held(snapshot: &Snapshot) -> Amount {
+        let parcels = snapshot.read::<Parcels>();
+        parcels.amount(0..parcels.len()) + snapshot.read::<Wells>().iter().map(Well::amount).sum()
+    }
+
+    /// How far the count is from the books, as a share of the universe's mass.
+    pub fn mass_error(snapshot: &Snapshot) -> f64 {
+        let ledger = snapshot.read::<Self>();
+        (Self::held(snapshot).mass - ledger.balance().mass).abs() / ledger.whole().max(f64::MIN_POSITIVE)
+    }
+
+    /// Brings [`matter_max`](Self::matter_max) up to date.
+    pub fn note_matter(&mut self) {
+        self.matter_max = self.whole();
+    }
+}

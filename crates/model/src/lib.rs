@@ -1,0 +1,53 @@
+//! The vocabulary that plugins share: the life and its torus, bodies, the lit grid, the ledger,
+//! events, G and c, and the gravity trait. [`Model`] registers all of it, and comes first.
+
+mod constants;
+pub mod events;
+mod gas;
+mod gravity;
+mod ledger;
+mod life;
+mod lit;
+mod parcels;
+mod well;
+mod wells;
+
+pub use constants::{Constants, Thresholds};
+pub use gas::{GasField, Meal};
+pub use gravity::{Gravity, HeavyBody, LightBodies, Physics, Pulls};
+pub use ledger::{Amount, Ledger};
+pub use life::{Epoch, Life};
+pub use lit::{Lit, WebDensity};
+pub use nullwell_grid::{BitGrid, Spot, Torus, Vector};
+pub use parcels::{Parcel, Parcels};
+pub use well::{Activity, Spin, Well, WellId, WellInfo, WellKind};
+pub use wells::Wells;
+
+use nullwell_core::{Begun, Builder, Plugin, Stage, World};
+
+/// The shared vocabulary, as a plugin.
+pub struct Model;
+
+impl Plugin for Model {
+    fn name(&self) -> &'static str {
+        "model"
+    }
+
+    fn build(&self, builder: &mut Builder) {
+        builder.settings::<Constants>().settings::<Thresholds>();
+        builder.state::<Life>().state::<Lit>().state::<Parcels>().state::<Wells>().state::<Ledger>();
+        builder.local(GasField::default());
+        events::declare(builder);
+        builder.on(lay_out).system(Stage::Observe, |world| world.write::<Ledger>().note_matter());
+        builder.report(|snapshot, report| {
+            report.insert("epoch".into(), snapshot.read::<Life>().epoch.word().into());
+            report.insert("mass_error".into(), Ledger::mass_error(snapshot).into());
+        });
+    }
+}
+
+fn lay_out(world: &World, _: &Begun) {
+    let torus = Torus::with_rows(world.level().rows());
+    world.write::<Life>().torus = torus;
+    world.write::<Lit>().0 = BitGrid::new(torus);
+}

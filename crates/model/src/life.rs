@@ -1,0 +1,64 @@
+use crate::Torus;
+use nullwell_core::State;
+use serde::{Deserialize, Serialize};
+
+/// The ages of a universe, in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Epoch {
+    /// Fronts spread and weave the web.
+    #[default]
+    Data,
+    /// From the Data Nova: the overflow collapses into Proto Wells.
+    Proto,
+    /// From the Physical Nova: gas, stars and wells.
+    Physical,
+    /// From the return to the Source: the life is over, though its bodies move on.
+    Source,
+}
+
+impl Epoch {
+    /// Its name in reports.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Data => "data",
+            Self::Proto => "proto",
+            Self::Physical => "physical",
+            Self::Source => "source",
+        }
+    }
+}
+
+/// Where a universe stands in its life.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Life {
+    /// The field.
+    pub torus: Torus,
+    /// The present epoch.
+    pub epoch: Epoch,
+    /// The step of the Data Nova, past or to come.
+    pub data_nova: u64,
+    /// The step of the Physical Nova, past or to come.
+    pub physical_nova: u64,
+    /// The step of the return to the Source, past or to come.
+    pub end: u64,
+}
+
+impl State for Life {
+    const NAME: &'static str = "life";
+}
+
+impl Life {
+    /// The data past the skin at this pulse, (n + 1)² − χ, as a share of χ. It is negative until the
+    /// Data Nova, and reaches 1 at the Physical Nova.
+    pub fn overflow(&self, pulse: u64) -> f64 {
+        let side = pulse as f64 + 1.0;
+        side * side / self.torus.cells() as f64 - 1.0
+    }
+
+    /// How far through the physical epoch a step is, from 0 to 1.
+    pub fn point(&self, step: u64) -> f64 {
+        (step.saturating_sub(self.physical_nova) as f64
+            / self.end.saturating_sub(self.physical_nova).max(1) as f64)
+            .min(1.0)
+    }
+}

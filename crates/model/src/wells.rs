@@ -1,0 +1,114 @@
+use crate::{Thresholds, Well, WellId};
+use nullwell_core::{Error, Result, State};
+use serde::{Deserialize, Serialize};
+use slotmap::{DefaultKey, SlotMap};
+use std::collections::BTreeMap;
+
+/// All sites and wells. They are always visited in order of id, so nothing depends on their slots.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
+pub struct Wells {
+    slots: SlotMap<DefaultKey, Well>,
+    keys: BTreeMap<WellId, DefaultKey>,
+    last_id: u64,
+}
+
+impl State for Wells {
+    const NAME: &'static str = "wells";
+}
+
+impl Wells {
+    /// The most that a universe may hold.
+    pub const LIMIT: usize = 2_000_000;
+
+    /// An id that no well has had.
+    pub fn fresh_id(&mut self) -> WellId {
+        self.last_id += 1;
+        WellId(self.last_id)
+    }
+
+    /// Adds a well, or replaces the one with its id. The caller books it in the ledger.
+    pub fn insert(&mut self, well: Well) {
+        match self.keys.get(&well.id) {
+            Some(key) => self.slots[*key] = well,
+            None => _ = self.keys.insert(well.id, self.slots.insert(well)),
+        }
+    }
+
+    /// Takes a well out. The caller books it in the ledger.
+    pub fn remove(&mut self, id: WellId) -> Option<Well> {
+        self.slots.remove(self.keys.remove(&id)?)
+    }
+
+    /// The well with this id, if it still stands.
+    pub fn get(&self, id: WellId) -> Option<&Well> {
+        self.keys.get(&id).map(|key| &self.slots[*key])
+    }
+
+    /// The well with this id, to change.
+    pub fn get_mut(&mut self, id: WellId) -> Option<&mut Well> {
+        self.keys.get(&id).map(|key| &mut self.slots[*key])
+    }
+
+    /// The well with this id, or a refusal for whoever named it.
+    pub fn require(&self, id: WellId) -> Result<&Well> {
+        self.get(id).ok_or_else(|| Error(format!("there is no well with the id {}", id.0)))
+    }
+
+    /// How many sites and wells there are.
+    pub fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty()
+    }
+
+    /// Sites and wells, in order of id.
+    pub fn iter(&self) -> impl Iterator<Item = &Well> + Clone {
+        self.keys.values().map(|key| &self.slots[*key])
+    }
+
+    /// Wells and stellar wells, without the sites, in order of id.
+    pub fn born(&self) -> impl Iterator<Item = &Well> + Clone {
+        self.iter().filter(|well| !well.is_site())
+    }
+
+    /// Changes each site and well, in order of id.
+    pub fn update(&mut self, mut change: impl FnMut(&mut Well)) {
+        for key in self.keys.values() {
+            change(&mut self.slots[*key]);
+        }
+    }
+
+    /// Numbers the wells by mass, heaviest first and, among equals, oldest first.
+    pub fn rank(&mut self, thresholds: &Thresholds) {
+        let ranked = self.keys.values().filter(|key| !self.slots[**key].is_site());
+        let mut order: Vec<_> = ranked.map(|key| (thresholds.own_mass(&self.slots[*key]), *key)).collect();
+        order.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (rank, (_, key)) in (1..).zip(order) {
+            self.slots[key].rank = rank;
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    wells: Vec<Well>,
+    last_id: u64,
+}
+
+impl From<Wells> for Stored {
+    fn from(wells: Wells) -> Self {
+        Self { wells: wells.iter().cloned().collect(), last_id: wells.last_id }
+    }
+}
+
+impl From<Stored> for Wells {
+    fn from(stored: Stored) -> Self {
+        let mut wells = Self { last_id: stored.last_id, ..Self::default() };
+        stored.wells.into_iter().for_each(|well| wells.insert(well));
+        wells
+    }
+}
