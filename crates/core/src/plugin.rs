@@ -36,6 +36,7 @@ pub struct Builder {
     pub(crate) subscribers: Vec<Subscriber>,
     pub(crate) locals: Vec<Box<dyn Any>>,
     pub(crate) restorers: Vec<fn(&World)>,
+    pub(crate) settlers: Vec<fn(&World)>,
     owner: &'static str,
 }
 
@@ -55,7 +56,12 @@ impl Builder {
             T::NAME
         );
         let initial = || Arc::new(T::default()) as _;
-        self.registry.states.push(StateSlot { name: T::NAME, type_id: TypeId::of::<T>(), initial });
+        self.registry.states.push(StateSlot {
+            name: T::NAME,
+            type_id: TypeId::of::<T>(),
+            hashed: T::HASHED,
+            initial,
+        });
         self
     }
 
@@ -123,6 +129,13 @@ impl Builder {
     /// Runs `rebuild` after a load or rewind, to bring [local](Self::local) values in line.
     pub fn on_restore(&mut self, rebuild: fn(&World)) -> &mut Self {
         self.restorers.push(rebuild);
+        self
+    }
+
+    /// Runs `settle` when a step or command is over and its events are heard, to bring state in line
+    /// with [local](Self::local) values. If it sends events, it runs again after them.
+    pub fn on_boundary(&mut self, settle: fn(&World)) -> &mut Self {
+        self.settlers.push(settle);
         self
     }
 

@@ -47,6 +47,7 @@ pub(crate) struct CommandCall {
 pub(crate) struct StateSlot {
     pub name: &'static str,
     pub type_id: TypeId,
+    pub hashed: bool,
     pub initial: fn() -> Arc<dyn AnyState>,
 }
 

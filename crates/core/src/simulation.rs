@@ -21,6 +21,7 @@ pub struct Simulation {
     systems: Vec<System>,
     subscribers: Vec<Subscriber>,
     restorers: Vec<fn(&World)>,
+    settlers: Vec<fn(&World)>,
     log: Vec<Logged>,
     published: Vec<(u64, Envelope)>,
 }
@@ -37,7 +38,7 @@ impl Simulation {
         for plugin in plugins {
             builder.add(plugin);
         }
-        let Builder { registry, groups, mut systems, subscribers, locals, restorers, .. } = builder;
+        let Builder { registry, groups, mut systems, subscribers, locals, restorers, settlers, .. } = builder;
         systems.sort_by_key(|system| system.stage);
         let snapshot = Snapshot {
             states: registry.states.iter().map(|slot| RefCell::new((slot.initial)())).collect(),
@@ -48,7 +49,7 @@ impl Simulation {
             streams: RefCell::default(),
         };
         let world = World::new(snapshot, locals);
-        Ok(Self { world, systems, subscribers, restorers, log: Vec::new(), published: Vec::new() })
+        Ok(Self { world, systems, subscribers, restorers, settlers, log: Vec::new(), published: Vec::new() })
     }
 
     /// The universe as it stands. Clone it to keep it.
@@ -74,7 +75,7 @@ impl Simulation {
         }
         let output = self.world.run(&order.command, &order.arguments)?;
         self.log.push(Logged { step: self.world.step, order });
-        self.deliver();
+        self.settle();
         Ok(output)
     }
 
@@ -103,7 +104,7 @@ impl Simulation {
             self.deliver();
         }
         self.world.emit(Step { step: self.world.step });
-        self.deliver();
+        self.settle();
     }
 
     /// The events published since this was last called, each with its step. They wait until taken.
@@ -121,6 +122,17 @@ impl Simulation {
         }
         self.world.queue.get_mut().clear();
         self.published.clear();
+    }
+
+    /// Ends a step or command: afterwards no event waits, and the snapshot is the whole universe.
+    fn settle(&mut self) {
+        loop {
+            self.deliver();
+            self.settlers.iter().for_each(|settle| settle(&self.world));
+            if self.world.queue.get_mut().is_empty() {
+                break;
+            }
+        }
     }
 
     /// First sent, first heard; each by every subscriber, in plugin order, before the next.

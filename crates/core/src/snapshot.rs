@@ -65,7 +65,7 @@ impl Snapshot {
 
     /// A digest of each piece of state, by name: where two runs differ, these say in what.
     pub fn digests(&self) -> BTreeMap<&'static str, u64> {
-        let states = self.registry.states.iter().zip(&self.states);
+        let states = self.registry.states.iter().zip(&self.states).filter(|(slot, _)| slot.hashed);
         states.map(|(slot, state)| (slot.name, xxh3_64(&state.borrow().encode()))).collect()
     }
 

@@ -9,6 +9,9 @@ pub trait State: Any + Clone + Default + Serialize + DeserializeOwned + Send + S
     const NAME: &'static str;
     /// Bulk state is read in place, and only one plugin may write it in any one stage.
     const BULK: bool = false;
+    /// Whether it counts towards the [hash](crate::Snapshot::hash). What only says how the universe
+    /// came to be as it is, such as a mod's source, does not.
+    const HASHED: bool = true;
 }
 
 pub(crate) trait AnyState: Any + Send + Sync {
