@@ -1,0 +1,56 @@
+//! Captions, written into a picture.
+
+use ab_glyph::{Font, FontRef, ScaleFont, point};
+use glam::{Vec2, Vec3};
+use nullwell_scene::{Caption, Picture};
+use std::sync::LazyLock;
+
+/// A letter is taken from the first of these that has it.
+static FONTS: LazyLock<[FontRef; 3]> = LazyLock::new(|| {
+    use epaint_default_fonts::{HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
+    [UBUNTU_LIGHT, HACK_REGULAR, NOTO_EMOJI_REGULAR]
+        .map(|bytes| FontRef::try_from_slice(bytes).expect("the bundled fonts are sound"))
+});
+
+pub(crate) fn write(picture: &mut Picture, caption: &Caption) {
+    let letters = caption.text.chars().map(|letter| {
+        let font = FONTS.iter().find(|font| font.glyph_id(letter).0 != 0).unwrap_or(&FONTS[0]);
+        let font =
+            font.as_scaled(caption.size * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0));
+        (font, font.scaled_glyph(letter))
+    });
+    let width: f32 = letters.clone().map(|(font, glyph)| font.h_advance(glyph.id)).sum();
+    plate(picture, caption, width);
+
+    let mut pen = point(caption.middle.x - width / 2.0, (caption.middle.y + 0.35 * caption.size).round());
+    let color = Vec3::from(caption.color.0.map(f32::from));
+    for (font, mut glyph) in letters {
+        glyph.position = pen;
+        pen.x += font.h_advance(glyph.id);
+        let Some(outline) = font.outline_glyph(glyph) else { continue };
+        let corner = outline.px_bounds().min;
+        // The root thickens a light font's strokes, which would fade on a dark ground.
+        outline.draw(|x, y, cover| {
+            blend(picture, Vec2::new(corner.x + x as f32, corner.y + y as f32), color, cover.powf(0.65));
+        });
+    }
+}
+
+fn plate(picture: &mut Picture, caption: &Caption, width: f32) {
+    let (half, rounding) = (Vec2::new(width + 0.7 * caption.size, caption.room.y) / 2.0, 0.3 * caption.size);
+    let (from, to) = ((caption.middle - half).as_ivec2(), (caption.middle + half).as_ivec2());
+    for pixel in (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| Vec2::new(x as f32, y as f32))) {
+        let outside =
+            ((pixel + 0.5 - caption.middle).abs() - half + rounding).max(Vec2::ZERO).length() - rounding;
+        blend(picture, pixel, Vec3::ZERO, Caption::PLATE_OPACITY * (0.5 - outside).clamp(0.0, 1.0));
+    }
+}
+
+fn blend(picture: &mut Picture, pixel: Vec2, color: Vec3, cover: f32) {
+    if (0.0..picture.width as f32).contains(&pixel.x) && (0.0..picture.height as f32).contains(&pixel.y) {
+        let first = 3 * (pixel.y as usize * picture.width as usize + pixel.x as usize);
+        for (shown, channel) in picture.rgb[first..].iter_mut().zip(color.to_array()) {
+            *shown = (f32::from(*shown) + (channel - f32::from(*shown)) * cover.min(1.0)).round() as u8;
+        }
+    }
+}

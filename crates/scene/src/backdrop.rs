@@ -1,0 +1,23 @@
+//! The lattice's lines, which show the shape of the skin where nothing else does.
+
+use crate::{Ink, Line, Scene, Shot, Size, SurfaceLook};
+use nullwell_grid::Vector;
+
+const LINES_ROUND_THE_TUBE: u32 = 16;
+
+pub(crate) fn paint(shot: &Shot, scene: &mut Scene) {
+    let look = shot.snapshot.settings::<SurfaceLook>();
+    let size = scene.projection.surface.torus.size();
+    let spacing = size.row / f64::from(LINES_ROUND_THE_TUBE);
+    let mut lap = |from: Vector, way: Vector| {
+        let path = (0..=4).map(|quarter| from + way * (f64::from(quarter) / 4.0)).collect();
+        scene.lines.push(Line::new(path, Size::Points(1.0), Ink::new(look.rim_color, look.lattice)));
+    };
+    for line in 0..2 * LINES_ROUND_THE_TUBE {
+        let along = (f64::from(line) + 0.5) * spacing;
+        lap(Vector::new(0.0, along), Vector::new(size.row, 0.0));
+        if line < LINES_ROUND_THE_TUBE {
+            lap(Vector::new(along, 0.0), Vector::new(0.0, size.col));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+use crate::{Projection, Scene};
+use glam::Vec2;
+use nullwell_core::Color;
+use nullwell_grid::Vector;
+
+/// Words that float by a place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    /// The place.
+    pub at: Vector,
+    /// The words.
+    pub text: String,
+    /// Their colour.
+    pub color: Color,
+    /// The radius that they keep clear of, in scene units.
+    pub clearance: f32,
+    /// Where labels crowd, those with the lower number stay.
+    pub precedence: u32,
+}
+
+/// A label with its own room on the screen.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Caption<'a> {
+    /// The words.
+    pub text: &'a str,
+    /// The pixel at their middle.
+    pub middle: Vec2,
+    /// The width and height that they may take, in pixels.
+    pub room: Vec2,
+    /// The size of their font, in pixels.
+    pub size: f32,
+    /// Their colour, which is dimmed on the far side.
+    pub color: Color,
+}
+
+impl Caption<'_> {
+    /// How much of what lies behind a caption its plate covers.
+    pub const PLATE_OPACITY: f32 = 0.6;
+    /// No font that a renderer uses is wider than this on average, in font sizes.
+    const LETTER_WIDTH: f32 = 0.56;
+    const LINE_HEIGHT: f32 = 1.45;
+
+    fn overlaps(&self, other: &Self) -> bool {
+        (2.0 * (self.middle - other.middle).abs()).cmplt(self.room + other.room).all()
+    }
+}
+
+impl Scene {
+    /// The labels that fit: each is whole in the viewport, and none overlaps another.
+    pub fn captions(&self) -> Vec<Caption<'_>> {
+        let (projection, viewport) = (&self.projection, self.projection.viewport);
+        let mut labels: Vec<_> = (self.labels.iter().map(|label| (label, projection.project(label.at))))
+            .filter(|(_, seen)| seen.depth > Projection::NEAR && viewport.holds(seen.pixel, 0.0))
+            .collect();
+        labels.sort_by_key(|(label, _)| label.precedence);
+
+        let size = self.label_size * viewport.scale;
+        let mut captions: Vec<Caption> = Vec::new();
+        for (label, seen) in labels {
+            let letters = label.text.chars().count() as f32 + 1.0;
+            let room = size * Vec2::new(Caption::LETTER_WIDTH * letters, Caption::LINE_HEIGHT);
+            let rise = (label.clearance * seen.scale).max(size) + 0.7 * room.y;
+            let candidates = [-rise, rise].map(|down| {
+                let middle = (seen.pixel + Vec2::Y * down).min(viewport.size() - room / 2.0).max(room / 2.0);
+                Caption { text: &label.text, middle, room, size, color: label.color }
+            });
+            let is_free = |caption: &Caption| !captions.iter().any(|other| other.overlaps(caption));
+            if let Some(mut caption) =
+                candidates.into_iter().find(is_free).filter(|_| room.x <= viewport.size().x)
+            {
+                if projection.hides(label.at) {
+                    caption.color.0 = caption.color.0.map(|channel| channel - channel / 3);
+                }
+                captions.push(caption);
+            }
+        }
+        captions
+    }
+}

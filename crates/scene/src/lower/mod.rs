@@ -1,0 +1,142 @@
+//! From a scene to triangles: every shape is made here, once for all renderers.
+
+mod atlas;
+mod round;
+mod skin;
+mod sprites;
+mod strokes;
+
+use crate::{Ink, Lie, Projected, Projection, Scene};
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3A, Vec4};
+
+/// A corner of a triangle. All its parts vary evenly across the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    /// Its pixel, and its depth from 0 (nearest) to 1.
+    pub position: [f32; 3],
+    /// Its place in the texture, which repeats beyond 0 to 1.
+    pub uv: [f32; 2],
+    /// Its linear light, and how much of what lies behind it covers.
+    pub color: [f32; 4],
+}
+
+/// Triangles that are drawn in one call, in order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Batch {
+    /// The corners.
+    pub vertices: Vec<Vertex>,
+    /// Three corners for each triangle.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// An image to sample bilinearly. A sample is squared before use, which keeps dim light smooth.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    /// Texels across.
+    pub width: u32,
+    /// Texels down.
+    pub height: u32,
+    /// Red, green, blue and alpha of each, row by row.
+    pub texels: Vec<[u8; 4]>,
+}
+
+/// A scene for a rasteriser: two draw calls, whatever it holds.
+///
+/// Light adds up linearly, and is displayed as its clamped root of degree [`GAMMA`](crate::GAMMA).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Triangles {
+    /// The light that the frame is cleared to.
+    pub background: Vec3A,
+    /// First: opaque, testing and writing depth. A pixel is its colour plus its sample.
+    pub skin: Batch,
+    /// What `skin` samples.
+    pub skin_texture: Texture,
+    /// Then: blended as premultiplied, testing depth. A pixel is its colour times its sample of the
+    /// [atlas](Texture::atlas).
+    pub marks: Batch,
+}
+
+impl Scene {
+    /// All but the captions, as triangles.
+    pub fn lower(&self) -> Triangles {
+        let mut pen = Pen { projection: &self.projection, batch: Batch::default() };
+        pen.batch.vertices.reserve(3 * self.points.len() + (1 << 16));
+        pen.rim(self.rim);
+        self.lines.iter().for_each(|line| pen.line(line));
+        self.points.iter().for_each(|point| pen.point(point));
+        self.sprites.iter().for_each(|sprite| pen.sprite(sprite));
+        self.disks.iter().for_each(|disk| pen.disk(disk));
+        self.beams.iter().for_each(|beam| pen.beam(beam));
+        self.rings.iter().filter(|ring| ring.lie != Lie::Screen).for_each(|ring| pen.ring(ring));
+        self.cores.iter().for_each(|core| pen.core(core));
+        self.rings.iter().filter(|ring| ring.lie == Lie::Screen).for_each(|ring| pen.ring(ring));
+        Triangles {
+            background: Ink::new(self.background, 1.0).light(),
+            skin: skin::mesh(self),
+            skin_texture: skin::texture(&self.skin),
+            marks: pen.batch,
+        }
+    }
+}
+
+/// Adds shapes to a batch.
+struct Pen<'a> {
+    projection: &'a Projection,
+    batch: Batch,
+}
+
+impl Pen<'_> {
+    /// Whether anything within so many pixels of a point can be in the picture.
+    #[inline]
+    fn reaches_view(&self, seen: &Projected, pixels: f32) -> bool {
+        seen.depth > Projection::NEAR && self.projection.viewport.holds(seen.pixel, pixels)
+    }
+
+    /// The depth at which a thing that reaches so many pixels from a point is clear of the skin there.
+    #[inline]
+    fn depth_over(&self, seen: &Projected, pixels: f32) -> f32 {
+        depth(seen.depth - 0.03 * self.projection.surface.tube - 1.5 * pixels / seen.scale)
+    }
+}
+
+impl Batch {
+    /// Adds a corner, and gives its index.
+    #[inline]
+    fn corner(&mut self, pixel: Vec2, depth: f32, uv: Vec2, color: Vec4) -> u32 {
+        self.vertices.push(Vertex {
+            position: [pixel.x, pixel.y, depth],
+            uv: uv.into(),
+            color: color.into(),
+        });
+        self.vertices.len() as u32 - 1
+    }
+
+    /// Fills the gap between two edges that run the same way.
+    #[inline]
+    fn quad(&mut self, [a, b]: [u32; 2], [c, d]: [u32; 2]) {
+        self.triangles.extend([[a, b, c], [b, d, c]]);
+    }
+
+    /// Joins the last corners into a sheet: `rows` of them, each `across` long.
+    fn sheet(&mut self, rows: u32, across: u32) {
+        let first = self.vertices.len() as u32 - rows * across;
+        for corner in (0..rows - 1).flat_map(|row| (0..across - 1).map(move |col| first + row * across + col))
+        {
+            self.quad([corner, corner + 1], [corner + across, corner + across + 1]);
+        }
+    }
+}
+
+/// A distance from the camera as a depth, which varies evenly across a triangle's pixels.
+#[inline]
+fn depth(distance: f32) -> f32 {
+    1.0 - Projection::NEAR / distance.max(Projection::NEAR)
+}
+
+/// How much of a light on the skin shows. It sets over the horizon, where lights would pile up.
+#[inline]
+fn horizon_fade(seen: &Projected) -> f32 {
+    (0.1 + 3.0 * seen.facing).clamp(0.0, 1.0)
+}

@@ -1,0 +1,104 @@
+//! Rings, cores and disks.
+
+use super::strokes::Knot;
+use super::{Pen, atlas};
+use crate::{Core, Disk, GAMMA, Ink, Lie, Profile, Projected, Ring, Size};
+use glam::{Vec2, Vec4};
+use nullwell_grid::Vector;
+use std::f32::consts::TAU;
+
+/// How a circle about a place appears.
+struct Circle {
+    at: Vector,
+    seen: Projected,
+    lie: Lie,
+    /// Its radius in pixels, were it to face the camera.
+    radius: f32,
+    /// Its radius in cells, along rows and along columns.
+    cells: Vec2,
+    /// How much of it shows, as it sets over the horizon.
+    fade: f32,
+}
+
+impl Circle {
+    /// The directions of its corners: enough that none shows, and the first again at the end.
+    fn directions(&self) -> impl Iterator<Item = Vec2> + use<> {
+        let sides = (5.0 * self.radius.sqrt()).clamp(6.0, 128.0) as u32;
+        (0..=sides).map(move |side| Vec2::from_angle(TAU * (side % sides) as f32 / sides as f32))
+    }
+}
+
+impl Pen<'_> {
+    fn circle(&self, at: Vector, radius: Size, lie: Lie) -> Option<Circle> {
+        let seen = self.projection.project(at);
+        let radius = self.projection.pixels(radius, &seen);
+        let half_field = self.projection.surface.torus.size() / 2.0;
+        let cells = (radius / seen.scale / self.projection.cell_size(at.row))
+            .min(Vec2::new(half_field.row as f32, half_field.col as f32));
+        let fade = if lie == Lie::Screen { 1.0 } else { (1.0 + 10.0 * seen.facing).min(1.0) };
+        let shows = fade > 0.0 && radius > 0.0 && self.reaches_view(&seen, 1.5 * radius + 2.0);
+        shows.then_some(Circle { at, seen, lie, radius, cells, fade })
+    }
+
+    /// The pixel and depth of a point of the circle, given as a point of the unit disc.
+    fn on(&self, circle: &Circle, point: Vec2) -> (Vec2, f32) {
+        let upright = circle.seen.pixel + point * circle.radius;
+        match circle.lie {
+            Lie::Screen => (upright, 0.0),
+            Lie::Upright => (upright, self.depth_over(&circle.seen, circle.radius)),
+            Lie::Skin => {
+                let step = Vector::new((point.y * circle.cells.x).into(), (point.x * circle.cells.y).into());
+                let seen = self.projection.project_beside(circle.at, step, 0.0);
+                (seen.pixel, self.depth_over(&seen, 0.2 * circle.radius))
+            }
+        }
+    }
+
+    pub(super) fn ring(&mut self, ring: &Ring) {
+        let Some(circle) = self.circle(ring.at, ring.radius, ring.lie) else { return };
+        let width = self.projection.pixels(ring.width, &circle.seen);
+        let color = ring.ink.light().extend(ring.ink.opacity.clamp(0.0, 1.0).powf(GAMMA)) * circle.fade;
+        let knot = |(pixel, depth)| Knot { pixel, depth, width, color };
+        let knots: Vec<_> = circle.directions().map(|direction| knot(self.on(&circle, direction))).collect();
+        self.ribbon(&knots, Profile::Dot);
+    }
+
+    pub(super) fn core(&mut self, core: &Core) {
+        let Some(circle) = self.circle(core.at, Size::Units(core.radius), core.lie) else { return };
+        let color = Ink::new(core.color, 1.0).light().extend(1.0) * circle.fade;
+        // The last pixel fades out, and more than evenly, since a little light shows a lot.
+        let (inner, outer) = ((1.0 - 0.3 / circle.radius).max(0.0), 1.0 + 0.9 / circle.radius);
+        let mut rows = 0;
+        for direction in circle.directions() {
+            for (reach, color) in [(0.0, color), (inner, color), (outer, Vec4::ZERO)] {
+                let (pixel, depth) = self.on(&circle, direction * reach);
+                self.batch.corner(pixel, depth, atlas::solid(), color);
+            }
+            rows += 1;
+        }
+        self.batch.sheet(rows, 3);
+    }
+
+    pub(super) fn disk(&mut self, disk: &Disk) {
+        let Some(circle) = self.circle(disk.at, Size::Units(disk.radius), Lie::Skin) else { return };
+        let (spiral, inner, outer) = (disk.spiral, disk.inner.light(), disk.outer.light());
+        let sides = ((1.2 * circle.radius) as u32).max(12).min(spiral.detail.max(3));
+        let laps = sides / 3 + 2;
+        for lap in 0..=laps {
+            // The first lap is the clear middle; the rest crowd inwards, where the arms wind fastest.
+            let out = (lap.saturating_sub(1) as f32 / (laps - 1) as f32).powf(1.4);
+            let radius = if lap == 0 { spiral.clear } else { spiral.edge + (1.0 - spiral.edge) * out };
+            let light = outer.lerp(inner, (1.0 - out).powi(6)) * circle.fade;
+            let (envelope, log_radius) = (spiral.envelope(radius), radius.max(1e-6).ln());
+            for angle in (0..=sides).map(|side| TAU * side as f32 / sides as f32) {
+                let opacity = envelope * spiral.arm(log_radius, angle - disk.turn);
+                let direction = Vec2::from_angle(if disk.mirrored { -angle } else { angle });
+                let (pixel, depth) = self.on(&circle, direction * radius);
+                // It covers what is behind it, or a galaxy's light would drown its arms.
+                let color = (light * opacity.powf(GAMMA)).extend((1.5 * envelope).min(0.95) * circle.fade);
+                self.batch.corner(pixel, depth, atlas::solid(), color);
+            }
+        }
+        self.batch.sheet(laps + 1, sides + 1);
+    }
+}

@@ -1,0 +1,66 @@
+//! Lights that face the camera.
+
+use super::{Pen, horizon_fade};
+use crate::{Point, Profile, Sprite};
+use glam::Vec2;
+use nullwell_grid::Vector;
+
+/// A smaller light would twinkle as it crossed pixels, so it is drawn this large and dimmer.
+const LEAST_RADIUS: f32 = 1.5;
+
+impl Pen<'_> {
+    pub(super) fn point(&mut self, point: &Point) {
+        /// The triangle round the part of a dot that shows.
+        const CORNERS: [Vec2; 3] = [Vec2::new(1.7, 0.0), Vec2::new(-0.85, 1.472), Vec2::new(-0.85, -1.472)];
+        let seen = self.projection.project(point.at);
+        let wanted = point.radius * self.projection.viewport.scale;
+        let (radius, fade) = (wanted.max(LEAST_RADIUS), horizon_fade(&seen));
+        if fade == 0.0 || !self.reaches_view(&seen, 8.0 * radius) {
+            return;
+        }
+        let mut along = Vec2::X * radius;
+        if point.streak != Vec2::ZERO {
+            let step = Vector::new(point.streak.x.into(), point.streak.y.into());
+            let streak = self.projection.project_beside(point.at, step, 0.0).pixel - seen.pixel;
+            along = streak.normalize_or(Vec2::X) * (radius + streak.length());
+        }
+        let length = along.length();
+        let (across, depth) = (along.perp() * (radius / length), self.depth_over(&seen, length));
+        let color = (point.light * (fade * wanted * wanted / (radius * radius))).extend(0.0);
+        let corners = CORNERS.map(|corner| {
+            let pixel = seen.pixel + along * corner.x + across * corner.y;
+            self.batch.corner(pixel, depth, Profile::Dot.uv(corner), color)
+        });
+        self.batch.triangles.push(corners);
+    }
+
+    pub(super) fn sprite(&mut self, sprite: &Sprite) {
+        let seen = self.projection.project(sprite.at);
+        let wanted = self.projection.pixels(sprite.radius, &seen);
+        let (radius, fade) = (wanted.max(LEAST_RADIUS), (1.0 + 5.0 * seen.facing).min(1.0));
+        if fade > 0.0 && self.reaches_view(&seen, radius) {
+            let light = sprite.ink.light() * (fade * (wanted / radius).powi(2));
+            self.square(
+                seen.pixel,
+                Vec2::splat(radius),
+                self.depth_over(&seen, radius),
+                sprite.profile,
+                light,
+            );
+        }
+    }
+
+    pub(super) fn square(
+        &mut self,
+        middle: Vec2,
+        radii: Vec2,
+        depth: f32,
+        profile: Profile,
+        light: glam::Vec3A,
+    ) {
+        for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(Vec2::from) {
+            self.batch.corner(middle + corner * radii, depth, profile.uv(corner), light.extend(0.0));
+        }
+        self.batch.sheet(2, 2);
+    }
+}

@@ -1,0 +1,134 @@
+//! Lines, as ribbons that face the camera.
+
+use super::{Pen, depth, horizon_fade};
+use crate::{Beam, Line, Profile, Projected, Projection, Tip, View};
+use glam::{Vec2, Vec3, Vec4};
+use nullwell_grid::Vector;
+
+/// A point of a ribbon's middle.
+#[derive(Clone, Copy)]
+pub(super) struct Knot {
+    pub pixel: Vec2,
+    pub depth: f32,
+    /// In pixels, between the two sides at which it is half as bright.
+    pub width: f32,
+    pub color: Vec4,
+}
+
+/// A thinner ribbon would break up, so it is drawn this wide and dimmer.
+const LEAST_WIDTH: f32 = 1.5;
+/// A line is cut into pieces no longer than this share of the rows, so that it hugs the skin.
+const LONGEST_PIECE: f64 = 1.0 / 48.0;
+
+impl Pen<'_> {
+    /// Joins knots. With a `Glow` profile the ribbon is a haze, and with a `Dot` a line.
+    pub(super) fn ribbon(&mut self, knots: &[Knot], profile: Profile) {
+        let Some(last) = knots.len().checked_sub(1).filter(|last| *last > 0) else { return };
+        let closed = knots[0].pixel.distance_squared(knots[last].pixel) < 0.01;
+        for (index, knot) in knots.iter().enumerate() {
+            let before = index.checked_sub(1).unwrap_or(if closed { last - 1 } else { 0 });
+            let after = if index < last {
+                index + 1
+            } else if closed {
+                1
+            } else {
+                last
+            };
+            let width = knot.width.max(LEAST_WIDTH);
+            let side = (knots[after].pixel - knots[before].pixel).normalize_or_zero().perp() * width;
+            for sign in [-1.0, 1.0] {
+                let uv = profile.uv(Vec2::Y * sign);
+                self.batch.corner(
+                    knot.pixel + side * sign,
+                    knot.depth,
+                    uv,
+                    knot.color * (knot.width / width),
+                );
+            }
+        }
+        self.batch.sheet(knots.len() as u32, 2);
+    }
+
+    pub(super) fn line(&mut self, line: &Line) {
+        let (projection, light) = (self.projection, line.ink.light());
+        let (torus, viewport) = (projection.surface.torus, projection.viewport);
+        let (mut run, mut last): (Vec<Knot>, Option<(Vector, Projected, Knot)>) = (Vec::new(), None);
+        for (along, at) in pieces(line, torus) {
+            let seen = projection.project(at);
+            let width = projection.pixels(line.width, &seen);
+            let strength = horizon_fade(&seen) * if line.fades { along * along } else { 1.0 };
+            let knot = Knot {
+                pixel: seen.pixel,
+                depth: self.depth_over(&seen, width),
+                width,
+                color: (light * strength).extend(0.0),
+            };
+            if let Some((from, was, start)) = last.replace((at, seen, knot)) {
+                let length = was.pixel.distance(seen.pixel);
+                let leaps = projection.view == View::Flat && {
+                    let beside = projection.project_beside(from, at - from, 0.0).pixel;
+                    beside.distance(seen.pixel) > length / 2.0 + 1.0
+                };
+                let shows =
+                    was.depth.min(seen.depth) > Projection::NEAR && was.facing.max(seen.facing) > -0.05;
+                if shows && !leaps && viewport.holds(seen.pixel, length + width) {
+                    run.extend(run.is_empty().then_some(start).into_iter().chain([knot]));
+                } else {
+                    self.ribbon(&run, Profile::Dot);
+                    run.clear();
+                }
+            }
+        }
+        self.ribbon(&run, Profile::Dot);
+    }
+
+    pub(super) fn beam(&mut self, beam: &Beam) {
+        let (projection, light) = (self.projection, beam.ink.light());
+        let foot = projection.project(beam.at);
+        let knot = |seen: Projected, depth: f32, strength: f32, spread: f32| {
+            let width = projection.pixels(beam.width, &seen) * spread;
+            (seen.depth > Projection::NEAR).then_some(Knot {
+                pixel: seen.pixel,
+                depth,
+                width,
+                color: (light * strength).extend(0.0),
+            })
+        };
+        let knots: Option<Vec<Knot>> = match beam.tip {
+            Tip::Centre if projection.view == View::Flat => None,
+            Tip::Centre => {
+                let ends = [foot, projection.project_point(Vec3::ZERO, Vec3::Y)];
+                ends.into_iter().map(|seen| knot(seen, 0.0, 1.0, 1.0)).collect()
+            }
+            Tip::Height(height) => (0..=6u8)
+                .map(|sixth| {
+                    let along = f32::from(sixth) / 6.0;
+                    let seen = projection.project_beside(beam.at, Vector::ZERO, height * along);
+                    // What points into the torus shows through the skin at its foot, dimly.
+                    let (distance, strength) = match height < 0.0 && projection.view == View::Torus {
+                        true => (foot.depth + height, 0.3 * horizon_fade(&foot)),
+                        false => (seen.depth - 0.05 * projection.surface.tube, 1.0),
+                    };
+                    knot(seen, depth(distance), strength * (1.0 - along).powi(2), 1.0 + along)
+                })
+                .collect(),
+        };
+        self.ribbon(&knots.unwrap_or_default(), Profile::Dot);
+    }
+}
+
+/// The places along a line, unwrapped and close together, each with how far along it is.
+fn pieces(line: &Line, torus: nullwell_grid::Torus) -> Vec<(f32, Vector)> {
+    let Some(&first) = line.path.first() else { return Vec::new() };
+    let (mut places, mut at) = (vec![(0.0, torus.wrap(first))], torus.wrap(first));
+    let (longest, legs) = (LONGEST_PIECE * torus.size().row, (line.path.len() - 1) as f64);
+    for (leg, next) in line.path[1..].iter().enumerate() {
+        let step = torus.offset(torus.wrap(at), torus.wrap(*next));
+        let count = (step.length() / longest).ceil();
+        for share in (1..=count as u32).map(|piece| f64::from(piece) / count) {
+            places.push((((leg as f64 + share) / legs) as f32, at + step * share));
+        }
+        at += step;
+    }
+    places
+}

@@ -1,0 +1,135 @@
+//! How mods draw.
+
+use crate::{Ink, Label, Lie, Line, Profile, Readout, Ring, Scene, Shot, Size, Sprite};
+use nullwell_core::{Color, Error, Result, Rule, ensure_finite};
+use nullwell_grid::Vector;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The rule `look.overlay`.
+pub struct Overlay;
+
+impl Overlay {
+    /// The most marks that a frame takes.
+    pub const LIMIT: usize = 20_000;
+}
+
+/// When the frame is drawn.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct OverlayTime {
+    /// The step, with its fraction. It holds in a pause.
+    pub tempo: f64,
+    /// How far it is to the next step, from 0 to 1.
+    pub fraction: f64,
+    /// The viewer's clock.
+    pub seconds: f64,
+}
+
+/// Something that a mod draws.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Mark {
+    /// What it is.
+    pub shape: MarkShape,
+    /// Its row.
+    pub row: f64,
+    /// Its column.
+    pub col: f64,
+    /// The row at which a line ends.
+    pub to_row: f64,
+    /// The column at which a line ends.
+    pub to_col: f64,
+    /// The radius of a glow, dot or ring, in cells.
+    pub radius: f64,
+    /// The width of a line or ring, in points.
+    pub width: f64,
+    /// Its colour.
+    pub color: Color,
+    /// How strongly it shows, from 0 to 1.
+    pub opacity: f64,
+    /// The words of a label or readout.
+    pub text: String,
+    /// What a readout means.
+    pub tooltip: String,
+}
+
+/// What a [`Mark`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "schemas list undocumented variants as plain words")]
+pub enum MarkShape {
+    Glow,
+    Dot,
+    Ring,
+    Line,
+    Label,
+    Readout,
+}
+
+impl Default for Mark {
+    fn default() -> Self {
+        Self {
+            shape: MarkShape::Dot,
+            row: 0.0,
+            col: 0.0,
+            to_row: 0.0,
+            to_col: 0.0,
+            radius: 2.0,
+            width: 1.5,
+            color: Color::hex(0xffffff),
+            opacity: 1.0,
+            text: String::new(),
+            tooltip: String::new(),
+        }
+    }
+}
+
+impl Rule for Overlay {
+    const NAME: &'static str = "look.overlay";
+    const HELP: &'static str = "The glows, dots, rings, lines, labels and readouts that mods add to a frame.";
+    type Input = OverlayTime;
+    type Output = Vec<Mark>;
+
+    fn check(marks: &Vec<Mark>) -> Result {
+        if marks.len() > Self::LIMIT {
+            return Err(Error(format!("an overlay may have {} marks, not {}", Self::LIMIT, marks.len())));
+        }
+        marks.iter().try_for_each(|mark| {
+            ensure_finite([
+                ("row", mark.row),
+                ("col", mark.col),
+                ("to_row", mark.to_row),
+                ("to_col", mark.to_col),
+            ])?;
+            let sizes =
+                [("radius", mark.radius, 1e5), ("width", mark.width, 100.0), ("opacity", mark.opacity, 4.0)];
+            match sizes.into_iter().find(|(_, value, most)| !(0.0..=*most).contains(value)) {
+                Some((name, value, most)) => {
+                    Err(Error(format!("{name} must be from 0 to {most}, not {value}")))
+                }
+                None => Ok(()),
+            }
+        })
+    }
+}
+
+pub(crate) fn paint(shot: &Shot, scene: &mut Scene) {
+    let time = OverlayTime { tempo: shot.tempo(), fraction: shot.time.fraction, seconds: shot.time.seconds };
+    let surface = scene.projection.surface;
+    for mark in shot.rules.get::<Overlay>(shot.snapshot).apply(&time, |_| Vec::new()) {
+        let (at, ink) =
+            (surface.torus.wrap(Vector::new(mark.row, mark.col)), Ink::new(mark.color, mark.opacity));
+        let radius = Size::Units(mark.radius as f32 * surface.cell_width());
+        let (width, Mark { text, tooltip, color, .. }) = (Size::Points(mark.width as f32), mark.clone());
+        match mark.shape {
+            MarkShape::Glow => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Glow }),
+            MarkShape::Dot => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Dot }),
+            MarkShape::Ring => scene.rings.push(Ring { at, radius, width, ink, lie: Lie::Skin }),
+            MarkShape::Line => {
+                scene.lines.push(Line::new(vec![at, Vector::new(mark.to_row, mark.to_col)], width, ink))
+            }
+            MarkShape::Label => scene.labels.push(Label { at, text, color, clearance: 0.0, precedence: 0 }),
+            MarkShape::Readout => scene.readouts.push(Readout { text, tooltip }),
+        }
+    }
+}

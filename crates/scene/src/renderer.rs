@@ -1,0 +1,128 @@
+use crate::{Scene, Viewport};
+use glam::Vec2;
+use nullwell_core::Result;
+
+/// Shows scenes to a user, and tells what the user did. A frame is `input`, `panels`, then `show`.
+pub trait Renderer {
+    /// What has happened since this was last called.
+    fn input(&mut self) -> Result<Input>;
+
+    /// Shows a scene that was composed for the viewport of the last input, with its captions. A
+    /// renderer with no panels shows its readouts too.
+    fn show(&mut self, scene: &Scene) -> Result;
+
+    /// What was last shown, panels included.
+    fn picture(&mut self) -> Picture;
+
+    /// Gives the pointer a shape.
+    fn set_cursor(&mut self, _cursor: Cursor) {}
+
+    /// Has `build` lay panels over the next frame, and says whether it could.
+    #[cfg(feature = "egui")]
+    fn panels(&mut self, _build: &mut dyn FnMut(&egui::Context)) -> bool {
+        false
+    }
+}
+
+/// What the user has done since the last frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    /// What the next scene is drawn on.
+    pub viewport: Viewport,
+    /// The pixel under the pointer.
+    pub pointer: Option<Vec2>,
+    /// What happened, in order.
+    pub gestures: Vec<Gesture>,
+    /// Whether Shift is down.
+    pub shift: bool,
+    /// Whether Control or Command is down.
+    pub control: bool,
+    /// Whether the pointer is over a panel or dragging in one. Its gestures come all the same.
+    pub panels_hold_pointer: bool,
+    /// Whether a panel is being typed in.
+    pub panels_hold_keys: bool,
+    /// Whether the user has closed the window or interrupted the terminal.
+    pub closed: bool,
+}
+
+impl Input {
+    /// Nothing has happened.
+    pub fn idle(viewport: Viewport) -> Self {
+        Self {
+            viewport,
+            pointer: None,
+            gestures: Vec::new(),
+            shift: false,
+            control: false,
+            panels_hold_pointer: false,
+            panels_hold_keys: false,
+            closed: false,
+        }
+    }
+}
+
+/// One thing that the user did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gesture {
+    /// The pointer came to this pixel.
+    Move(Vec2),
+    /// A button went down at this pixel.
+    Press(Button, Vec2),
+    /// A button came up at this pixel.
+    Release(Button, Vec2),
+    /// The wheel turned so many notches away from the user, at this pixel.
+    Wheel(f32, Vec2),
+    /// A key went down, or repeated.
+    Key(Key),
+}
+
+/// A button of the pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Button {
+    Primary,
+    Secondary,
+    Middle,
+}
+
+/// A key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Key {
+    /// What was typed, the space included.
+    Char(char),
+    /// F1 to F12.
+    Function(u8),
+    Escape,
+    Enter,
+    Tab,
+    Backspace,
+    Home,
+    Left,
+    Right,
+    Up,
+    Down,
+}
+
+/// The pointer's shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cursor {
+    /// The usual one.
+    #[default]
+    Arrow,
+    /// Over something that a click chooses.
+    Finger,
+    /// For painting and placing.
+    Cross,
+}
+
+/// Pixels as they are displayed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Picture {
+    /// How many across.
+    pub width: u32,
+    /// How many down.
+    pub height: u32,
+    /// Red, green and blue of each, row by row from the top.
+    pub rgb: Vec<u8>,
+}

@@ -1,0 +1,90 @@
+use crate::*;
+use nullwell_core::Color;
+use nullwell_grid::Torus;
+
+/// One frame. Its lights are drawn in the order of these fields, so cores come last.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// How places become pixels.
+    pub projection: Projection,
+    /// What the sizes of marks that are not to scale are multiplied by: 1 in the whole view.
+    pub mark_scale: f32,
+    /// The colour behind the torus.
+    pub background: Color,
+    /// The colour of empty space on the skin.
+    pub ground: Color,
+    /// The light along the torus's outline and round it.
+    pub rim: Ink,
+    /// The smooth light on the skin.
+    pub skin: Skin,
+    /// Paths along the skin.
+    pub lines: Vec<Line>,
+    /// Small lights.
+    pub points: Vec<Point>,
+    /// Larger lights.
+    pub sprites: Vec<Sprite>,
+    /// Spirals.
+    pub disks: Vec<Disk>,
+    /// Lines that leave the skin.
+    pub beams: Vec<Beam>,
+    /// Circles.
+    pub rings: Vec<Ring>,
+    /// Filled circles.
+    pub cores: Vec<Core>,
+    /// Words at places; see [`captions`](Self::captions).
+    pub labels: Vec<Label>,
+    /// The height of their letters, in points.
+    pub label_size: f32,
+    /// What a click can choose.
+    pub targets: Vec<Target>,
+    /// Figures for the panel.
+    pub readouts: Vec<Readout>,
+}
+
+impl Scene {
+    /// The frame that a shot shows. It depends on nothing else, and changes nothing.
+    pub fn compose(shot: &Shot) -> Self {
+        let mut scene = Self::empty(shot);
+        backdrop::paint(shot, &mut scene);
+        for Painter(paint) in shot.snapshot.registry().provided() {
+            paint(shot, &mut scene);
+        }
+        overlay::paint(shot, &mut scene);
+        selection::paint(shot, &mut scene);
+        scene
+    }
+
+    /// The bare torus, for trying one painter by itself.
+    pub fn empty(shot: &Shot) -> Self {
+        let (look, torus) = (shot.snapshot.settings::<Look>(), shot.snapshot.settings::<SurfaceLook>());
+        let scale: f64 = shot.snapshot.registry().provided().map(|Growth(scale)| scale(shot)).product();
+        let surface = Surface {
+            torus: Torus::with_rows(shot.snapshot.level().rows()),
+            hole: torus.hole as f32,
+            tube: (torus.tube * scale) as f32,
+            turn: (torus.turn * shot.time.seconds % 360.0).to_radians() as f32,
+        };
+        let (span, field_of_view) = (torus.hole + 2.0 * torus.tube, look.field_of_view.to_radians());
+        let projection =
+            Projection::new(surface, &shot.camera, shot.viewport, span as f32, field_of_view as f32);
+        Self {
+            projection,
+            mark_scale: projection.zoom.max(1.0).powf(-look.mark_shrink as f32),
+            background: look.background,
+            ground: torus.color,
+            rim: Ink::new(torus.rim_color, torus.rim),
+            skin: Skin::default(),
+            lines: Vec::new(),
+            points: Vec::new(),
+            sprites: Vec::new(),
+            disks: Vec::new(),
+            beams: Vec::new(),
+            rings: Vec::new(),
+            cores: Vec::new(),
+            labels: Vec::new(),
+            label_size: look.label_size as f32,
+            targets: Vec::new(),
+            readouts: Vec::new(),
+        }
+    }
+}

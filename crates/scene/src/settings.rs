@@ -1,0 +1,41 @@
+use nullwell_core::Color;
+
+nullwell_core::settings! {
+    /// Looks that all painters share.
+    pub struct Look in "look" {
+        /// Show the wells' rings.
+        rings: bool = true;
+        /// Well labels: name each well and say where it really is.
+        labels: bool = false;
+        /// The height of the letters of tags and labels.
+        label_size: f64 = 13.0 => range(4.0, 100.0).slider(8.0, 24.0).unit("points");
+        /// How marks that are not to scale shrink on the skin as the camera zooms: by zoom to this power.
+        mark_shrink: f64 = 0.6 => range(0.0, 1.0);
+        /// The vertical field of view of the whole torus.
+        field_of_view: f64 = 36.0 => range(5.0, 70.0).unit("degrees");
+        /// The colour behind the torus.
+        background: Color = Color::hex(0x03040a);
+        /// The colour of the chosen thing's marker and trail.
+        selection: Color = Color::hex(0x8cffd9);
+    }
+}
+
+nullwell_core::settings! {
+    /// The drawn torus.
+    pub struct SurfaceLook in "look.torus" {
+        /// The radius of the hole (HOLE).
+        hole: f64 = 1.0 => range(0.1, 10.0).slider(0.2, 3.0).unit("scene units");
+        /// The radius of the grown tube (TUBE).
+        tube: f64 = 0.7 => range(0.1, 10.0).slider(0.2, 2.0).unit("scene units");
+        /// How fast the torus turns.
+        turn: f64 = 1.5 => range(-360.0, 360.0).slider(-20.0, 20.0).unit("degrees a second");
+        /// The colour of empty space on the skin.
+        color: Color = Color::hex(0x0a0e20);
+        /// The colour of the light along the torus's outline.
+        rim_color: Color = Color::hex(0x4a78ff);
+        /// The strength of that light.
+        rim: f64 = 0.5 => range(0.0, 4.0).slider(0.0, 1.0);
+        /// The strength of the lattice's lines.
+        lattice: f64 = 0.13 => range(0.0, 4.0).slider(0.0, 1.0);
+    }
+}
