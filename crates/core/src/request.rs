@@ -43,3 +43,17 @@ impl<C: Command> From<C> for Order {
         Self { command: C::NAME.to_owned(), arguments: crate::registry::encode(command) }
     }
 }
+
+/// Declares a struct as plain data for a [`Command`], [`Query`] or [`Rule`](crate::Rule), in which
+/// a misspelt field is an error.
+///
+/// The using crate needs `serde` and `schemars` among its dependencies.
+#[macro_export]
+macro_rules! message {
+    ($($(#[$meta:meta])* $visibility:vis struct $type:ident { $($fields:tt)* })+) => {$(
+        #[derive(Clone, Debug, Default, PartialEq, ::serde::Serialize, ::serde::Deserialize, ::schemars::JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        $(#[$meta])*
+        $visibility struct $type { $($fields)* }
+    )+};
+}

@@ -108,6 +108,15 @@ impl<T: Node> Mesh<T> {
         }
     }
 
+    /// Deposits each value at its spot.
+    #[inline(always)]
+    pub fn deposit_all(&mut self, values: impl Iterator<Item = (Spot, T)>) {
+        // A mesh that is a local value is known not to overlap its nodes, so its shape stays in registers.
+        let mut mesh = std::mem::take(self);
+        values.for_each(|(spot, value)| mesh.deposit(spot, value));
+        *self = mesh;
+    }
+
     /// The value at a spot, by the same weights as [`deposit`](Self::deposit).
     #[inline(always)]
     pub fn sample(&self, spot: Spot) -> T {

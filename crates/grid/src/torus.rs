@@ -62,6 +62,23 @@ impl Torus {
         self.offset(from, to).length()
     }
 
+    /// The wrapped place a `share` of the shortest way from one wrapped place to another.
+    pub fn between(self, from: Vector, to: Vector, share: f64) -> Vector {
+        self.wrap(from + self.offset(from, to) * share)
+    }
+
+    /// The first of the things that stand nearest to a place.
+    pub fn nearest<T>(
+        self,
+        to: Vector,
+        things: impl IntoIterator<Item = T>,
+        at: impl Fn(&T) -> Vector,
+    ) -> Option<T> {
+        let to = self.wrap(to);
+        let apart = things.into_iter().map(|thing| (self.offset(to, at(&thing)).length_squared(), thing));
+        apart.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, thing)| thing)
+    }
+
     /// The cell with this row and column, wrapped.
     #[inline]
     pub fn cell(self, row: i64, col: i64) -> [u32; 2] {

@@ -30,11 +30,16 @@ impl Constants {
         libm::cbrt(self.reach_factor * self.g * mass)
     }
 
+    /// The reach of a mass or, where that is larger, `least`. It spares most bodies a cube root.
+    #[inline]
+    pub fn reach_or(&self, least: f64, mass: f64) -> f64 {
+        if self.reach_factor * self.g * mass > least * least * least { self.reach(mass) } else { least }
+    }
+
     /// The softening of a pair whose heavier body has this mass.
     #[inline]
     pub fn softening_of(&self, mass: f64) -> f64 {
-        let is_wider = self.reach_factor * self.g * mass > self.softening * self.softening * self.softening;
-        if is_wider { self.reach(mass) } else { self.softening }
+        self.reach_or(self.softening, mass)
     }
 }
 
@@ -45,6 +50,8 @@ nullwell_core::settings! {
         seyfert_ratio: f64 = 0.01 => range(0.0, 1000.0).slider(0.0, 0.2).unit("of Eddington");
         /// The Eddington ratio from which a well is a quasar.
         quasar_ratio: f64 = 0.1 => range(0.0, 1000.0).slider(0.0, 1.0).unit("of Eddington").featured();
+        /// A merger's remnant is Ascendant once its share of the universe, times this, reaches 1.
+        ascendant_factor: f64 = 8.1 => range(1.0, 1e6).slider(1.0, 100.0);
         /// How many wells one stellar well stands for (starMult).
         star_mult: f64 = 1000.0 => range(1.0, 1e9).slider(1.0, 10_000.0).unit("wells");
         /// How many Suns a unit of mass is at a well's birth.

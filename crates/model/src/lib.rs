@@ -9,6 +9,7 @@ mod ledger;
 mod life;
 mod lit;
 mod parcels;
+pub mod records;
 mod well;
 mod wells;
 
@@ -20,7 +21,7 @@ pub use life::{Epoch, Life};
 pub use lit::{Lit, WebDensity};
 pub use nullwell_grid::{BitGrid, Spot, Torus, Vector};
 pub use parcels::{Parcel, Parcels};
-pub use well::{Activity, Spin, Well, WellId, WellInfo, WellKind};
+pub use well::{Activity, Spin, Well, WellId, WellInfo, WellKind, spin_size};
 pub use wells::Wells;
 
 use nullwell_core::{Begun, Builder, Plugin, Stage, World};

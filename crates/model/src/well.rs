@@ -1,4 +1,5 @@
 use crate::{Amount, Vector};
+use nullwell_core::{Error, Result, ensure_finite};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,11 @@ impl std::fmt::Display for WellId {
 
 /// A dimensionless spin along rows, columns and the normal. Its length is at most 1.
 pub type Spin = [f64; 3];
+
+/// The length of a spin.
+pub fn spin_size(spin: Spin) -> f64 {
+    spin.iter().map(|part| part * part).sum::<f64>().sqrt()
+}
 
 /// What a heavy body is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -74,11 +80,37 @@ pub struct Well {
     pub rank: u32,
     /// The step of its birth.
     pub born: u64,
-    /// The share E/M that its last merger radiated, or 0 if it never merged.
-    pub last_radiated: f64,
 }
 
 impl Well {
+    /// The masses that may be given to a body.
+    pub const MASSES: std::ops::RangeInclusive<f64> = 1e-12..=1e15;
+    /// The greatest speed that may be given to a body, in cells a step.
+    pub const FASTEST: f64 = 1e9;
+
+    /// The well, or what is wrong with a place, mass, velocity or spin that came from outside.
+    pub fn check(self) -> Result<Self> {
+        let (Vector { row, col }, speed, spin) = (self.at, self.velocity.length(), self.spin_size());
+        ensure_finite([
+            ("row", row),
+            ("col", col),
+            ("mass", self.mass),
+            ("the speed", speed),
+            ("the spin", spin),
+        ])?;
+        let (least, most) = Self::MASSES.into_inner();
+        if !Self::MASSES.contains(&self.mass) {
+            Err(Error(format!("mass must be from {least:e} to {most:e}, not {}", self.mass)))
+        } else if speed > Self::FASTEST {
+            Err(Error(format!("the speed must be at most {:e} cells a step, not {speed:e}", Self::FASTEST)))
+        } else if spin > 1.0 + 1e-6 {
+            // The slack is for a spin of 1 whose parts were rounded in a file.
+            Err(Error(format!("a spin's length must be at most 1, not {spin}")))
+        } else {
+            Ok(self)
+        }
+    }
+
     /// Its mass and momentum.
     pub fn amount(&self) -> Amount {
         Amount::moving(self.mass, self.velocity)
@@ -96,7 +128,7 @@ impl Well {
 
     /// The length of its spin.
     pub fn spin_size(&self) -> f64 {
-        self.spin.iter().map(|part| part * part).sum::<f64>().sqrt()
+        spin_size(self.spin)
     }
 }
 

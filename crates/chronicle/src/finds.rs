@@ -1,0 +1,143 @@
+//! Finds, and which of them pop up as notices.
+
+use nullwell_core::{Builder, Command, Error, Query, Result, Snapshot, State, World};
+use nullwell_model::WellKind;
+use nullwell_model::events::{Ascendant, Merger, StringFound, WellBorn};
+use nullwell_model::records::Find;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+
+const MOST_KEPT: usize = 2000;
+const MOST_BYTES: usize = 1000;
+
+/// The finds of a life, and the tallies of its summary.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Finds {
+    /// The latest finds, oldest first.
+    pub kept: VecDeque<Find>,
+    /// How many there have been.
+    pub count: u64,
+    /// How many wells sites have borne.
+    pub births: u64,
+    /// How many mergers there have been.
+    pub mergers: u64,
+    /// How many Ascendant Wells have been announced.
+    pub ascendants: u64,
+    /// How many strings have been announced.
+    pub strings: u64,
+    /// The grade and name of the rarest tier found.
+    pub best_string: Option<(u32, String)>,
+}
+
+impl State for Finds {
+    const NAME: &'static str = "finds";
+}
+
+pub(crate) fn register(builder: &mut Builder) {
+    builder.state::<Finds>().command::<AddFind>().query::<AskFinds>();
+    builder.on(|world, born: &WellBorn| {
+        if born.kind == WellKind::Well && !born.placed && tally(world, |finds| &mut finds.births) == 1 {
+            add(world, "●", "First well", "Gas has gathered at a site, and a well is born".into(), true);
+        }
+    });
+    builder.on(|world, merger: &Merger| {
+        if tally(world, |finds| &mut finds.mergers) == 1 {
+            let shed = 100.0 * merger.radiated / (merger.mass + merger.radiated);
+            add(
+                world,
+                "↻",
+                "First merger",
+                format!("Two wells met, and {shed:.1}% of their mass left as a ripple"),
+                true,
+            );
+        }
+    });
+    builder.on(|world, ascendant: &Ascendant| {
+        tally(world, |finds| &mut finds.ascendants);
+        let text = format!(
+            "Two wells met and the one they made holds {:.1}% of the universe, past an eighth: \
+             its child will stand at this universe's level or higher",
+            100.0 * ascendant.share
+        );
+        add(world, "⅛", "Ascendant Well", text, true);
+    });
+    builder.on(|world, string: &StringFound| {
+        let first = tally(world, |finds| &mut finds.strings) == 1;
+        add(
+            world,
+            "〰",
+            "String",
+            format!("String generated from the void · {:.0} cells long", string.length),
+            first || string.pops,
+        );
+        let best = &mut world.write::<Finds>().best_string;
+        if best.as_ref().is_none_or(|(grade, _)| string.grade > *grade) {
+            *best = Some((string.grade, string.tier.clone()));
+        }
+    });
+}
+
+/// Adds one to a tally, and gives its new value.
+fn tally(world: &World, which: fn(&mut Finds) -> &mut u64) -> u64 {
+    let mut finds = world.write::<Finds>();
+    let tally = which(&mut finds);
+    *tally += 1;
+    *tally
+}
+
+fn add(world: &World, icon: &str, title: &str, text: String, pops: bool) {
+    let mut finds = world.write::<Finds>();
+    if finds.kept.len() == MOST_KEPT {
+        finds.kept.pop_front();
+    }
+    finds.kept.push_back(Find { step: world.step(), icon: icon.into(), title: title.into(), text, pops });
+    finds.count += 1;
+}
+
+nullwell_core::message! {
+    /// A find from a mod.
+    pub struct AddFind {
+        /// A word or two.
+        pub title: String,
+        /// A sentence.
+        #[serde(default)]
+        pub text: String,
+        /// A glyph for it.
+        #[serde(default)]
+        pub icon: String,
+        /// Whether it pops up as a notice.
+        #[serde(default)]
+        pub pops: bool,
+    }
+
+    /// Asks for the finds.
+    struct AskFinds {
+        /// Leaves out those before this step.
+        #[serde(default)]
+        since: u64,
+    }
+}
+
+impl Command for AddFind {
+    const NAME: &'static str = "add_find";
+    const HELP: &'static str = "Adds a find. With `pops` it is a notice too.";
+    type Output = ();
+
+    fn apply(self, world: &World) -> Result {
+        if self.icon.len() + self.title.len() + self.text.len() > MOST_BYTES {
+            return Err(Error(format!("a find may have at most {MOST_BYTES} bytes of text")));
+        }
+        add(world, &self.icon, &self.title, self.text, self.pops);
+        Ok(())
+    }
+}
+
+impl Query for AskFinds {
+    const NAME: &'static str = "finds";
+    const HELP: &'static str = "The latest finds, oldest first.";
+    type Answer = Vec<Find>;
+
+    fn answer(self, snapshot: &Snapshot) -> Vec<Find> {
+        snapshot.read::<Finds>().kept.iter().filter(|find| find.step >= self.since).cloned().collect()
+    }
+}

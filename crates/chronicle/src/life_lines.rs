@@ -1,0 +1,122 @@
+//! What has happened to each well, and the signature of every merger.
+
+use nullwell_core::{Builder, Query, Snapshot, State, World};
+use nullwell_model::events::{Ascendant, Merger, ProtoFailed, ProtoFormed, WellBorn, WellRemoved};
+use nullwell_model::{WellId, WellKind};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Moment {
+    Formed,
+    Failed,
+    Born,
+    LeftByStars,
+    Placed,
+    /// With the merger's place in the catalogue.
+    Merged(usize),
+    FellIn(usize),
+    Ascended,
+    Removed,
+}
+
+/// Every well's life line, those of wells that are gone included.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct LifeLines {
+    /// Every merger with its step, in order. They are shared, so that snapshots copy little.
+    pub mergers: Vec<(u64, Arc<Merger>)>,
+    lines: BTreeMap<WellId, Vec<(u64, Moment)>>,
+}
+
+impl State for LifeLines {
+    const NAME: &'static str = "life_lines";
+}
+
+impl LifeLines {
+    /// A well's life line, in words.
+    pub fn tell(&self, well: WellId) -> Vec<String> {
+        let tell = |&(step, moment): &(u64, Moment)| {
+            let what = match moment {
+                Moment::Formed => "formed as a Proto Well".into(),
+                Moment::Failed => "failed and went home".into(),
+                Moment::Born => "born".into(),
+                Moment::LeftByStars => "left by dying stars".into(),
+                Moment::Placed => "placed".into(),
+                Moment::Merged(merger) => {
+                    format!("merged with Well #{}", self.mergers[merger].1.lighter.rank)
+                }
+                Moment::FellIn(merger) => format!("fell into Well #{}", self.mergers[merger].1.heavier.rank),
+                Moment::Ascended => "became Ascendant".into(),
+                Moment::Removed => "removed".into(),
+            };
+            format!("{what} at Tempo {step}")
+        };
+        self.lines.get(&well).into_iter().flatten().map(tell).collect()
+    }
+
+    /// The mergers that a well came out of, in order, each with its step.
+    pub fn mergers_of(&self, well: WellId) -> impl DoubleEndedIterator<Item = &(u64, Arc<Merger>)> {
+        self.lines.get(&well).into_iter().flatten().filter_map(|(_, moment)| match moment {
+            Moment::Merged(merger) => Some(&self.mergers[*merger]),
+            _ => None,
+        })
+    }
+}
+
+pub(crate) fn register(builder: &mut Builder) {
+    builder.state::<LifeLines>().query::<AskLifeLine>().query::<AskMergers>();
+    builder.on(|world, proto: &ProtoFormed| note(world, proto.id, Moment::Formed));
+    builder.on(|world, proto: &ProtoFailed| note(world, proto.id, Moment::Failed));
+    builder.on(|world, well: &Ascendant| note(world, well.id, Moment::Ascended));
+    builder.on(|world, well: &WellRemoved| note(world, well.id, Moment::Removed));
+    builder.on(|world, well: &WellBorn| match well.kind {
+        _ if well.placed => note(world, well.id, Moment::Placed),
+        WellKind::Stellar => note(world, well.id, Moment::LeftByStars),
+        WellKind::Well | WellKind::Site => note(world, well.id, Moment::Born),
+    });
+    builder.on(|world, merger: &Merger| {
+        let place = world.read::<LifeLines>().mergers.len();
+        world.write::<LifeLines>().mergers.push((world.step(), Arc::new(merger.clone())));
+        note(world, merger.heavier.id, Moment::Merged(place));
+        note(world, merger.lighter.id, Moment::FellIn(place));
+    });
+}
+
+fn note(world: &World, well: WellId, moment: Moment) {
+    world.write::<LifeLines>().lines.entry(well).or_default().push((world.step(), moment));
+}
+
+nullwell_core::message! {
+    /// Asks for a well's life line.
+    struct AskLifeLine {
+        /// The well's id.
+        id: WellId,
+    }
+
+    /// Asks for a well's mergers.
+    struct AskMergers {
+        /// The well's id.
+        id: WellId,
+    }
+}
+
+impl Query for AskLifeLine {
+    const NAME: &'static str = "life_line";
+    const HELP: &'static str = "What has happened to a well, in words, even if it is gone.";
+    type Answer = Vec<String>;
+
+    fn answer(self, snapshot: &Snapshot) -> Vec<String> {
+        snapshot.read::<LifeLines>().tell(self.id)
+    }
+}
+
+impl Query for AskMergers {
+    const NAME: &'static str = "mergers_of";
+    const HELP: &'static str = "The signatures of the mergers that a well came out of, in order.";
+    type Answer = Vec<Merger>;
+
+    fn answer(self, snapshot: &Snapshot) -> Vec<Merger> {
+        snapshot.read::<LifeLines>().mergers_of(self.id).map(|(_, merger)| Merger::clone(merger)).collect()
+    }
+}

@@ -1,0 +1,148 @@
+//! Paint: each stroke is a source.
+
+use crate::{FieldSettings, Fronts};
+use nullwell_core::{Begun, Command, Error, Result, State, World, message};
+use nullwell_model::{BitGrid, Epoch, Life, Lit, Torus, Vector};
+use serde::{Deserialize, Serialize};
+
+/// The cells that have been painted.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Painted(pub BitGrid);
+
+impl State for Painted {
+    const NAME: &'static str = "paint";
+}
+
+pub(crate) fn lay_out(world: &World, _: &Begun) {
+    world.write::<Painted>().0 = BitGrid::new(world.read::<Life>().torus);
+}
+
+/// Paints the sources of a universe whose first pulse finds no paint.
+pub(crate) fn scatter_if_blank(world: &World) {
+    let Life { torus, epoch, .. } = *world.read::<Life>();
+    if world.step() > 1 || epoch != Epoch::Data || world.read::<Painted>().0.count() > 0 {
+        return;
+    }
+    let (settings, mut random, size) = (world.settings::<FieldSettings>(), world.random(), torus.size());
+    let clumps: Vec<_> = (0..settings.clumps)
+        .map(|_| Vector::new(random.unit() * size.row, random.unit() * size.col))
+        .collect();
+    for _ in 0..settings.sources {
+        let clump = clumps[random.index(clumps.len())];
+        let at = torus.wrap(clump + Vector::new(random.normal(), random.normal()) * settings.clump_spread);
+        add_source(world, [[at.row as u32, at.col as u32]].into_iter(), 0);
+    }
+}
+
+fn add_source(world: &World, cells: impl Iterator<Item = [u32; 2]>, pulse: u64) {
+    let mut painted = world.write::<Painted>();
+    world.write::<Fronts>().start(cells.inspect(|cell| _ = painted.0.set(*cell, true)), pulse);
+}
+
+message! {
+    /// One stroke of the brush.
+    pub struct Paint {
+        /// The places that it runs through, each a `row` and a `col`.
+        pub points: Vec<Vector>,
+        /// The brush's radius in cells. At 0 it covers only the cells that it crosses.
+        #[serde(default)]
+        pub radius: f64,
+    }
+
+    /// One stroke of the eraser.
+    pub struct Erase {
+        /// The places that it runs through, each a `row` and a `col`.
+        pub points: Vec<Vector>,
+        /// The eraser's radius in cells. At 0 it covers only the cells that it crosses.
+        #[serde(default)]
+        pub radius: f64,
+    }
+
+    /// Paint from a picture.
+    pub struct PaintCells {
+        /// Runs of cells along rows, each a row, a first column and a length.
+        pub runs: Vec<[u32; 3]>,
+    }
+}
+
+const MOST_POINTS: usize = 10_000;
+
+fn brushed(torus: Torus, points: &[Vector], radius: f64) -> Result<BitGrid> {
+    let widest = f64::from(torus.rows) / 4.0;
+    if !(0.0..=widest).contains(&radius) {
+        return Err(Error(format!("radius must be from 0 to {widest} cells, not {radius}")));
+    }
+    if points.len() > MOST_POINTS {
+        return Err(Error(format!("a stroke may have at most {MOST_POINTS} points, not {}", points.len())));
+    }
+    let mut cells = BitGrid::new(torus);
+    for (from, to) in points.first().into_iter().chain(points).zip(points) {
+        let from = torus.wrap(*from);
+        torus.stroke(from, torus.offset(from, torus.wrap(*to)), radius, |cell| _ = cells.set(cell, true));
+    }
+    Ok(cells)
+}
+
+impl Command for Paint {
+    const NAME: &'static str = "paint";
+    const HELP: &'static str = "Paints a stroke, from which a front spreads.";
+    type Output = ();
+
+    fn apply(self, world: &World) -> Result {
+        let cells = brushed(world.read::<Life>().torus, &self.points, self.radius)?;
+        add_source(world, cells.cells(), world.step());
+        Ok(())
+    }
+}
+
+impl Command for Erase {
+    const NAME: &'static str = "erase";
+    const HELP: &'static str = "Erases paint, fronts and folds along a stroke.";
+    type Output = ();
+
+    fn apply(self, world: &World) -> Result {
+        let cells = brushed(world.read::<Life>().torus, &self.points, self.radius)?;
+        let (mut painted, mut lit) = (world.write::<Painted>(), world.write::<Lit>());
+        for cell in cells.cells() {
+            painted.0.set(cell, false);
+            lit.0.set(cell, false);
+        }
+        world.write::<Fronts>().crests.retain(|crest| !cells.get(crest.cell));
+        Ok(())
+    }
+}
+
+impl From<&BitGrid> for PaintCells {
+    fn from(picture: &BitGrid) -> Self {
+        let mut runs: Vec<[u32; 3]> = Vec::new();
+        for [row, col] in picture.cells() {
+            match runs.last_mut() {
+                Some([last_row, first, length]) if *last_row == row && *first + *length == col => {
+                    *length += 1
+                }
+                _ => runs.push([row, col, 1]),
+            }
+        }
+        Self { runs }
+    }
+}
+
+impl Command for PaintCells {
+    const NAME: &'static str = "paint_cells";
+    const HELP: &'static str = "Paints runs of cells. Each joined patch is a stroke.";
+    type Output = ();
+
+    fn apply(self, world: &World) -> Result {
+        let torus = world.read::<Life>().torus;
+        let mut cells = BitGrid::new(torus);
+        for [row, first, length] in self.runs {
+            for along in 0..length.min(torus.cols) {
+                cells.set(torus.cell(row.into(), i64::from(first) + i64::from(along)), true);
+            }
+        }
+        cells.drain_pieces(true, |_, patch| {
+            add_source(world, patch.iter().map(|visit| visit.cell), world.step())
+        });
+        Ok(())
+    }
+}

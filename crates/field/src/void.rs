@@ -1,0 +1,83 @@
+//! The Void: wells fold lit cells into it, which cuts the web into strings.
+
+use crate::FieldSettings;
+use nullwell_core::{Error, Result, Rule, State, World, message};
+use nullwell_model::events::{StringFound, WellBorn};
+use nullwell_model::{Lit, Vector, Well, WellInfo, WellKind, Wells};
+use serde::{Deserialize, Serialize};
+
+/// The Void's ledger.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Void {
+    /// Cells folded into it.
+    pub folded: u64,
+    /// Strings drawn out of it.
+    pub strings: u64,
+}
+
+impl State for Void {
+    const NAME: &'static str = "void";
+}
+
+message! {
+    /// A well that is about to fold cells.
+    pub struct Folding {
+        /// The well.
+        pub well: WellInfo,
+        /// True at its birth; false for a step's move.
+        pub born: bool,
+    }
+}
+
+/// Which cells a well folds.
+pub struct FoldRule;
+
+impl Rule for FoldRule {
+    const NAME: &'static str = "field.fold_radius";
+    const HELP: &'static str =
+        "How far from its path a well folds lit cells: 0 for those it crosses, below 0 for none.";
+    type Input = Folding;
+    type Output = f64;
+
+    fn check(radius: &f64) -> Result {
+        if *radius <= 500.0 {
+            Ok(())
+        } else {
+            Err(Error(format!("the radius must be at most 500 cells, not {radius}")))
+        }
+    }
+}
+
+pub(crate) fn fold_at_birth(world: &World, event: &WellBorn) {
+    fold(world, world.read::<Wells>().get(event.id).into_iter(), true);
+}
+
+pub(crate) fn fold_crossed(world: &World) {
+    fold(world, world.read::<Wells>().born(), false);
+}
+
+fn fold<'a>(world: &World, wells: impl Iterator<Item = &'a Well>, born: bool) {
+    let (settings, rule) = (world.settings::<FieldSettings>(), world.rule::<FoldRule>());
+    let default = |folding: &Folding| match folding.well.kind {
+        WellKind::Well if folding.born => settings.birth_fold,
+        WellKind::Well => 0.0,
+        WellKind::Stellar | WellKind::Site => -1.0,
+    };
+    let mut taken = Vec::new();
+    for well in wells {
+        let (radius, lit) =
+            (rule.apply(&Folding { well: well.into(), born }, default), &world.read::<Lit>().0);
+        if radius >= 0.0 {
+            let back = if born { Vector::ZERO } else { -well.velocity };
+            lit.torus().stroke(well.at, back, radius, |cell| taken.extend(lit.get(cell).then_some(cell)));
+        }
+    }
+    // Written only when it changes, so that snapshots go on sharing the grid.
+    for cell in taken {
+        world.write::<Void>().folded += u64::from(world.write::<Lit>().0.set(cell, false));
+    }
+}
+
+pub(crate) fn count_string(world: &World, _: &StringFound) {
+    world.write::<Void>().strings += 1;
+}

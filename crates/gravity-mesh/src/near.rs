@@ -1,0 +1,104 @@
+//! Corrections to the mesh near wells. Each is made to both bodies, so momentum is kept.
+
+use crate::{Solver, widen};
+use glam::Vec2;
+use nullwell_grid::{Disc, Mesh, PairSearch, Shape, Stencil};
+use nullwell_model::{HeavyBody, Torus, Vector};
+
+/// In a crowd, a well's pull is corrected for this many others.
+const PARTNERS: usize = 32;
+/// A correction fades out over this last share of its range, so that no orbit feels a step.
+const FADE: f64 = 0.3;
+
+pub(crate) struct NearField {
+    pub torus: Torus,
+    pub shape: Shape,
+    /// The softening of the mesh.
+    pub softening: f64,
+    pub g: f64,
+    /// In softenings.
+    pub range: f64,
+}
+
+impl NearField {
+    fn range_of(&self, softening: f64) -> f64 {
+        (self.range * softening.max(self.softening)).min(f64::from(self.torus.rows) / 2.0)
+    }
+
+    /// What a softening other than the mesh's adds to the pull towards a unit mass one `step` away.
+    fn resoften(&self, step: Vector, softening: f64) -> Vector {
+        (plummer(step, softening) - plummer(step, self.softening))
+            * (self.g * fade(step, self.range_of(softening)))
+    }
+
+    /// Visits the nodes round a body that is softer than the mesh, with the correction towards each.
+    fn round_giant(&self, body: HeavyBody, mut visit: impl FnMut([u32; 2], Vector)) {
+        if body.softening > self.softening {
+            let correct = |node, step| visit(node, self.resoften(step, body.softening));
+            self.torus.nodes_within(self.shape, body.at, self.range_of(body.softening), correct);
+        }
+    }
+
+    /// `parcels` must hold the parcels' mass alone.
+    pub fn soften_parcels_on_giants(&self, parcels: &Mesh<f32>, heavy: &mut [HeavyBody]) {
+        for body in heavy {
+            self.round_giant(*body, |node, correction| {
+                body.velocity += correction * f64::from(parcels[node])
+            });
+        }
+    }
+
+    /// After this, `pull` is right for parcels alone.
+    pub fn soften_giants_on_parcels(&self, heavy: &[HeavyBody], pull: &mut Mesh<Vec2>) {
+        for body in heavy {
+            self.round_giant(*body, |node, correction| {
+                pull[node] -=
+                    Vec2::new((correction.row * body.mass) as f32, (correction.col * body.mass) as f32);
+            });
+        }
+    }
+
+    /// Swaps the mesh's pull between wells that are close for the exact one.
+    pub fn correct_pairs(&self, solver: &mut Solver, search: &mut PairSearch, heavy: &mut [HeavyBody]) {
+        let mesh_range = self.range_of(self.softening);
+        let disc = |index: usize| Disc {
+            at: heavy[index].at,
+            radius: self.range_of(heavy[index].softening) - mesh_range / 2.0,
+        };
+        for pair in search.find(self.torus, heavy.len(), disc, PARTNERS, |_, _| true) {
+            let [a, b] =
+                heavy.get_disjoint_mut(pair.map(|index| index as usize)).expect("a pair is two bodies");
+            let step = self.torus.offset(a.at, b.at);
+            let mesh_error = self.mesh_pull(solver.unit_pull(), a.at, b.at) - plummer(step, self.softening);
+            let correction = self.resoften(step, a.softening.max(b.softening))
+                - mesh_error * (self.g * fade(step, mesh_range));
+            a.velocity += correction * b.mass;
+            b.velocity -= correction * a.mass;
+        }
+    }
+
+    /// The pull that the mesh gives at `at` from a unit mass at `source`, with G = 1.
+    fn mesh_pull(&self, unit_pull: &Mesh<Vec2>, at: Vector, source: Vector) -> Vector {
+        let [row, col] = self.torus.spot(at);
+        let spot_of = |node: u32, nodes: u32| ((u64::from(node) << 32) / u64::from(nodes)) as u32;
+        let from_node = |([node_row, node_col], weight): ([u32; 2], f32)| {
+            let spot = [
+                row.wrapping_sub(spot_of(node_row, self.shape.rows)),
+                col.wrapping_sub(spot_of(node_col, self.shape.cols)),
+            ];
+            unit_pull.sample(spot) * weight
+        };
+        widen(Stencil::new(self.shape, self.torus.spot(source)).corners().map(from_node).into_iter().sum())
+    }
+}
+
+/// The pull towards a unit mass one `step` away, with G = 1.
+fn plummer(step: Vector, softening: f64) -> Vector {
+    let square = step.length_squared() + softening * softening;
+    step / (square * square.sqrt())
+}
+
+fn fade(step: Vector, range: f64) -> f64 {
+    let inside = if step.length() < range { ((1.0 - step.length() / range) / FADE).min(1.0) } else { 0.0 };
+    inside * inside * (3.0 - 2.0 * inside)
+}

@@ -1,0 +1,214 @@
+//! From a mesh of mass to a mesh of pulls, by the Green's function −2πG·e^(−kε)/k.
+//!
+//! Transforms run four lines at a time. The mass is real, so two sets of rows share a complex
+//! transform and only half the spectrum is kept; both parts of the pull share the transform back.
+
+use crate::lanes::{Lanes, times_i, transpose};
+use glam::Vec2;
+use nullwell_grid::{Mesh, Shape, Torus};
+use rayon::prelude::*;
+use rustfft::num_complex::Complex;
+use rustfft::{Fft, FftPlannerScalar};
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+type Z = Complex<Lanes>;
+/// A transform and its inverse.
+type Plans = [Arc<dyn Fft<Lanes>>; 2];
+
+pub(crate) struct Solver {
+    /// The field, the mesh and the softening that it was made for.
+    pub plan: (Torus, Shape, f64),
+    along_cols: Plans,
+    along_rows: Plans,
+    /// Wave numbers along rows, and four at a time along columns. The gradient drops the highest.
+    row_waves: Vec<f32>,
+    col_waves: Vec<Lanes>,
+    /// For each four column waves, the Green's function at each row wave.
+    green: Vec<Lanes>,
+    /// For each four rows, the mass at each column wave.
+    by_rows: Vec<Z>,
+    /// For each four column waves, the pull along rows at each row, then the pull along columns.
+    by_waves: Vec<Z>,
+    unit_pull: Option<Mesh<Vec2>>,
+}
+
+impl Solver {
+    pub fn new(torus: Torus, shape: Shape, softening: f64) -> Self {
+        let mut planner = FftPlannerScalar::new();
+        let mut plans = |length: u32| {
+            [planner.plan_fft_forward(length as usize), planner.plan_fft_inverse(length as usize)]
+        };
+        let (rows, waves) = (shape.rows as usize, shape.cols as usize / 2 + 4);
+        let row_axis: Vec<_> = (0..rows).map(|index| Wave::new(index, shape.rows, torus.rows)).collect();
+        let col_axis: Vec<_> = (0..waves).map(|index| Wave::new(index, shape.cols, torus.cols)).collect();
+        let green = |row: &Wave, col: &Wave| {
+            let k = (row.k * row.k + col.k * col.k).sqrt();
+            let potential =
+                if k > 0.0 { TAU * libm::exp(-k * softening) / k / torus.cells() as f64 } else { 0.0 };
+            // A floor keeps the slow subnormal floats out of the transforms.
+            Some((potential * row.unblur * col.unblur) as f32).filter(|green| *green > 1e-25).unwrap_or(0.0)
+        };
+        let fours = col_axis.as_chunks::<4>().0;
+        Self {
+            plan: (torus, shape, softening),
+            along_cols: plans(shape.cols),
+            along_rows: plans(shape.rows),
+            row_waves: row_axis.iter().map(|wave| wave.gradient).collect(),
+            col_waves: fours
+                .iter()
+                .map(|four| Lanes(four.each_ref().map(|wave| wave.gradient).into()))
+                .collect(),
+            green: (fours.par_iter())
+                .flat_map_iter(|four| {
+                    row_axis.iter().map(|row| Lanes(four.each_ref().map(|col| green(row, col)).into()))
+                })
+                .collect(),
+            by_rows: vec![Z::default(); rows / 4 * waves],
+            by_waves: vec![Z::default(); waves / 4 * 2 * rows],
+            unit_pull: None,
+        }
+    }
+
+    /// The pull at every node of a unit mass at the first node, with G = 1.
+    pub fn unit_pull(&mut self) -> &Mesh<Vec2> {
+        let unit_pull = self.unit_pull.take().unwrap_or_else(|| {
+            let (mut mass, mut pull) = (Mesh::new(self.plan.1), Mesh::default());
+            mass[[0, 0]] = 1.0;
+            self.solve(&mass, 1.0, &mut pull);
+            pull
+        });
+        self.unit_pull.insert(unit_pull)
+    }
+
+    pub fn solve(&mut self, mass: &Mesh<f32>, g: f32, pull: &mut Mesh<Vec2>) {
+        if pull.shape() != mass.shape() {
+            pull.reset(mass.shape());
+        }
+        self.transform_rows(mass);
+        self.apply_green(g);
+        self.restore_rows(pull);
+    }
+
+    /// Rows, columns, and column waves with their padding.
+    fn sizes(&self) -> (usize, usize, usize) {
+        (self.row_waves.len(), self.plan.1.cols as usize, 4 * self.col_waves.len())
+    }
+
+    /// Along each row, eight rows at a time: four as real parts and four as imaginary. It leaves
+    /// twice the spectrum.
+    fn transform_rows(&mut self, mass: &Mesh<f32>) {
+        let ((_, cols, waves), fft) = (self.sizes(), &self.along_cols[0]);
+        let strips = self.by_rows.par_chunks_mut(2 * waves).zip(mass.nodes().par_chunks(8 * cols));
+        strips.with_min_len(grain(cols)).for_each_init(
+            || Line::new(fft),
+            |line, (spectra, strip)| {
+                let strip = strip.as_chunks::<4>().0;
+                for (four, out) in line.values.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                    let load = |row: usize| Lanes(strip[row * cols / 4 + four].into());
+                    *out = transpose([0, 1, 2, 3].map(|row| Complex::new(load(row), load(row + 4))));
+                }
+                fft.process_with_scratch(&mut line.values, &mut line.scratch);
+                let (upper, lower) = spectra.split_at_mut(waves);
+                for wave in 0..=cols / 2 {
+                    let (z, mirrored) =
+                        (line.values[wave], line.values[if wave == 0 { 0 } else { cols - wave }].conj());
+                    (upper[wave], lower[wave]) = (z + mirrored, times_i(mirrored - z));
+                }
+            },
+        );
+    }
+
+    /// Along each column wave: to row waves, times the Green's function and the gradient, and back.
+    fn apply_green(&mut self, g: f32) {
+        let ((rows, _, waves), [forward, inverse], scale) =
+            (self.sizes(), &self.along_rows, Lanes::splat(g / 2.0));
+        let columns = self.by_waves.par_chunks_mut(2 * rows).zip(self.green.par_chunks(rows)).enumerate();
+        columns.with_min_len(grain(rows)).for_each_init(
+            || Line::new(forward),
+            |line, (four, (pulls, green))| {
+                for (out, spectrum) in
+                    line.values.as_chunks_mut::<4>().0.iter_mut().zip(self.by_rows.chunks(waves))
+                {
+                    *out = transpose(spectrum.as_chunks::<4>().0[four]);
+                }
+                forward.process_with_scratch(&mut line.values, &mut line.scratch);
+                let (along_rows, along_cols) = pulls.split_at_mut(rows);
+                for row in 0..rows {
+                    let slope = times_i(line.values[row]) * (green[row] * scale);
+                    (along_rows[row], along_cols[row]) =
+                        (slope * Lanes::splat(self.row_waves[row]), slope * self.col_waves[four]);
+                }
+                inverse.process_with_scratch(pulls, &mut line.scratch);
+            },
+        );
+    }
+
+    /// Back along each row, with the pull along rows as the real part and along columns as the imaginary.
+    fn restore_rows(&self, pull: &mut Mesh<Vec2>) {
+        let ((rows, cols, _), fft) = (self.sizes(), &self.along_cols[1]);
+        pull.nodes_mut().par_chunks_mut(4 * cols).enumerate().with_min_len(grain(cols)).for_each_init(
+            || Line::new(fft),
+            |line, (four_rows, strip)| {
+                for (four, pulls) in self.by_waves.chunks(2 * rows).enumerate() {
+                    let pulls = pulls.as_chunks::<4>().0;
+                    let (down, right) = (transpose(pulls[four_rows]), transpose(pulls[rows / 4 + four_rows]));
+                    for (wave, (down, right)) in (4 * four..=cols / 2).zip(down.into_iter().zip(right)) {
+                        line.values[if wave == 0 { 0 } else { cols - wave }] =
+                            down.conj() + times_i(right.conj());
+                        line.values[wave] = down + times_i(right);
+                    }
+                }
+                fft.process_with_scratch(&mut line.values, &mut line.scratch);
+                let strip = strip.as_chunks_mut::<4>().0;
+                for (four, values) in line.values.as_chunks::<4>().0.iter().enumerate() {
+                    for (row, z) in transpose(*values).into_iter().enumerate() {
+                        let (down, right) = (z.re.0.to_array(), z.im.0.to_array());
+                        strip[row * cols / 4 + four] =
+                            [0, 1, 2, 3].map(|col| Vec2::new(down[col], right[col]));
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// How many lines of this length are worth a task of their own.
+fn grain(length: usize) -> usize {
+    (1024 / length).max(1)
+}
+
+/// One thread's buffers for a transform.
+struct Line {
+    values: Vec<Z>,
+    scratch: Vec<Z>,
+}
+
+impl Line {
+    fn new(fft: &Arc<dyn Fft<Lanes>>) -> Self {
+        Self {
+            values: vec![Z::default(); fft.len()],
+            scratch: vec![Z::default(); fft.get_inplace_scratch_len()],
+        }
+    }
+}
+
+/// One wave along one axis.
+struct Wave {
+    k: f64,
+    gradient: f32,
+    /// Hockney and Eastwood's factor, which undoes the blur of depositing and sampling.
+    unblur: f64,
+}
+
+impl Wave {
+    fn new(index: usize, nodes: u32, cells: u32) -> Self {
+        let (index, nodes) = (index as f64, f64::from(nodes));
+        let turns = if 2.0 * index > nodes { index - nodes } else { index };
+        let (k, angle) = (TAU * turns / f64::from(cells), PI * turns / nodes);
+        let sine = libm::sin(angle);
+        let sinc = if turns == 0.0 { 1.0 } else { sine / angle };
+        let factor = sinc * sinc / (1.0 - 2.0 / 3.0 * sine * sine);
+        Self { k, gradient: if 2.0 * index == nodes { 0.0 } else { k as f32 }, unblur: factor * factor }
+    }
+}

@@ -1,0 +1,75 @@
+//! The gas of the Physical Nova.
+
+use crate::{MatterSettings, mesh_shape};
+use glam::Vec2;
+use nullwell_core::{Random, World};
+use nullwell_grid::Mesh;
+use nullwell_model::events::PhysicalNova;
+use nullwell_model::{Ledger, Life, Lit, Parcel, Parcels, Spot, Torus, Vector, WebDensity};
+
+pub(crate) fn bring_gas(world: &World, nova: &PhysicalNova) {
+    if nova.bare {
+        return;
+    }
+    let (settings, torus, mut random) =
+        (world.settings::<MatterSettings>(), world.read::<Life>().torus, world.random());
+    let web = WebDensity::new(&world.read::<Lit>(), settings.web_blur);
+    let spots = scatter(&web, torus, &settings, &mut random);
+    let velocities = swirl(&spots, torus, &settings, &mut random);
+
+    let (mut parcels, mut ledger) = (world.write::<Parcels>(), world.write::<Ledger>());
+    let (mass, since) = (settings.parcel_mass() as f32, world.step() as u32);
+    for (spot, velocity) in spots.into_iter().zip(velocities) {
+        let parcel = Parcel { spot, velocity: velocity.into(), mass, since };
+        parcels.add_gas(parcel);
+        ledger.nova += parcel.amount();
+    }
+}
+
+/// Places along the web and between it. Each takes an equal slice of the odds, so one pass does.
+fn scatter(web: &WebDensity, torus: Torus, settings: &MatterSettings, random: &mut Random) -> Vec<Spot> {
+    let density = web.mesh.nodes();
+    let total: f64 = density.iter().copied().map(f64::from).sum();
+    let (on_web, between) =
+        if total > 0.0 { (settings.web_share / total, 1.0 - settings.web_share) } else { (0.0, 1.0) };
+    let odds = |node: usize| on_web * f64::from(density[node]) + between / density.len() as f64;
+
+    let (mut node, mut reached) = (0, odds(0));
+    let place = |parcel: u32| {
+        let drawn = (f64::from(parcel) + random.unit()) / f64::from(settings.parcels);
+        while reached < drawn && node + 1 < density.len() {
+            node += 1;
+            reached += odds(node);
+        }
+        torus.spot(web.place(node, Vector::new(random.unit(), random.unit())))
+    };
+    (0..settings.parcels).map(place).collect()
+}
+
+/// Velocities along the contours of smooth noise: eddies that neither gather gas nor move it as a whole.
+fn swirl(spots: &[Spot], torus: Torus, settings: &MatterSettings, random: &mut Random) -> Vec<Vec2> {
+    const NODES_AN_EDDY: f64 = 3.0;
+    let shape = mesh_shape(torus, settings.swirl_size / NODES_AN_EDDY);
+    let mut stream = Mesh::<f32>::new(shape);
+    stream.nodes_mut().fill_with(|| random.normal() as f32);
+    stream.blur(NODES_AN_EDDY);
+    let [down, right] = [u32::MAX / shape.rows, u32::MAX / shape.cols];
+    let mut velocities: Vec<_> = (spots.iter())
+        .map(|&[row, col]| {
+            let along_cols =
+                stream.sample([row, col.wrapping_add(right)]) - stream.sample([row, col.wrapping_sub(right)]);
+            let along_rows =
+                stream.sample([row.wrapping_add(down), col]) - stream.sample([row.wrapping_sub(down), col]);
+            Vec2::new(along_cols, -along_rows)
+        })
+        .collect();
+
+    let count = spots.len() as f64;
+    let mean = velocities.iter().map(|velocity| velocity.as_dvec2()).sum::<glam::DVec2>() / count;
+    let spread = (velocities.iter().map(|velocity| velocity.as_dvec2().distance_squared(mean)).sum::<f64>()
+        / count)
+        .sqrt();
+    let scale = if spread > 0.0 { settings.swirl / spread } else { 0.0 };
+    velocities.iter_mut().for_each(|velocity| *velocity = ((velocity.as_dvec2() - mean) * scale).as_vec2());
+    velocities
+}

@@ -1,0 +1,74 @@
+//! Bound pairs give their orbit's energy to waves.
+//!
+//! That energy is not booked as mass here: a merger's radiated share covers the whole inspiral.
+
+use crate::MergerSettings;
+use nullwell_core::World;
+use nullwell_grid::{Disc, PairSearch};
+use nullwell_model::events::Inspiral;
+use nullwell_model::{Constants, Life, Torus, Vector, Well, Wells};
+
+/// P_GW = (32/5)·G⁴·m1²·m2²·(m1 + m2) / (c⁵·a⁵): the power of two masses a distance `a` apart.
+pub fn wave_power(constants: &Constants, m1: f64, m2: f64, a: f64) -> f64 {
+    let (pull, span) = (constants.g * constants.g * m1 * m2, constants.light_speed * a);
+    32.0 / 5.0 * pull * pull * (m1 + m2) / (span * span * span * span * span)
+}
+
+pub(crate) fn decay(world: &World, search: &mut PairSearch) {
+    let (constants, settings, torus) =
+        (world.settings::<Constants>(), world.settings::<MergerSettings>(), world.read::<Life>().torus);
+    let mut wells: Vec<Well> = world.read::<Wells>().born().cloned().collect();
+    let disc = |index: usize| Disc {
+        at: wells[index].at,
+        radius: (settings.inspiral_reach / 2.0)
+            .max(settings.inspiral_horizons * constants.horizon(wells[index].mass)),
+    };
+    let pairs = search.find(torus, wells.len(), disc, settings.partners as usize, |_, _| true);
+    if pairs.is_empty() {
+        return;
+    }
+
+    let mut heaviest = (0.0, [0, 0]);
+    for pair in pairs.into_iter().map(|pair| pair.map(|index| index as usize)) {
+        let [a, b] = wells.get_disjoint_mut(pair).expect("a pair is two wells");
+        let shed = shed(torus, &constants, &settings, a, b);
+        if shed > heaviest.0 {
+            heaviest = (shed, pair);
+        }
+    }
+    if heaviest.0 > 0.0 && world.step().is_multiple_of(settings.inspiral_every.into()) {
+        let [a, b] = heaviest.1.map(|index| &wells[index]);
+        let (heavier, lighter) = if a.mass >= b.mass { (a, b) } else { (b, a) };
+        let Vector { row, col } = torus.between(a.at, b.at, b.mass / (a.mass + b.mass));
+        let radiated = heaviest.0 / (constants.light_speed * constants.light_speed);
+        world.emit(Inspiral {
+            heavier: heavier.id,
+            lighter: lighter.id,
+            row,
+            col,
+            separation: torus.distance(a.at, b.at),
+            radiated,
+        });
+    }
+    let mut slowed = wells.iter().peekable();
+    world.write::<Wells>().update(|well| {
+        if let Some(slowed) = slowed.next_if(|slowed| slowed.id == well.id) {
+            well.velocity = slowed.velocity;
+        }
+    });
+}
+
+/// Takes one step's wave energy from a bound pair's motion about its centre of mass, and gives it.
+fn shed(torus: Torus, constants: &Constants, settings: &MergerSettings, a: &mut Well, b: &mut Well) -> f64 {
+    let (mass, velocity) = (a.mass + b.mass, b.velocity - a.velocity);
+    let distance = torus.distance(a.at, b.at).max(settings.bound_floor);
+    let motion = 0.5 * a.mass * b.mass / mass * velocity.length_squared();
+    if motion == 0.0 || velocity.length_squared() >= 2.0 * constants.g * mass / distance {
+        return 0.0;
+    }
+    let shed = (settings.inspiral_scale * wave_power(constants, a.mass, b.mass, distance)).min(motion);
+    let slowing = velocity * (1.0 - (1.0 - shed / motion).sqrt());
+    a.velocity += slowing * (b.mass / mass);
+    b.velocity -= slowing * (a.mass / mass);
+    shed
+}

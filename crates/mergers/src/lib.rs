@@ -1,0 +1,83 @@
+//! Wells that meet. One merger, from detection to ripple:
+//!
+//! 1. [`MergeSearch`] finds the pairs that pass the merge test (`search.rs`).
+//! 2. `join.rs` takes them closest first, puts the remnant in the pair's place, books the waves, and
+//!    announces a `Merger`.
+//! 3. [`Binary`] gives that remnant its energy, spin and kick (`remnant.rs`).
+//! 4. On the bus, `wells` judges Ascendancy, `ripples` rings space, and `chronicle` writes life lines.
+//!
+//! Before they meet, bound pairs spiral in (`inspiral.rs`).
+
+mod inspiral;
+mod join;
+mod orbit;
+mod remnant;
+mod rules;
+mod search;
+
+pub use inspiral::wave_power;
+pub use orbit::{Orbit, SolveOrbit};
+pub use remnant::{Binary, Kick};
+pub use rules::{MergeTest, Outcome, Pair, Radiated, Remnant, RemnantRule, outcome};
+pub use search::{Body, MergeSearch};
+
+use nullwell_core::{Builder, Plugin, Stage, State};
+use serde::{Deserialize, Serialize};
+
+nullwell_core::settings! {
+    /// When wells merge, and what they make.
+    pub struct MergerSettings in "mergers" for level {
+        /// Two bodies touch within this distance, however small their horizons.
+        touch: f64 = 2.0 => range(0.01, 1000.0).slider(0.5, 10.0).unit("cells");
+        /// The test of whether a pair is bound counts it as at least this far apart.
+        bound_floor: f64 = 1.0 => range(0.01, 1000.0).slider(0.1, 10.0).unit("cells");
+        /// Horizons touch at any moment of a step, and not only at its end.
+        swept: bool = true;
+        /// How much further than usual a mod's merge test is offered pairs.
+        extra_reach: f64 = 0.0 => range(0.0, 100_000.0).slider(0.0, 50.0).unit("cells");
+        /// In a crowd, how many partners a well weighs in a step.
+        partners: u32 = 12 => range(1.0, 1000.0).slider(1.0, 64.0);
+        /// The most mergers in one step. The closest pairs go first.
+        most_a_step: u32 = 1_000_000 => range(0.0, 1e6).slider(0.0, 10.0);
+        /// Radiated energy depends on the spins. Without this it is the zero-spin polynomial.
+        spin_aware: bool = true;
+        /// What a remnant's recoil is multiplied by.
+        kick_scale: f64 = 1.0 => range(0.0, 1e6).slider(0.0, 1000.0).featured();
+        /// What the power that bound pairs lose to waves is multiplied by.
+        inspiral_scale: f64 = 1.0 => range(0.0, 1e12).slider(0.0, 1000.0);
+        /// Bound pairs lose power within this distance.
+        inspiral_reach: f64 = 16.0 * level.scale() => range(0.0, 100_000.0).slider(0.0, 100.0 * level.scale()).unit("cells");
+        /// They also lose it within this many times their horizons.
+        inspiral_horizons: f64 = 50.0 => range(0.0, 1e6).slider(0.0, 200.0);
+        /// Steps between the faint ripples of the heaviest inspiral.
+        inspiral_every: u32 = 150 => range(1.0, 1e9).slider(10.0, 1000.0).unit("steps");
+    }
+}
+
+/// How many mergers there have been.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct MergerCount(pub u64);
+
+impl State for MergerCount {
+    const NAME: &'static str = "mergers";
+}
+
+/// Mergers and inspirals, as a plugin.
+pub struct MergersPlugin;
+
+impl Plugin for MergersPlugin {
+    fn name(&self) -> &'static str {
+        "mergers"
+    }
+
+    fn build(&self, builder: &mut Builder) {
+        builder.settings::<MergerSettings>().state::<MergerCount>().query::<SolveOrbit>();
+        builder.rule::<MergeTest>().rule::<Radiated>().rule::<RemnantRule>();
+        let (mut bound, mut meeting) = (Default::default(), MergeSearch::default());
+        builder.system(Stage::Push, move |world| inspiral::decay(world, &mut bound));
+        builder.system(Stage::Meet, move |world| join::meet(world, &mut meeting));
+        builder.report(|snapshot, report| {
+            _ = report.insert("mergers".into(), snapshot.read::<MergerCount>().0.into())
+        });
+    }
+}

@@ -1,0 +1,56 @@
+//! Finds the circular orbit from which a pair merges after a given number of turns.
+
+use crate::{MergerSettings, wave_power};
+use nullwell_core::{Query, Snapshot};
+use nullwell_model::{Constants, Life};
+use std::f64::consts::TAU;
+
+nullwell_core::message! {
+    /// Two masses, and how long their inspiral should be.
+    pub struct SolveOrbit {
+        /// One mass.
+        pub m1: f64,
+        /// The other.
+        pub m2: f64,
+        /// How many times they should go round before they merge.
+        pub orbits: f64,
+    }
+
+    /// A circular orbit.
+    pub struct Orbit {
+        /// The distance between the two, in cells.
+        pub separation: f64,
+        /// The speed of one past the other, in cells a step.
+        pub speed: f64,
+        /// The steps until they merge.
+        pub steps: f64,
+    }
+}
+
+impl Query for SolveOrbit {
+    const NAME: &'static str = "inspiral_orbit";
+    const HELP: &'static str =
+        "The circular orbit from which two masses merge after some turns, if the field has room for it.";
+    type Answer = Option<Orbit>;
+
+    /// Works outwards from where the pair merges, under the softened pull that the simulation uses.
+    fn answer(self, snapshot: &Snapshot) -> Option<Orbit> {
+        const WIDENING: f64 = 1.001;
+        let (constants, settings) = (snapshot.settings::<Constants>(), snapshot.settings::<MergerSettings>());
+        let (Self { m1, m2, orbits }, widest) = (self, f64::from(snapshot.read::<Life>().torus.rows) / 2.0);
+        let (mass, softening) = (m1 + m2, constants.softening_of(m1.max(m2)));
+        let depth = |a: f64| constants.g * mass / (a * a + softening * softening).sqrt();
+        let speed = |a: f64| (depth(a) * a * a / (a * a + softening * softening)).sqrt();
+        let energy = |a: f64| m1 * m2 / mass * (0.5 * speed(a) * speed(a) - depth(a));
+
+        let mut a =
+            settings.touch.max(constants.horizon(mass)).max(constants.reach(m1) + constants.reach(m2));
+        let (mut turns, mut steps) = (0.0, 0.0);
+        while turns < orbits && a < widest {
+            let time = (energy(a * WIDENING) - energy(a))
+                / (settings.inspiral_scale * wave_power(&constants, m1, m2, a));
+            (turns, steps, a) = (turns + time * speed(a) / (TAU * a), steps + time, a * WIDENING);
+        }
+        (turns >= orbits && steps.is_finite()).then(|| Orbit { separation: a, speed: speed(a), steps })
+    }
+}

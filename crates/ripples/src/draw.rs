@@ -1,0 +1,3 @@
+use nullwell_core::Builder;
+
+pub(crate) fn register(_builder: &mut Builder) {}

@@ -1,0 +1,72 @@
+//! Wells ranked and counted, beside the Progeny Count Law.
+
+use nullwell_core::{Error, Report, Result, Rule, Snapshot, State, World};
+use nullwell_model::{Activity, Ledger, Thresholds, Well, WellKind, Wells};
+use serde::{Deserialize, Serialize};
+
+/// What the Progeny Count Law says of this universe. It is compared, never imposed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Census {
+    /// The number of wells that the law gives the universe's own level.
+    pub law: f64,
+    /// How many wells each stands for (wellMult): above 1 only past the model level.
+    pub well_mult: f64,
+}
+
+impl State for Census {
+    const NAME: &'static str = "census";
+}
+
+/// The Progeny Count Law.
+pub struct ProgenyLaw;
+
+impl Rule for ProgenyLaw {
+    const NAME: &'static str = "wells.progeny_law";
+    const HELP: &'static str = "How many wells a universe of a level should have.";
+    type Input = u32;
+    type Output = f64;
+
+    fn check(count: &f64) -> Result {
+        if count.is_finite() && *count > 0.0 {
+            Ok(())
+        } else {
+            Err(Error(format!("a count must be above 0, not {count}")))
+        }
+    }
+}
+
+pub(crate) fn rank(world: &World) {
+    world.write::<Wells>().rank(&world.settings::<Thresholds>());
+}
+
+pub(crate) fn take(world: &World) {
+    rank(world);
+    let (level, rule) = (world.level(), world.rule::<ProgenyLaw>());
+    let [law, modelled] =
+        [level.own, level.field].map(|level| rule.apply(&level, |level| libm::exp2(f64::from(*level) + 1.0)));
+    *world.write::<Census>() = Census { law, well_mult: law / modelled };
+}
+
+pub(crate) fn report(snapshot: &Snapshot, report: &mut Report) {
+    let (wells, thresholds) = (snapshot.read::<Wells>(), snapshot.settings::<Thresholds>());
+    let mut count = |name: &str, picks: &dyn Fn(&Well) -> bool| {
+        report.insert(name.into(), wells.iter().filter(|well| picks(well)).count().into());
+    };
+    for (name, kind) in
+        [("sites", WellKind::Site), ("wells", WellKind::Well), ("stellar_wells", WellKind::Stellar)]
+    {
+        count(name, &|well| well.kind == kind);
+    }
+    for (name, activity) in
+        [("dark_wells", Activity::Dark), ("seyferts", Activity::Seyfert), ("quasars", Activity::Quasar)]
+    {
+        count(name, &|well| well.kind == WellKind::Well && thresholds.activity(well) == activity);
+    }
+    count("ascendants", &|well| well.ascendant);
+    let first = wells.born().find(|well| well.rank == 1);
+    report.insert(
+        "top_share".into(),
+        first.map_or(0.0, |well| snapshot.read::<Ledger>().share(well, &thresholds)).into(),
+    );
+    report.insert("well_mult".into(), snapshot.read::<Census>().well_mult.into());
+}

@@ -1,0 +1,63 @@
+//! Wells: their birth at sites, their feeding and motion, their rank, and Ascendancy.
+
+mod ascendancy;
+mod birth;
+mod census;
+mod commands;
+mod draw;
+mod feeding;
+mod queries;
+
+pub use ascendancy::Ascendancy;
+pub use census::{Census, ProgenyLaw};
+pub use commands::{ChangeWell, DrainWell, PlaceWells, PushWell, RemoveWell, SpawnWell};
+pub use feeding::{Feeding, FeedingRule};
+
+use nullwell_core::{Builder, Plugin, Stage, World};
+use nullwell_model::{Life, Wells};
+
+nullwell_core::settings! {
+    /// How wells are born and feed.
+    pub struct WellSettings in "wells" for level {
+        /// How fast a site in dense gas bears its well.
+        birth_rate: f64 = 0.005 => range(0.0, 1.0).slider(0.0, 0.05).unit("a step");
+        /// The most spin that a well is born with.
+        birth_spin: f64 = 0.7 => range(0.0, 0.998);
+        /// The most that a newborn well's spin is tilted from the normal.
+        birth_tilt: f64 = 60.0 => range(0.0, 180.0).unit("degrees");
+        /// A well feeds at this · G · m · the gas's surface density.
+        feeding: f64 = 0.3 / level.scale() => range(0.0, 1e6).slider(0.0, 3.0 / level.scale()).unit("steps a cell").featured();
+        /// The time in which a well that feeds at its Eddington limit eats its own mass.
+        e_fold: f64 = 500.0 => range(1.0, 1e9).slider(50.0, 5000.0).unit("steps");
+        /// The share of a meal that leaves as light.
+        efficiency: f64 = 0.1 => range(0.0, 1.0);
+        /// The spin that feeding draws a well to, along the normal.
+        fed_spin: f64 = 0.9 => range(0.0, 0.998);
+    }
+}
+
+/// Wells, as a plugin.
+pub struct WellsPlugin;
+
+impl Plugin for WellsPlugin {
+    fn name(&self) -> &'static str {
+        "wells"
+    }
+
+    fn build(&self, builder: &mut Builder) {
+        builder.settings::<WellSettings>().state::<Census>().report(census::report);
+        builder.rule::<FeedingRule>().rule::<Ascendancy>().rule::<ProgenyLaw>();
+        builder.command::<SpawnWell>().command::<PlaceWells>().command::<ChangeWell>();
+        builder.command::<PushWell>().command::<DrainWell>().command::<RemoveWell>();
+        builder.query::<queries::AskWells>().query::<queries::AskWell>().query::<queries::AskNearest>();
+        builder.system(Stage::Demand, birth::bear).system(Stage::Demand, feeding::ask);
+        builder.system(Stage::Move, feeding::digest).system(Stage::Move, drift);
+        builder.on(ascendancy::judge).system(Stage::Observe, census::take);
+        draw::register(builder);
+    }
+}
+
+fn drift(world: &World) {
+    let torus = world.read::<Life>().torus;
+    world.write::<Wells>().update(|well| well.at = torus.wrap(well.at + well.velocity));
+}

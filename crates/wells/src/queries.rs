@@ -1,0 +1,58 @@
+use nullwell_core::{Query, Snapshot};
+use nullwell_model::{Life, Vector, WellId, WellInfo, Wells};
+
+nullwell_core::message! {
+    /// Asks for every well.
+    pub(crate) struct AskWells {}
+
+    /// Asks for one site or well.
+    pub(crate) struct AskWell {
+        /// Its id.
+        id: WellId,
+    }
+
+    /// Asks for the well nearest to a place.
+    pub(crate) struct AskNearest {
+        /// The place's row.
+        row: f64,
+        /// The place's column.
+        col: f64,
+    }
+}
+
+impl Query for AskWells {
+    const NAME: &'static str = "wells";
+    const HELP: &'static str = "Every well, stellar ones included, heaviest first.";
+    type Answer = Vec<WellInfo>;
+
+    fn answer(self, snapshot: &Snapshot) -> Vec<WellInfo> {
+        let mut wells: Vec<_> = snapshot.read::<Wells>().born().map(WellInfo::from).collect();
+        wells.sort_by_key(|well| well.rank);
+        wells
+    }
+}
+
+impl Query for AskWell {
+    const NAME: &'static str = "well";
+    const HELP: &'static str = "The site or well with an id, if it still stands.";
+    type Answer = Option<WellInfo>;
+
+    fn answer(self, snapshot: &Snapshot) -> Option<WellInfo> {
+        snapshot.read::<Wells>().get(self.id).map(WellInfo::from)
+    }
+}
+
+impl Query for AskNearest {
+    const NAME: &'static str = "nearest_well";
+    const HELP: &'static str = "The well nearest to a place, if there is any.";
+    type Answer = Option<WellInfo>;
+
+    fn answer(self, snapshot: &Snapshot) -> Option<WellInfo> {
+        let wells = snapshot.read::<Wells>();
+        snapshot
+            .read::<Life>()
+            .torus
+            .nearest(Vector::new(self.row, self.col), wells.born(), |well| well.at)
+            .map(WellInfo::from)
+    }
+}
