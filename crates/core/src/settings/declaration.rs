@@ -83,17 +83,23 @@ pub struct Declaration {
 impl Declaration {
     /// A live setting with no range or unit.
     pub fn new<T: SettingType>(name: impl Into<String>, help: &str, default: T) -> Self {
+        let normalise: Normalise = |value| decode::<T>(value).map(encode);
+        Self { default: encode(default), normalise: Some(normalise), ..Self::untyped(name, help, T::kind()) }
+    }
+
+    /// The same for a setting that has no Rust type, such as a mod's. Its default is still to be set.
+    pub fn untyped(name: impl Into<String>, help: &str, kind: Kind) -> Self {
         Self {
             name: name.into(),
             help: help.trim().to_owned(),
-            kind: T::kind(),
-            default: encode(default),
+            kind,
+            default: Value::Null,
             range: None,
             slider: None,
             unit: String::new(),
             live: true,
             featured: false,
-            normalise: Some(|value| decode::<T>(value).map(encode)),
+            normalise: None,
         }
     }
 

@@ -1,0 +1,81 @@
+//! Goes from one set of running mods to another, whole or not at all.
+
+use crate::datum::Datum;
+use crate::host::{self, Host};
+use crate::source::in_load_order;
+use crate::vm::{Loaded, Vm};
+use crate::{ModEntry, ModFailed, ModLoaded, ModStatus, Mods, Stores};
+use nullwell_core::settings::{Layers, ModLayer, Settings};
+use nullwell_core::{Result, World};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// Why the mods change.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Cause<'a> {
+    /// This mod has a new version.
+    Saved(&'a str),
+    /// This mod was switched on or off.
+    Switched(&'a str),
+    /// A mod was set aside.
+    Failure,
+}
+
+/// Makes `mods` the mods in force.
+///
+/// A mod loads afresh if it is new or saved, or if a setting that it read while loading now differs.
+/// If the mod that is the cause cannot load, nothing changes; any other is set aside.
+pub(crate) fn arrange(world: &World, mods: Mods, cause: Cause) -> Result {
+    let mut entries = in_load_order(mods.0, |entry| (&entry.name, &entry.after))?;
+    let settings = world.all_settings();
+    let (mut vms, mut layers) = (Vec::new(), Vec::new());
+    let mut stores: Vec<(String, Datum)> = Vec::new();
+    let (mut news, mut failures) = (None, Vec::new());
+
+    for entry in &mut entries {
+        let Some(source) = entry.running_source().cloned() else { continue };
+        let name = entry.name.clone();
+        let is_cause = [Cause::Saved(&name), Cause::Switched(&name)].contains(&cause);
+        let scenario = settings.layers().scenario.clone();
+        let below = settings.with_layers(Layers { scenario, mods: layers.clone(), ..Layers::default() })?;
+        if let Some((vm, layer)) = still_valid(world, entry, &below).filter(|_| cause != Cause::Saved(&name))
+        {
+            vms.push(vm);
+            layers.push(layer);
+            continue;
+        }
+        let store = world.read::<Stores>().of(&name);
+        match Vm::load(world, source.clone(), store, below) {
+            Ok(Loaded { vm, layer, witness, store }) => {
+                entry.witness = Arc::new(witness);
+                vms.push(Rc::new(vm));
+                layers.push(layer);
+                stores.push((name.clone(), store));
+                news = news.or(is_cause.then(|| ModLoaded { name, path: source.path() }));
+            }
+            Err(error) if is_cause => return Err(error),
+            Err(error) => {
+                (entry.status, entry.problem) = (ModStatus::Failed, Some(error.0.clone()));
+                failures.push(ModFailed { name, message: error.0 });
+            }
+        }
+    }
+
+    let saved = if let Cause::Saved(name) = cause { Some(name) } else { None };
+    world.configure(|all| all.replace_mods(layers, saved))?;
+    *world.write::<Mods>() = Mods(entries);
+    for (name, store) in stores {
+        world.write::<Stores>().keep(&name, store);
+    }
+    host::install(world, vms);
+    news.into_iter().for_each(|loaded| world.emit(loaded));
+    failures.into_iter().for_each(|failed| world.emit(failed));
+    Ok(())
+}
+
+/// The mod as it runs now, if loading it again would make no difference.
+fn still_valid(world: &World, entry: &ModEntry, below: &Settings) -> Option<(Rc<Vm>, ModLayer)> {
+    let vm = Host::vms(world).iter().find(|vm| vm.name() == entry.name)?.clone();
+    let layer = world.all_settings().layers().mods.iter().find(|layer| layer.name == entry.name)?.clone();
+    entry.witness.holds(below).then_some((vm, layer))
+}

@@ -1,0 +1,91 @@
+//! The setup commands that change which mods run.
+
+use crate::arrange::{Cause, arrange};
+use crate::{ModFailed, ModSource, ModStatus, Mods, console};
+use nullwell_core::{Command, Error, Result, World, unknown};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// Loads a mod, or replaces the one with its name, whole or not at all.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct LoadMod {
+    /// The new version.
+    pub source: ModSource,
+}
+
+impl Command for LoadMod {
+    const NAME: &'static str = "load_mod";
+    const HELP: &'static str = "Loads a mod, or replaces the one with its name, whole or not at all.";
+    const SETUP: bool = true;
+    type Output = ();
+
+    fn apply(self, world: &World) -> Result {
+        let name = self.source.name.clone();
+        if name == console::NAME {
+            return Err(
+                Error(format!("the name `{name}` is the console's; rename the mod")).at(self.source.path())
+            );
+        }
+        let mut mods = world.read::<Mods>().clone();
+        let entry = mods.entry(&name);
+        (entry.after, entry.problem) = (self.source.after(), None);
+        entry.source = Some(Arc::new(self.source));
+        if entry.status == ModStatus::Failed {
+            entry.status = ModStatus::On;
+        }
+        arrange(world, mods, Cause::Saved(&name))
+    }
+}
+
+/// Switches a mod on or off. Its store stays.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct SwitchMod {
+    /// The mod's name.
+    pub name: String,
+    /// Whether it is to run.
+    pub on: bool,
+}
+
+impl Command for SwitchMod {
+    const NAME: &'static str = "switch_mod";
+    const HELP: &'static str = "Switches a mod on or off.";
+    const SETUP: bool = true;
+    type Output = ();
+
+    fn apply(self, world: &World) -> Result {
+        let mut mods = world.read::<Mods>().clone();
+        if mods.iter().all(|entry| entry.name != self.name) {
+            return Err(unknown("mod", &self.name, mods.iter().map(|entry| entry.name.as_str())));
+        }
+        let entry = mods.entry(&self.name);
+        if entry.source.is_none() {
+            return Err(Error(entry.problem.clone().unwrap_or_default()));
+        }
+        (entry.status, entry.problem) = (if self.on { ModStatus::On } else { ModStatus::Off }, None);
+        arrange(world, mods, Cause::Switched(&self.name))
+    }
+}
+
+/// Announces that a version of a mod was refused.
+///
+/// A refused command leaves no trace in the log, and mods can hear `mod_failed`, so the news is a
+/// command of its own.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct ReportRefusal {
+    pub name: String,
+    pub message: String,
+}
+
+impl Command for ReportRefusal {
+    const NAME: &'static str = "report_refused_mod";
+    const HELP: &'static str = "Announces that a version of a mod was refused.";
+    const SETUP: bool = true;
+    type Output = ();
+
+    fn apply(self, world: &World) -> Result {
+        world.write::<Mods>().entry(&self.name).problem = Some(self.message.clone());
+        world.emit(ModFailed { name: self.name, message: self.message });
+        Ok(())
+    }
+}

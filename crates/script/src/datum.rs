@@ -1,0 +1,213 @@
+//! Plain data out of Lua, in one canonical form.
+
+use crate::limits;
+use mlua::{Lua, Table, Value};
+use nullwell_core::Value as Json;
+use serde::{Deserialize, Serialize};
+use std::fmt::{self, Display, Write};
+
+/// A Lua value that can be saved. A table's entries are in order of key.
+#[derive(Clone, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub(crate) enum Datum {
+    Boolean(bool),
+    Number(f64),
+    Text(Vec<u8>),
+    Table(Vec<(Datum, Datum)>),
+}
+
+impl Default for Datum {
+    fn default() -> Self {
+        Self::Table(Vec::new())
+    }
+}
+
+/// Copies values out of Lua, within the limits.
+struct Reader {
+    allows_infinity: bool,
+    values: usize,
+    text: usize,
+    /// The keys that lead to the value being read. A refusal leaves them in place.
+    keys: Vec<Datum>,
+}
+
+impl Reader {
+    fn read(&mut self, value: &Value) -> Result<Datum, String> {
+        self.values += 1;
+        self.text += value.as_string().map_or(0, |text| text.as_bytes().len());
+        if self.values > limits::VALUES || self.text > limits::TEXT {
+            self.keys.clear();
+            return Err(format!("holds more than {} values or {} MB", limits::VALUES, limits::TEXT >> 20));
+        }
+        match value {
+            Value::Boolean(boolean) => Ok(Datum::Boolean(*boolean)),
+            Value::Integer(integer) => Ok(Datum::Number(*integer as f64)),
+            Value::Number(number) if number.is_finite() || (self.allows_infinity && !number.is_nan()) => {
+                Ok(Datum::Number(*number))
+            }
+            Value::Number(number) => Err(format!("must be a finite number, not {number}")),
+            Value::String(text) => Ok(Datum::Text(text.as_bytes().to_vec())),
+            Value::Table(table) => self.read_table(table),
+            other => Err(format!("must be a number, string, boolean or table, not a {}", other.type_name())),
+        }
+    }
+
+    fn read_table(&mut self, table: &Table) -> Result<Datum, String> {
+        if table.has_metatable() {
+            return Err("must be a plain table, with no metatable".into());
+        }
+        if self.keys.len() >= limits::DEPTH {
+            self.keys.truncate(1);
+            return Err(format!("holds itself, or nests more than {} deep", limits::DEPTH));
+        }
+        let mut entries = Vec::new();
+        for pair in table.pairs::<Value, Value>() {
+            let (key, value) = pair.map_err(|error| error.to_string())?;
+            if key.is_table() {
+                return Err("has a table as a key; use an id".into());
+            }
+            let key = self.read(&key)?;
+            self.keys.push(key);
+            let value = self.read(&value)?;
+            entries.extend(self.keys.pop().map(|key| (key, value)));
+        }
+        entries.sort_by(|a, b| a.0.partial_cmp(&b.0).expect("no key is NaN"));
+        Ok(Datum::Table(entries))
+    }
+}
+
+impl Datum {
+    /// Copies a value that may hold infinities, as a store may. A refusal calls it `what`.
+    pub fn read(value: &Value, what: &str) -> mlua::Result<Self> {
+        Self::read_with(value, what, true)
+    }
+
+    fn read_with(value: &Value, what: &str, allows_infinity: bool) -> mlua::Result<Self> {
+        let mut reader = Reader { allows_infinity, values: 0, text: 0, keys: Vec::new() };
+        reader.read(value).map_err(|cause| {
+            let step =
+                |key: &Self| key.as_name().map_or_else(|| format!("[{key}]"), |name| format!(".{name}"));
+            mlua::Error::runtime(format!(
+                "{what}{} {cause}",
+                reader.keys.iter().map(step).collect::<String>()
+            ))
+        })
+    }
+
+    /// A value on its way into the universe, where every number is finite.
+    pub fn json_of(value: &Value, what: &str) -> mlua::Result<Json> {
+        if value.is_nil() { Ok(Json::Null) } else { Ok(Self::read_with(value, what, false)?.to_json()) }
+    }
+
+    pub fn to_json(&self) -> Json {
+        match self {
+            Self::Boolean(boolean) => (*boolean).into(),
+            Self::Number(number) if (*number as i64 as f64).to_bits() == number.to_bits() => {
+                (*number as i64).into()
+            }
+            Self::Number(number) => (*number).into(),
+            Self::Text(text) => String::from_utf8_lossy(text).into(),
+            Self::Table(entries) if is_list(entries) => {
+                entries.iter().map(|(_, item)| item.to_json()).collect()
+            }
+            Self::Table(entries) => {
+                let name = |key: &Self| key.to_json().as_str().map_or_else(|| key.to_string(), str::to_owned);
+                entries.iter().map(|(key, value)| (name(key), value.to_json())).collect()
+            }
+        }
+    }
+
+    /// Makes `table` a copy of this one. With `frozen`, it and all within it are read-only.
+    pub fn fill(&self, lua: &Lua, table: &Table, frozen: bool) -> mlua::Result<()> {
+        table.set_readonly(false);
+        table.clear()?;
+        if let Self::Table(entries) = self {
+            for (key, value) in entries {
+                table.raw_set(key.to_lua(lua, frozen)?, value.to_lua(lua, frozen)?)?;
+            }
+        }
+        table.set_readonly(frozen);
+        Ok(())
+    }
+
+    pub fn to_lua(&self, lua: &Lua, frozen: bool) -> mlua::Result<Value> {
+        Ok(match self {
+            Self::Boolean(boolean) => Value::Boolean(*boolean),
+            Self::Number(number) => Value::Number(*number),
+            Self::Text(text) => Value::String(lua.create_string(text)?),
+            Self::Table(_) => {
+                let table = lua.create_table()?;
+                self.fill(lua, &table, frozen)?;
+                Value::Table(table)
+            }
+        })
+    }
+
+    /// The same value, unless it is null. A record's fields keep their order.
+    pub fn from_json(json: &Json) -> Option<Self> {
+        let entry = |(key, value)| Some((key, Self::from_json(value)?));
+        Some(match json {
+            Json::Null => return None,
+            Json::Bool(boolean) => Self::Boolean(*boolean),
+            Json::Number(number) => Self::Number(number.as_f64()?),
+            Json::String(text) => Self::text(text),
+            Json::Array(items) => Self::Table(
+                (1..).map(|index| Self::Number(index.into())).zip(items).filter_map(entry).collect(),
+            ),
+            Json::Object(fields) => Self::Table(
+                fields.keys().map(|key| Self::text(key)).zip(fields.values()).filter_map(entry).collect(),
+            ),
+        })
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self::Text(text.as_bytes().to_vec())
+    }
+
+    fn as_name(&self) -> Option<&str> {
+        let Self::Text(text) = self else { return None };
+        str::from_utf8(text).ok().filter(|text| is_name(text))
+    }
+}
+
+/// Whether Lua can write it after a dot.
+pub(crate) fn is_name(text: &str) -> bool {
+    const KEYWORDS: &str = "and break do else elseif end false for function if in local nil not or repeat return then true until while";
+    text.starts_with(|first: char| !first.is_ascii_digit())
+        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        && KEYWORDS.split(' ').all(|keyword| keyword != text)
+}
+
+fn is_list(entries: &[(Datum, Datum)]) -> bool {
+    (1..).zip(entries).all(|(index, (key, _))| *key == Datum::Number(index.into()))
+}
+
+/// As Lua source that gives the same value.
+impl Display for Datum {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Boolean(boolean) => write!(out, "{boolean}"),
+            Self::Number(number) => write!(out, "{number}"),
+            Self::Text(text) => {
+                out.write_char('"')?;
+                for letter in String::from_utf8_lossy(text).chars() {
+                    match letter {
+                        '"' | '\\' => write!(out, "\\{letter}")?,
+                        _ if letter.is_control() => write!(out, "{}", letter.escape_unicode())?,
+                        _ => out.write_char(letter)?,
+                    }
+                }
+                out.write_char('"')
+            }
+            Self::Table(entries) if entries.is_empty() => out.write_str("{}"),
+            Self::Table(entries) => {
+                let is_list = is_list(entries);
+                let entry = |(key, value): &(Self, Self)| match key.as_name() {
+                    _ if is_list => value.to_string(),
+                    Some(name) => format!("{name} = {value}"),
+                    None => format!("[{key}] = {value}"),
+                };
+                write!(out, "{{ {} }}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Lua mods: their sandbox, and their reloading while a universe runs.
+//!
+//! [`Script`] is a plugin, and comes last. It serves every other plugin's settings, events,
+//! commands, queries and rules to Lua by name. It reads no files: a mod arrives as a [`ModSource`] in
+//! a logged command, so a run replays with its reloads, and a snapshot holds all of a mod.
+//!
+//! | To | Use |
+//! |---|---|
+//! | find and read mods | [`ModFiles`], then [`Reading::apply`] |
+//! | reload them when they are saved | [`Watcher`] |
+//! | hear how they fare | [`ModLoaded`], [`ModFailed`], [`ModPrinted`] |
+//! | list and switch them | [`Mods`], [`SwitchMod`] |
+//! | run a line of Lua | [`Console`] |
+//! | apply `look.` rules while drawing | [`Looks`] |
+//!
+//! ```
+//! use nullwell_core::{Plugin, Simulation};
+//! use nullwell_model::Model;
+//! use nullwell_script::{ModFailed, ModFiles, Script, Watcher};
+//!
+//! let bundle = [("bright.lua", "settings.wells.quasar_ratio = 0.02")];
+//! let files = ModFiles::find(["bright"], bundle)?;
+//! let mut simulation = Simulation::new([&Model as &dyn Plugin, &Script], 1, 3)?;
+//!
+//! // Load after the scenario's settings and before `--set`, which may name a mod's own setting.
+//! // The first poll reads every mod. To load once and stop at a fault, use `files.read()` and `?`.
+//! let mut watcher = Watcher::new(files)?;
+//! for _ in 0..3 {
+//!     for reading in watcher.poll() {
+//!         // A refusal leaves the last good version in force, and is also sent as `mod_failed`.
+//!         let _ = reading.apply(&mut simulation);
+//!     }
+//!     simulation.step();
+//!     for (_, event) in simulation.take_events() {
+//!         if let Some(failed) = event.get::<ModFailed>() {
+//!             eprintln!("{}", failed.message);
+//!         }
+//!     }
+//! }
+//! assert_eq!(simulation.snapshot().all_settings().get("wells.quasar_ratio")?.value, 0.02);
+//! # Ok::<(), nullwell_core::Error>(())
+//! ```
+
+mod arrange;
+mod commands;
+mod console;
+mod datum;
+mod events;
+mod files;
+mod forces;
+mod host;
+pub mod limits;
+mod looks;
+mod mods;
+mod outline;
+mod rules;
+mod source;
+mod vm;
+
+pub use commands::{LoadMod, SwitchMod};
+pub use console::{Console, ConsoleReply};
+pub use events::{ModFailed, ModLoaded, ModPrinted};
+pub use files::{ModFiles, Reading, Watcher};
+pub use looks::Looks;
+pub use mods::{ModEntry, ModStatus, Mods, Stores};
+pub use source::ModSource;
+
+use nullwell_core::{Builder, Plugin, Stage};
+
+/// The Lua host, as a plugin.
+pub struct Script;
+
+impl Plugin for Script {
+    fn name(&self) -> &'static str {
+        "script"
+    }
+
+    fn build(&self, builder: &mut Builder) {
+        builder.state::<Mods>().state::<Stores>().local(host::Host::default());
+        builder.event::<ModLoaded>().event::<ModFailed>().event::<ModPrinted>();
+        builder.command::<LoadMod>().command::<SwitchMod>().command::<commands::ReportRefusal>();
+        builder.command::<Console>();
+        builder.on_any(host::hear).system(Stage::Push, forces::push);
+        builder.on_boundary(host::settle).on_restore(host::restore);
+    }
+}

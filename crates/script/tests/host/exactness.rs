@@ -1,0 +1,115 @@
+use crate::comets::{Universe, assert_fails};
+use nullwell_core::Configure;
+
+/// It leans on all that could differ in a rebuilt state: what it saw at load, key order, shared tables.
+const RESTLESS: &str = "
+    local began_with, luck, ratio = store.count or 0, math.random(), settings.wells.quasar_ratio
+    store.loads, store.marks = (store.loads or 0) + 1, store.marks or {}
+    function rules.comets.glow(comet, default) return default(comet) + math.random() end
+    on('step', function(now)
+        store.count = (store.count or 0) + 1
+        store.marks[`k{math.random(20)}`], store.marks[`k{math.random(20)}`] = now.step, nil
+        store.left = store.left or { 0 }
+        store.right = store.right or store.left
+        store.left[1] += 1
+        for _, mark in store.marks do world.throw(mark + began_with + luck + ratio + store.right[1]) end
+    end)";
+
+fn restless(steps: u64) -> Universe {
+    let mut universe = Universe::with(RESTLESS);
+    universe.run(5).load("a", RESTLESS).unwrap();
+    universe.0.apply(Configure::live("wells.quasar_ratio", 0.5)).unwrap();
+    universe.load("a", "broken").unwrap_err();
+    universe.console("world.throw(math.random())");
+    universe.run(steps);
+    universe
+}
+
+#[test]
+fn a_restored_run_goes_on_with_the_same_bits() {
+    let mut whole = restless(30);
+    assert_eq!(whole.failures().len(), 1);
+    for stop in [0, 1, 17] {
+        let (before, mut after) = (restless(stop), Universe::new());
+        after.0.restore(before.0.snapshot().clone(), before.0.log().to_vec());
+        assert_eq!(after.run(30 - stop).hash(), whole.hash(), "restored after {stop} steps");
+    }
+}
+
+#[test]
+fn the_log_replays_the_run() {
+    let (first, mut again) = (restless(10), Universe::new());
+    for logged in first.0.log() {
+        again.run(logged.step - again.0.snapshot().step()).0.apply(logged.order.clone()).unwrap();
+    }
+    assert_eq!(again.run(10).hash(), first.hash());
+}
+
+#[test]
+fn a_mod_that_only_sets_is_not_in_the_hash() {
+    assert_eq!(Universe::with("settings.gravity.g = 1").run(2).hash(), Universe::new().run(2).hash());
+    assert_ne!(Universe::with("store.x = 1").run(2).hash(), Universe::new().run(2).hash());
+}
+
+#[test]
+fn each_mod_has_its_own_random_numbers() {
+    let draw = "on('step', function() store.x = math.random() end)";
+    let mut crowded = Universe::new();
+    crowded.load("b", draw).unwrap();
+    crowded.load("a", draw).unwrap();
+    assert_eq!(crowded.run(1).store("a"), Universe::with(draw).run(1).store("a"));
+    assert_ne!(crowded.store("a"), crowded.store("b"));
+}
+
+#[test]
+fn keys_come_in_order() {
+    for visit in ["pairs(t)", "t", "next, t"] {
+        let text = format!(
+            "local t = {{ z = 1, [7] = 1, a = 1, [true] = 1, 1, m = 1 }} for key in {visit} do print(key) end"
+        );
+        assert_eq!(Universe::with(&text).printed(), ["1", "7", "a", "m", "z", "true"]);
+    }
+    assert_fails("for _ in { [{}] = 1, [{}] = 2 } do end", 1, "use ids as keys");
+}
+
+#[test]
+fn state_outside_the_store_is_refused_at_load_by_name() {
+    for text in [
+        "local count = 0\non('step', function() count += 1 end)",
+        "count = 0\non('step', function() count = count + 1 end)",
+        "local count = {}\non('step', function(now) count[now.step] = true end)",
+        "local function counter(count)\nreturn function() count += 1 end end on('step', counter(0))",
+        "local count local tools = {}\nfunction tools.bump() count = 1 end on('step', function() tools.bump() end)",
+    ] {
+        assert!(Universe::new().load("a", text).is_err(), "{text}");
+        assert_fails(text, 2, "`count` would change");
+    }
+    assert_fails("local seen = {}\non('step', function() table.insert(seen, 1) end)", 2, "insert(seen, 1)");
+    let kept_iterator = "local word = ('a b'):gmatch('%a') on('step', function() word() end)";
+    assert!(Universe::new().load("a", kept_iterator).unwrap_err().0.contains("iterator"));
+}
+
+#[test]
+fn locals_of_a_handler_and_of_loading_may_change() {
+    let mut universe = Universe::with(
+        "local total, kept = 0, store
+        local function add(n: number): () total += n end
+        add(2)
+        on('step', function()
+            local total2 = total
+            pcall(function() total2 += 1 end)
+            for total = 1, 2 do total *= 2 total2 += total end
+            kept.sum = total2
+        end)",
+    );
+    assert_eq!(universe.run(1).store("a")["sum"], 9);
+}
+
+#[test]
+fn a_store_holds_only_plain_data() {
+    for (value, words) in
+        [("print", "store.x must be a number"), ("store", "holds itself"), ("{ 0 / 0 }", "store.x[1]")]
+    {
+        assert_fails(&format!("\non('step', function() store.x = {value} end)"), 2, words);
+    }
+}
