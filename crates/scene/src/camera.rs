@@ -108,13 +108,13 @@ impl Camera {
         if self.view == View::Flat {
             self.slide_flat(seen, -units);
         } else {
-            self.orbit_about(seen, Some(seen.pivot - seen.right * units.x + seen.up * units.y));
+            self.orbit_about(seen, Some(seen.through(self).pivot - seen.right * units.x + seen.up * units.y));
         }
     }
 
     /// Zooms by a factor, and keeps what is under the pixel there. Zooming out centres the whole again.
     pub fn zoom_at(&mut self, seen: &Projection, pixel: Vec2, factor: f32) {
-        let before = self.zoom;
+        let (before, seen) = (self.zoom, &seen.through(self));
         self.zoom = (before * factor).clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end());
         let approach = 1.0 - before / self.zoom;
         if self.follow.is_some() {
@@ -125,10 +125,13 @@ impl Camera {
             self.orbit_about(seen, None);
             self.shift = [0.0; 2];
         } else if self.view == View::Flat {
-            let pixels_per_unit = seen.pixels_per_unit() * before / seen.zoom;
-            self.slide_flat(seen, (pixel - seen.middle) / pixels_per_unit * approach);
+            self.slide_flat(seen, (pixel - seen.middle) / seen.pixels_per_unit() * approach);
         } else if approach > 0.0 {
-            self.orbit_about(seen, Some(pivot.lerp(seen.point_under(pixel), approach)));
+            let held = seen.point_under(pixel);
+            self.orbit_about(seen, Some(pivot.lerp(held, approach)));
+            let nearer = seen.through(self);
+            let slipped = nearer.project_point(held, Vec3::Y);
+            self.pan(&nearer, (pixel - slipped.pixel) * nearer.pixels_per_unit() / slipped.scale);
         } else {
             self.orbit_about(seen, Some(pivot * (1.0 - 1.0 / self.zoom) / (1.0 - 1.0 / before)));
         }

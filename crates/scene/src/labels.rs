@@ -1,4 +1,4 @@
-use crate::{Projection, Scene};
+use crate::{Projection, Scene, View};
 use glam::Vec2;
 use nullwell_core::Color;
 use nullwell_grid::Vector;
@@ -42,6 +42,24 @@ impl Caption<'_> {
 
     fn overlaps(&self, other: &Self) -> bool {
         (2.0 * (self.middle - other.middle).abs()).cmplt(self.room + other.room).all()
+    }
+}
+
+impl Projection {
+    /// Where a place really is, in words: on the torus, its side, its angles and its position.
+    pub fn whereabouts(&self, at: Vector) -> String {
+        let at = self.surface.torus.wrap(at);
+        if self.view == View::Flat {
+            return format!("row {:.0}, col {:.0}", at.row.floor(), at.col.floor());
+        }
+        let side = if self.hides(at) { "far" } else { "near" };
+        let [u, v] = self
+            .surface
+            .angles(at)
+            .to_array()
+            .map(|angle| (angle.to_degrees().round() as i32).rem_euclid(360));
+        let [x, y, z] = self.surface.position(at).to_array();
+        format!("{side} side · u {u}°, v {v}° · ({x:.2}, {y:.2}, {z:.2})")
     }
 }
 

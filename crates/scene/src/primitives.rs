@@ -46,6 +46,8 @@ pub enum Profile {
     Dot,
     /// A glow with four spikes.
     Flare,
+    /// Even, with a soft edge.
+    Ball,
 }
 
 /// A round light that faces the camera.
@@ -55,6 +57,17 @@ pub struct Sprite {
     pub at: Vector,
     /// Its radius.
     pub radius: Size,
+    /// Its colour in the middle.
+    pub ink: Ink,
+    /// How that falls off.
+    pub profile: Profile,
+}
+
+/// A light in the middle of the screen, over all else.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flash {
+    /// Its radii across and down, as shares of the viewport's height.
+    pub radii: Vec2,
     /// Its colour in the middle.
     pub ink: Ink,
     /// How that falls off.

@@ -65,6 +65,8 @@ pub struct Projection {
     distance: f32,
     /// h / (2·tan(fov/2)).
     focal: f32,
+    span: f32,
+    field_of_view: f32,
 }
 
 impl Projection {
@@ -118,12 +120,24 @@ impl Projection {
             centre,
             distance,
             focal,
+            span,
+            field_of_view,
         }
+    }
+
+    /// The same surface at the same moment, through another camera.
+    pub fn through(&self, camera: &Camera) -> Self {
+        Self::new(self.surface, camera, self.viewport, self.span, self.field_of_view)
     }
 
     /// The pixels that a scene unit covers in the middle of the view.
     pub fn pixels_per_unit(&self) -> f32 {
         self.focal / self.distance
+    }
+
+    /// The points that a cell's width covers in the middle of the view.
+    pub fn points_per_cell(&self) -> f32 {
+        self.pixels_per_unit() * self.surface.cell_width() / self.viewport.scale
     }
 
     /// The drawn lengths of a cell's sides in this row, along rows and along columns.

@@ -31,6 +31,8 @@ pub struct Scene {
     pub rings: Vec<Ring>,
     /// Filled circles.
     pub cores: Vec<Core>,
+    /// Lights over the whole picture.
+    pub flashes: Vec<Flash>,
     /// Words at places; see [`captions`](Self::captions).
     pub labels: Vec<Label>,
     /// The height of their letters, in points.
@@ -81,6 +83,7 @@ impl Scene {
             beams: Vec::new(),
             rings: Vec::new(),
             cores: Vec::new(),
+            flashes: Vec::new(),
             labels: Vec::new(),
             label_size: look.label_size as f32,
             targets: Vec::new(),

@@ -18,9 +18,9 @@ impl Scene {
         within_reach.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
     }
 
-    /// The target with this id, if it still stands.
+    /// The target with this id, if it still stands. Of several, it is the one with the largest mark.
     pub fn target(&self, id: u64) -> Option<&Target> {
-        self.targets.iter().find(|target| target.id == id)
+        self.targets.iter().filter(|target| target.id == id).max_by(|a, b| a.radius.total_cmp(&b.radius))
     }
 }
 

@@ -9,6 +9,12 @@ nullwell_core::settings! {
         labels: bool = false;
         /// The height of the letters of tags and labels.
         label_size: f64 = 13.0 => range(4.0, 100.0).slider(8.0, 24.0).unit("points");
+        /// The radius of the mark of no mass.
+        mark_base: f64 = 0.006 => range(0.0, 1.0).slider(0.0, 0.05).unit("scene units");
+        /// What each doubling of 1 + mass adds to a mark.
+        mark_growth: f64 = 0.0025 => range(0.0, 0.1).slider(0.0, 0.01).unit("scene units");
+        /// The most doublings that count.
+        mark_doublings: f64 = 10.0 => range(0.0, 50.0);
         /// How marks that are not to scale shrink on the skin as the camera zooms: by zoom to this power.
         mark_shrink: f64 = 0.6 => range(0.0, 1.0);
         /// The vertical field of view of the whole torus.
@@ -17,6 +23,18 @@ nullwell_core::settings! {
         background: Color = Color::hex(0x03040a);
         /// The colour of the chosen thing's marker and trail.
         selection: Color = Color::hex(0x8cffd9);
+    }
+}
+
+impl Look {
+    /// How many times 1 + mass has doubled, as far as that counts.
+    pub fn doublings(&self, mass: f64) -> f64 {
+        (1.0 + mass).log2().min(self.mark_doublings)
+    }
+
+    /// The radius of the mark that stands for a mass, in scene units.
+    pub fn mark(&self, mass: f64) -> f64 {
+        self.mark_base + self.mark_growth * self.doublings(mass)
     }
 }
 

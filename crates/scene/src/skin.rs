@@ -1,5 +1,5 @@
 use glam::Vec3A;
-use nullwell_grid::{Mesh, Shape};
+use nullwell_grid::{Mesh, Node, Shape, Spot};
 
 /// The smooth light of the skin itself, as linear colour on a mesh that is the same at every level.
 #[derive(Clone, Debug)]
@@ -19,9 +19,18 @@ impl Skin {
         }
     }
 
+    /// Adds a blurred mesh of any shape, by the light that its values give.
+    pub fn add_mesh<T: Node>(&mut self, mesh: &Mesh<T>, light: impl Fn(T) -> Vec3A) {
+        if mesh.shape() == Self::SHAPE {
+            self.add(|node| light(mesh[node]));
+        } else {
+            self.add(|node| light(mesh.sample(Self::spot(node))));
+        }
+    }
+
     /// Where a node stands.
     #[inline]
-    pub fn spot([row, col]: [u32; 2]) -> nullwell_grid::Spot {
+    pub fn spot([row, col]: [u32; 2]) -> Spot {
         [row << (32 - Self::SHAPE.rows.ilog2()), col << (32 - Self::SHAPE.cols.ilog2())]
     }
 }

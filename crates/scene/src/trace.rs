@@ -1,3 +1,4 @@
+use crate::Projection;
 use nullwell_grid::{BitGrid, Vector};
 
 /// Turns filaments of cells into smooth paths, which stay crisp at any zoom.
@@ -11,7 +12,9 @@ type Cell = [i64; 2];
 
 impl<'a> Tracer<'a> {
     /// How many cells each way a place of a path is averaged over.
-    const SMOOTHING: usize = 3;
+    const SMOOTHING: usize = 6;
+    /// How far apart the places of a path may be on the screen.
+    const POINTS_APART: f32 = 8.0;
 
     /// For the filaments that these cells make.
     pub fn new(cells: &'a BitGrid) -> Self {
@@ -19,9 +22,13 @@ impl<'a> Tracer<'a> {
     }
 
     /// The paths through the given cells, each from fork or end to fork or end, and each only once.
-    /// Of their places, about one in `stride` is kept.
-    pub fn paths(&mut self, through: impl IntoIterator<Item = [u32; 2]>, stride: usize) -> Vec<Vec<Vector>> {
-        let mut paths = Vec::new();
+    /// They have no more places than the view needs.
+    pub fn paths(
+        &mut self,
+        through: impl IntoIterator<Item = [u32; 2]>,
+        seen: &Projection,
+    ) -> Vec<Vec<Vector>> {
+        let (mut paths, stride) = (Vec::new(), (Self::POINTS_APART / seen.points_per_cell()) as usize);
         for cell in through {
             if self.traced.get(cell) {
                 continue;
@@ -30,9 +37,12 @@ impl<'a> Tracer<'a> {
             if let Some([before, after]) = self.two_links(cell) {
                 self.traced.set(self.wrap(cell), true);
                 let mut chain = self.walk(cell, before);
+                let is_loop = self.wrap(chain[chain.len() - 1]) == self.wrap(cell);
                 chain.reverse();
                 chain.push(cell);
-                chain.extend(self.walk(cell, after));
+                if !is_loop {
+                    chain.extend(self.walk(cell, after));
+                }
                 paths.push(smooth(&chain, stride));
             } else {
                 let forks = self.links(cell).filter(|next| *next > cell && self.two_links(*next).is_none());
@@ -78,7 +88,7 @@ fn smooth(chain: &[Cell], stride: usize) -> Vec<Vector> {
     let last = chain.len() - 1;
     let place = |index: usize| {
         // The window narrows towards the ends, which stay put so that paths still meet.
-        let reach = (2 * Tracer::SMOOTHING).min(index).min(last - index);
+        let reach = Tracer::SMOOTHING.min(index).min(last - index);
         let weighted = (index - reach..=index + reach).map(|other| {
             let [row, col] = chain[other].map(|x| x as f64 + 0.5);
             Vector::new(row, col) * (reach + 1 - other.abs_diff(index)) as f64

@@ -5,7 +5,7 @@ use crate::{GAMMA, Profile};
 use glam::Vec2;
 use std::sync::LazyLock;
 
-const PROFILES: [Profile; 3] = [Profile::Glow, Profile::Dot, Profile::Flare];
+const PROFILES: [Profile; 4] = [Profile::Glow, Profile::Dot, Profile::Flare, Profile::Ball];
 /// A tile is twice as wide as its profile, so that one triangle can hold a whole dot.
 const TILE: u32 = 256;
 
@@ -33,6 +33,7 @@ impl Profile {
         match self {
             Self::Glow => inside(at.length()).powi(2),
             Self::Dot => inside(at.length_squared()).powi(2),
+            Self::Ball => inside(at.length().powi(6)).powi(2),
             Self::Flare => {
                 let spike = inside(at.length()).powi(2) * (-45.0 * at.abs().min_element()).exp();
                 (0.8 * spike + inside(at.length()).powi(7)).min(1.0)

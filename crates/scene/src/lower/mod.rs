@@ -72,6 +72,7 @@ impl Scene {
         self.rings.iter().filter(|ring| ring.lie != Lie::Screen).for_each(|ring| pen.ring(ring));
         self.cores.iter().for_each(|core| pen.core(core));
         self.rings.iter().filter(|ring| ring.lie == Lie::Screen).for_each(|ring| pen.ring(ring));
+        self.flashes.iter().for_each(|flash| pen.flash(flash));
         Triangles {
             background: Ink::new(self.background, 1.0).light(),
             skin: skin::mesh(self),

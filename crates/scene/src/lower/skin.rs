@@ -2,7 +2,7 @@
 
 use super::strokes::Knot;
 use super::{Batch, Pen, Texture, depth};
-use crate::{Ink, Profile, Projection, Scene, Skin, View};
+use crate::{Ink, Profile, Projected, Projection, Scene, Skin, View};
 use glam::{Vec2, Vec3, Vec3A};
 use nullwell_grid::{Shape, Vector};
 use std::f32::consts::TAU;
@@ -61,38 +61,42 @@ impl Pen<'_> {
     /// A haze and a fine line along the outline, which also hide its steps.
     pub(super) fn rim(&mut self, ink: Ink) {
         const SIDES: u32 = 256;
-        let (projection, surface) = (self.projection, self.projection.surface);
-        if projection.view == View::Flat {
-            return;
-        }
-        for branch in [-1.0, 1.0] {
-            let outline: Vec<_> = (0..=SIDES)
-                .map(|side| {
-                    // In each cut through the tube, the outline is where a line from the eye touches it.
-                    let u = TAU * (side % SIDES) as f32 / SIDES as f32;
-                    let eye = Vec2::new(
-                        projection.eye().dot(Vec3::Z.rotate_y(u)) - surface.ring(),
-                        projection.eye().y,
-                    );
-                    let v = eye.to_angle() + branch * (surface.tube / eye.length()).acos();
-                    let seen = projection.project(surface.place(Vec2::new(u, v)));
-                    (v.is_finite() && seen.depth > 4.0 * Projection::NEAR).then_some(seen)
-                })
-                .collect();
+        let projection = self.projection;
+        let (tube, fine) = (projection.surface.tube, 2.0 * projection.viewport.scale);
+        for branch in [-1.0, 1.0].into_iter().filter(|_| projection.view == View::Torus) {
+            let angles = (0..=SIDES).map(|side| TAU * (side % SIDES) as f32 / SIDES as f32);
+            let outline: Vec<_> = angles.map(|u| outline(projection, u, branch)).collect();
             for run in outline.split(Option::is_none) {
-                let knots = |lift: f32, strength: f32, width: &dyn Fn(f32) -> f32| -> Vec<Knot> {
-                    let color = (ink.light() * strength).extend(0.0);
-                    let knot = |seen: &crate::Projected| Knot {
-                        pixel: seen.pixel,
-                        depth: depth(seen.depth - lift * surface.tube),
-                        width: width(seen.scale),
-                        color,
-                    };
-                    run.iter().flatten().map(knot).collect()
-                };
-                self.ribbon(&knots(0.0, 0.3, &|scale| 0.3 * surface.tube * scale), Profile::Glow);
-                self.ribbon(&knots(0.15, 0.5, &|_| 2.0 * projection.viewport.scale), Profile::Dot);
+                let (haze, line): (Vec<_>, Vec<_>) = (run.iter().flatten())
+                    .map(|(seen, strength)| {
+                        let knot = |lift: f32, width: f32, share: f32| Knot {
+                            pixel: seen.pixel,
+                            depth: depth(seen.depth - lift * tube),
+                            width,
+                            color: (ink.light() * strength * share).extend(0.0),
+                        };
+                        (knot(0.0, 0.5 * tube * seen.scale, 0.4), knot(0.15, fine, 0.4))
+                    })
+                    .unzip();
+                self.ribbon(&haze, Profile::Glow);
+                self.ribbon(&line, Profile::Dot);
             }
         }
     }
+}
+
+/// One of the two points at which lines from the eye touch the cut through the tube at the angle `u`,
+/// and how strongly the outline shows there.
+fn outline(projection: &Projection, u: f32, branch: f32) -> Option<(Projected, f32)> {
+    const STEP: f32 = 0.01;
+    let (surface, eye) = (projection.surface, projection.eye());
+    let [here, next] = [u, u + STEP].map(|u| {
+        let eye = Vec2::new(eye.dot(Vec3::Z.rotate_y(u)) - surface.ring(), eye.y);
+        surface.place(Vec2::new(u, eye.to_angle() + branch * (surface.tube / eye.length()).acos()))
+    });
+    let (seen, length) = (projection.project(here), surface.point(here).0.distance(surface.point(next).0));
+    // Where the outline runs towards the eye it doubles back, and would show as a burr.
+    let sideways = seen.pixel.distance(projection.project(next).pixel) / (length * seen.scale);
+    (sideways.is_finite() && seen.depth > 4.0 * Projection::NEAR)
+        .then_some((seen, (2.0 * sideways).min(1.0).powi(4)))
 }

@@ -1,7 +1,7 @@
 //! Lights that face the camera.
 
 use super::{Pen, horizon_fade};
-use crate::{Point, Profile, Sprite};
+use crate::{Flash, Point, Profile, Sprite};
 use glam::Vec2;
 use nullwell_grid::Vector;
 
@@ -50,14 +50,12 @@ impl Pen<'_> {
         }
     }
 
-    pub(super) fn square(
-        &mut self,
-        middle: Vec2,
-        radii: Vec2,
-        depth: f32,
-        profile: Profile,
-        light: glam::Vec3A,
-    ) {
+    pub(super) fn flash(&mut self, flash: &Flash) {
+        let radii = flash.radii * self.projection.viewport.size().y;
+        self.square(self.projection.middle, radii, 0.0, flash.profile, flash.ink.light());
+    }
+
+    fn square(&mut self, middle: Vec2, radii: Vec2, depth: f32, profile: Profile, light: glam::Vec3A) {
         for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(Vec2::from) {
             self.batch.corner(middle + corner * radii, depth, profile.uv(corner), light.extend(0.0));
         }
