@@ -163,6 +163,12 @@ impl Datum {
         Self::Text(text.as_bytes().to_vec())
     }
 
+    /// Its items, if it is a list.
+    pub fn as_list(&self) -> Option<impl Iterator<Item = &Self>> {
+        let Self::Table(entries) = self else { return None };
+        is_list(entries).then(|| entries.iter().map(|(_, item)| item))
+    }
+
     fn as_name(&self) -> Option<&str> {
         let Self::Text(text) = self else { return None };
         str::from_utf8(text).ok().filter(|text| is_name(text))

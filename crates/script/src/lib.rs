@@ -10,7 +10,9 @@
 //! | reload them when they are saved | [`Watcher`] |
 //! | hear how they fare | [`ModLoaded`], [`ModFailed`], [`ModPrinted`] |
 //! | list and switch them | [`Mods`], [`SwitchMod`] |
-//! | run a line of Lua | [`Console`] |
+//! | run a line of Lua | [`Console`], with [`completions`] |
+//! | "Save as mod" | [`edits_as_mod`] |
+//! | describe the API | [`type_definitions`], [`reference_pages`] |
 //! | apply `look.` rules while drawing | [`Looks`] |
 //!
 //! ```
@@ -42,6 +44,7 @@
 //! ```
 
 mod arrange;
+mod authoring;
 mod commands;
 mod console;
 mod datum;
@@ -57,6 +60,7 @@ mod rules;
 mod source;
 mod vm;
 
+pub use authoring::{completions, edits_as_mod, reference_pages, type_definitions};
 pub use commands::{LoadMod, SwitchMod};
 pub use console::{Console, ConsoleReply};
 pub use events::{ModFailed, ModLoaded, ModPrinted};

@@ -10,6 +10,10 @@ pub const MEMORY: usize = 64 << 20;
 pub const ALLOCATION: usize = 1 << 30;
 /// Commands given and events sent in a step.
 pub const ACTS: u32 = 10_000;
+/// The wells that a universe may hold after a mod has added some.
+pub const WELLS: usize = 100_000;
+/// The parcels that a universe may hold after a mod has added some.
+pub const PARCELS: usize = 2_000_000;
 /// Lines printed in a step. Further ones are dropped.
 pub const PRINTED_LINES: usize = 100;
 /// Characters in a printed line or an error's message. Further ones are dropped.

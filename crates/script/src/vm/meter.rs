@@ -5,6 +5,13 @@ use mlua::{Lua, VmState};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
+/// How much a universe holds.
+#[derive(Clone, Copy)]
+pub(crate) struct Bodies {
+    pub wells: usize,
+    pub parcels: usize,
+}
+
 /// Counts what a mod uses in a step. Once a limit is passed every check fails, which defeats `pcall`.
 #[derive(Default)]
 pub(crate) struct Meter {
@@ -59,6 +66,20 @@ impl Meter {
             self.stop(|| format!("it gave more than {} commands and events in one step", limits::ACTS));
         }
         self.verdict()
+    }
+
+    /// Counts what a command added to the universe.
+    pub fn spawn(&self, before: Bodies, after: Bodies) -> mlua::Result<()> {
+        for (what, before, after, most) in [
+            ("wells", before.wells, after.wells, limits::WELLS),
+            ("parcels", before.parcels, after.parcels, limits::PARCELS),
+        ] {
+            if after > before.max(most) {
+                self.stop(|| format!("it added {what} to a universe that then held more than {most}"));
+            }
+        }
+        // Each coming or going ranks all wells anew.
+        self.charge(if after.wells == before.wells { 0 } else { after.wells as u64 })
     }
 
     pub fn allow_calls(&self, calls: usize) {

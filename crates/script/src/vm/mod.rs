@@ -21,6 +21,8 @@ pub(crate) use caller::Caller;
 pub(crate) use fault::cause_of;
 pub(crate) use frame::Access;
 pub(crate) use load::{Loaded, Witness};
+pub(crate) use sandbox::library_names;
+pub(crate) use world::{Request, requests};
 
 use crate::datum::Datum;
 use crate::forces::Force;

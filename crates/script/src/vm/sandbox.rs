@@ -4,7 +4,7 @@ use super::{Meter, Vm, api, declare, frame, math, settings, world};
 use crate::ModSource;
 use crate::outline::Outline;
 use mlua::chunk::Compiler;
-use mlua::{Function, Lua, LuaOptions, StdLib, Table};
+use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value};
 use nullwell_core::Registry;
 use std::sync::Arc;
 
@@ -28,6 +28,23 @@ pub(super) fn run_host_code<T: mlua::FromLuaMulti>(
     arguments: impl mlua::IntoLuaMulti,
 ) -> mlua::Result<T> {
     lua.load(code).set_name("=nullwell").set_compiler(Compiler::new().set_debug_level(0)).call(arguments)
+}
+
+/// The functions that Lua is given, such as `print(` and `math.sin(`.
+pub(crate) fn library_names(registry: &Registry) -> Vec<String> {
+    fn names(table: &Table) -> Vec<String> {
+        let members = table.pairs::<String, Value>().flatten().filter(|(name, _)| !name.starts_with('_'));
+        let spelled = members.flat_map(|(name, value)| match value {
+            Value::Table(inner) => names(&inner).iter().map(|member| format!("{name}.{member}")).collect(),
+            Value::Function(_) => vec![name + "("],
+            Value::UserData(_) => Vec::new(),
+            _ => vec![name],
+        });
+        spelled.collect()
+    }
+    Vm::new(registry, Arc::new(ModSource::single("", "")))
+        .map(|vm| names(&vm.helpers.library))
+        .unwrap_or_default()
 }
 
 impl Vm {

@@ -1,11 +1,13 @@
 //! `world`: every plugin's commands and queries, by name.
 
 use super::frame::{self, Frame, refuse};
+use super::meter::Bodies;
 use super::{Access, to_lua};
 use crate::Console;
 use crate::datum::Datum;
 use mlua::{ExternalResult, Lua, MultiValue, Table, Value};
-use nullwell_core::{Command, Registry, Signature, Value as Json, unknown};
+use nullwell_core::{Command, Registry, Signature, Snapshot, Value as Json, unknown};
+use nullwell_model::{Parcels, Wells};
 use std::cell::LazyCell;
 
 type Record = serde_json::Map<String, Json>;
@@ -63,10 +65,18 @@ fn carry_out(frame: Frame, request: Request, name: &str, arguments: Record) -> m
         Request::Command => {
             let world = frame.acting(&format!("world.{name}"))?;
             frame.vm.meter.act()?;
-            world.run(name, &Json::Object(arguments))
+            frame.vm.meter.charge(work_of_map(&arguments))?;
+            let before = bodies(world);
+            let output = world.run(name, &Json::Object(arguments));
+            frame.vm.meter.spawn(before, bodies(world))?;
+            output
         }
     };
     answer.map_err(|error| error.at(format_args!("world.{name}"))).into_lua_err()
+}
+
+fn bodies(snapshot: &Snapshot) -> Bodies {
+    Bodies { wells: snapshot.read::<Wells>().len(), parcels: snapshot.read::<Parcels>().len() }
 }
 
 fn field_names(schema: &Json) -> Vec<String> {
@@ -76,9 +86,10 @@ fn field_names(schema: &Json) -> Vec<String> {
 /// The fields of a request, from one table of them or from bare values in their order.
 fn arguments(request: Request, name: &str, fields: &[String], given: MultiValue) -> mlua::Result<Record> {
     if let (1, Some(table @ Value::Table(_))) = (given.len(), given.front()) {
-        let record = record(table, name)?;
+        let mut record = record(table, name)?;
         // A query may be handed a whole well or event; in a command, a stray field is a slip.
-        return match record.keys().find(|key| request == Request::Command && !fields.contains(key)) {
+        record.retain(|key, _| request == Request::Command || fields.contains(key));
+        return match record.keys().find(|key| !fields.contains(key)) {
             Some(stray) => refuse(unknown("field", stray, fields.iter().map(String::as_str)).at(name)),
             None => Ok(record),
         };

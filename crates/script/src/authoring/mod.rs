@@ -1,0 +1,12 @@
+//! Help for those who write mods. All of it is made from what the plugins registered.
+
+mod complete;
+mod export;
+mod reference;
+mod shapes;
+mod types;
+
+pub use complete::completions;
+pub use export::edits_as_mod;
+pub use reference::reference_pages;
+pub use types::type_definitions;
