@@ -12,7 +12,7 @@ pub use finds::{AddFind, Finds};
 pub use life_lines::LifeLines;
 pub use lineage::{ChildClock, Descent, Dive, Inherit, Lineage};
 pub use series::Series;
-pub use summary::summary;
+pub use summary::AskSummary;
 
 use nullwell_core::{Builder, Plugin};
 

@@ -3,7 +3,7 @@ use nullwell_core::{Query, Snapshot};
 use nullwell_model::{Ledger, Life};
 
 /// The run summary, as rows of a heading and a line.
-pub fn summary(snapshot: &Snapshot) -> Vec<[String; 2]> {
+fn summary(snapshot: &Snapshot) -> Vec<[String; 2]> {
     let (now, finds, ledger) =
         (series::sample(snapshot), snapshot.read::<Finds>(), snapshot.read::<Ledger>());
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);
@@ -62,7 +62,7 @@ fn counted(count: u64, one: &str, many: &str) -> String {
 
 nullwell_core::message! {
     /// Asks for the run summary.
-    pub(crate) struct AskSummary {}
+    pub struct AskSummary {}
 }
 
 impl Query for AskSummary {

@@ -125,7 +125,9 @@ impl Simulation {
     }
 
     /// Ends a step or command: afterwards no event waits, and the snapshot is the whole universe.
-    fn settle(&mut self) {
+    ///
+    /// Call it after using [`world`](Self::world) directly.
+    pub fn settle(&mut self) {
         loop {
             self.deliver();
             self.settlers.iter().for_each(|settle| settle(&self.world));

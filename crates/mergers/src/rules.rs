@@ -1,8 +1,8 @@
 //! The decisions of a merger that mods may take over.
 
 use crate::{Binary, MergerSettings};
-use nullwell_core::{Error, Result, Rule, World, ensure_finite};
-use nullwell_model::{Spin, WellInfo};
+use nullwell_core::{Error, Result, Rule, World};
+use nullwell_model::{Spin, WellInfo, check_spin};
 
 nullwell_core::message! {
     /// Two bodies that are near each other. Either may be a site.
@@ -62,11 +62,7 @@ impl Rule for RemnantRule {
     type Output = Remnant;
 
     fn check(remnant: &Remnant) -> Result {
-        let spin = nullwell_model::spin_size(remnant.spin);
-        ensure_finite([("spin", spin), ("kick", remnant.kick)])?;
-        if spin > 1.0 {
-            return Err(Error(format!("a spin's length must be at most 1, not {spin}")));
-        }
+        check_spin(remnant.spin)?;
         if (0.0..=1e6).contains(&remnant.kick) {
             Ok(())
         } else {

@@ -15,13 +15,13 @@ mod wells;
 
 pub use constants::{Constants, Thresholds};
 pub use gas::{GasField, Meal};
-pub use gravity::{Gravity, HeavyBody, LightBodies, Physics, Pulls};
+pub use gravity::{Gravity, HeavyBody, LightBodies, Physics, Pulls, UsePhysics};
 pub use ledger::{Amount, Ledger};
 pub use life::{Epoch, Life};
 pub use lit::{Lit, WebDensity};
 pub use nullwell_grid::{BitGrid, Spot, Torus, Vector};
 pub use parcels::{Parcel, Parcels};
-pub use well::{Activity, Spin, Well, WellId, WellInfo, WellKind, spin_size};
+pub use well::{Activity, Spin, Well, WellId, WellInfo, WellKind, check_spin, spin_size};
 pub use wells::Wells;
 
 use nullwell_core::{Begun, Builder, Plugin, Stage, World};

@@ -24,6 +24,14 @@ pub fn spin_size(spin: Spin) -> f64 {
     spin.iter().map(|part| part * part).sum::<f64>().sqrt()
 }
 
+/// Refuses a spin that is longer than 1, by more than the rounding of its parts in a file.
+pub fn check_spin(spin: Spin) -> Result {
+    match spin_size(spin) {
+        size if size <= 1.0 + 1e-5 => Ok(()),
+        size => Err(Error(format!("a spin's length must be at most 1, not {size}"))),
+    }
+}
+
 /// What a heavy body is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -90,24 +98,15 @@ impl Well {
 
     /// The well, or what is wrong with a place, mass, velocity or spin that came from outside.
     pub fn check(self) -> Result<Self> {
-        let (Vector { row, col }, speed, spin) = (self.at, self.velocity.length(), self.spin_size());
-        ensure_finite([
-            ("row", row),
-            ("col", col),
-            ("mass", self.mass),
-            ("the speed", speed),
-            ("the spin", spin),
-        ])?;
+        let (Vector { row, col }, speed) = (self.at, self.velocity.length());
+        ensure_finite([("row", row), ("col", col), ("mass", self.mass), ("the speed", speed)])?;
         let (least, most) = Self::MASSES.into_inner();
         if !Self::MASSES.contains(&self.mass) {
             Err(Error(format!("mass must be from {least:e} to {most:e}, not {}", self.mass)))
         } else if speed > Self::FASTEST {
             Err(Error(format!("the speed must be at most {:e} cells a step, not {speed:e}", Self::FASTEST)))
-        } else if spin > 1.0 + 1e-6 {
-            // The slack is for a spin of 1 whose parts were rounded in a file.
-            Err(Error(format!("a spin's length must be at most 1, not {spin}")))
         } else {
-            Ok(self)
+            check_spin(self.spin).map(|()| self)
         }
     }
 

@@ -1,0 +1,164 @@
+//! Tables of numbers, as spreadsheets in any country save them.
+
+use anyhow::{Context, Result, bail, ensure};
+use csv::{ReaderBuilder, StringRecord};
+use std::path::Path;
+
+const MOST_BYTES: u64 = 2 << 30;
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// How many lines of titles and notes may stand above the header.
+const MOST_TITLE_LINES: usize = 100;
+
+/// Makes a value of each row's numbers under `columns`. The first `required` columns must be there
+/// and filled; the others are 0 where they are not. Columns with other names are ignored.
+pub(crate) fn read<const N: usize, T>(
+    path: &Path,
+    columns: [&str; N],
+    required: usize,
+    most_rows: usize,
+    make: impl Fn([f64; N]) -> Result<T>,
+) -> Result<Vec<T>> {
+    let text = super::read_text(path, MOST_BYTES)?;
+    let at = |offset: usize| {
+        let blanks = text[offset..].len() - text[offset..].trim_start_matches(['\r', '\n']).len();
+        let before = &text[..offset + blanks];
+        format!("{}:{}", path.display(), 1 + before.matches('\n').count().max(before.matches('\r').count()))
+    };
+    let Header { offset, separator, names } =
+        Header::find(&text, &columns[..required]).map_err(|(offset, error)| error.context(at(offset)))?;
+    let places = columns.map(|column| names.iter().position(|name| name == column));
+    if let Some(twice) = columns.iter().find(|column| names.iter().filter(|name| name == column).count() > 1)
+    {
+        bail!("{}: there are two columns named `{twice}`", at(offset));
+    }
+
+    let (mut reader, mut record) = (reader(&text[offset..], separator), StringRecord::new());
+    let (mut rows, mut numbers) = (Vec::new(), Numbers::default());
+    reader.read_record(&mut record)?;
+    while reader.read_record(&mut record)? {
+        let start = offset + record.position().map_or(0, |position| position.byte() as usize);
+        let Some(filled) = (0..record.len()).rfind(|&place| !record[place].trim().is_empty()) else {
+            continue;
+        };
+        if record[0].starts_with('#') && places.contains(&Some(0)) {
+            continue;
+        }
+        let mut row = || {
+            ensure!(rows.len() < most_rows, "there are more rows than the limit of {most_rows}");
+            ensure!(filled < names.len(), "the row has {} cells and the header {}", filled + 1, names.len());
+            let mut values = [0.0; N];
+            for (index, (column, place)) in columns.iter().zip(places).enumerate() {
+                match place.and_then(|place| record.get(place)).unwrap_or_default().trim() {
+                    "" => ensure!(index >= required, "`{column}` is empty"),
+                    cell => {
+                        values[index] = numbers.parse(cell, start).with_context(|| format!("`{column}`"))?
+                    }
+                }
+            }
+            make(values)
+        };
+        let row = row().with_context(|| at(start))?;
+        rows.push(row);
+    }
+    if let Some((offset, cell)) = numbers.doubt(separator) {
+        bail!(
+            "{}: in `{cell}` the mark may be a decimal one or separate thousands; write numbers one way, with no separators of thousands",
+            at(*offset)
+        );
+    }
+    Ok(rows)
+}
+
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+struct Header {
+    offset: usize,
+    separator: u8,
+    names: Vec<String>,
+}
+
+impl Header {
+    /// The first line that names every required column, or what the nearest miss lacks.
+    fn find(text: &str, required: &[&str]) -> Result<Self, (usize, anyhow::Error)> {
+        let starts = [0].into_iter().chain(text.match_indices(['\n', '\r']).map(|(offset, _)| offset + 1));
+        let mut nearest = (0, required.to_vec());
+        for offset in starts.take(2 * MOST_TITLE_LINES) {
+            let line = text[offset..].split(['\n', '\r']).next().unwrap_or_default();
+            for separator in SEPARATORS {
+                let record =
+                    reader(line, separator).records().next().and_then(Result::ok).unwrap_or_default();
+                let plain = |name: &str| {
+                    name.trim().trim_matches(['"', '#']).trim().to_lowercase().replace([' ', '-'], "_")
+                };
+                let names: Vec<_> = record.iter().map(plain).collect();
+                let missing: Vec<_> = required
+                    .iter()
+                    .copied()
+                    .filter(|column| !names.iter().any(|name| name == column))
+                    .collect();
+                if missing.is_empty() {
+                    return Ok(Self { offset, separator, names });
+                } else if missing.len() < nearest.1.len() {
+                    nearest = (offset, missing);
+                }
+            }
+        }
+        let (offset, missing) = nearest;
+        Err((
+            offset,
+            anyhow::anyhow!("the header has no column `{}`; it needs {}", missing[0], required.join(", ")),
+        ))
+    }
+}
+
+/// Reads numbers with decimal points or decimal commas, and notes where that was a guess.
+#[derive(Default)]
+struct Numbers {
+    points: Mark,
+    commas: Mark,
+}
+
+#[derive(Default)]
+struct Mark {
+    /// Whether some number could only be using it as the decimal mark.
+    is_decimal: bool,
+    /// The first number, such as 1,234, in which it could also separate thousands.
+    doubtful: Option<(usize, String)>,
+}
+
+impl Numbers {
+    fn parse(&mut self, cell: &str, offset: usize) -> Result<f64> {
+        let number = cell.parse::<f64>().or_else(|_| cell.replace(',', ".").replace('−', "-").parse());
+        let number = number
+            .ok()
+            .filter(|number| number.is_finite())
+            .with_context(|| format!("{cell:?} is not a number"))?;
+        if let Some((whole, rest)) = cell.split_once(['.', ',']) {
+            let mark = if cell[whole.len()..].starts_with('.') { &mut self.points } else { &mut self.commas };
+            let digits = whole.trim_start_matches(['-', '+', '−']);
+            if (1..=3).contains(&digits.len())
+                && !digits.starts_with('0')
+                && rest.len() == 3
+                && rest.bytes().all(|byte| byte.is_ascii_digit())
+            {
+                mark.doubtful.get_or_insert_with(|| (offset, cell.to_owned()));
+            } else {
+                mark.is_decimal = true;
+            }
+        }
+        Ok(number)
+    }
+
+    /// A number that the rest of the file does not settle. Semicolons go with decimal commas.
+    fn doubt(&self, separator: u8) -> Option<&(usize, String)> {
+        let commas = self.commas.is_decimal || separator == b';' && !self.points.is_decimal;
+        let (commas_settled, points_settled) = (commas && !self.points.is_decimal, !commas);
+        self.commas.doubtful.as_ref().filter(|_| !commas_settled).or(self
+            .points
+            .doubtful
+            .as_ref()
+            .filter(|_| !points_settled))
+    }
+}

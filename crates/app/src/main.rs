@@ -1,0 +1,5 @@
+//! The `nullwell` command.
+
+fn main() -> std::process::ExitCode {
+    nullwell::app().main()
+}

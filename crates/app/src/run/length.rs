@@ -1,0 +1,96 @@
+//! How long a run without a window goes on.
+
+use nullwell_core::{Envelope, Event, Snapshot};
+use nullwell_model::events::{Ascendant, DataNova, Merger, PhysicalNova, ReturnToSource};
+use nullwell_model::{Epoch, Life};
+
+#[derive(clap::Args, Clone, Copy, Default)]
+pub(crate) struct Length {
+    /// Take this many steps, from where the run starts
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u32>,
+
+    /// Stop when this happens, or when the life ends without it [default: end]
+    #[arg(long, value_name = "EVENT")]
+    pub until: Option<Milestone>,
+
+    /// Go on for this many steps past --until
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub after: u32,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Milestone {
+    DataNova,
+    PhysicalNova,
+    FirstMerger,
+    Ascendant,
+    End,
+}
+
+impl Milestone {
+    fn event(self) -> &'static str {
+        match self {
+            Self::DataNova => DataNova::NAME,
+            Self::PhysicalNova => PhysicalNova::NAME,
+            Self::FirstMerger => Merger::NAME,
+            Self::Ascendant => Ascendant::NAME,
+            Self::End => ReturnToSource::NAME,
+        }
+    }
+
+    /// Its epoch and its step, if it is on the life's calendar.
+    fn due(self, life: &Life) -> Option<(Epoch, u64)> {
+        match self {
+            Self::DataNova => Some((Epoch::Proto, life.data_nova)),
+            Self::PhysicalNova => Some((Epoch::Physical, life.physical_nova)),
+            Self::End => Some((Epoch::Source, life.end)),
+            Self::FirstMerger | Self::Ascendant => None,
+        }
+    }
+}
+
+/// Watches a run, and says when it is over.
+pub(crate) struct Finish {
+    /// What is still awaited.
+    awaited: Option<Milestone>,
+    after: u64,
+    last_step: u64,
+    /// The event that the life ended without.
+    pub missed: Option<&'static str>,
+}
+
+impl Finish {
+    pub fn new(length: Length, start: &Snapshot) -> Self {
+        Self {
+            awaited: length.until.or((length.steps.is_none()).then_some(Milestone::End)),
+            after: length.after.into(),
+            last_step: length.steps.map_or(u64::MAX, |steps| {
+                start.step() + u64::from(steps) + if length.until.is_none() { length.after.into() } else { 0 }
+            }),
+            missed: None,
+        }
+    }
+
+    /// Takes in the events since it was last asked.
+    pub fn is_reached(&mut self, now: &Snapshot, events: &[(u64, Envelope)]) -> bool {
+        let life = now.read::<Life>();
+        if let Some(awaited) = self.awaited {
+            let has_passed = awaited.due(&life).is_some_and(|(epoch, _)| life.epoch >= epoch);
+            if has_passed || events.iter().any(|(_, event)| event.name() == awaited.event()) {
+                (self.awaited, self.last_step) = (None, self.last_step.min(now.step() + self.after));
+            } else if life.epoch == Epoch::Source && self.last_step == u64::MAX {
+                (self.missed, self.last_step) = (Some(awaited.event()), now.step());
+            }
+        }
+        now.step() >= self.last_step
+    }
+
+    /// The latest step at which the run will be over, as far as can be told.
+    pub fn expected(&self, now: &Snapshot) -> u64 {
+        let life = now.read::<Life>();
+        let due =
+            self.awaited.map(|awaited| awaited.due(&life).map_or(life.end, |(_, step)| step) + self.after);
+        due.unwrap_or(u64::MAX).min(self.last_step)
+    }
+}

@@ -1,0 +1,184 @@
+//! Scenarios: RON files that say how a universe starts, and how it is first seen.
+
+use crate::{bundled, input};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use nullwell_core::settings::Assignment;
+use nullwell_core::{Configure, Layer, Level, Query, Simulation, Value};
+use nullwell_field::{Paint, SkipToMatter};
+use nullwell_mergers::SolveOrbit;
+use nullwell_model::{Life, Spin, Vector};
+use nullwell_scene::{Camera, Time, View};
+use nullwell_wells::{PlaceWells, SpawnWell};
+use ron::extensions::Extensions;
+use serde::Deserialize;
+use std::path::{Path, PathBuf};
+
+/// The paces that a life may be watched at, in steps a second.
+pub(crate) const PACES: std::ops::RangeInclusive<f64> = 0.1..=100_000.0;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Scenario {
+    pub seed: Option<u64>,
+    pub level: Option<u32>,
+    settings: serde_json::Map<String, Value>,
+    pub mods: Vec<PathBuf>,
+    pub paint: Option<PathBuf>,
+    strokes: Vec<Paint>,
+    wells: Vec<SpawnWell>,
+    binary: Option<Binary>,
+    view: Option<View>,
+    camera: Camera,
+    pace: Option<f64>,
+    #[serde(skip)]
+    origin: Origin,
+}
+
+/// Two wells on the circular orbit from which they merge after so many turns.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Binary {
+    mass_ratio: f64,
+    orbits: f64,
+    mass: f64,
+    #[serde(default)]
+    spins: [Spin; 2],
+}
+
+#[derive(Clone, Default)]
+struct Origin {
+    name: String,
+    text: String,
+}
+
+impl Origin {
+    /// The file, and the line on which a field or key first stands outside a comment.
+    fn of(&self, key: &str) -> String {
+        let line =
+            self.text.lines().position(|line| line.split("//").next().is_some_and(|code| code.contains(key)));
+        format!("{}:{}", self.name, line.unwrap_or(0) + 1)
+    }
+}
+
+impl Scenario {
+    /// The bundled scenario with this name, or else the file at this path.
+    pub fn find(start: &Path) -> Result<Self> {
+        if let Some((name, text)) = bundled::scenarios().find(|(name, _)| start == Path::new(name)) {
+            return Self::parse(format!("{name}.ron"), text.to_owned());
+        }
+        if start.extension().is_none() && !start.exists() {
+            bail!(nullwell_core::unknown(
+                "scenario",
+                &start.to_string_lossy(),
+                bundled::scenarios().map(|(name, _)| name)
+            ));
+        }
+        let mut scenario =
+            Self::parse(start.display().to_string(), input::read_text(start, input::MOST_SCENARIO_BYTES)?)?;
+        let folder = start.parent().unwrap_or(Path::new(""));
+        scenario.paint = scenario.paint.map(|path| folder.join(path));
+        for path in
+            scenario.mods.iter_mut().filter(|path| path.extension().is_some() || folder.join(path).is_dir())
+        {
+            *path = folder.join(&*path);
+        }
+        Ok(scenario)
+    }
+
+    fn parse(name: String, text: String) -> Result<Self> {
+        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+        let scenario: Self = options
+            .from_str(&text)
+            .map_err(|error| anyhow!("{name}:{}: {}", error.span.end.line, error.code))?;
+        let scenario = Self { origin: Origin { name, text }, ..scenario };
+        let ((slowest, fastest), (lowest, highest)) = (PACES.into_inner(), Level::RANGE.into_inner());
+        ensure!(
+            PACES.contains(&scenario.pace()),
+            "{}: pace must be from {slowest} to {fastest} steps a second",
+            scenario.origin.of("pace")
+        );
+        ensure!(
+            scenario.level.is_none_or(|level| Level::RANGE.contains(&level)),
+            "{}: level must be from {lowest} to {highest}",
+            scenario.origin.of("level")
+        );
+        Ok(scenario)
+    }
+
+    pub fn camera(&self) -> Camera {
+        Camera { view: self.view.unwrap_or(self.camera.view), ..self.camera }
+    }
+
+    /// In steps a second.
+    pub fn pace(&self) -> f64 {
+        self.pace.unwrap_or(Time::STEPS_A_SECOND)
+    }
+
+    /// Lays its settings under the mods'.
+    pub fn configure(&self, simulation: &mut Simulation) -> Result<()> {
+        let assign = |(name, value): (&String, &Value)| {
+            Assignment::set(name, value.clone(), &self.origin.of(&format!("\"{name}\"")))
+        };
+        simulation.apply(Configure {
+            layer: Layer::Scenario,
+            assignments: self.settings.iter().map(assign).collect(),
+        })?;
+        Ok(())
+    }
+
+    /// Paints its strokes, and places its wells or, if given, `other_wells` alone.
+    pub fn populate(&self, simulation: &mut Simulation, other_wells: Option<Vec<SpawnWell>>) -> Result<()> {
+        for stroke in &self.strokes {
+            simulation.apply(stroke.clone()).with_context(|| self.origin.of("strokes"))?;
+        }
+        let wells = match (other_wells, &self.binary) {
+            (Some(wells), _) => wells,
+            (None, Some(binary)) => {
+                [&self.wells[..], &binary.wells(simulation).with_context(|| self.origin.of("binary"))?]
+                    .concat()
+            }
+            (None, None) if self.wells.is_empty() => return Ok(()),
+            (None, None) => self.wells.clone(),
+        };
+        wells.iter().try_for_each(|well| well.well().map(drop)).with_context(|| self.origin.of("wells"))?;
+        simulation.apply(SkipToMatter {})?;
+        simulation.apply(PlaceWells { wells })?;
+        Ok(())
+    }
+}
+
+impl Binary {
+    fn wells(&self, simulation: &Simulation) -> Result<[SpawnWell; 2]> {
+        for (name, value) in [("mass_ratio", self.mass_ratio), ("orbits", self.orbits), ("mass", self.mass)] {
+            ensure!(value > 0.0 && value.is_finite(), "{name} must be above 0, not {value}");
+        }
+        let (m1, snapshot) = (self.mass / (1.0 + self.mass_ratio), simulation.snapshot());
+        let m2 = self.mass - m1;
+        ensure!(snapshot.registry().plugins().contains(&"mergers"), "a binary needs the mergers plugin");
+        let orbit = SolveOrbit { m1, m2, orbits: self.orbits }.answer(snapshot);
+        let orbit = orbit.with_context(|| {
+            format!("at this G and c, no orbit that fits the field merges after {} turns", self.orbits)
+        })?;
+
+        // Row 0 runs round the outside of the ring, where the camera sees best.
+        let middle = Vector::new(0.0, snapshot.read::<Life>().torus.size().col / 2.0);
+        // A velocity stands half a step before its place, so it is turned back by half a step's angle.
+        let heading = Vector::at_angle(-0.5 * orbit.speed / orbit.separation);
+        let well = |mass: f64, arm: f64, [spin_x, spin_y, spin_z]: Spin| {
+            let (Vector { row, col }, velocity) =
+                (middle - Vector::new(0.0, arm * orbit.separation), heading * (arm * orbit.speed));
+            let well = SpawnWell {
+                row,
+                col,
+                mass,
+                v_row: velocity.row,
+                v_col: velocity.col,
+                spin_x,
+                spin_y,
+                spin_z,
+            };
+            well.well().map(|_| well)
+        };
+        Ok([well(m1, m2 / self.mass, self.spins[0])?, well(m2, -m1 / self.mass, self.spins[1])?])
+    }
+}

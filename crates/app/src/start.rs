@@ -1,0 +1,169 @@
+//! From the command line's START and options to a universe that is ready to step.
+
+use crate::input::{self, picture};
+use crate::scenario::Scenario;
+use crate::{App, bundled};
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use nullwell_core::settings::{Assignment, Change};
+use nullwell_core::{Configure, Layer, Level, Simulation, Value};
+use nullwell_field::PaintCells;
+use nullwell_model::{Torus, UsePhysics};
+use nullwell_script::{ModFiles, Reading, Watcher};
+use std::path::{Path, PathBuf};
+
+/// The options that change the rules.
+#[derive(Args, Clone, Default)]
+pub(crate) struct Tuning {
+    /// The universe's level: its field has 4·2^L rows [default: 6]
+    #[arg(long, value_name = "L", value_parser = clap::value_parser!(u32).range(i64::from(*Level::RANGE.start())..=i64::from(*Level::RANGE.end())))]
+    pub level: Option<u32>,
+
+    /// Load a mod: a .lua file, a folder with init.lua, or a bundled mod's name (repeats)
+    #[arg(long = "mod", value_name = "MOD")]
+    pub mods: Vec<PathBuf>,
+
+    /// Change a setting: NAME=VALUE or NAME*=FACTOR (repeats)
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_assignment)]
+    pub sets: Vec<Assignment>,
+
+    /// How gravity is worked out [default: mesh]
+    #[arg(long, value_name = "NAME")]
+    pub physics: Option<String>,
+}
+
+/// The options that say which universe to live.
+#[derive(Args, Clone, Default)]
+pub(crate) struct Start {
+    /// A bundled scenario (default, tiers, binary) or a .ron scenario
+    #[arg(value_name = "START")]
+    pub start: Option<PathBuf>,
+
+    /// The seed of all chance [default: random, and shown]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    #[command(flatten)]
+    pub tuning: Tuning,
+
+    /// Paint from a picture, stretched over the field: bright on dark, or dark on white
+    #[arg(long, value_name = "IMAGE.png")]
+    pub paint: Option<PathBuf>,
+
+    /// Start after the Physical Nova with these wells alone: columns row, col, mass and, if you
+    /// like, v_row, v_col, spin_x, spin_y, spin_z
+    #[arg(long, value_name = "FILE.csv")]
+    pub wells: Option<PathBuf>,
+}
+
+pub(crate) fn parse_assignment(text: &str) -> Result<Assignment> {
+    let (name, value) = text.split_once('=').context("expected NAME=VALUE or NAME*=FACTOR")?;
+    let (name, value) = (name.trim(), value.trim());
+    let number = value.parse::<f64>().ok().filter(|number| number.is_finite());
+    let (name, change) = match (name.strip_suffix('*'), number) {
+        (Some(name), Some(factor)) => (name.trim_end(), Change::Scale(factor)),
+        (Some(_), None) => bail!("the factor must be a number"),
+        (None, Some(number)) => (name, Change::Set(number.into())),
+        (None, None) if value.starts_with(['[', '{']) => {
+            (name, Change::Set(serde_json::from_str(value).context("a table must be JSON")?))
+        }
+        (None, None) => {
+            (name, Change::Set(serde_json::from_str(value).unwrap_or_else(|_| Value::from(value))))
+        }
+    };
+    Ok(Assignment { name: name.to_owned(), change, source: "--set".to_owned() })
+}
+
+/// A seed that is short enough to note down.
+pub(crate) fn random_seed() -> u64 {
+    fastrand::u64(1..1_000_000_000)
+}
+
+/// What happens when a mod is broken or saved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Modding {
+    /// Mods are read once, and a broken one is an error.
+    Strict,
+    /// Mods are watched, and a broken one is taken once it is mended.
+    Live,
+}
+
+/// A universe that is ready to step.
+pub(crate) struct Launched {
+    pub simulation: Simulation,
+    pub watcher: Option<Watcher>,
+    pub scenario: Scenario,
+}
+
+impl Tuning {
+    /// Applies the physics, the mods and then `--set`, which may name a mod's own setting.
+    pub fn apply(
+        &self,
+        simulation: &mut Simulation,
+        earlier_mods: &[PathBuf],
+        modding: Modding,
+    ) -> Result<Option<Watcher>> {
+        if let Some(name) = self.physics.clone() {
+            simulation.apply(UsePhysics { name })?;
+        }
+        let files = ModFiles::find(earlier_mods.iter().chain(&self.mods), bundled::mods())?;
+        let watcher = match modding {
+            Modding::Strict => {
+                files.read().into_iter().try_for_each(|reading| reading.apply(simulation)).map(|()| None)?
+            }
+            Modding::Live => {
+                let mut watcher = Watcher::new(files)?;
+                reload(watcher.poll(), simulation);
+                Some(watcher)
+            }
+        };
+        if !self.sets.is_empty() {
+            let layer = if simulation.snapshot().all_settings().layers().begun() {
+                Layer::Live
+            } else {
+                Layer::Arguments
+            };
+            simulation.apply(Configure { layer, assignments: self.sets.clone() })?;
+        }
+        Ok(watcher)
+    }
+
+    /// A universe under these rules, for what needs no life.
+    pub fn rules(&self, app: &App) -> Result<Simulation> {
+        let mut simulation = app.simulation(0, self.level.unwrap_or(Level::DEFAULT))?;
+        self.apply(&mut simulation, &[], Modding::Strict)?;
+        Ok(simulation)
+    }
+}
+
+/// Loads what the watcher has read. A refusal is announced on the bus, and the last good version stays.
+pub(crate) fn reload(readings: Vec<Reading>, simulation: &mut Simulation) {
+    for reading in readings {
+        _ = reading.apply(simulation);
+    }
+}
+
+impl Start {
+    pub fn launch(&self, app: &App, modding: Modding) -> Result<Launched> {
+        let scenario = Scenario::find(self.start.as_deref().unwrap_or(Path::new("default")))?;
+        let seed = self.seed.or(scenario.seed).unwrap_or_else(random_seed);
+        let mut simulation =
+            app.simulation(seed, self.tuning.level.or(scenario.level).unwrap_or(Level::DEFAULT))?;
+        scenario.configure(&mut simulation)?;
+        let watcher = self.tuning.apply(&mut simulation, &scenario.mods, modding)?;
+        simulation.begin();
+
+        let torus = Torus::with_rows(simulation.snapshot().level().rows());
+        if let Some(path) = self.paint.as_ref().or(scenario.paint.as_ref()) {
+            simulation.apply(PaintCells::from(&picture::read_paint(path, torus)?))?;
+        }
+        let wells = self.wells.as_deref().map(input::read_wells).transpose()?;
+        scenario.populate(&mut simulation, wells)?;
+        Ok(Launched { simulation, watcher, scenario })
+    }
+
+    /// The files that it reads, which no output may overwrite.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.start.iter().chain(&self.paint).chain(&self.wells).chain(&self.tuning.mods)
+    }
+}

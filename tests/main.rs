@@ -1,0 +1,1 @@
+//! All tests of the whole product link into this one binary, a module for each topic.
