@@ -1,6 +1,7 @@
 //! The vocabulary that plugins share: the life and its torus, bodies, the lit grid, the ledger,
 //! events, G and c, and the gravity trait. [`Model`] registers all of it, and comes first.
 
+mod census;
 mod constants;
 pub mod events;
 mod gas;
@@ -13,6 +14,7 @@ pub mod records;
 mod well;
 mod wells;
 
+pub use census::Census;
 pub use constants::{Constants, Thresholds};
 pub use gas::{GasField, Meal};
 pub use gravity::{Gravity, HeavyBody, LightBodies, Physics, Pulls, UsePhysics};
@@ -37,7 +39,7 @@ impl Plugin for Model {
     fn build(&self, builder: &mut Builder) {
         builder.settings::<Constants>().settings::<Thresholds>();
         builder.state::<Life>().state::<Lit>().state::<Parcels>().state::<Wells>().state::<Ledger>();
-        builder.local(GasField::default());
+        builder.state::<Census>().local(GasField::default());
         events::declare(builder);
         builder.on(lay_out).system(Stage::Observe, |world| world.write::<Ledger>().note_matter());
         builder.report(|snapshot, report| {

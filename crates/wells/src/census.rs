@@ -1,21 +1,7 @@
 //! Wells ranked and counted, beside the Progeny Count Law.
 
-use nullwell_core::{Error, Report, Result, Rule, Snapshot, State, World};
-use nullwell_model::{Activity, Ledger, Thresholds, Well, WellKind, Wells};
-use serde::{Deserialize, Serialize};
-
-/// What the Progeny Count Law says of this universe. It is compared, never imposed.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Census {
-    /// The number of wells that the law gives the universe's own level.
-    pub law: f64,
-    /// How many wells each stands for (wellMult): above 1 only past the model level.
-    pub well_mult: f64,
-}
-
-impl State for Census {
-    const NAME: &'static str = "census";
-}
+use nullwell_core::{Error, Report, Result, Rule, Snapshot, World};
+use nullwell_model::{Activity, Census, Ledger, Thresholds, Well, WellKind, Wells};
 
 /// The Progeny Count Law.
 pub struct ProgenyLaw;

@@ -9,8 +9,9 @@ mod feeding;
 mod queries;
 
 pub use ascendancy::Ascendancy;
-pub use census::{Census, ProgenyLaw};
+pub use census::ProgenyLaw;
 pub use commands::{ChangeWell, DrainWell, PlaceWells, PushWell, RemoveWell, SpawnWell};
+pub use draw::{DiskLook, HoopLook, ShineLook, Sighting, StyleRule, WellLook, WellStyle};
 pub use feeding::{Feeding, FeedingRule};
 
 use nullwell_core::{Builder, Plugin, Stage, World};
@@ -45,7 +46,7 @@ impl Plugin for WellsPlugin {
     }
 
     fn build(&self, builder: &mut Builder) {
-        builder.settings::<WellSettings>().state::<Census>().report(census::report);
+        builder.settings::<WellSettings>().report(census::report);
         builder.rule::<FeedingRule>().rule::<Ascendancy>().rule::<ProgenyLaw>();
         builder.command::<SpawnWell>().command::<PlaceWells>().command::<ChangeWell>();
         builder.command::<PushWell>().command::<DrainWell>().command::<RemoveWell>();

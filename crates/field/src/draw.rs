@@ -1,3 +1,0 @@
-use nullwell_core::Builder;
-
-pub(crate) fn register(_builder: &mut Builder) {}

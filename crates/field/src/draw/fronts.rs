@@ -1,0 +1,73 @@
+//! Each front as a fine line with a glow trailing it.
+
+use super::FieldLook;
+use crate::{Crest, Fronts};
+use nullwell_grid::Mesh;
+use nullwell_model::Vector;
+use nullwell_scene::{Ink, Point, Scene, Shot, Skin, Vec2, Vec3A};
+
+/// Of more crests than this, only some are drawn, and each the brighter.
+const MOST_CRESTS: usize = 120_000;
+/// The length of a wake, as a share of the rows.
+const WAKE_LENGTH: f64 = 0.11;
+/// How many places of its wake each crest lights.
+const WAKE_STOPS: u32 = 7;
+/// How many cells deep the crests of a front lie.
+const CREST_DEPTH: f64 = 6.0;
+
+pub(super) fn paint(shot: &Shot, look: &FieldLook, scene: &mut Scene) {
+    let (crests, torus) = (&shot.snapshot.read::<Fronts>().crests, scene.projection.surface.torus);
+    if crests.is_empty() {
+        return;
+    }
+    let [one, other] = [look.front_color, look.front_other_color].map(|color| Ink::new(color, 1.0).light());
+    let light = |crest: &Crest| {
+        one.lerp(other, (f64::from(crest.source) * std::f64::consts::GOLDEN_RATIO).fract().powi(2) as f32)
+    };
+    let stride = crests.len().div_ceil(MOST_CRESTS);
+
+    let leading = crests.partition_point(|crest| u64::from(crest.entered) < shot.snapshot.step());
+    scene.points.extend(crests[leading..].iter().step_by(stride).filter_map(|crest| {
+        let (distance, way) = heading(crest)?;
+        let radius = shot.tempo() - f64::from(crest.started);
+        let along =
+            Vec2::new(-way.col as f32, way.row as f32) * (2.0 * stride as f64).min(radius / 2.0) as f32;
+        let at = Vector::centre_of(crest.cell) + way * (radius - distance);
+        let pixels = scene.projection.points_per_cell() * stride as f32;
+        Some(Point {
+            at,
+            streak: along,
+            radius: 1.8,
+            light: (light(crest) + 0.25) * (0.5 * pixels / (pixels + 1.5)),
+        })
+    }));
+
+    let mut wakes = Mesh::<Vec3A>::new(Skin::SHAPE);
+    let (gap, nodes_a_cell) =
+        (WAKE_LENGTH * torus.size().row / f64::from(WAKE_STOPS), Skin::SHAPE.size().row / torus.size().row);
+    let weight = (stride as f64 * nodes_a_cell * nodes_a_cell * gap / CREST_DEPTH) as f32;
+    for crest in crests.iter().step_by(stride) {
+        let Some((distance, way)) = heading(crest) else { continue };
+        // The crests of the last few pulses fill the gaps between the stops.
+        let depth = (shot.tempo() - crest.arrival()).clamp(0.0, CREST_DEPTH + 1.0);
+        for stop in 0..WAKE_STOPS {
+            let behind = (f64::from(stop) + depth / CREST_DEPTH) * gap;
+            let left = distance + depth - behind;
+            if left > 0.0 {
+                let fade = (1.0 - behind / (gap * f64::from(WAKE_STOPS))).max(0.0).powi(4) * left
+                    / distance.max(left);
+                let at = Vector::centre_of(crest.cell) + way * (left - distance);
+                wakes.deposit(torus.spot(at), light(crest) * (weight * fade as f32));
+            }
+        }
+    }
+    wakes.blur((0.8 * nodes_a_cell).max(1.3));
+    let strength = (look.wake * look.wake) as f32;
+    scene.skin.add_mesh(&wakes, |light| light * strength);
+}
+
+/// How far a crest is from where its front set out, and in which direction.
+fn heading(crest: &Crest) -> Option<(f64, Vector)> {
+    let offset = Vector::new(crest.offset[0].into(), crest.offset[1].into());
+    (offset != Vector::ZERO).then(|| (offset.length(), offset / offset.length()))
+}

@@ -1,0 +1,62 @@
+//! The two novas: a flash, and a shock that runs round the skin.
+
+use super::FieldLook;
+use nullwell_core::Color;
+use nullwell_model::Life;
+use nullwell_scene::{Flash, Ink, Profile, Scene, Shot, Skin, Vec2, Vec3A};
+
+/// A nova that has yet to die down.
+pub(super) struct Nova {
+    color: Color,
+    /// From 0 as it breaks out to 1 as it ends.
+    progress: f64,
+}
+
+pub(super) fn burning(shot: &Shot, look: &FieldLook) -> Vec<Nova> {
+    let life = shot.snapshot.read::<Life>();
+    let skipped = life.data_nova == life.physical_nova;
+    [(life.data_nova, look.data_nova_color), (life.physical_nova, look.physical_nova_color)]
+        .into_iter()
+        .filter(|(step, _)| !skipped && *step <= life.end)
+        .map(|(step, color)| Nova { color, progress: shot.age(step) / look.nova_duration })
+        .filter(|nova| (0.0..1.0).contains(&nova.progress))
+        .collect()
+}
+
+impl Nova {
+    /// How fiercely it burns, from 1 down to 0.
+    pub fn heat(&self) -> f64 {
+        (1.0 - self.progress).powi(3)
+    }
+
+    pub fn paint(&self, scene: &mut Scene) {
+        let (heat, spread) = (self.heat(), self.progress.sqrt() as f32);
+        let flash = |radii: Vec2, color, opacity: f64, profile| Flash {
+            radii,
+            ink: Ink::new(color, opacity * heat),
+            profile,
+        };
+        scene.flashes.extend([
+            flash(Vec2::splat(0.9 + 0.6 * spread), self.color, 1.1, Profile::Glow),
+            flash(Vec2::splat(0.55 + 0.5 * spread), Color::hex(0xffffff), 1.8, Profile::Flare),
+            flash(Vec2::new(1.3 + spread, 0.04), self.color, 1.6, Profile::Glow),
+        ]);
+        let blend =
+            |from: u8, to: u8| (f64::from(from) + (f64::from(to) - f64::from(from)) * heat.cbrt()) as u8;
+        let color =
+            Color(std::array::from_fn(|channel| blend(scene.rim.color.0[channel], self.color.0[channel])));
+        scene.rim = Ink { color, opacity: scene.rim.opacity + 1.2 * heat as f32 };
+
+        // The shock sets out from the inner equator and closes on the outer one.
+        let (light, front) =
+            (Ink::new(self.color, 1.0 - self.progress).light(), 0.1 + 1.3 * self.progress as f32);
+        let rows: Vec<Vec3A> = (0..Skin::SHAPE.rows)
+            .map(|row| {
+                let behind = front - (1.0 - (2.0 * row as f32 / Skin::SHAPE.rows as f32 - 1.0).abs());
+                let shock = if behind < 0.0 { (70.0 * behind).exp() } else { (-14.0 * behind).exp() };
+                light * (0.6 * shock + 0.03 * heat as f32) + 0.25 * light.max_element() * shock.powi(4)
+            })
+            .collect();
+        scene.skin.add(|[row, _]| rows[row as usize]);
+    }
+}

@@ -1,0 +1,73 @@
+//! The paint, and the web of lit cells.
+
+use super::FieldLook;
+use crate::Painted;
+use nullwell_core::Color;
+use nullwell_grid::{Mesh, Shape};
+use nullwell_model::{BitGrid, Epoch, Life, Lit, Vector};
+use nullwell_scene::{Ink, Line, Point, Scene, Shot, Size, Tracer, Vec2};
+
+/// More cells than this in view are too dense to tell apart, and show only as haze.
+const MOST_CELLS: usize = 100_000;
+const HAZE: Shape = Shape::with_rows(128);
+
+/// `heat` is how fiercely a nova lights the web, from 0 to 1.
+pub(super) fn paint(shot: &Shot, look: &FieldLook, heat: f64, scene: &mut Scene) {
+    let life = shot.snapshot.read::<Life>();
+    let matter = match life.epoch {
+        Epoch::Data | Epoch::Proto => 0.0,
+        Epoch::Physical | Epoch::Source => {
+            (shot.age(life.physical_nova) / look.nova_duration.max(1e-9)).clamp(0.0, 1.0)
+        }
+    };
+    let strength = 1.0 + (look.afterglow - 1.0) * matter;
+    // The web charges up as the Data Nova nears, and gives way to the protos after it.
+    let charge =
+        if life.epoch == Epoch::Data { (shot.tempo() / life.data_nova.max(1) as f64).min(1.0) } else { 0.0 };
+    let (lit, painted) = (&shot.snapshot.read::<Lit>().0, &shot.snapshot.read::<Painted>().0);
+    let (visibility, torus) = (scene.projection.visibility(), lit.torus());
+    let in_view = |cells: &BitGrid| -> Option<Vec<[u32; 2]>> {
+        let shows = |cell: &[u32; 2]| visibility.may_show(torus.spot(Vector::centre_of(*cell)));
+        Some(cells.cells().filter(shows).take(MOST_CELLS).collect::<Vec<_>>())
+            .filter(|cells| cells.len() < MOST_CELLS)
+    };
+
+    let cell_points = scene.projection.points_per_cell();
+    let ink = Ink::new(look.web_color, (0.62 + 0.38 * charge) * strength + heat);
+    let paths = Tracer::new(lit).paths(in_view(lit).unwrap_or_default(), &scene.projection);
+    scene
+        .lines
+        .extend(paths.into_iter().map(|path| Line::new(path, Size::Points(look.web_width as f32), ink)));
+    if strength + heat > 0.25 {
+        haze(
+            lit,
+            look.haze_color,
+            (0.6 + 0.5 * charge * charge) * (strength - 0.25).max(0.0) / 0.75 + heat,
+            scene,
+        );
+    }
+
+    // Dots a cell apart add up to an even stroke.
+    let (radius, light) = ((1.5 * cell_points).max(2.2), Ink::new(look.paint_color, strength).light());
+    let dots = in_view(painted).unwrap_or_default().into_iter().map(Vector::centre_of);
+    scene.points.extend(dots.map(|at| Point { at, streak: Vec2::ZERO, radius, light: light * 0.8 }));
+    if matter < 1.0 {
+        haze(painted, look.paint_color, 0.6 * (1.0 - matter), scene);
+    }
+}
+
+fn haze(cells: &BitGrid, color: Color, opacity: f64, scene: &mut Scene) {
+    let (torus, mut near) = (cells.torus(), Mesh::<f32>::new(HAZE));
+    // A line of cells weighs the same at every level.
+    let weight = HAZE.rows as f32 / torus.rows as f32;
+    near.deposit_all(cells.cells().map(|cell| (torus.spot(Vector::centre_of(cell)), weight)));
+    near.blur(0.7);
+    let mut far = near.clone();
+    far.blur(3.0);
+    for (near, far) in near.nodes_mut().iter_mut().zip(far.nodes()) {
+        let amount = 0.45 * *near + 1.3 * far;
+        *near = amount * amount / (1.0 + amount * amount);
+    }
+    let light = Ink::new(color, opacity).light();
+    scene.skin.add_mesh(&near, |amount| light * amount);
+}
