@@ -16,20 +16,17 @@ impl Lanes {
         Self(f32x4::splat(value))
     }
 
-    #[inline(always)]
-    pub fn transpose(square: [Self; 4]) -> [Self; 4] {
-        f32x4::transpose(square.map(|lanes| lanes.0)).map(Self)
-    }
-
     fn map(self, each: impl Fn(f32) -> f32) -> Self {
         Self(self.0.to_array().map(each).into())
     }
 }
 
 #[inline(always)]
-pub(crate) fn transpose(square: [Complex<Lanes>; 4]) -> [Complex<Lanes>; 4] {
-    let (re, im) = (Lanes::transpose(square.map(|z| z.re)), Lanes::transpose(square.map(|z| z.im)));
-    [0, 1, 2, 3].map(|line| Complex::new(re[line], im[line]))
+pub(crate) fn transpose([a, b, c, d]: [Complex<Lanes>; 4]) -> [Complex<Lanes>; 4] {
+    let re = f32x4::transpose([a.re.0, b.re.0, c.re.0, d.re.0]);
+    let im = f32x4::transpose([a.im.0, b.im.0, c.im.0, d.im.0]);
+    let line = |line: usize| Complex::new(Lanes(re[line]), Lanes(im[line]));
+    [line(0), line(1), line(2), line(3)]
 }
 
 #[inline(always)]

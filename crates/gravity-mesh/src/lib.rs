@@ -81,8 +81,9 @@ impl Gravity for MeshGravity {
         }
         let pull = &*pull;
         velocities.par_chunks_mut(BLOCK).zip(spots.par_chunks(BLOCK)).for_each(|(velocities, spots)| {
+            let pull = pull.sampler();
             for (velocity, spot) in velocities.iter_mut().zip(spots) {
-                *velocity = (Vec2::from(*velocity) + pull.sample(*spot)).into();
+                *velocity = (Vec2::from(*velocity) + pull.at(*spot)).into();
             }
         });
     }

@@ -106,7 +106,8 @@ impl Solver {
                 let strip = strip.as_chunks::<4>().0;
                 for (four, out) in line.values.as_chunks_mut::<4>().0.iter_mut().enumerate() {
                     let load = |row: usize| Lanes(strip[row * cols / 4 + four].into());
-                    *out = transpose([0, 1, 2, 3].map(|row| Complex::new(load(row), load(row + 4))));
+                    let pair = |row: usize| Complex::new(load(row), load(row + 4));
+                    *out = transpose([pair(0), pair(1), pair(2), pair(3)]);
                 }
                 fft.process_with_scratch(&mut line.values, &mut line.scratch);
                 let (upper, lower) = spectra.split_at_mut(waves);
@@ -164,8 +165,8 @@ impl Solver {
                 for (four, values) in line.values.as_chunks::<4>().0.iter().enumerate() {
                     for (row, z) in transpose(*values).into_iter().enumerate() {
                         let (down, right) = (z.re.0.to_array(), z.im.0.to_array());
-                        strip[row * cols / 4 + four] =
-                            [0, 1, 2, 3].map(|col| Vec2::new(down[col], right[col]));
+                        let node = |col: usize| Vec2::new(down[col], right[col]);
+                        strip[row * cols / 4 + four] = [node(0), node(1), node(2), node(3)];
                     }
                 }
             },

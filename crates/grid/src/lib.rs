@@ -9,7 +9,7 @@ mod vector;
 
 pub use bits::BitGrid;
 pub use flood::Visit;
-pub use mesh::{Depositor, Mesh, Node, Shape, Stencil};
+pub use mesh::{Depositor, Mesh, Node, Sampler, Shape, Stencil};
 pub use neighbours::{Disc, PairSearch};
 pub use torus::{Spot, Torus};
 pub use vector::Vector;

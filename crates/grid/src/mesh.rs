@@ -3,6 +3,7 @@
 use crate::{Spot, Torus, Vector};
 use rayon::prelude::*;
 use std::ops::{Add, Mul, Range};
+use wide::f32x4;
 
 /// What a mesh can hold: a number, or a short vector of them.
 pub trait Node: Copy + Default + Send + Sync + Add<Output = Self> + Mul<f32, Output = Self> {}
@@ -14,34 +15,50 @@ pub type Shape = Torus;
 /// The four nodes round a place, and their weights, which add up to 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Stencil {
-    /// The two rows.
-    pub rows: [u32; 2],
-    /// The two columns.
-    pub cols: [u32; 2],
-    /// The weights, row by row.
-    pub weights: [f32; 4],
+    shape: Shape,
+    /// The upper left node.
+    first: [u32; 2],
+    /// Row by row.
+    weights: [f32; 4],
 }
 
 impl Stencil {
     /// The stencil of a spot on a mesh of this shape.
     #[inline(always)]
     pub fn new(shape: Shape, [row, col]: Spot) -> Self {
-        let split = |x: u32, nodes: u32| {
-            let scaled = u64::from(x) * u64::from(nodes);
-            let first = (scaled >> 32) as u32;
-            // The top 23 bits of the fraction, as the mantissa of a float in [1, 2).
-            let past = f32::from_bits(scaled as u32 >> 9 | 1f32.to_bits()) - 1.0;
-            ([first, if first + 1 == nodes { 0 } else { first + 1 }], past)
-        };
-        let ((rows, down), (cols, right)) = (split(row, shape.rows), split(col, shape.cols));
-        let (up, left) = (1.0 - down, 1.0 - right);
-        Self { rows, cols, weights: [up * left, up * right, down * left, down * right] }
+        let (row, col) = (u64::from(row) * u64::from(shape.rows), u64::from(col) * u64::from(shape.cols));
+        // The top 23 bits of a fraction, as the mantissa of a float in [1, 2).
+        let past = |scaled: u64| f32::from_bits(scaled as u32 >> 9 | 1f32.to_bits());
+        let (down, right) = (f32x4::splat(past(row)), f32x4::splat(past(col)));
+        let down =
+            down * f32x4::from_array([-1.0, -1.0, 1.0, 1.0]) + f32x4::from_array([2.0, 2.0, -1.0, -1.0]);
+        let right =
+            right * f32x4::from_array([-1.0, 1.0, -1.0, 1.0]) + f32x4::from_array([2.0, -1.0, 2.0, -1.0]);
+        Self { shape, first: [(row >> 32) as u32, (col >> 32) as u32], weights: (down * right).to_array() }
     }
 
     /// Each node with its weight.
-    #[inline(always)]
     pub fn corners(&self) -> [([u32; 2], f32); 4] {
-        [0, 1, 2, 3].map(|corner| ([self.rows[corner / 2], self.cols[corner % 2]], self.weights[corner]))
+        let [row, col] = self.first.map(i64::from);
+        [0, 1, 2, 3].map(|corner| {
+            (self.shape.cell(row + corner / 2, col + corner % 2), self.weights[corner as usize])
+        })
+    }
+
+    /// Where the nodes stand in the mesh's list: two rows' starts, and two columns.
+    #[inline(always)]
+    fn places(&self) -> ([usize; 2], [usize; 2]) {
+        let (rows, cols, row, col) = (
+            self.shape.rows as usize,
+            self.shape.cols as usize,
+            self.first[0] as usize,
+            self.first[1] as usize,
+        );
+        let upper = row * cols;
+        (
+            [upper, if row + 1 == rows { 0 } else { upper + cols }],
+            [col, if col + 1 == cols { 0 } else { col + 1 }],
+        )
     }
 }
 
@@ -100,28 +117,35 @@ impl<T: Node> Mesh<T> {
     }
 
     /// Shares a value among the four nodes round a spot.
-    #[inline(always)]
     pub fn deposit(&mut self, spot: Spot, value: T) {
-        for (node, weight) in Stencil::new(self.shape, spot).corners() {
-            let node = &mut self[node];
-            *node = *node + value * weight;
-        }
+        self.deposit_all([(spot, value)].into_iter());
     }
 
     /// Deposits each value at its spot.
     #[inline(always)]
     pub fn deposit_all(&mut self, values: impl Iterator<Item = (Spot, T)>) {
-        // A mesh that is a local value is known not to overlap its nodes, so its shape stays in registers.
-        let mut mesh = std::mem::take(self);
-        values.for_each(|(spot, value)| mesh.deposit(spot, value));
-        *self = mesh;
+        let (shape, nodes) = (self.shape, &mut self.nodes[..]);
+        for (spot, value) in values {
+            let stencil = Stencil::new(shape, spot);
+            let (([upper, lower], [left, right]), [a, b, c, d]) = (stencil.places(), stencil.weights);
+            let mut add = |place: usize, weight: f32| nodes[place] = nodes[place] + value * weight;
+            add(upper + left, a);
+            add(upper + right, b);
+            add(lower + left, c);
+            add(lower + right, d);
+        }
     }
 
     /// The value at a spot, by the same weights as [`deposit`](Self::deposit).
     #[inline(always)]
     pub fn sample(&self, spot: Spot) -> T {
-        let [a, b, c, d] = Stencil::new(self.shape, spot).corners().map(|(node, weight)| self[node] * weight);
-        (a + b) + (c + d)
+        self.sampler().at(spot)
+    }
+
+    /// A copy of what sampling needs, which a tight loop can keep in registers.
+    #[inline(always)]
+    pub fn sampler(&self) -> Sampler<'_, T> {
+        Sampler { shape: self.shape, nodes: &self.nodes }
     }
 
     /// Blurs by a Gaussian whose deviation is `sigma` nodes.
@@ -145,6 +169,24 @@ impl<T: Node> Mesh<T> {
             }
             *self = blurred;
         }
+    }
+}
+
+/// Samples a [`Mesh`].
+#[derive(Clone, Copy)]
+pub struct Sampler<'a, T> {
+    shape: Shape,
+    nodes: &'a [T],
+}
+
+impl<T: Node> Sampler<'_, T> {
+    /// The value at a spot.
+    #[inline(always)]
+    pub fn at(self, spot: Spot) -> T {
+        let (stencil, nodes) = (Stencil::new(self.shape, spot), self.nodes);
+        let (([upper, lower], [left, right]), [a, b, c, d]) = (stencil.places(), stencil.weights);
+        (nodes[upper + left] * a + nodes[upper + right] * b)
+            + (nodes[lower + left] * c + nodes[lower + right] * d)
     }
 }
 

@@ -64,9 +64,9 @@ pub(crate) fn relax_and_serve(world: &World) {
         masses.par_chunks_mut(BLOCK),
     );
     let eaten = columns.into_par_iter().map(|(spots, velocities, masses)| {
-        let mut eaten = Amount::default();
+        let (mesh, mut eaten) = (mesh.sampler(), Amount::default());
         for ((&spot, velocity), mass) in spots.iter().zip(velocities).zip(masses) {
-            let (local, own) = (mesh.sample(spot), Vec2::from(*velocity));
+            let (local, own) = (mesh.at(spot), Vec2::from(*velocity));
             *velocity = (own + (local.xy() - own) * drag).into();
             if local.w > 0.0 {
                 let left = Some(*mass - *mass * local.w).filter(|left| *left > crumb).unwrap_or(0.0);
@@ -117,7 +117,8 @@ pub(crate) fn drift(world: &World) {
     let Parcels { spots, velocities, .. } = &mut *world.write::<Parcels>();
     spots.par_chunks_mut(BLOCK).zip(velocities.par_chunks(BLOCK)).for_each(|(spots, velocities)| {
         for (spot, velocity) in spots.iter_mut().zip(velocities) {
-            *spot = [0, 1].map(|axis| spot[axis].wrapping_add_signed((velocity[axis] * scale[axis]) as i32));
+            spot[0] = spot[0].wrapping_add_signed((velocity[0] * scale[0]) as i32);
+            spot[1] = spot[1].wrapping_add_signed((velocity[1] * scale[1]) as i32);
         }
     });
 }
