@@ -10,7 +10,7 @@ nullwell_core::settings! {
     /// How ripples look.
     pub struct RippleLook in "look.ripples" {
         /// Their colour.
-        color: Color = Color::hex(0x8fefff);
+        color: Color = Color::hex(0x7fdcff);
         /// How many crests a train has.
         crests: u32 = 3 => range(0.0, 16.0);
         /// How many segments a crest has.
@@ -56,7 +56,7 @@ fn paint(shot: &Shot, scene: &mut Scene) {
         let progress = ((shot.tempo() - train.start as f64) / lifetime(shot.snapshot)).clamp(0.0, 1.0);
         let strength = (look.strength_base + look.strength_gain * train.ripple.share).min(1.0);
         let width = (look.width_base + look.width_gain * strength) * rows / STATED_ROWS;
-        let width = Size::Units(width as f32 * projection.cell_size(train.ripple.row).x * scene.mark_scale);
+        let width = Size::Units(width as f32 * projection.cell_size(train.ripple.row).x);
         let fade = (look.fade_base + look.fade_gain * strength) * (1.0 - progress).powf(look.fade_power);
         for crest in (0..look.crests).map(f64::from) {
             let radius = (look.first_radius + progress * rows / 2.0 - crest * look.spacing * rows)

@@ -178,6 +178,8 @@ pub struct Disk {
     pub inner: Ink,
     /// Its colour further out.
     pub outer: Ink,
+    /// How much it hides of the light behind it, from 0 to 1.
+    pub cover: f32,
 }
 
 /// A path along the skin. Each place is joined to the next by the shortest way.

@@ -1,5 +1,5 @@
 use glam::Vec3A;
-use nullwell_grid::{Mesh, Node, Shape, Spot};
+use nullwell_grid::{Mesh, Shape, Spot};
 
 /// The smooth light of the skin itself, as linear colour on a mesh that is the same at every level.
 #[derive(Clone, Debug)]
@@ -19,19 +19,35 @@ impl Skin {
         }
     }
 
-    /// Adds a blurred mesh of any shape, by the light that its values give.
-    pub fn add_mesh<T: Node>(&mut self, mesh: &Mesh<T>, light: impl Fn(T) -> Vec3A) {
-        if mesh.shape() == Self::SHAPE {
-            self.add(|node| light(mesh[node]));
-        } else {
-            self.add(|node| light(mesh.sample(Self::spot(node))));
+    /// Adds the light that `light` gives at each node of a coarser shape, whose rows are a power of
+    /// two, and blends it between them.
+    pub fn add_coarse(&mut self, shape: Shape, light: impl Fn([u32; 2]) -> Vec3A) {
+        let (cols, side) = (shape.cols as usize, (Self::SHAPE.rows / shape.rows) as usize);
+        let stretched = |row: u32| {
+            let lights: Vec<_> =
+                (0..=shape.cols).map(|col| light([row % shape.rows, col % shape.cols])).collect();
+            let mut line = Vec::with_capacity(cols * side);
+            for pair in lights.windows(2) {
+                line.extend((0..side).map(|part| pair[0].lerp(pair[1], part as f32 / side as f32)));
+            }
+            line
+        };
+        let mut below = stretched(0);
+        for (row, band) in (1..).zip(self.0.nodes_mut().chunks_mut(side * side * cols)) {
+            let above = std::mem::replace(&mut below, stretched(row));
+            for (part, nodes) in band.chunks_mut(side * cols).enumerate() {
+                let down = part as f32 / side as f32;
+                for (node, (above, below)) in nodes.iter_mut().zip(above.iter().zip(&below)) {
+                    *node += above.lerp(*below, down);
+                }
+            }
         }
     }
 
-    /// Where a node stands.
+    /// Where a node of a mesh stands, if its rows are a power of two.
     #[inline]
-    pub fn spot([row, col]: [u32; 2]) -> Spot {
-        [row << (32 - Self::SHAPE.rows.ilog2()), col << (32 - Self::SHAPE.cols.ilog2())]
+    pub fn spot(shape: Shape, [row, col]: [u32; 2]) -> Spot {
+        [row << (32 - shape.rows.ilog2()), col << (32 - shape.cols.ilog2())]
     }
 }
 

@@ -21,7 +21,7 @@ nullwell_core::settings! {
         /// What line stands for a string.
         line: StringLine = StringLine::Filament;
         /// The width of a filament or spoke.
-        width: f64 = 0.8 => range(0.0, 20.0).slider(0.5, 4.0).unit("points");
+        width: f64 = 0.6 => range(0.0, 20.0).slider(0.5, 4.0).unit("points");
         /// The opacity of a filament or spoke.
         opacity: f64 = 0.8 => range(0.0, 1.0);
         /// The width of a chord.

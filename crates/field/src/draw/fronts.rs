@@ -22,7 +22,11 @@ pub(super) fn paint(shot: &Shot, look: &FieldLook, scene: &mut Scene) {
     }
     let [one, other] = [look.front_color, look.front_other_color].map(|color| Ink::new(color, 1.0).light());
     let light = |crest: &Crest| {
-        one.lerp(other, (f64::from(crest.source) * std::f64::consts::GOLDEN_RATIO).fract().powi(2) as f32)
+        let blend =
+            one.lerp(other, (f64::from(crest.source) * std::f64::consts::GOLDEN_RATIO).fract() as f32);
+        // Two colours mix to a greyer one, so the grey is taken out again.
+        let pure = blend - 0.85 * blend.min_element();
+        pure * (blend.max_element() / pure.max_element().max(1e-6))
     };
     let stride = crests.len().div_ceil(MOST_CRESTS);
 
@@ -63,7 +67,7 @@ pub(super) fn paint(shot: &Shot, look: &FieldLook, scene: &mut Scene) {
     }
     wakes.blur((0.8 * nodes_a_cell).max(1.3));
     let strength = (look.wake * look.wake) as f32;
-    scene.skin.add_mesh(&wakes, |light| light * strength);
+    scene.skin.add(|node| wakes[node] * strength);
 }
 
 /// How far a crest is from where its front set out, and in which direction.

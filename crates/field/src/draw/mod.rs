@@ -17,18 +17,20 @@ nullwell_core::settings! {
         /// The colour of paint.
         paint_color: Color = Color::hex(0xfff1c9);
         /// The colour of some fronts.
-        front_color: Color = Color::hex(0x35e0ff);
+        front_color: Color = Color::hex(0x28c8ff);
         /// The colour of others. Each stroke's front has its own blend of the two.
-        front_other_color: Color = Color::hex(0xff4fc3);
+        front_other_color: Color = Color::hex(0xff40d0);
         /// The strength of the glow that trails a front.
-        wake: f64 = 0.6 => range(0.0, 4.0).slider(0.0, 1.5);
+        wake: f64 = 0.8 => range(0.0, 4.0).slider(0.0, 1.5);
         /// The colour of the web.
         web_color: Color = Color::hex(0x9fdcff);
         /// The width of its lines.
         web_width: f64 = 1.3 => range(0.0, 20.0).slider(0.5, 4.0).unit("points");
         /// The colour of the haze along it.
-        haze_color: Color = Color::hex(0x2f62ff);
-        /// How strongly the web and the paint still show once matter has come.
+        haze_color: Color = Color::hex(0x1f7dff);
+        /// The colour that drifts through that haze.
+        haze_other_color: Color = Color::hex(0xa040ff);
+        /// How strongly the web still show once matter has come.
         afterglow: f64 = 0.17 => range(0.0, 1.0);
         /// The colour of the Data Nova.
         data_nova_color: Color = Color::hex(0xc06bff);

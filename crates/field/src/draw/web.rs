@@ -2,13 +2,15 @@
 
 use super::FieldLook;
 use crate::Painted;
-use nullwell_core::Color;
 use nullwell_grid::{Mesh, Shape};
 use nullwell_model::{BitGrid, Epoch, Life, Lit, Vector};
-use nullwell_scene::{Ink, Line, Point, Scene, Shot, Size, Tracer, Vec2};
+use nullwell_scene::{Ink, Line, Point, Scene, Shot, Size, Tracer, Vec2, Vec3A};
+use std::f64::consts::TAU;
 
 /// More cells than this in view are too dense to tell apart, and show only as haze.
 const MOST_CELLS: usize = 100_000;
+/// The time in which the colours of the haze come round again.
+const DRIFT_SECONDS: f64 = 6.0;
 const HAZE: Shape = Shape::with_rows(128);
 
 /// `heat` is how fiercely a nova lights the web, from 0 to 1.
@@ -38,36 +40,38 @@ pub(super) fn paint(shot: &Shot, look: &FieldLook, heat: f64, scene: &mut Scene)
     scene
         .lines
         .extend(paths.into_iter().map(|path| Line::new(path, Size::Points(look.web_width as f32), ink)));
-    if strength + heat > 0.25 {
-        haze(
-            lit,
-            look.haze_color,
-            (0.6 + 0.5 * charge * charge) * (strength - 0.25).max(0.0) / 0.75 + heat,
-            scene,
-        );
+    let glow = (0.75 + 0.45 * charge * charge) * (1.0 - matter).powi(2) + heat;
+    if glow > 0.0 {
+        let [one, other] =
+            [look.haze_color, look.haze_other_color].map(|color| Ink::new(color, glow).light());
+        let drift = |col: u32| {
+            (TAU * (2.0 * f64::from(col) / f64::from(HAZE.cols) - shot.time.seconds / DRIFT_SECONDS)).sin()
+        };
+        let lights: Vec<_> =
+            (0..HAZE.cols).map(|col| one.lerp(other, (0.5 + 0.5 * drift(col) as f32).powi(2))).collect();
+        haze(lit, |col| lights[col as usize], scene);
     }
-
-    // Dots a cell apart add up to an even stroke.
-    let (radius, light) = ((1.5 * cell_points).max(2.2), Ink::new(look.paint_color, strength).light());
-    let dots = in_view(painted).unwrap_or_default().into_iter().map(Vector::centre_of);
-    scene.points.extend(dots.map(|at| Point { at, streak: Vec2::ZERO, radius, light: light * 0.8 }));
     if matter < 1.0 {
-        haze(painted, look.paint_color, 0.6 * (1.0 - matter), scene);
+        // Dots a cell apart add up to an even stroke.
+        let (radius, light) =
+            ((1.5 * cell_points).max(2.4), Ink::new(look.paint_color, 1.0 - matter).light());
+        let dots = in_view(painted).unwrap_or_default().into_iter().map(Vector::centre_of);
+        scene.points.extend(dots.map(|at| Point { at, streak: Vec2::ZERO, radius, light }));
+        haze(painted, |_| light * 0.3, scene);
     }
 }
 
-fn haze(cells: &BitGrid, color: Color, opacity: f64, scene: &mut Scene) {
+/// A glow round cells, in the light that `light` gives each column of the haze.
+fn haze(cells: &BitGrid, light: impl Fn(u32) -> Vec3A, scene: &mut Scene) {
     let (torus, mut near) = (cells.torus(), Mesh::<f32>::new(HAZE));
     // A line of cells weighs the same at every level.
     let weight = HAZE.rows as f32 / torus.rows as f32;
     near.deposit_all(cells.cells().map(|cell| (torus.spot(Vector::centre_of(cell)), weight)));
     near.blur(0.7);
     let mut far = near.clone();
-    far.blur(3.0);
-    for (near, far) in near.nodes_mut().iter_mut().zip(far.nodes()) {
-        let amount = 0.45 * *near + 1.3 * far;
-        *near = amount * amount / (1.0 + amount * amount);
-    }
-    let light = Ink::new(color, opacity).light();
-    scene.skin.add_mesh(&near, |amount| light * amount);
+    far.blur(3.5);
+    scene.skin.add_coarse(HAZE, |node| {
+        let amount = 0.4 * near[node] + 1.7 * far[node];
+        light(node[1]) * (amount * amount / (1.0 + amount * amount))
+    });
 }

@@ -1,12 +1,13 @@
 //! Gas and stars: a smooth glow on the skin from all of them, and a crisp point for those in view.
 
+mod galaxies;
 mod glow;
 mod points;
 
 use crate::MatterSettings;
 use nullwell_core::{Builder, Color};
-use nullwell_model::{Parcels, Wells};
-use nullwell_scene::{Drawing, Scene, Shot, Target};
+use nullwell_model::Parcels;
+use nullwell_scene::{Drawing, Scene, Shot};
 
 nullwell_core::settings! {
     /// How gas and stars look.
@@ -17,10 +18,12 @@ nullwell_core::settings! {
         dense_gas_color: Color = Color::hex(0xff5fa8);
         /// How brightly gas glows.
         gas_glow: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
+        /// The strength of the wide haze round all matter.
+        nebula: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// The colour of new stars.
-        young_color: Color = Color::hex(0xa9d0ff);
+        young_color: Color = Color::hex(0x8fbcff);
         /// The colour of old stars.
-        old_color: Color = Color::hex(0xffc482);
+        old_color: Color = Color::hex(0xffc98f);
         /// The age at which a star is half way from the one colour to the other.
         reddening: f64 = 250.0 => range(1.0, 1e6).slider(10.0, 3000.0).unit("steps");
         /// How brightly stars glow together.
@@ -29,6 +32,10 @@ nullwell_core::settings! {
         star_size: f64 = 1.2 => range(0.0, 10.0).slider(0.5, 4.0).unit("points");
         /// A parcel of gas is drawn out along the way that it goes in this time.
         streak: f64 = 4.0 => range(0.0, 50.0).slider(0.0, 20.0).unit("steps");
+        /// The strength of the arms that are drawn round a galaxy's heart. They are a picture, not matter.
+        arms: f64 = 1.0 => range(0.0, 4.0).slider(0.0, 2.0);
+        /// How fast the arms turn.
+        arm_turn: f64 = 14.0 => range(-360.0, 360.0).slider(0.0, 60.0).unit("degrees a second");
         /// The most parcels that are drawn as points. The rest still glow.
         points: u32 = 40_000 => range(0.0, 1e6).slider(0.0, 200_000.0);
     }
@@ -44,16 +51,19 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     if parcels.is_empty() {
         return;
     }
-    let density = glow::measure(shot, &parcels, &look, settings.mass, scene.projection.surface.torus);
-    glow::paint(&density, &look, scene);
+    let density =
+        glow::Density::measure(shot, &parcels, &look, settings.mass, scene.projection.surface.torus);
+    density.paint(&look, scene);
     points::paint(shot, &parcels, &density, &look, settings.mass, scene);
+    galaxies::paint(shot, &density, &look, &settings, scene);
+}
 
-    // A click anywhere in a galaxy chooses its heart.
-    for heart in shot.snapshot.read::<Wells>().born().filter(|well| well.heart) {
-        let at = shot.advance(heart.at, heart.velocity);
-        let reach = settings.galaxy_radius as f32 * scene.projection.cell_size(at.row).max_element();
-        scene.targets.push(Target { id: heart.id.0, at, radius: 0.0, reach });
-    }
+/// A number from 0 to 1 that is fixed by a key, and looks random.
+#[inline]
+fn lot(key: u32) -> f32 {
+    let mixed = key.wrapping_mul(0x9e37_79b9);
+    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b);
+    ((mixed ^ mixed >> 13).wrapping_mul(0xc2b2_ae35) >> 8) as f32 / (1 << 24) as f32
 }
 
 impl MatterLook {

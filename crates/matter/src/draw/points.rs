@@ -4,9 +4,9 @@
 //! are chosen by the step of their birth, which they keep. Gas has nothing of the kind: it is drawn
 //! whole or not at all, and fades out before it would pass the limit.
 
-use super::MatterLook;
-use glam::{Vec2, Vec3A};
-use nullwell_grid::Mesh;
+use super::glow::Density;
+use super::{MatterLook, lot};
+use glam::Vec2;
 use nullwell_model::{Parcel, Parcels, Vector};
 use nullwell_scene::{Ink, Point, Scene, Shot};
 use std::ops::Range;
@@ -17,7 +17,7 @@ const USUAL_SHARE: f64 = 1.0 / 30_000.0;
 pub(super) fn paint(
     shot: &Shot,
     parcels: &Parcels,
-    density: &Mesh<Vec3A>,
+    density: &Density,
     look: &MatterLook,
     mass: f64,
     scene: &mut Scene,
@@ -45,15 +45,15 @@ pub(super) fn paint(
         let [thin, dense] =
             [look.gas_color, look.dense_gas_color].map(|color| Ink::new(color, look.gas_glow).light());
         scene.points.extend(in_view(parcels.gas()).map(|index| parcels.get(index)).map(|parcel| {
-            let (near, weight) = (density.sample(parcel.spot).x, weight(&parcel).min(1.0));
-            let light = (thin + 0.08 * thin.max_element()).lerp(dense, near / (near + 40.0));
+            let (near, weight) = (density.sharp.sample(parcel.spot).x, weight(&parcel).min(1.0));
+            let light = (thin + 0.12 * thin.max_element()).lerp(dense, near / (near + 40.0));
             let streak = (Vec2::from(parcel.velocity) * (look.streak as f32 / 2.0))
                 .clamp_length_max(projection.surface.torus.rows as f32 / 128.0);
             Point {
                 at: place(&parcel),
                 streak,
                 radius: size,
-                light: light * (0.3 * gas_shows * weight.sqrt() * room(near / 12.0, weight)),
+                light: light * (0.55 * gas_shows * weight.sqrt() * room(near / 12.0, weight)),
             }
         }));
     }
@@ -63,21 +63,15 @@ pub(super) fn paint(
     let chosen = in_view(parcels.stars()).filter(|index| lot(parcels.since[*index]) < kept);
     scene.points.extend(chosen.take(2 * look.points as usize).map(|index| parcels.get(index)).map(
         |parcel| {
-            let (near, weight) = (density.sample(parcel.spot), (weight(&parcel) / kept).min(1.0));
+            let (near, weight) = (density.sharp.sample(parcel.spot), (weight(&parcel) / kept).min(1.0));
             let redness = look.redness(now.saturating_sub(parcel.since) as f32);
             // A few stars are much brighter than the rest, and those are the last to be left out.
             let faintness = lot(parcel.since) / kept;
             let brilliance = (1.0 - faintness).powi(12);
-            let strength = (0.35 + 2.5 * brilliance) * (8.0 * (1.0 / kept - faintness)).min(1.0);
+            let strength = (0.6 + 3.0 * brilliance) * (8.0 * (1.0 / kept - faintness)).min(1.0);
             let light = young.lerp(old, redness)
-                * (strength * weight.sqrt() * room((near.y + near.z) / 14.0, weight));
+                * (strength * weight.sqrt() * room((near.y + near.z) / 25.0, weight));
             Point { at: place(&parcel), streak: Vec2::ZERO, radius: size * (1.0 + 0.5 * brilliance), light }
         },
     ));
-}
-
-/// A number from 0 to 1 that the stars born in one step share.
-fn lot(born: u32) -> f32 {
-    let mixed = born.wrapping_mul(0x9e37_79b9);
-    ((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 8) as f32 / (1 << 24) as f32
 }

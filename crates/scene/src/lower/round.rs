@@ -2,7 +2,7 @@
 
 use super::strokes::Knot;
 use super::{Pen, atlas};
-use crate::{Core, Disk, GAMMA, Ink, Lie, Profile, Projected, Ring, Size};
+use crate::{Core, Disk, GAMMA, Ink, Lie, Projected, Ring, Size};
 use glam::{Vec2, Vec4};
 use nullwell_grid::Vector;
 use std::f32::consts::TAU;
@@ -35,7 +35,7 @@ impl Pen<'_> {
         let half_field = self.projection.surface.torus.size() / 2.0;
         let cells = (radius / seen.scale / self.projection.cell_size(at.row))
             .min(Vec2::new(half_field.row as f32, half_field.col as f32));
-        let fade = if lie == Lie::Screen { 1.0 } else { (1.0 + 10.0 * seen.facing).min(1.0) };
+        let fade = if lie == Lie::Screen { 1.0 } else { (1.0 + 12.0 * seen.facing).min(1.0) };
         let shows = fade > 0.0 && radius > 0.0 && self.reaches_view(&seen, 1.5 * radius + 2.0);
         shows.then_some(Circle { at, seen, lie, radius, cells, fade })
     }
@@ -45,7 +45,7 @@ impl Pen<'_> {
         let upright = circle.seen.pixel + point * circle.radius;
         match circle.lie {
             Lie::Screen => (upright, 0.0),
-            Lie::Upright => (upright, self.depth_over(&circle.seen, circle.radius)),
+            Lie::Upright => (upright, self.depth_over(&circle.seen, 4.0 * circle.radius)),
             Lie::Skin => {
                 let step = Vector::new((point.y * circle.cells.x).into(), (point.x * circle.cells.y).into());
                 let seen = self.projection.project_beside(circle.at, step, 0.0);
@@ -59,15 +59,16 @@ impl Pen<'_> {
         let width = self.projection.pixels(ring.width, &circle.seen);
         let color = ring.ink.light().extend(ring.ink.opacity.clamp(0.0, 1.0).powf(GAMMA)) * circle.fade;
         let knot = |(pixel, depth)| Knot { pixel, depth, width, color };
-        let knots: Vec<_> = circle.directions().map(|direction| knot(self.on(&circle, direction))).collect();
-        self.ribbon(&knots, Profile::Dot);
+        let mut knots: Vec<_> =
+            circle.directions().map(|direction| knot(self.on(&circle, direction))).collect();
+        self.stroke(&mut knots);
     }
 
     pub(super) fn core(&mut self, core: &Core) {
         let Some(circle) = self.circle(core.at, Size::Units(core.radius), core.lie) else { return };
         let color = Ink::new(core.color, 1.0).light().extend(1.0) * circle.fade;
         // The last pixel fades out, and more than evenly, since a little light shows a lot.
-        let (inner, outer) = ((1.0 - 0.3 / circle.radius).max(0.0), 1.0 + 0.9 / circle.radius);
+        let (inner, outer) = ((1.0 - 0.2 / circle.radius).max(0.0), 1.0 + 1.2 / circle.radius);
         let mut rows = 0;
         for direction in circle.directions() {
             for (reach, color) in [(0.0, color), (inner, color), (outer, Vec4::ZERO)] {
@@ -82,7 +83,7 @@ impl Pen<'_> {
     pub(super) fn disk(&mut self, disk: &Disk) {
         let Some(circle) = self.circle(disk.at, Size::Units(disk.radius), Lie::Skin) else { return };
         let (spiral, inner, outer) = (disk.spiral, disk.inner.light(), disk.outer.light());
-        let sides = ((1.2 * circle.radius) as u32).max(12).min(spiral.detail.max(3));
+        let sides = ((0.8 * circle.radius + 14.0) as u32).min(spiral.detail.max(3));
         let laps = sides / 3 + 2;
         for lap in 0..=laps {
             // The first lap is the clear middle; the rest crowd inwards, where the arms wind fastest.
@@ -94,8 +95,8 @@ impl Pen<'_> {
                 let opacity = envelope * spiral.arm(log_radius, angle - disk.turn);
                 let direction = Vec2::from_angle(if disk.mirrored { -angle } else { angle });
                 let (pixel, depth) = self.on(&circle, direction * radius);
-                // It covers what is behind it, or a galaxy's light would drown its arms.
-                let color = (light * opacity.powf(GAMMA)).extend((1.5 * envelope).min(0.95) * circle.fade);
+                let color = (light * opacity.powf(GAMMA))
+                    .extend(disk.cover * (1.5 * envelope).min(1.0) * circle.fade);
                 self.batch.corner(pixel, depth, atlas::solid(), color);
             }
         }

@@ -63,6 +63,7 @@ impl Pen<'_> {
         const SIDES: u32 = 256;
         let projection = self.projection;
         let (tube, fine) = (projection.surface.tube, 2.0 * projection.viewport.scale);
+        let widest = 0.08 * projection.viewport.size().y;
         for branch in [-1.0, 1.0].into_iter().filter(|_| projection.view == View::Torus) {
             let angles = (0..=SIDES).map(|side| TAU * (side % SIDES) as f32 / SIDES as f32);
             let outline: Vec<_> = angles.map(|u| outline(projection, u, branch)).collect();
@@ -75,7 +76,7 @@ impl Pen<'_> {
                             width,
                             color: (ink.light() * strength * share).extend(0.0),
                         };
-                        (knot(0.0, 0.5 * tube * seen.scale, 0.4), knot(0.15, fine, 0.4))
+                        (knot(0.0, (0.5 * tube * seen.scale).min(widest), 0.4), knot(0.15, fine, 0.4))
                     })
                     .unzip();
                 self.ribbon(&haze, Profile::Glow);

@@ -43,7 +43,7 @@ impl Pen<'_> {
             self.square(
                 seen.pixel,
                 Vec2::splat(radius),
-                self.depth_over(&seen, radius),
+                self.depth_over(&seen, 2.0 * radius),
                 sprite.profile,
                 light,
             );

@@ -17,6 +17,8 @@ pub(super) struct Knot {
 
 /// A thinner ribbon would break up, so it is drawn this wide and dimmer.
 const LEAST_WIDTH: f32 = 1.5;
+/// The points of width up to which a line is drawn plainly.
+const FINE_WIDTH: f32 = 2.0;
 /// A line is cut into pieces no longer than this share of the rows, so that it hugs the skin.
 const LONGEST_PIECE: f64 = 1.0 / 48.0;
 
@@ -49,6 +51,20 @@ impl Pen<'_> {
         self.batch.sheet(knots.len() as u32, 2);
     }
 
+    /// A line that, where it is wide, is a fine bright thread in a haze, as a tube of light is.
+    pub(super) fn stroke(&mut self, knots: &mut [Knot]) {
+        let fine = FINE_WIDTH * self.projection.viewport.scale;
+        if knots.iter().any(|knot| knot.width > fine) {
+            let haze = |knot: &Knot| {
+                let color = (knot.color.truncate() * 0.4 * (1.0 - fine / knot.width).max(0.0)).extend(0.0);
+                Knot { width: 1.6 * knot.width, color, ..*knot }
+            };
+            self.ribbon(&knots.iter().map(haze).collect::<Vec<_>>(), Profile::Glow);
+            knots.iter_mut().for_each(|knot| knot.width = knot.width.min(fine + 0.12 * (knot.width - fine)));
+        }
+        self.ribbon(knots, Profile::Dot);
+    }
+
     pub(super) fn line(&mut self, line: &Line) {
         let (projection, light) = (self.projection, line.ink.light());
         let (torus, viewport) = (projection.surface.torus, projection.viewport);
@@ -74,12 +90,12 @@ impl Pen<'_> {
                 if shows && !leaps && viewport.holds(seen.pixel, length + width) {
                     run.extend(run.is_empty().then_some(start).into_iter().chain([knot]));
                 } else {
-                    self.ribbon(&run, Profile::Dot);
+                    self.stroke(&mut run);
                     run.clear();
                 }
             }
         }
-        self.ribbon(&run, Profile::Dot);
+        self.stroke(&mut run);
     }
 
     pub(super) fn beam(&mut self, beam: &Beam) {
@@ -106,10 +122,10 @@ impl Pen<'_> {
                     let seen = projection.project_beside(beam.at, Vector::ZERO, height * along);
                     // What points into the torus shows through the skin at its foot, dimly.
                     let (distance, strength) = match height < 0.0 && projection.view == View::Torus {
-                        true => (foot.depth + height, 0.3 * horizon_fade(&foot)),
+                        true => (foot.depth + height, 0.15 * horizon_fade(&foot)),
                         false => (seen.depth - 0.05 * projection.surface.tube, 1.0),
                     };
-                    knot(seen, depth(distance), strength * (1.0 - along).powi(2), 1.0 + along)
+                    knot(seen, depth(distance), strength * (1.0 - along).powi(3), 0.8 + along)
                 })
                 .collect(),
         };

@@ -69,8 +69,7 @@ impl<'a> Marks<'a> {
             scene.disks.push(self.disk(well, &body));
         }
         if self.common.rings && style.ring_opacity > 0.0 {
-            // A ring that is pushed out keeps the tube that it had.
-            let width = Size::Units((2.0 * self.look.ring_tube * body.size() * self.ring_scale(well)) as f32);
+            let width = Size::Units((2.0 * self.look.ring_tube * ring / self.look.ring_radius) as f32);
             let ink = Ink::new(style.ring_color, style.ring_opacity);
             scene.rings.push(Ring { at, radius: Size::Units(ring as f32), width, ink, lie: Lie::Skin });
         }
@@ -152,30 +151,32 @@ impl<'a> Marks<'a> {
             },
             inner: Ink::new(look.inner_color, look.brightness),
             outer: Ink::new(look.outer_color, look.brightness),
+            // Or a galaxy's light would drown its arms.
+            cover: 0.9,
         }
     }
 
     fn shine(&self, well: &Well, activity: Activity, body: &Body, scene: &mut Scene) {
         let (look, at, ratio, shrink) =
             (&self.shine, body.at, well.eddington.min(1.0), f64::from(scene.mark_scale));
-        let glow = |reach: f64, ink, profile| Sprite {
+        let glow = |width: f64, ink, profile| Sprite {
             at,
-            radius: Size::Units((body.shadow() + reach * shrink) as f32),
+            radius: Size::Units((body.shadow() + width / 2.0 * shrink) as f32),
             ink,
             profile,
         };
         match activity {
             Activity::Dark => {}
             Activity::Seyfert => {
-                let reach = look.seyfert_base + look.seyfert_gain * ratio;
-                scene.sprites.push(glow(reach, Ink::new(look.seyfert_color, 1.8), Profile::Glow));
+                let width = look.seyfert_base + look.seyfert_gain * ratio;
+                scene.sprites.push(glow(width, Ink::new(look.seyfert_color, 2.2), Profile::Glow));
             }
             Activity::Quasar => {
-                let reach = look.quasar_base + look.quasar_gain * ratio;
-                scene.sprites.push(glow(reach, Ink::new(look.quasar_color, 2.0), Profile::Flare));
+                let width = look.quasar_base + look.quasar_gain * ratio;
+                scene.sprites.push(glow(width, Ink::new(look.quasar_color, 1.7), Profile::Glow));
                 let length = ((look.jet_base + look.jet_gain * ratio).min(look.jet_most) * shrink) as f32;
                 let (width, ink) =
-                    (Size::Units((look.jet_width * shrink) as f32), Ink::new(look.quasar_color, 1.4));
+                    (Size::Units((look.jet_width * shrink) as f32), Ink::new(look.quasar_color, 1.25));
                 scene.beams.extend([length, -length].map(|height| Beam {
                     at,
                     tip: Tip::Height(height),

@@ -40,7 +40,7 @@ nullwell_core::settings! {
         /// The colour of an Ascendant Well's ring and tag.
         ascendant_color: Color = Color::hex(0xffe3a0);
         /// The opacity of the ring of a light or stellar well, or of one inside a galaxy.
-        faint_ring: f64 = 0.6 => range(0.0, 1.0);
+        faint_ring: f64 = 0.75 => range(0.0, 1.0);
         /// The colour of a well's label.
         label_color: Color = Color::hex(0xdfe8ff);
     }
@@ -78,25 +78,25 @@ nullwell_core::settings! {
         /// Its colour further out.
         outer_color: Color = Color::hex(0xff7a2e);
         /// How brightly it burns.
-        brightness: f64 = 1.9 => range(0.0, 10.0).slider(0.0, 4.0);
+        brightness: f64 = 1.6 => range(0.0, 10.0).slider(0.0, 4.0);
     }
 }
 
 nullwell_core::settings! {
     /// The light of feeding wells. In these, e is the Eddington ratio, up to 1.
     pub struct ShineLook in "look.shine" {
-        /// How far a Seyfert's glow reaches past its core at e = 0.
+        /// How much wider than its core a Seyfert's glow is at e = 0.
         seyfert_base: f64 = 0.04 => range(0.0, 2.0).slider(0.0, 0.3).unit("scene units");
         /// What e = 1 adds to that.
         seyfert_gain: f64 = 0.05 => range(0.0, 2.0).slider(0.0, 0.3).unit("scene units");
         /// The colour of a Seyfert's glow.
         seyfert_color: Color = Color::hex(0xffc98a);
-        /// How far a quasar's glow reaches past its core at e = 0.
+        /// How much wider than its core a quasar's glow is at e = 0.
         quasar_base: f64 = 0.09 => range(0.0, 2.0).slider(0.0, 0.5).unit("scene units");
         /// What e = 1 adds to that.
         quasar_gain: f64 = 0.25 => range(0.0, 2.0).slider(0.0, 1.0).unit("scene units");
         /// The colour of a quasar's glow and jets.
-        quasar_color: Color = Color::hex(0x9cc8ff);
+        quasar_color: Color = Color::hex(0x86b8ff);
         /// The length of a jet at e = 0.
         jet_base: f64 = 0.12 => range(0.0, 5.0).slider(0.0, 1.0).unit("scene units");
         /// What e = 1 adds to that.
