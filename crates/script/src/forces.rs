@@ -28,7 +28,7 @@ pub(crate) enum Target {
 #[derive(Clone)]
 pub(crate) struct Force {
     pub on: Target,
-    /// From a row and a column to the acceleration along each.
+    /// From a row, a column and the size of the field to the acceleration along each.
     pub field: Function,
     /// The rows of the grid on which the field is sampled for parcels.
     pub rows: u32,
@@ -100,12 +100,13 @@ fn push_parcels(
 
 /// The field at each place, from one call into Lua.
 fn sample(snapshot: &Snapshot, vm: &Vm, force: &Force, places: &[Vector]) -> Option<Vec<Vector>> {
+    let torus = snapshot.read::<Life>().torus;
     vm.enter(Access::Ask(snapshot, None), &force.field, |lua| {
         let bytes: Vec<u8> =
             places.iter().flat_map(|at| [at.row, at.col]).flat_map(f64::to_le_bytes).collect();
         let buffer = lua.create_buffer(bytes)?;
         vm.meter.allow_calls(places.len());
-        vm.helpers.sample.call::<()>((&force.field, &buffer, limits::FORCE))?;
+        vm.helpers.sample.call::<()>((&force.field, &buffer, torus.rows, torus.cols, limits::FORCE))?;
         let numbers: Vec<f64> =
             buffer.to_vec().as_chunks().0.iter().copied().map(f64::from_le_bytes).collect();
         Ok(numbers.as_chunks().0.iter().map(|&[row, col]| Vector::new(row, col)).collect())

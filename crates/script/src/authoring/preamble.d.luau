@@ -14,8 +14,8 @@ export type SettingOptions = {
 
 export type Force = {
 	on: "gas" | "stars" | "wells",
-	--- The acceleration at a place, along rows and along columns.
-	field: (row: number, col: number) -> (number, number),
+	--- The acceleration at a place, along rows and along columns. `rows` and `cols` are the field's size.
+	field: (row: number, col: number, rows: number, cols: number) -> (number, number),
 	--- The rows of the grid on which the field is sampled for gas and stars.
 	rows: number?,
 }

@@ -247,9 +247,9 @@ local globals = setmetatable({ __probing = false }, {
 })
 
 -- Overwrites each place in the buffer, a row and a column, with the field there.
-local function sample(field: (number, number) -> (any, any), places: buffer, limit: number)
+local function sample(field: (...number) -> (any, any), places: buffer, rows: number, cols: number, limit: number)
 	for at = 0, buffer.len(places) - 1, 16 do
-		local down, across = field(buffer.readf64(places, at), buffer.readf64(places, at + 8))
+		local down, across = field(buffer.readf64(places, at), buffer.readf64(places, at + 8), rows, cols)
 		local are_numbers = type(down) == "number" and type(across) == "number"
 		if not (are_numbers and math.abs(down) <= limit and math.abs(across) <= limit) then
 			error(`a field must return two numbers within ±{limit}, not {text_of(down)}, {text_of(across)}`, 0)
