@@ -1,0 +1,106 @@
+//! `nullwell new` and `nullwell check`.
+
+use crate::run::{self, Length};
+use crate::start::{Modding, Start, Tuning};
+use crate::{App, output};
+use anyhow::{Context, Result, bail, ensure};
+use nullwell_core::{Level, Snapshot};
+use nullwell_scene::{Scene, Shot, Viewport};
+use nullwell_script::{Looks, type_definitions};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const STARTER: &str = include_str!("modding/starter.lua");
+const EDITOR_SETTINGS: &str = r#"{
+  "files.associations": { "*.lua": "luau" },
+  "luau-lsp.platform.type": "standard",
+  "luau-lsp.types.definitionFiles": { "@nullwell": "nullwell.d.luau" }
+}
+"#;
+
+#[derive(clap::Args)]
+pub(crate) struct New {
+    /// The folder to make. Its name is the mod's
+    #[arg(value_name = "NAME")]
+    folder: PathBuf,
+}
+
+impl New {
+    pub fn execute(self, app: &App) -> Result<()> {
+        let shown = self.folder.display();
+        let name = self.folder.file_name().with_context(|| format!("{shown} does not end in a name"))?;
+        ensure!(
+            self.folder.extension().is_none_or(|extension| extension != "lua"),
+            "a new mod is a folder, so leave .lua off its name"
+        );
+        let defaults = app.simulation(0, Level::DEFAULT)?;
+        let files = [
+            ("init.lua", STARTER.replace("starter", &settings_group(&name.to_string_lossy()))),
+            ("nullwell.d.luau", type_definitions(defaults.snapshot())),
+            (".vscode/settings.json", EDITOR_SETTINGS.to_owned()),
+        ];
+        ensure!(self.folder.symlink_metadata().is_err(), "{shown} exists already; choose another name");
+        let write_all = || {
+            fs::create_dir_all(self.folder.join(".vscode"))?;
+            files.iter().try_for_each(|(file, text)| fs::write(self.folder.join(file), text))
+        };
+        write_all().with_context(|| format!("cannot write {shown}"))?;
+        let main = self.folder.join("init.lua");
+        print(&format!("Wrote {}. Edit it while this runs:\n  nullwell play --mod {shown}", main.display()))
+    }
+}
+
+/// A word for the mod's own settings. Its prefix keeps it from being a keyword or a plugin's group.
+fn settings_group(name: &str) -> String {
+    format!("my_{}", name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"))
+}
+
+fn print(text: &str) -> Result<()> {
+    output::write_file(Path::new("-"), |to| Ok(writeln!(to, "{}", output::printable(text))?))
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("level", |level| level.help("The level of the life to try it on [default: 4]")))]
+pub(crate) struct Check {
+    /// A .lua file, a folder with init.lua, or a bundled mod's name. It loads after any --mod
+    #[arg(value_name = "MOD")]
+    tried: PathBuf,
+
+    /// The seed of that life
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+
+    #[command(flatten)]
+    tuning: Tuning,
+}
+
+impl Check {
+    /// The least level at which every kind of event happens.
+    const LEVEL: u32 = 4;
+    /// Steps between the frames on which look rules are tried.
+    const DRAW_EVERY: u64 = 200;
+
+    pub fn execute(mut self, app: &App) -> Result<()> {
+        self.tuning.mods.push(self.tried.clone());
+        let level = *self.tuning.level.get_or_insert(Self::LEVEL);
+        let start = Start { seed: Some(self.seed), tuning: self.tuning, ..Start::default() };
+        let (mut launched, mut looks) = (start.launch(app, Modding::Strict)?, Looks::default());
+        run::live(&mut launched, Length::default(), &run::progress_bar(), |snapshot, _| {
+            if snapshot.step().is_multiple_of(Self::DRAW_EVERY) { draw(&mut looks, snapshot) } else { Ok(()) }
+        })?;
+        let steps = launched.simulation.snapshot().step();
+        print(&format!("{} is sound: it ran for {steps} steps at level {level}.", self.tried.display()))
+    }
+}
+
+fn draw(looks: &mut Looks, snapshot: &Snapshot) -> Result<()> {
+    let rules = looks.rules(snapshot);
+    if !rules.0.is_empty() {
+        Scene::compose(&Shot::new(snapshot, rules, Viewport::new(640, 360)));
+    }
+    looks.take_printed().into_iter().for_each(|printed| output::say(printed.text));
+    match looks.take_failures().first() {
+        Some(failed) => bail!("{}", failed.message),
+        None => Ok(()),
+    }
+}

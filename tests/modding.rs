@@ -1,0 +1,8 @@
+//! Mods, as their authors meet them.
+
+mod bundled;
+mod commands;
+mod desk;
+mod docs;
+mod examples;
+mod watching;

@@ -1,0 +1,64 @@
+//! A folder in which to write mods and run the program.
+
+use nullwell::core::{Simulation, Value};
+use nullwell::script::{LoadMod, ModFailed, ModSource};
+use std::path::PathBuf;
+use std::process::Command;
+use tempfile::TempDir;
+
+/// A life that is over in a moment.
+pub const SMALL: &str = "--seed 1 --level 4 --set matter.parcels=3000";
+
+pub struct Desk(TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> &Self {
+        std::fs::write(self.path(name), text).unwrap();
+        self
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_nullwell"));
+        command.current_dir(self.0.path()).args(line.split_whitespace());
+        command
+    }
+
+    /// Standard output and standard error, of a command that must end with this code.
+    #[track_caller]
+    pub fn run(&self, code: i32, line: &str) -> (String, String) {
+        let output = self.command(line).output().unwrap();
+        let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(code), "{line}\n{out}{error}");
+        (out, error)
+    }
+
+    /// The outcome of a small life.
+    #[track_caller]
+    pub fn outcome(&self, options: &str) -> Value {
+        serde_json::from_str(&self.run(0, &format!("run {SMALL} --json {options}")).0).unwrap()
+    }
+}
+
+/// A level 4 universe with one mod, `a`.
+pub fn universe_with(text: &str) -> Simulation {
+    let mut simulation = nullwell::app().simulation(1, 4).unwrap();
+    let text = format!("settings.matter.parcels = 3000 {text}");
+    simulation.apply(LoadMod { source: ModSource::single("a", &text) }).unwrap();
+    simulation
+}
+
+/// Takes steps in which no mod may fail.
+#[track_caller]
+pub fn live(simulation: &mut Simulation, steps: u32) {
+    (0..steps).for_each(|_| simulation.step());
+    let events = simulation.take_events();
+    assert_eq!(events.iter().find_map(|(_, event)| event.get::<ModFailed>()), None);
+}
