@@ -50,10 +50,16 @@ fn measure() -> Result {
     }
     let [plain, modded] = [plain, modded].map(|steps| steps.iter().sum::<Duration>().as_secs_f64());
     println!("a default life on {} threads: {:.0} ms", rayon::current_num_threads(), 1e3 * plain);
-    println!("with a per-well rule and a step handler: {:.0} ms, {:+.1}%", 1e3 * modded, 100.0 * (modded / plain - 1.0));
+    println!(
+        "with a per-well rule and a step handler: {:.0} ms, {:+.1}%",
+        1e3 * modded,
+        100.0 * (modded / plain - 1.0)
+    );
 
-    let (mut simulation, source) = (with_mod("")?, ModSource::single("golf", include_str!("../scripts/golf.lua")));
-    let mut reload = || timed(|| _ = simulation.apply(LoadMod { source: source.clone() }).expect("golf loads"));
+    let (mut simulation, source) =
+        (with_mod("")?, ModSource::single("golf", include_str!("../scripts/golf.lua")));
+    let mut reload =
+        || timed(|| _ = simulation.apply(LoadMod { source: source.clone() }).expect("golf loads"));
     println!("a reload of `golf`: {:.1?}", (0..ROUNDS).map(|_| reload()).min().unwrap_or_default());
     Ok(())
 }

@@ -22,7 +22,9 @@ fn every_bundled_mod_checks() {
 fn laws_change_the_universe_and_looks_do_not() {
     let hash = |option: &str| Desk::new().outcome(&format!("--steps 400 {option}"))["hash"].clone();
     let plain = hash("");
-    for (name, is_law) in [("wind", true), ("evaporation", true), ("tethers", true), ("embers", false), ("tuning", false)] {
+    for (name, is_law) in
+        [("wind", true), ("evaporation", true), ("tethers", true), ("embers", false), ("tuning", false)]
+    {
         assert_eq!(hash(&format!("--mod {name}")) != plain, is_law, "{name}");
     }
 }
@@ -49,14 +51,20 @@ fn the_examples_in_the_tuning_file_work() {
 
 #[test]
 fn golf_can_be_won_but_not_by_dropping_a_well_in_the_ring() {
-    let mut simulation = universe_with(&format!("settings.gravity.g = 0 {}", include_str!("../../scripts/golf.lua")));
+    let mut simulation =
+        universe_with(&format!("settings.gravity.g = 0 {}", include_str!("../../scripts/golf.lua")));
     live(&mut simulation, 130);
     let mut shoot = |distance: f64| {
         let ring = simulation.snapshot().read::<Stores>().to_json("a")["ring"].clone();
-        let line = format!("world.spawn_well({}, {} - {distance}, 1000, 0, {distance} / 8)", ring["row"], ring["col"]);
+        let line = format!(
+            "world.spawn_well({}, {} - {distance}, 1000, 0, {distance} / 8)",
+            ring["row"], ring["col"]
+        );
         assert_eq!(simulation.apply(Console { line }).unwrap()["failed"], false);
         live(&mut simulation, 10);
-        simulation.apply(Console { line: "for _, well in world.wells() do world.remove_well(well.id) end".into() }).unwrap();
+        simulation
+            .apply(Console { line: "for _, well in world.wells() do world.remove_well(well.id) end".into() })
+            .unwrap();
         frame(&simulation).readouts.pop().unwrap().text
     };
     assert_eq!(shoot(0.0), "Golf: ring 1 of 5 · shots: 1");

@@ -19,7 +19,8 @@ fn check_finds_faults_at_load_in_the_life_and_in_drawing() {
         "on('merger', function(merger) print(merger.nothing.here) end)",
         "function rules.look.overlay() return { { shape = 'square' } } end",
     ] {
-        let (_, error) = Desk::new().write("a.lua", &format!("\n{fault}")).run(1, &format!("check a.lua {SMALL}"));
+        let (_, error) =
+            Desk::new().write("a.lua", &format!("\n{fault}")).run(1, &format!("check a.lua {SMALL}"));
         assert!(error.contains("a.lua:2: "), "{error}");
     }
 }
@@ -27,7 +28,8 @@ fn check_finds_faults_at_load_in_the_life_and_in_drawing() {
 #[test]
 fn a_plain_run_gives_no_result_from_a_mod_that_fails() {
     for fault in ["error('no')", "on('step', function() while true do end end)"] {
-        let (out, error) = Desk::new().write("a.lua", fault).run(1, &format!("run {SMALL} --json --mod a.lua"));
+        let (out, error) =
+            Desk::new().write("a.lua", fault).run(1, &format!("run {SMALL} --json --mod a.lua"));
         assert!(out.is_empty() && error.contains("a.lua:1: "), "{out}{error}");
     }
 }
@@ -50,6 +52,7 @@ fn pairs_order_is_the_same_in_every_process() {
             end
         end)",
     );
-    let [one, two] = [1, 2].map(|threads| desk.outcome(&format!("--steps 200 --mod a.lua --threads {threads}")));
+    let [one, two] =
+        [1, 2].map(|threads| desk.outcome(&format!("--steps 200 --mod a.lua --threads {threads}")));
     assert_eq!(one, two);
 }

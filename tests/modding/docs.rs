@@ -13,7 +13,9 @@ fn the_reference_is_fresh() {
     let mut pages = reference_pages(defaults.snapshot());
     pages.push(("nullwell.d.luau", type_definitions(defaults.snapshot())));
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/reference");
-    pages.retain(|(name, text)| std::fs::read_to_string(folder.join(name)).unwrap_or_default().lines().ne(text.lines()));
+    pages.retain(|(name, text)| {
+        std::fs::read_to_string(folder.join(name)).unwrap_or_default().lines().ne(text.lines())
+    });
     for (name, text) in &pages {
         std::fs::write(folder.join(name), text).unwrap();
     }

@@ -82,7 +82,10 @@ fn a_wind_follows_its_slider_and_is_booked() {
 fn every_rule_can_be_wrapped_and_may_ask_every_query() {
     let defaults = nullwell::app().simulation(1, 4).unwrap();
     let registry = defaults.snapshot().registry();
-    let asks: String = registry.queries().map(|query| format!("pcall(world.{}, {{ row = 1, col = 1, id = 1 }}) ", query.name)).collect();
+    let asks: String = registry
+        .queries()
+        .map(|query| format!("pcall(world.{}, {{ row = 1, col = 1, id = 1 }}) ", query.name))
+        .collect();
     let rules = || registry.rules().map(|rule| rule.name).filter(|name| !name.starts_with("look."));
     let wrap = |name| {
         format!(
@@ -96,7 +99,7 @@ fn every_rule_can_be_wrapped_and_may_ask_every_query() {
     for simulation in [&mut wrapped, &mut plain] {
         live(simulation, 1000);
         let first = simulation.snapshot().ask("wells", &serde_json::json!({})).unwrap()[0]["id"].clone();
-        simulation.world().run("dive", &serde_json::json!({ "id": first })).unwrap();
+        simulation.world().run("child_of", &serde_json::json!({ "id": first })).unwrap();
         live(simulation, 1);
     }
     assert_eq!(rules().filter(|name| store(&wrapped).get(name).is_none()).collect::<Vec<_>>(), [""; 0]);
@@ -122,7 +125,8 @@ fn a_well_that_is_not_finite_is_refused_and_the_universe_untouched() {
 #[test]
 fn a_mod_cannot_flood_the_universe() {
     for flood in ["world.spray(1, 1, 9, 1e6)", "world.spawn_well(math.random(64), math.random(128), 1)"] {
-        let mut simulation = universe_with(&format!("on('physical_nova', function() while true do {flood} end end)"));
+        let mut simulation =
+            universe_with(&format!("on('physical_nova', function() while true do {flood} end end)"));
         (0..127).for_each(|_| simulation.step());
         let events = simulation.take_events();
         let failed = events.iter().find_map(|(_, event)| event.get::<ModFailed>()).unwrap();

@@ -1,6 +1,6 @@
 //! The command line: what it offers, and how it ends.
 
-use crate::{App, list_settings, probe, run};
+use crate::{App, list_settings, modding, probe, run};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use std::io::ErrorKind;
@@ -32,6 +32,10 @@ enum Command {
     Run(run::Run),
     /// List every setting
     Settings(list_settings::ListSettings),
+    /// Write a starter mod, with types for editors
+    New(modding::New),
+    /// Load a mod and try it on a short life
+    Check(modding::Check),
     /// Put your own data through one rule, by the code that the simulation runs
     #[command(subcommand)]
     Probe(probe::Probe),
@@ -53,6 +57,8 @@ fn execute(app: &App, cli: Cli) -> Result<()> {
     match cli.command {
         Command::Run(run) => in_pool(|| run.execute(app)),
         Command::Settings(list) => list.execute(app),
+        Command::New(new) => new.execute(app),
+        Command::Check(check) => in_pool(|| check.execute(app)),
         Command::Probe(probe) => in_pool(|| probe.execute(app)),
     }
 }

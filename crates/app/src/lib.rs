@@ -17,6 +17,7 @@ mod bundled;
 mod cli;
 mod input;
 mod list_settings;
+mod modding;
 mod output;
 mod probe;
 mod run;

@@ -64,7 +64,9 @@ local function has_metamethod(value: any, name: string): boolean
 end
 
 local function each(subject: any, ...: any): ...any
-	if type(subject) == "table" and not (has_metamethod(subject, "__iter") or has_metamethod(subject, "__call")) then
+	if
+		type(subject) == "table" and not (has_metamethod(subject, "__iter") or has_metamethod(subject, "__call"))
+	then
 		return ordered_pairs(subject)
 	end
 	return subject, ...

@@ -1,0 +1,1170 @@
+-- Nullwell's Lua API, for editors. It is generated: `nullwell new` writes a fresh copy.
+
+export type SettingOptions = {
+	--- A number, a boolean, a colour such as "#ffb347", one of `choices`, or a table.
+	default: any,
+	min: number?,
+	max: number?,
+	--- Whether it takes only whole numbers.
+	integer: boolean?,
+	choices: { string }?,
+	unit: string?,
+	help: string?,
+}
+
+export type Force = {
+	on: "gas" | "stars" | "wells",
+	--- The acceleration at a place, along rows and along columns. `rows` and `cols` are the field's size.
+	field: (row: number, col: number, rows: number, cols: number) -> (number, number),
+	--- The rows of the grid on which the field is sampled for gas and stars.
+	rows: number?,
+}
+
+--- Declares a setting of the mod's own, such as "wind.strength".
+declare function setting(name: string, options: SettingOptions): ()
+--- Sends an event. A mod's own events have a dot in their names.
+declare function emit(event: string, fields: any?): ()
+--- Makes this mod load after the mods named.
+declare function after(...: string): ()
+--- A deep copy, which can be changed.
+declare function copy<T>(value: T): T
+
+--- What the mod remembers. It outlives reloads, saves and rewinds.
+declare store: { [any]: any }
+declare forces: { [string]: Force }
+
+--- A universe above this one, and the well that leads down from it.
+export type Ancestor = {
+	--- Its seed.
+	seed: number,
+	--- Its level.
+	level: number,
+	--- The well.
+	well: WellId,
+	--- That well's rank at the dive.
+	rank: number,
+	--- The clock of the universe within that well, against its parent's.
+	clock: number,
+}
+
+--- A merger has carried a well past an eighth of its universe.
+export type Ascendant = {
+	--- The well's id.
+	id: WellId,
+	--- Its row.
+	row: number,
+	--- Its column.
+	col: number,
+	--- Its share of its universe.
+	share: number,
+	--- The mass that the merger radiated.
+	radiated: number,
+}
+
+--- The setup is over, and the universe is about to take its first step.
+export type Begun = {
+}
+
+--- Two wells about to merge, in the frame of their orbit, whose axis is z.
+export type Binary = {
+	--- The heavier mass.
+	m1: number,
+	--- The lighter mass.
+	m2: number,
+	--- The heavier well's spin.
+	chi1: { number },
+	--- The lighter well's spin.
+	chi2: { number },
+	--- Their distance, in units of G·M/c².
+	separation: number,
+}
+
+--- What sent a ripple.
+export type Cause = "merger" | "ascendant" | "inspiral" | "sent"
+
+--- The universe within a well.
+export type Child = {
+	--- Its seed.
+	seed: number,
+	--- Its level.
+	level: number,
+	--- The universes above it, from the first down.
+	lineage: { Ancestor },
+}
+
+--- An sRGB colour, which users write as `"#rrggbb"` or `"#rgb"`.
+export type Color = string
+
+--- The data has outgrown the skin, and starts to collapse into Proto Wells.
+export type DataNova = {
+}
+
+--- A well that is being dived into.
+export type Descent = {
+	--- The well.
+	well: WellInfo,
+	--- The signature of its last merger, if it has had one.
+	merger: Merger?,
+}
+
+--- A well at the table.
+export type Feeding = {
+	--- The well.
+	well: WellInfo,
+	--- The gas's surface density round it, in mass a cell.
+	density: number,
+	--- Its Eddington rate, in mass a step.
+	limit: number,
+}
+
+--- A piece of the lit grid, measured. Rows and columns are those of cells.
+export type FilamentInfo = {
+	--- How many cells it has.
+	cells: number,
+	--- Its length.
+	length: number,
+	--- Its cells over its length.
+	width: number,
+	--- The mean row of its cells.
+	row: number,
+	--- The mean column of its cells.
+	col: number,
+	--- The row of one end.
+	row_a: number,
+	--- The column of that end.
+	col_a: number,
+	--- The row of the other end.
+	row_b: number,
+	--- The column of the other end.
+	col_b: number,
+}
+
+--- Something worth telling.
+export type Find = {
+	--- When it happened.
+	step: number,
+	--- A glyph for it.
+	icon: string,
+	--- A word or two.
+	title: string,
+	--- A sentence.
+	text: string,
+	--- Whether it pops up as a notice, unless notices are quiet.
+	pops: boolean,
+}
+
+--- A well that is about to fold cells.
+export type Folding = {
+	--- The well.
+	well: WellInfo,
+	--- True at its birth; false for a step's move.
+	born: boolean,
+}
+
+--- Now and then: the heaviest pair that is spiralling in.
+export type Inspiral = {
+	--- The heavier well's id.
+	heavier: WellId,
+	--- The lighter well's id.
+	lighter: WellId,
+	--- The row of their centre of mass.
+	row: number,
+	--- The column of their centre of mass.
+	col: number,
+	--- Their distance, in cells.
+	separation: number,
+	--- The orbital energy that they shed in this step, as a mass.
+	radiated: number,
+}
+
+--- Where a life stands.
+export type LifeInfo = {
+	--- The Tempo.
+	step: number,
+	--- `data`, `proto`, `physical` or `source`.
+	epoch: string,
+	--- The universe's level.
+	level: number,
+	--- The field's rows.
+	rows: number,
+	--- The field's columns.
+	cols: number,
+	--- How far through the physical epoch it is, from 0 to 1.
+	point: number,
+	--- The most mass that the universe has held.
+	mass: number,
+}
+
+--- Something that a mod draws.
+export type Mark = {
+	--- What it is.
+	shape: MarkShape?,
+	--- Its row.
+	row: number?,
+	--- Its column.
+	col: number?,
+	--- The row at which a line ends.
+	to_row: number?,
+	--- The column at which a line ends.
+	to_col: number?,
+	--- The radius of a glow, dot or ring, in cells.
+	radius: number?,
+	--- The width of a line or ring, in points.
+	width: number?,
+	--- Its colour.
+	color: Color?,
+	--- How strongly it shows, from 0 to 1.
+	opacity: number?,
+	--- The words of a label or readout.
+	text: string?,
+	--- What a readout means.
+	tooltip: string?,
+}
+
+--- What a [`Mark`] is.
+export type MarkShape = "glow" | "dot" | "ring" | "line" | "label" | "readout"
+
+--- Two wells have merged. This is the merger's signature.
+export type Merger = {
+	--- The remnant's id, which was the heavier well's.
+	id: WellId,
+	--- The remnant's row.
+	row: number,
+	--- The remnant's column.
+	col: number,
+	--- The remnant's mass.
+	mass: number,
+	--- The remnant's share of its universe.
+	share: number,
+	--- The heavier well, as it was, with its rank.
+	heavier: WellInfo,
+	--- The lighter well, as it was, with its rank.
+	lighter: WellInfo,
+	--- The heavier well's share of its universe.
+	heavier_share: number,
+	--- The lighter well's share of its universe.
+	lighter_share: number,
+	--- The mass ratio, at most 1.
+	q: number,
+	--- The size of the heavier well's spin.
+	a1: number,
+	--- The size of the lighter well's spin.
+	a2: number,
+	--- The angle between the two spins, in radians.
+	theta: number,
+	--- The mass that left as waves.
+	radiated: number,
+	--- The angular momentum that left as waves, in units of G·M²/c.
+	spin_out: number,
+	--- The size of the remnant's spin.
+	final_spin: number,
+	--- The unit axis of the remnant's spin, along rows, columns and the normal.
+	axis: { number },
+	--- The speed of the remnant's recoil, in cells a step.
+	kick: number,
+	--- The point in the life, from 0 at the Physical Nova to 1 at the return to the Source.
+	life: number,
+}
+
+--- A mod has been refused, or has failed and been set aside.
+export type ModFailed = {
+	--- The mod's name.
+	name: string,
+	--- The file, line and cause, then the traceback on further lines.
+	message: string,
+}
+
+--- A mod has been loaded, reloaded or switched on.
+export type ModLoaded = {
+	--- The mod's name.
+	name: string,
+	--- Its main file.
+	path: string,
+}
+
+--- A circular orbit.
+export type Orbit = {
+	--- The distance between the two, in cells.
+	separation: number,
+	--- The speed of one past the other, in cells a step.
+	speed: number,
+	--- The steps until they merge.
+	steps: number,
+}
+
+--- When the frame is drawn.
+export type OverlayTime = {
+	--- The step, with its fraction. It holds in a pause.
+	tempo: number,
+	--- How far it is to the next step, from 0 to 1.
+	fraction: number,
+	--- The viewer's clock.
+	seconds: number,
+}
+
+--- Two bodies that are near each other. Either may be a site.
+export type Pair = {
+	--- The older.
+	a: WellInfo,
+	--- The younger.
+	b: WellInfo,
+	--- Their distance, in cells.
+	distance: number,
+}
+
+--- The overflow has reached the size of the skin: gas appears and protos become sites.
+export type PhysicalNova = {
+	--- True if a scenario skipped to here, so that no gas or site appears.
+	bare: boolean,
+}
+
+--- A Proto Well has failed, and its data has gone home.
+export type ProtoFailed = {
+	--- Its id.
+	id: WellId,
+}
+
+--- A Proto Well has formed.
+export type ProtoFormed = {
+	--- Its id, which its site and well will keep.
+	id: WellId,
+	--- Its row.
+	row: number,
+	--- Its column.
+	col: number,
+}
+
+--- A Proto Well, as mods see it.
+export type ProtoInfo = {
+	--- Its id, which its site and well will keep.
+	id: WellId,
+	--- Its row.
+	row: number,
+	--- Its column.
+	col: number,
+	--- Its mass of data. The mean is 1.
+	mass: number,
+}
+
+--- What a merger leaves, in the frame of the orbit, whose axis is z.
+export type Remnant = {
+	--- Its spin.
+	spin: { number },
+	--- Its recoil in the plane, as a share of the speed of light.
+	kick: number,
+}
+
+--- The life is over. Strings are cleared, and wells stay.
+export type ReturnToSource = {
+}
+
+--- A train of crests has set out.
+export type Ripple = {
+	--- The row that it spreads from.
+	row: number,
+	--- The column that it spreads from.
+	col: number,
+	--- k: the energy shed, as a share of the matter's total.
+	share: number,
+	--- What sent it.
+	cause: Cause,
+}
+
+--- The counts at one step of the life.
+export type Sample = {
+	--- The step.
+	step: number,
+	--- Wells, without the stellar ones.
+	wells: number,
+	--- Quasars.
+	quasars: number,
+	--- Galaxies.
+	galaxies: number,
+	--- Mergers so far.
+	mergers: number,
+	--- Strings so far.
+	strings: number,
+	--- The share of the universe that is gas.
+	gas_share: number,
+	--- The share that is stars.
+	star_share: number,
+	--- The share that is wells.
+	well_share: number,
+	--- Well #1's share.
+	top_share: number,
+}
+
+--- A setting has a new value.
+export type SettingChanged = {
+	--- The setting's name.
+	name: string,
+	--- Its new value.
+	value: any,
+	--- Where the value came from.
+	source: string,
+}
+
+--- A well that is about to be drawn, or not.
+export type Sighting = {
+	--- The well.
+	well: WellInfo,
+	--- Whether it feeds fast enough to shine.
+	feeding: boolean,
+	--- Whether it has at least `look.wells.heavy_from` of the heaviest well's mass.
+	heavy: boolean,
+	--- Whether it stands inside a galaxy.
+	in_galaxy: boolean,
+	--- Whether the player, a scenario or a mod put it here.
+	placed: boolean,
+	--- Whether the player has chosen it.
+	selected: boolean,
+}
+
+--- A site has joined another site, or been taken in by a well. This is no merger.
+export type SiteJoined = {
+	--- The body that goes on.
+	id: WellId,
+	--- The site that is gone.
+	site: WellId,
+}
+
+--- A new well.
+export type SpawnWell = {
+	--- Its row.
+	row: number,
+	--- Its column.
+	col: number,
+	--- Its mass.
+	mass: number,
+	--- Its speed along rows, in cells a step.
+	v_row: number?,
+	--- Its speed along columns, in cells a step.
+	v_col: number?,
+	--- Its spin along rows.
+	spin_x: number?,
+	--- Its spin along columns.
+	spin_y: number?,
+	--- Its spin along the normal.
+	spin_z: number?,
+}
+
+--- A step has finished.
+export type Step = {
+	--- Its number: the Tempo.
+	step: number,
+}
+
+--- A filament of lit cells has lasted long enough to be a string.
+export type StringFound = {
+	--- Its number among the universe's strings, from 1.
+	id: number,
+	--- The row of its centre.
+	row: number,
+	--- The column of its centre.
+	col: number,
+	--- Its length, in cells.
+	length: number,
+	--- The name of its tier.
+	tier: string,
+	--- Its tier's place in the table, from 0.
+	grade: number,
+	--- Whether its tier pops a notice.
+	pops: boolean,
+}
+
+--- A live string, as mods see it.
+export type StringInfo = {
+	--- Its number.
+	id: number,
+	--- The name of its tier.
+	tier: string,
+	--- Its length, in cells.
+	length: number,
+	--- The row of its centre or, from `nearest_string`, of its nearest cell.
+	row: number,
+	--- The column of the same.
+	col: number,
+}
+
+--- A place, step or velocity in the plane, in cells. Cell `(r, c)` covers `[r, r + 1) × [c, c + 1)`.
+export type Vector = {
+	--- Round the tube.
+	row: number,
+	--- Round the ring.
+	col: number,
+}
+
+--- A well has been born, at a site, from dying stars, or by the hand of the player or a mod.
+export type WellBorn = {
+	--- Its id.
+	id: WellId,
+	--- What it is.
+	kind: WellKind,
+	--- Its row.
+	row: number,
+	--- Its column.
+	col: number,
+	--- Its mass.
+	mass: number,
+	--- Whether the player, a scenario or a mod put it there.
+	placed: boolean,
+}
+
+--- A well's number for life. No two wells of a universe ever share one.
+export type WellId = number
+
+--- A well as mods, events and tables see it.
+export type WellInfo = {
+	--- Its row.
+	row: number,
+	--- Its column.
+	col: number,
+	--- Its mass.
+	mass: number,
+	--- Its speed along rows, in cells a step.
+	v_row: number,
+	--- Its speed along columns, in cells a step.
+	v_col: number,
+	--- Its spin along rows.
+	spin_x: number,
+	--- Its spin along columns.
+	spin_y: number,
+	--- Its spin along the normal.
+	spin_z: number,
+	--- Its number for life.
+	id: WellId,
+	--- What it is.
+	kind: WellKind,
+	--- Its place by mass, heaviest first, from 1. Sites have 0.
+	rank: number,
+	--- How fast it feeds, as a share of its Eddington rate.
+	eddington: number,
+	--- Its mass in Suns.
+	suns: number,
+	--- Whether it is a galaxy's heart.
+	heart: boolean,
+	--- Whether it is an Ascendant Well.
+	ascendant: boolean,
+	--- The step of its birth.
+	born: number,
+}
+
+--- What a heavy body is.
+export type WellKind = "site" | "well" | "stellar"
+
+--- The player or a mod has removed a well.
+export type WellRemoved = {
+	--- Its id.
+	id: WellId,
+}
+
+--- How a well is drawn.
+export type WellStyle = {
+	--- Whether it is drawn at all. A click finds it either way.
+	drawn: boolean,
+	--- What its mark and core are multiplied by.
+	scale: number,
+	--- The colour of its core.
+	core_color: Color,
+	--- The colour of its ring and tag.
+	ring_color: Color,
+	--- The opacity of its ring, from 0 to 1.
+	ring_opacity: number,
+	--- Whether it has an accretion disk.
+	disk: boolean,
+	--- The words that float with it, if not empty.
+	tag: string,
+}
+
+declare settings: {
+	[string]: any,
+	chronicle: {
+		--- A child stands a level lower each time that its well's share is this many times smaller.
+		level_ratio: number,
+		--- Steps between the samples that plots show. In a very long life they are thinned.
+		sample_every: number,
+	},
+	field: {
+		--- A well's birth folds the lit cells within this distance into the void.
+		birth_fold: number,
+		--- How far sources stray from the middle of their clump.
+		clump_spread: number,
+		--- How many clumps the scattered sources stand in.
+		clumps: number,
+		--- How long after the Physical Nova the universe returns to the Source.
+		lifetime: number,
+		--- How many sources the seed scatters when nothing is painted.
+		sources: number,
+	},
+	gravity: {
+		--- Mesh nodes to a softening length. Twice as many are about five times as exact.
+		accuracy: number,
+		--- G, the strength of gravity.
+		g: number,
+		--- c, the speed of light, which sets the size of horizons.
+		light_speed: number,
+		--- Pulls between wells, and those of giants, are corrected within this many softenings.
+		near_field: number,
+		--- A body's reach is ∛(this · G · m): its pull is softened within it, and a bound pair merges.
+		reach_factor: number,
+		--- The Plummer softening of every pull.
+		softening: number,
+	},
+	look: {
+		--- The colour behind the torus.
+		background: string,
+		--- The vertical field of view of the whole torus.
+		field_of_view: number,
+		--- The height of the letters of tags and labels.
+		label_size: number,
+		--- Well labels: name each well and say where it really is.
+		labels: boolean,
+		--- The radius of the mark of no mass.
+		mark_base: number,
+		--- The most doublings that count.
+		mark_doublings: number,
+		--- What each doubling of 1 + mass adds to a mark.
+		mark_growth: number,
+		--- How marks that are not to scale shrink on the skin as the camera zooms: by zoom to this power.
+		mark_shrink: number,
+		--- Show the wells' rings.
+		rings: boolean,
+		--- The colour of the chosen thing's marker and trail.
+		selection: string,
+		disks: {
+			--- How many arms it has.
+			arms: number,
+			--- How brightly it burns.
+			brightness: number,
+			--- The share of its radius that is clear.
+			clear: number,
+			--- A disk is pushed out to at least this many radii of its core.
+			clearance: number,
+			--- How much darker it is between the arms.
+			contrast: number,
+			--- The most samples that are taken round it.
+			detail: number,
+			--- The share of its radius at which its bright inner edge stands.
+			edge: number,
+			--- The power by which it fades outwards.
+			falloff: number,
+			--- Its colour at the inner edge.
+			inner_color: string,
+			--- Those marks.
+			marks: number,
+			--- A disk reaches at most this many of its well's sizes.
+			most_sizes: number,
+			--- Its colour further out.
+			outer_color: string,
+			--- Short of that, it reaches this many sizes, plus some marks.
+			sizes: number,
+			--- How far it turns in a frame, at 60 frames a second and the default pace.
+			turn: number,
+			--- How tightly they trail: the radians of phase for each e-fold of the radius.
+			winding: number,
+		},
+		field: {
+			--- How strongly the web and the paint still show once matter has come.
+			afterglow: number,
+			--- The colour of the Data Nova.
+			data_nova_color: string,
+			--- The tube's scale at the first pulse. It grows to 1 by the Data Nova.
+			first_scale: number,
+			--- The colour of some fronts.
+			front_color: string,
+			--- The colour of others. Each stroke's front has its own blend of the two.
+			front_other_color: string,
+			--- The colour of the haze along it.
+			haze_color: string,
+			--- How long a nova takes to die down.
+			nova_duration: number,
+			--- The colour of paint.
+			paint_color: string,
+			--- The colour of the Physical Nova.
+			physical_nova_color: string,
+			--- The strength of the glow that trails a front.
+			wake: number,
+			--- The colour of the web.
+			web_color: string,
+			--- The width of its lines.
+			web_width: number,
+		},
+		hoop: {
+			--- Its colour.
+			color: string,
+			--- Its opacity when the well is on the far side.
+			far_opacity: number,
+			--- The least that it measures across.
+			least: number,
+			--- The most that it measures across.
+			most: number,
+			--- Its radius, in radii of the core.
+			scale: number,
+			--- The width of its line.
+			width: number,
+		},
+		matter: {
+			--- The colour of dense gas.
+			dense_gas_color: string,
+			--- The colour of thin gas.
+			gas_color: string,
+			--- How brightly gas glows.
+			gas_glow: number,
+			--- The colour of old stars.
+			old_color: string,
+			--- The most parcels that are drawn as points. The rest still glow.
+			points: number,
+			--- The age at which a star is half way from the one colour to the other.
+			reddening: number,
+			--- The radius of a star.
+			star_size: number,
+			--- How brightly stars glow together.
+			starlight: number,
+			--- A parcel of gas is drawn out along the way that it goes in this time.
+			streak: number,
+			--- The colour of new stars.
+			young_color: string,
+		},
+		protos: {
+			--- How much it swells from least to most, as a share of its mean.
+			breath_depth: number,
+			--- How far each proto is out of step with the one whose id is before it.
+			breath_offset: number,
+			--- How often the glow breathes.
+			breath_rate: number,
+			--- The colour of the core.
+			core_color: string,
+			--- The least that a proto's whole radius is.
+			extent: number,
+			--- How long a proto flares as it forms, and fades as it fails.
+			flare_duration: number,
+			--- The width of the glow of no mass.
+			glow_base: number,
+			--- The colour of the glow's middle.
+			glow_color: string,
+			--- What each doubling of 1 + mass adds to it.
+			glow_growth: number,
+			--- The least that a proto measures across.
+			least: number,
+			--- The same, in a narrow window.
+			narrow_scale: number,
+			--- A window is narrow under this width.
+			narrow_under: number,
+			--- The colour of the ring, and of the glow's edge.
+			ring_color: string,
+			--- The least width of the ring, as a share of the proto's whole radius.
+			ring_least_width: number,
+			--- The radius of the ring.
+			ring_radius: number,
+			--- The width of the ring.
+			ring_width: number,
+			--- A proto's core is this many times its mark (PROTO_K).
+			scale: number,
+		},
+		ripples: {
+			--- Their colour.
+			color: string,
+			--- How much fainter each crest is than the one before, as a share of the first.
+			crest_fade: number,
+			--- How many crests a train has.
+			crests: number,
+			--- The opacity of a new crest of no strength.
+			fade_base: number,
+			--- What full strength adds to the opacity.
+			fade_gain: number,
+			--- A crest fades as the share of its life that is left, to this power.
+			fade_power: number,
+			--- The radius at which the first crest sets out.
+			first_radius: number,
+			--- The least radius of a crest.
+			least_radius: number,
+			--- The most that a crest is stretched along columns to be round on the torus.
+			most_aspect: number,
+			--- How many segments a crest has.
+			segments: number,
+			--- The gap between crests, as a share of the rows.
+			spacing: number,
+			--- The strength of a train that carries no energy.
+			strength_base: number,
+			--- What its share k of the universe's mass adds, up to a strength of 1.
+			strength_gain: number,
+			--- The width of a crest of no strength.
+			width_base: number,
+			--- What full strength adds to the width.
+			width_gain: number,
+		},
+		shine: {
+			--- The length of a jet at e = 0.
+			jet_base: number,
+			--- What e = 1 adds to that.
+			jet_gain: number,
+			--- The greatest length of a jet.
+			jet_most: number,
+			--- The width of a jet.
+			jet_width: number,
+			--- How far a quasar's glow reaches past its core at e = 0.
+			quasar_base: number,
+			--- The colour of a quasar's glow and jets.
+			quasar_color: string,
+			--- What e = 1 adds to that.
+			quasar_gain: number,
+			--- How far a Seyfert's glow reaches past its core at e = 0.
+			seyfert_base: number,
+			--- The colour of a Seyfert's glow.
+			seyfert_color: string,
+			--- What e = 1 adds to that.
+			seyfert_gain: number,
+		},
+		strings: {
+			--- The opacity of a chord.
+			chord_opacity: number,
+			--- The width of a chord.
+			chord_width: number,
+			--- The colour of a chord, and of a string's cells.
+			gold: string,
+			--- A string's cells are gold until this share of the matter is stars.
+			gold_until: number,
+			--- What line stands for a string.
+			line: "filament" | "chord",
+			--- The opacity of a filament or spoke.
+			opacity: number,
+			--- The width of a filament or spoke.
+			width: number,
+		},
+		torus: {
+			--- The colour of empty space on the skin.
+			color: string,
+			--- The radius of the hole (HOLE).
+			hole: number,
+			--- The strength of the lattice's lines.
+			lattice: number,
+			--- The strength of that light.
+			rim: number,
+			--- The colour of the light along the torus's outline.
+			rim_color: string,
+			--- The radius of the grown tube (TUBE).
+			tube: number,
+			--- How fast the torus turns.
+			turn: number,
+		},
+		wells: {
+			--- The colour of an Ascendant Well's ring and tag.
+			ascendant_color: string,
+			--- The same for an Ascendant Well.
+			core_ascendant: number,
+			--- The colour of cores and horizons.
+			core_color: string,
+			--- The least width of Well #1's core, as a share of the torus's span.
+			core_first: number,
+			--- The same for a well inside a galaxy.
+			core_galaxy: number,
+			--- The same for any other well.
+			core_other: number,
+			--- The same for a stellar well.
+			core_stellar: number,
+			--- A well that the player or a mod placed, or that is selected, is always drawn.
+			draw_placed: boolean,
+			--- The opacity of the ring of a light or stellar well, or of one inside a galaxy.
+			faint_ring: number,
+			--- The colour of Well #1's ring.
+			first_color: string,
+			--- What a mark inside a galaxy is multiplied by.
+			galaxy_scale: number,
+			--- A well is light under this share of the heaviest's mass, and otherwise heavy.
+			heavy_from: number,
+			--- The colour of a well's label.
+			label_color: string,
+			--- What an Ascendant Well's ring is multiplied by.
+			ring_ascendant: number,
+			--- A ring is pushed out to at least this many radii of its core.
+			ring_clearance: number,
+			--- The colour of a ring.
+			ring_color: string,
+			--- What Well #1's ring is multiplied by.
+			ring_first: number,
+			--- The radius of a ring, in its well's size.
+			ring_radius: number,
+			--- The radius of a ring's tube, in its well's size.
+			ring_tube: number,
+			--- What a stellar well's mark is multiplied by.
+			stellar_scale: number,
+		},
+	},
+	matter: {
+		--- Flows narrower than this are bound, and the expansion leaves them alone.
+		bound_within: number,
+		--- How fast stars die and give their mass back as gas.
+		death_rate: number,
+		--- Gas is dense above this many times its first mean density.
+		dense: number,
+		--- How fast gas relaxes to the local gas flow.
+		drag: number,
+		--- How fast the expansion of space brakes large flows by the end of a life, so that galaxies stay apart.
+		expansion: number,
+		--- The least mass of stars that makes a galaxy: 30 parcels' worth, at the default count.
+		galaxy_mass: number,
+		--- A galaxy's stars are those within this distance of its heart.
+		galaxy_radius: number,
+		--- The mass of gas that the Physical Nova brings.
+		mass: number,
+		--- The most of the gas round it that wells can eat in a step.
+		most_eaten: number,
+		--- How many parcels that gas is cut into. More are finer, and slower.
+		parcels: number,
+		--- The distance over which gas density and flow are measured.
+		resolution: number,
+		--- How fast dense gas turns to stars.
+		star_rate: number,
+		--- The share of its parcel that a stellar well keeps.
+		stellar_share: number,
+		--- How many stellar wells a unit mass of dying stars leaves.
+		stellar_wells: number,
+		--- The speed of the eddies that the gas appears with, which set galaxies turning.
+		swirl: number,
+		--- The width of those eddies.
+		swirl_size: number,
+		--- Steps between turnovers, in which stars form and die and galaxies are counted.
+		turnover: number,
+		--- How far that gas is spread from the web.
+		web_blur: number,
+		--- The share of the gas that appears along the web.
+		web_share: number,
+	},
+	mergers: {
+		--- The test of whether a pair is bound counts it as at least this far apart.
+		bound_floor: number,
+		--- How much further than usual a mod's merge test is offered pairs.
+		extra_reach: number,
+		--- Steps between the faint ripples of the heaviest inspiral.
+		inspiral_every: number,
+		--- They also lose it within this many times their horizons.
+		inspiral_horizons: number,
+		--- Bound pairs lose power within this distance.
+		inspiral_reach: number,
+		--- What the power that bound pairs lose to waves is multiplied by.
+		inspiral_scale: number,
+		--- What a remnant's recoil is multiplied by.
+		kick_scale: number,
+		--- The most mergers in one step. The closest pairs go first.
+		most_a_step: number,
+		--- In a crowd, how many partners a well weighs in a step.
+		partners: number,
+		--- Radiated energy depends on the spins. Without this it is the zero-spin polynomial.
+		spin_aware: boolean,
+		--- Horizons touch at any moment of a step, and not only at its end.
+		swept: boolean,
+		--- Two bodies touch within this distance, however small their horizons.
+		touch: number,
+	},
+	protos: {
+		--- How much the web is blurred to find its densest places.
+		blur: number,
+		--- How many Proto Wells form, where the web has room.
+		count: number,
+		--- A site's mass goes as the web's density to this power.
+		density_power: number,
+		--- D: a Proto Well fails with probability 2^(−D).
+		dimensions: number,
+		--- The share of the overflow at which the last one forms, which leaves it time to fail.
+		formed_by: number,
+		--- The sites' mass, as a share of the gas's.
+		site_share: number,
+		--- The least distance between two of them.
+		spacing: number,
+	},
+	ripples: {
+		--- Trains run at the speed of light instead.
+		at_light_speed: boolean,
+		--- The time in which a train crosses half the tube's rows, and fades.
+		duration: number,
+		--- The wait before an Ascendant's second wave.
+		echo: number,
+		--- The steps that count as a second of a ripple's age.
+		steps_a_second: number,
+		--- How many trains run at once. A new one replaces the oldest.
+		trains: number,
+	},
+	strings: {
+		--- A path is measured in chords of this many cells, so that a slanted one is not a staircase.
+		chord: number,
+		--- Pulses between searches.
+		every: number,
+		--- A string is dropped once it has not been seen for longer than this.
+		lost_after: number,
+		--- The widest that a string may be: its cells over its length.
+		max_width: number,
+		--- How a string's length and ends are measured.
+		measure: "path" | "box",
+		--- A string is announced at this age.
+		min_age: number,
+		--- No string is shorter than this.
+		min_length: number,
+		--- That share of its length.
+		same_share: number,
+		--- A filament is a known one if its centre is within this distance, plus a share of its length.
+		same_within: number,
+		--- Nor shorter than the field's shorter side over this, rounded.
+		side_over: number,
+		--- The tiers of rarity: each has a `name`, the length `from` which it holds, a `color`, and whether it `pops` a notice.
+		tiers: { any },
+		--- Strings, their centres and their tracking wrap across the seams.
+		wrap: boolean,
+	},
+	universe: {
+		--- A deeper universe runs on this level's field, and each well stands for many.
+		model_level: number,
+	},
+	wells: {
+		--- A merger's remnant is Ascendant once its share of the universe, times this, reaches 1.
+		ascendant_factor: number,
+		--- How fast a site in dense gas bears its well.
+		birth_rate: number,
+		--- The most spin that a well is born with.
+		birth_spin: number,
+		--- The most that a newborn well's spin is tilted from the normal.
+		birth_tilt: number,
+		--- The time in which a well that feeds at its Eddington limit eats its own mass.
+		e_fold: number,
+		--- The share of a meal that leaves as light.
+		efficiency: number,
+		--- The spin that feeding draws a well to, along the normal.
+		fed_spin: number,
+		--- A well feeds at this · G · m · the gas's surface density.
+		feeding: number,
+		--- The Eddington ratio from which a well is a quasar.
+		quasar_ratio: number,
+		--- The Eddington ratio from which a well is a Seyfert.
+		seyfert_ratio: number,
+		--- How many wells one stellar well stands for (starMult).
+		star_mult: number,
+		--- How many Suns a unit of mass is at a well's birth.
+		suns_per_mass: number,
+	},
+}
+
+declare rules: {
+	chronicle: {
+		--- How fast the universe within a well runs, against its parent.
+		child_clock: (input: Descent, default: (input: Descent?) -> number) -> number,
+	},
+	field: {
+		--- How far from its path a well folds lit cells: 0 for those it crosses, below 0 for none.
+		fold_radius: (input: Folding, default: (input: Folding?) -> number) -> number,
+	},
+	look: {
+		--- The glows, dots, rings, lines, labels and readouts that mods add to a frame.
+		overlay: (input: OverlayTime, default: (input: OverlayTime?) -> { Mark }) -> { Mark },
+		wells: {
+			--- Whether a well is drawn, and its size, colours, disk and tag.
+			style: (input: Sighting, default: (input: Sighting?) -> WellStyle) -> WellStyle,
+		},
+	},
+	mergers: {
+		--- Whether a pair merges. `mergers.extra_reach` widens which pairs are offered.
+		merges: (input: Pair, default: (input: Pair?) -> boolean) -> boolean,
+		--- The share of a merging pair's mass that leaves as waves.
+		radiated: (input: Binary, default: (input: Binary?) -> number) -> number,
+		--- The spin and recoil of a merger's remnant.
+		remnant: (input: Binary, default: (input: Binary?) -> Remnant) -> Remnant,
+	},
+	protos: {
+		--- The probability that a Proto Well fails, asked as it forms.
+		failure: (input: ProtoInfo, default: (input: ProtoInfo?) -> number) -> number,
+	},
+	strings: {
+		--- Whether a piece of the lit grid, of at least the least length in cells, has the shape of a string.
+		is_string: (input: FilamentInfo, default: (input: FilamentInfo?) -> boolean) -> boolean,
+		--- A string's tier, as its place in `strings.tiers` from 0. Past the last, it is the last.
+		rarity: (input: FilamentInfo, default: (input: FilamentInfo?) -> number) -> number,
+	},
+	wells: {
+		--- Whether a merger makes its remnant an Ascendant Well.
+		ascendant: (input: Merger, default: (input: Merger?) -> boolean) -> boolean,
+		--- The mass that a well with gas round it asks for in a step.
+		feeding: (input: Feeding, default: (input: Feeding?) -> number) -> number,
+		--- How many wells a universe of a level should have.
+		progeny_law: (input: number, default: (input: number?) -> number) -> number,
+	},
+}
+
+declare world: {
+	--- Adds a find. With `pops` it is a notice too.
+	add_find: ((fields: { title: string, text: string?, icon: string?, pops: boolean? }) -> ()) & ((title: string, text: string?, icon: string?, pops: boolean?) -> ()),
+	--- Gives a well a new place, mass, velocity or spin.
+	change_well: ((fields: { id: WellId, row: number?, col: number?, mass: number?, v_row: number?, v_col: number?, spin: { number }? }) -> ()) & ((id: WellId, row: number?, col: number?, mass: number?, v_row: number?, v_col: number?, spin: { number }?) -> ()),
+	--- The seed, level and lineage of the universe within a well. The parent is not changed.
+	child_of: ((fields: { id: WellId }) -> Child) & ((id: WellId) -> Child),
+	--- Takes mass from a well, and gives what is left. A well with none left is removed.
+	drain_well: ((fields: { id: WellId, mass: number }) -> number) & ((id: WellId, mass: number) -> number),
+	--- Returns to the Source now.
+	end_life: () -> (),
+	--- Erases paint, fronts and folds along a stroke.
+	erase: ((fields: { points: { Vector }, radius: number? }) -> ()) & ((points: { Vector }, radius: number?) -> ()),
+	--- The latest finds, oldest first.
+	finds: ((fields: { since: number? }) -> { Find }) & ((since: number?) -> { Find }),
+	--- The circular orbit from which two masses merge after some turns, if the field has room for it.
+	inspiral_orbit: ((fields: { m1: number, m2: number, orbits: number }) -> Orbit?) & ((m1: number, m2: number, orbits: number) -> Orbit?),
+	--- Where the life stands, and the size of its field.
+	life: () -> LifeInfo,
+	--- What has happened to a well, in words, even if it is gone.
+	life_line: ((fields: { id: WellId }) -> { string }) & ((id: WellId) -> { string }),
+	--- The universes above this one, from the first down.
+	lineage: () -> { Ancestor },
+	--- The signatures of the mergers that a well came out of, in order.
+	mergers_of: ((fields: { id: WellId }) -> { Merger }) & ((id: WellId) -> { Merger }),
+	--- The live string that comes nearest to a place, and where, if there is any.
+	nearest_string: ((fields: { row: number, col: number }) -> StringInfo?) & ((row: number, col: number) -> StringInfo?),
+	--- The well nearest to a place, if there is any.
+	nearest_well: ((fields: { row: number, col: number }) -> WellInfo?) & ((row: number, col: number) -> WellInfo?),
+	--- Paints a stroke, from which a front spreads.
+	paint: ((fields: { points: { Vector }, radius: number? }) -> ()) & ((points: { Vector }, radius: number?) -> ()),
+	--- Paints runs of cells. Each joined patch is a stroke.
+	paint_cells: ((fields: { runs: { { number } } }) -> ()) & ((runs: { { number } }) -> ()),
+	--- Adds many wells, all or none, and gives their ids.
+	place_wells: ((fields: { wells: { SpawnWell } }) -> { WellId }) & ((wells: { SpawnWell }) -> { WellId }),
+	--- The Proto Wells that stand now.
+	protos: () -> { ProtoInfo },
+	--- Adds to a well's velocity.
+	push_well: ((fields: { id: WellId, v_row: number?, v_col: number? }) -> ()) & ((id: WellId, v_row: number?, v_col: number?) -> ()),
+	--- Takes a well out of the universe.
+	remove_well: ((fields: { id: WellId }) -> ()) & ((id: WellId) -> ()),
+	--- Sends a ripple across the skin.
+	ripple: ((fields: { row: number, col: number, share: number? }) -> ()) & ((row: number, col: number, share: number?) -> ()),
+	--- The counts of the life so far, every few steps from the Physical Nova.
+	series: () -> { Sample },
+	--- Skips from the data epoch to the physical one, with no gas and no sites.
+	skip_to_matter: () -> (),
+	--- Adds a well, and gives its id.
+	spawn_well: ((fields: { row: number, col: number, mass: number, v_row: number?, v_col: number?, spin_x: number?, spin_y: number?, spin_z: number? }) -> number) & ((row: number, col: number, mass: number, v_row: number?, v_col: number?, spin_x: number?, spin_y: number?, spin_z: number?) -> number),
+	--- Adds a puff of gas, once the Physical Nova has passed.
+	spray: ((fields: { row: number, col: number, radius: number, mass: number, v_row: number?, v_col: number? }) -> ()) & ((row: number, col: number, radius: number, mass: number, v_row: number?, v_col: number?) -> ()),
+	--- Every live string, oldest first.
+	strings: () -> { StringInfo },
+	--- The run summary, as rows of a heading and a line.
+	summary: () -> { { string } },
+	--- The site or well with an id, if it still stands.
+	well: ((fields: { id: WellId }) -> WellInfo?) & ((id: WellId) -> WellInfo?),
+	--- Every well, stellar ones included, heaviest first.
+	wells: () -> { WellInfo },
+}
+
+declare on:
+	& ((event: "ascendant", handler: (Ascendant) -> ()) -> ())
+	& ((event: "begun", handler: (Begun) -> ()) -> ())
+	& ((event: "data_nova", handler: (DataNova) -> ()) -> ())
+	& ((event: "inspiral", handler: (Inspiral) -> ()) -> ())
+	& ((event: "merger", handler: (Merger) -> ()) -> ())
+	& ((event: "mod_failed", handler: (ModFailed) -> ()) -> ())
+	& ((event: "mod_loaded", handler: (ModLoaded) -> ()) -> ())
+	& ((event: "physical_nova", handler: (PhysicalNova) -> ()) -> ())
+	& ((event: "proto_failed", handler: (ProtoFailed) -> ()) -> ())
+	& ((event: "proto_formed", handler: (ProtoFormed) -> ()) -> ())
+	& ((event: "return_to_source", handler: (ReturnToSource) -> ()) -> ())
+	& ((event: "ripple", handler: (Ripple) -> ()) -> ())
+	& ((event: "setting_changed", handler: (SettingChanged) -> ()) -> ())
+	& ((event: "site_joined", handler: (SiteJoined) -> ()) -> ())
+	& ((event: "step", handler: (Step) -> ()) -> ())
+	& ((event: "string_found", handler: (StringFound) -> ()) -> ())
+	& ((event: "well_born", handler: (WellBorn) -> ()) -> ())
+	& ((event: "well_removed", handler: (WellRemoved) -> ()) -> ())
+	& ((event: string, handler: (any) -> ()) -> ())
