@@ -19,6 +19,7 @@ mod input;
 mod list_settings;
 mod modding;
 mod output;
+mod pictures;
 mod probe;
 mod run;
 mod scenario;

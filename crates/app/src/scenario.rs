@@ -160,8 +160,8 @@ impl Binary {
             format!("at this G and c, no orbit that fits the field merges after {} turns", self.orbits)
         })?;
 
-        // Row 0 runs round the outside of the ring, where the camera sees best.
-        let middle = Vector::new(0.0, snapshot.read::<Life>().torus.size().col / 2.0);
+        // The middle of the field is on the outside of the ring, where the camera sees best.
+        let middle = snapshot.read::<Life>().torus.size() / 2.0;
         // A velocity stands half a step before its place, so it is turned back by half a step's angle.
         let heading = Vector::at_angle(-0.5 * orbit.speed / orbit.separation);
         let well = |mass: f64, arm: f64, [spin_x, spin_y, spin_z]: Spin| {

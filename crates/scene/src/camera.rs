@@ -66,7 +66,7 @@ impl Camera {
     pub const ZOOMS: std::ops::RangeInclusive<f32> = 0.25..=1000.0;
     /// The zoom from which nothing stands between the camera and a place that it follows.
     pub const CLOSE_UP: f32 = 4.0;
-    const CLOSE_UP_PITCH: f32 = 1.05;
+    const CLOSE_UP_PITCH: f32 = 0.9;
     const STEEPEST: f32 = 1.55;
 
     /// Keeps a place in the middle; call it every frame for one that moves. The first call moves in.

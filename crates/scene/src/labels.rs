@@ -58,7 +58,8 @@ impl Projection {
             .angles(at)
             .to_array()
             .map(|angle| (angle.to_degrees().round() as i32).rem_euclid(360));
-        let [x, y, z] = self.surface.position(at).to_array();
+        // Adding zero turns −0 into 0.
+        let [x, y, z] = self.surface.position(at).to_array().map(|x| (100.0 * x).round() / 100.0 + 0.0);
         format!("{side} side · u {u}°, v {v}° · ({x:.2}, {y:.2}, {z:.2})")
     }
 }

@@ -38,6 +38,7 @@
 mod backdrop;
 mod camera;
 mod labels;
+mod lens;
 mod lower;
 mod overlay;
 mod primitives;
@@ -56,6 +57,7 @@ pub use camera::{Camera, View};
 pub use egui;
 pub use glam::{Vec2, Vec3, Vec3A};
 pub use labels::{Caption, Label};
+pub use lens::Lens;
 pub use lower::{Batch, Texture, Triangles, Vertex};
 pub use overlay::{Mark, MarkShape, Overlay, OverlayTime};
 pub use primitives::*;

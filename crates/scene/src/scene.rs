@@ -17,6 +17,8 @@ pub struct Scene {
     pub rim: Ink,
     /// The smooth light on the skin.
     pub skin: Skin,
+    /// What bends that light, and the lines.
+    pub lenses: Vec<Lens>,
     /// Paths along the skin.
     pub lines: Vec<Line>,
     /// Small lights.
@@ -51,6 +53,7 @@ impl Scene {
         for Painter(paint) in shot.snapshot.registry().provided() {
             paint(shot, &mut scene);
         }
+        scene.lenses.iter().for_each(|lens| lens.bend(&mut scene.skin, &scene.projection));
         overlay::paint(shot, &mut scene);
         selection::paint(shot, &mut scene);
         scene
@@ -76,6 +79,7 @@ impl Scene {
             ground: torus.color,
             rim: Ink::new(torus.rim_color, torus.rim),
             skin: Skin::default(),
+            lenses: Vec::new(),
             lines: Vec::new(),
             points: Vec::new(),
             sprites: Vec::new(),

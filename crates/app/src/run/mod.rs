@@ -5,6 +5,7 @@ mod length;
 pub(crate) use length::{Finish, Length};
 
 use crate::output::events::EventLog;
+use crate::pictures::Pictures;
 use crate::start::{self, Launched, Modding, Start};
 use crate::{App, output};
 use anyhow::{Result, bail};
@@ -38,20 +39,26 @@ pub(crate) struct Run {
     /// Print the outcome as one JSON object
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    pictures: Pictures,
 }
 
 impl Run {
     pub fn execute(self, app: &App) -> Result<()> {
-        let outputs = [&self.events, &self.wells_out].into_iter().flatten();
+        let outputs = [&self.events, &self.wells_out].into_iter().flatten().chain(self.pictures.outputs());
         output::check_paths(self.start.inputs(), outputs.clone())?;
         let mut launched =
             self.start.launch(app, if self.watch { Modding::Live } else { Modding::Strict })?;
         let mut log = self.events.as_deref().map(EventLog::create).transpose()?;
-        live(&mut launched, self.length, &progress_bar(), |_, events| {
+        let mut studio = self.pictures.start(&launched.scenario)?;
+        live(&mut launched, self.length, &progress_bar(), |snapshot, events| {
+            studio.see(snapshot)?;
             log.as_mut().map_or(Ok(()), |log| log.write(events))
         })?;
 
         let snapshot = launched.simulation.snapshot();
+        studio.finish(snapshot)?;
         if let Some(path) = &self.wells_out {
             let mut wells: Vec<_> = snapshot.read::<Wells>().born().map(WellInfo::from).collect();
             wells.sort_by_key(|well| well.rank);

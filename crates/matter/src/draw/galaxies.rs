@@ -80,7 +80,7 @@ fn specks(heart: &Well, disk: &Disk, look: &MatterLook, scene: &mut Scene) {
     }
     let points = disk.radius * seen.scale / projection.viewport.scale;
     let (count, cells) =
-        ((0.2 * points * points).min(MOST_SPECKS), disk.radius / projection.cell_size(disk.at.row));
+        ((0.14 * points * points).min(MOST_SPECKS), disk.radius / projection.cell_size(disk.at.row));
     let lights = [disk.outer, Ink { color: look.dense_gas_color, ..disk.outer }].map(Ink::light);
     scene.points.extend((0..count.ceil() as u32).map(|speck| {
         let chance =

@@ -82,13 +82,13 @@ impl Density {
         for ((halo, wide), vast) in halos.nodes_mut().iter_mut().zip(self.wide.nodes()).zip(vast.nodes()) {
             let (wide, vast) = (wide.element_sum(), vast.element_sum());
             let tint =
-                (thin * Vec3A::new(1.0, 1.8, 1.0)).lerp(dense, 0.5 * rise(vast + 0.3 * wide, 4.0).powi(2));
-            *halo = tint * (0.13 * rise(vast, 1.2) + 0.1 * rise(wide, 8.0)) * nebula;
+                (thin * Vec3A::new(1.0, 1.8, 1.0)).lerp(dense, 0.6 * rise(vast + 0.3 * wide, 2.5).powi(2));
+            *halo = tint * (0.15 * rise(vast, 2.2) + 0.1 * rise(wide, 8.0)) * nebula;
         }
         scene.skin.add_coarse(MIDDLE, |node| {
             let (soft, halo) = (self.soft[node], halos.sample(Skin::spot(MIDDLE, node)) * wisps[node]);
             let (cloud, knot) = (rise(soft.x, 2.5).powi(3), rise(soft.x, 11.0).powi(2));
-            let gas = thin * (0.8 * cloud * (1.0 - knot)) + dense * (0.5 * knot);
+            let gas = thin * (1.1 * cloud * (1.0 - knot)) + dense * (0.7 * knot);
             (halo + gas * (1.0 - rise(soft.y + soft.z, 15.0))) * haze
                 + starlight(soft, 90.0) * (0.55 * haze.sqrt())
         });

@@ -29,7 +29,7 @@ nullwell_core::settings! {
         /// How brightly stars glow together.
         starlight: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// The radius of a star.
-        star_size: f64 = 1.2 => range(0.0, 10.0).slider(0.5, 4.0).unit("points");
+        star_size: f64 = 1.0 => range(0.0, 10.0).slider(0.5, 4.0).unit("points");
         /// A parcel of gas is drawn out along the way that it goes in this time.
         streak: f64 = 4.0 => range(0.0, 50.0).slider(0.0, 20.0).unit("steps");
         /// The strength of the arms that are drawn round a galaxy's heart. They are a picture, not matter.

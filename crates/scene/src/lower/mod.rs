@@ -1,6 +1,7 @@
 //! From a scene to triangles: every shape is made here, once for all renderers.
 
 mod atlas;
+mod paths;
 mod round;
 mod skin;
 mod sprites;
@@ -64,7 +65,8 @@ impl Scene {
         let mut pen = Pen { projection: &self.projection, batch: Batch::default() };
         pen.batch.vertices.reserve(3 * self.points.len() + (1 << 16));
         pen.rim(self.rim);
-        self.lines.iter().for_each(|line| pen.line(line));
+        let paths = paths::Paths::new(self);
+        self.lines.iter().for_each(|line| pen.line(line, paths.places(line)));
         self.points.iter().for_each(|point| pen.point(point));
         self.sprites.iter().for_each(|sprite| pen.sprite(sprite));
         self.disks.iter().for_each(|disk| pen.disk(disk));

@@ -19,8 +19,6 @@ pub(super) struct Knot {
 const LEAST_WIDTH: f32 = 1.5;
 /// The points of width up to which a line is drawn plainly.
 const FINE_WIDTH: f32 = 2.0;
-/// A line is cut into pieces no longer than this share of the rows, so that it hugs the skin.
-const LONGEST_PIECE: f64 = 1.0 / 48.0;
 
 impl Pen<'_> {
     /// Joins knots. With a `Glow` profile the ribbon is a haze, and with a `Dot` a line.
@@ -65,11 +63,11 @@ impl Pen<'_> {
         self.ribbon(knots, Profile::Dot);
     }
 
-    pub(super) fn line(&mut self, line: &Line) {
+    pub(super) fn line(&mut self, line: &Line, places: Vec<(f32, Vector)>) {
         let (projection, light) = (self.projection, line.ink.light());
-        let (torus, viewport) = (projection.surface.torus, projection.viewport);
+        let viewport = projection.viewport;
         let (mut run, mut last): (Vec<Knot>, Option<(Vector, Projected, Knot)>) = (Vec::new(), None);
-        for (along, at) in pieces(line, torus) {
+        for (along, at) in places {
             let seen = projection.project(at);
             let width = projection.pixels(line.width, &seen);
             let strength = horizon_fade(&seen) * if line.fades { along * along } else { 1.0 };
@@ -131,20 +129,4 @@ impl Pen<'_> {
         };
         self.ribbon(&knots.unwrap_or_default(), Profile::Dot);
     }
-}
-
-/// The places along a line, unwrapped and close together, each with how far along it is.
-fn pieces(line: &Line, torus: nullwell_grid::Torus) -> Vec<(f32, Vector)> {
-    let Some(&first) = line.path.first() else { return Vec::new() };
-    let (mut places, mut at) = (vec![(0.0, torus.wrap(first))], torus.wrap(first));
-    let (longest, legs) = (LONGEST_PIECE * torus.size().row, (line.path.len() - 1) as f64);
-    for (leg, next) in line.path[1..].iter().enumerate() {
-        let step = torus.offset(torus.wrap(at), torus.wrap(*next));
-        let count = (step.length() / longest).ceil();
-        for share in (1..=count as u32).map(|piece| f64::from(piece) / count) {
-            places.push((((leg as f64 + share) / legs) as f32, at + step * share));
-        }
-        at += step;
-    }
-    places
 }

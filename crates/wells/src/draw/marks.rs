@@ -98,6 +98,13 @@ impl<'a> Marks<'a> {
         }
     }
 
+    pub fn lens(&self, well: &Well, projection: &Projection) -> Option<Lens> {
+        let cells = (2.0 * self.constants.horizon(well.mass) * self.look.lens_distance).sqrt() as f32;
+        let at = projection.surface.torus.wrap(self.shot.advance(well.at, well.velocity));
+        (cells * projection.points_per_cell() > 1.0)
+            .then(|| Lens { at, radius: cells * projection.surface.cell_width() })
+    }
+
     fn body(&self, well: &Well, scale: f64, scene: &Scene) -> Body {
         let (look, surface, scale) =
             (&self.look, scene.projection.surface, scale * f64::from(scene.mark_scale));
@@ -137,7 +144,7 @@ impl<'a> Marks<'a> {
         let turn = look.turn * FRAMES_A_SECOND * self.shot.age(0) + well.id.0 as f64;
         Disk {
             at: body.at,
-            radius: reach.max(look.clearance * body.shadow()) as f32,
+            radius: reach.max(look.clearance * body.core) as f32,
             turn: (turn % TAU) as f32,
             mirrored: well.spin[2] > 0.0,
             spiral: Spiral {

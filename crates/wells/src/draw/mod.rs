@@ -12,6 +12,9 @@ use nullwell_core::{Builder, Snapshot};
 use nullwell_model::{Activity, Census, Epoch, Life, Thresholds, WellKind, Wells};
 use nullwell_scene::{Drawing, Readout, Scene, Shot};
 
+/// Only so many of the heaviest wells bend the skin.
+const MOST_LENSES: u32 = 8;
+
 pub(crate) fn register(builder: &mut Builder) {
     builder.settings::<WellLook>().settings::<DiskLook>().settings::<ShineLook>().settings::<HoopLook>();
     builder.rule::<StyleRule>().draw(paint);
@@ -34,6 +37,9 @@ fn paint(shot: &Shot, scene: &mut Scene) {
             placed: well.placed,
             selected: shot.selected == Some(well.id.0),
         };
+        if look.lensing && sighting.heavy && well.rank <= MOST_LENSES {
+            scene.lenses.extend(marks.lens(well, &scene.projection));
+        }
         marks.paint(well, activity, rule.apply(&sighting, |sighting| look.style(sighting)), scene);
     }
     scene.readouts.extend(readout(

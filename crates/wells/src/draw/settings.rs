@@ -2,7 +2,7 @@ use nullwell_core::Color;
 
 nullwell_core::settings! {
     /// Which wells are drawn, and their cores and rings.
-    pub struct WellLook in "look.wells" {
+    pub struct WellLook in "look.wells" for level {
         /// A well that the player or a mod placed, or that is selected, is always drawn.
         draw_placed: bool = true;
         /// What a mark inside a galaxy is multiplied by.
@@ -41,6 +41,10 @@ nullwell_core::settings! {
         ascendant_color: Color = Color::hex(0xffe3a0);
         /// The opacity of the ring of a light or stellar well, or of one inside a galaxy.
         faint_ring: f64 = 0.75 => range(0.0, 1.0);
+        /// Heavy wells bend the picture of the skin round them, as a point lens does.
+        lensing: bool = true;
+        /// How far behind its lenses the skin seems to lie. An Einstein ring's radius is √(2 · horizon · this).
+        lens_distance: f64 = 8.0 * level.scale() => range(0.0, 10_000.0).slider(0.0, 60.0 * level.scale()).unit("cells");
         /// The colour of a well's label.
         label_color: Color = Color::hex(0xdfe8ff);
     }

@@ -1,0 +1,174 @@
+//! `--png` and `--gif`: a run's pictures, drawn on the CPU.
+
+use crate::output;
+use crate::scenario::Scenario;
+use anyhow::{Context, Result, bail, ensure};
+use nullwell_core::Snapshot;
+use nullwell_model::Wells;
+use nullwell_render_soft::{Gif, render, write_png};
+use nullwell_scene::{Camera, Picture, Scene, Shot, View, Viewport};
+use nullwell_script::Looks;
+use std::fs::File;
+use std::io::{BufWriter, Seek};
+use std::path::PathBuf;
+
+const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
+const PNG_SIZE: Viewport = Viewport::new(1280, 720);
+const GIF_SIZE: Viewport = Viewport::new(640, 360);
+/// Frames that stand for more time than this play as a time-lapse.
+const LONGEST_FRAME_SECONDS: f64 = 0.1;
+
+/// The options for pictures.
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Pictures")]
+pub(crate) struct Pictures {
+    /// Draw the last step
+    #[arg(long, value_name = "FILE.png")]
+    png: Option<PathBuf>,
+
+    /// Film the run
+    #[arg(long, value_name = "FILE.gif")]
+    gif: Option<PathBuf>,
+
+    /// Steps between the GIF's frames [default: 3]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    every: Option<u32>,
+
+    /// On the torus, or laid flat [default: the scenario's]
+    #[arg(long, value_name = "3d|2d")]
+    view: Option<View>,
+
+    /// Keep the well of this rank in the middle, close up; 1 is the heaviest
+    #[arg(long, value_name = "RANK", value_parser = clap::value_parser!(u32).range(1..))]
+    follow: Option<u32>,
+
+    /// Enlarge by this much, where 1 shows the whole [default: the scenario's]
+    #[arg(long, value_name = "X", value_parser = parse_zoom)]
+    zoom: Option<f32>,
+
+    /// In pixels [default: 1280x720 for a PNG, 640x360 for a GIF]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<Viewport>,
+}
+
+fn parse_zoom(text: &str) -> Result<f32> {
+    let (least, most) = Camera::ZOOMS.into_inner();
+    let zoom = text.parse().ok().filter(|zoom| Camera::ZOOMS.contains(zoom));
+    zoom.with_context(|| format!("expected a number from {least} to {most}"))
+}
+
+fn parse_size(text: &str) -> Result<Viewport> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some((width.trim().parse().ok()?, height.trim().parse().ok()?)));
+    let (width, height) = sides.context("expected a width and a height, such as 1280x720")?;
+    let (least, most) = SIDES.into_inner();
+    ensure!(
+        SIDES.contains(&width) && SIDES.contains(&height),
+        "each side must be from {least} to {most} pixels"
+    );
+    // A large picture is the same picture, finer: its lines and letters grow with it.
+    let scale = (PNG_SIZE.size().recip() * Viewport::new(width, height).size()).min_element().max(1.0);
+    Ok(Viewport { width, height, scale })
+}
+
+impl Pictures {
+    /// The files that it writes.
+    pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> + Clone {
+        self.png.iter().chain(&self.gif)
+    }
+
+    /// Gets ready to draw a run of this scenario.
+    pub fn start(&self, scenario: &Scenario) -> Result<Studio<'_>> {
+        let film = self.gif.as_ref().map(|_| {
+            let (reel, size) = (
+                tempfile::tempfile().context("cannot make a draft of the GIF")?,
+                self.size.unwrap_or(GIF_SIZE),
+            );
+            anyhow::Ok((Gif::new(BufWriter::new(reel.try_clone()?), size.width, size.height)?, reel))
+        });
+        let (camera, every) = (scenario.camera(), self.every.unwrap_or(3));
+        Ok(Studio {
+            options: self,
+            camera: Camera { view: self.view.unwrap_or(camera.view), ..camera },
+            looks: Looks::default(),
+            film: film.transpose()?,
+            every: every.into(),
+            frame_seconds: (f64::from(every) / scenario.pace()).min(LONGEST_FRAME_SECONDS),
+            steps_seen: 0,
+            has_followed: false,
+        })
+    }
+}
+
+/// Draws a run's pictures as it goes. No file is touched until it finishes.
+pub(crate) struct Studio<'a> {
+    options: &'a Pictures,
+    camera: Camera,
+    looks: Looks,
+    /// The GIF so far, and the nameless file that it is in.
+    film: Option<(Gif<BufWriter<File>>, File)>,
+    every: u64,
+    frame_seconds: f64,
+    steps_seen: u64,
+    has_followed: bool,
+}
+
+impl Studio<'_> {
+    /// Takes in the start of the run, and then each step.
+    pub fn see(&mut self, snapshot: &Snapshot) -> Result<()> {
+        if self.film.is_some() && self.steps_seen.is_multiple_of(self.every) {
+            let frame = self.draw(snapshot, GIF_SIZE)?;
+            self.film.iter_mut().try_for_each(|(gif, _)| gif.add(&frame, self.frame_seconds))?;
+        }
+        self.steps_seen += 1;
+        Ok(())
+    }
+
+    /// Writes the files.
+    pub fn finish(mut self, last: &Snapshot) -> Result<()> {
+        if let Some(path) = &self.options.png {
+            let picture = self.draw(last, PNG_SIZE)?;
+            output::write_file(path, |to| Ok(to.write_all(&png(&picture)?)?))?;
+        }
+        if let Some((path, (gif, mut reel))) = self.options.gif.as_ref().zip(self.film) {
+            gif.finish()?;
+            reel.rewind()?;
+            output::write_file(path, |to| Ok(std::io::copy(&mut reel, to).map(drop)?))?;
+        }
+        if let Some(rank) =
+            self.options.follow.filter(|_| !self.has_followed && self.options.outputs().count() > 0)
+        {
+            output::say(format_args!("there was no Well #{rank} to follow"));
+        }
+        Ok(())
+    }
+
+    /// The scene of a snapshot as the options frame it, at `size` unless they give another.
+    pub fn compose(&mut self, snapshot: &Snapshot, size: Viewport) -> Result<Scene> {
+        if let Some(well) =
+            snapshot.read::<Wells>().born().find(|well| Some(well.rank) == self.options.follow)
+        {
+            self.camera.follow(well.at);
+            self.has_followed = true;
+        }
+        let camera = Camera { zoom: self.options.zoom.unwrap_or(self.camera.zoom), ..self.camera };
+        let shot = Shot::new(snapshot, self.looks.rules(snapshot), self.options.size.unwrap_or(size));
+        let scene = Scene::compose(&Shot { camera, ..shot });
+        match self.looks.take_failures().first() {
+            Some(failed) => bail!("{}", failed.message),
+            None => Ok(scene),
+        }
+    }
+
+    fn draw(&mut self, snapshot: &Snapshot, size: Viewport) -> Result<Picture> {
+        Ok(render(&self.compose(snapshot, size)?))
+    }
+}
+
+/// Encoded apart from the writing, so that a closed pipe is still known for what it is.
+fn png(picture: &Picture) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write_png(picture, &mut bytes)?;
+    Ok(bytes)
+}
