@@ -664,7 +664,7 @@ declare settings: {
 			winding: number,
 		},
 		field: {
-			--- How strongly the web and the paint still show once matter has come.
+			--- How strongly the web still show once matter has come.
 			afterglow: number,
 			--- The colour of the Data Nova.
 			data_nova_color: string,
@@ -676,6 +676,8 @@ declare settings: {
 			front_other_color: string,
 			--- The colour of the haze along it.
 			haze_color: string,
+			--- The colour that drifts through that haze.
+			haze_other_color: string,
 			--- How long a nova takes to die down.
 			nova_duration: number,
 			--- The colour of paint.
@@ -704,12 +706,18 @@ declare settings: {
 			width: number,
 		},
 		matter: {
+			--- How fast the arms turn.
+			arm_turn: number,
+			--- The strength of the arms that are drawn round a galaxy's heart. They are a picture, not matter.
+			arms: number,
 			--- The colour of dense gas.
 			dense_gas_color: string,
 			--- The colour of thin gas.
 			gas_color: string,
 			--- How brightly gas glows.
 			gas_glow: number,
+			--- The strength of the wide haze round all matter.
+			nebula: number,
 			--- The colour of old stars.
 			old_color: string,
 			--- The most parcels that are drawn as points. The rest still glow.
@@ -802,13 +810,13 @@ declare settings: {
 			jet_most: number,
 			--- The width of a jet.
 			jet_width: number,
-			--- How far a quasar's glow reaches past its core at e = 0.
+			--- How much wider than its core a quasar's glow is at e = 0.
 			quasar_base: number,
 			--- The colour of a quasar's glow and jets.
 			quasar_color: string,
 			--- What e = 1 adds to that.
 			quasar_gain: number,
-			--- How far a Seyfert's glow reaches past its core at e = 0.
+			--- How much wider than its core a Seyfert's glow is at e = 0.
 			seyfert_base: number,
 			--- The colour of a Seyfert's glow.
 			seyfert_color: string,
@@ -874,6 +882,10 @@ declare settings: {
 			heavy_from: number,
 			--- The colour of a well's label.
 			label_color: string,
+			--- How far behind its lenses the skin seems to lie. An Einstein ring's radius is √(2 · horizon · this).
+			lens_distance: number,
+			--- Heavy wells bend the picture of the skin round them, as a point lens does.
+			lensing: boolean,
 			--- What an Ascendant Well's ring is multiplied by.
 			ring_ascendant: number,
 			--- A ring is pushed out to at least this many radii of its core.

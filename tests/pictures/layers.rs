@@ -2,10 +2,10 @@
 
 use super::*;
 use nullwell::core::Color;
-use nullwell::model::{Life, Lit, Parcels, Well, WellId, Wells};
+use nullwell::model::{Life, Lit, Parcels, Spot, Well, WellId, Wells};
 use nullwell::protos::{Proto, Protos};
 use nullwell::ripples::SendRipple;
-use nullwell::scene::{Line, Skin, Tip, Vec2};
+use nullwell::scene::{Line, Tip, Vec2};
 use nullwell::strings::StringSettings;
 
 /// Proto 3, of mass 3: its mark is 0.011 and its glow 0.062.
@@ -14,6 +14,17 @@ fn one_proto() -> Simulation {
     let proto = Proto { id: WellId(3), at: NEAR, mass: 3.0, forms: 0, fails: None };
     life.world().write::<Protos>().standing.push(proto);
     life
+}
+
+fn stars(spots: Vec<Spot>) -> Parcels {
+    let count = spots.len();
+    Parcels {
+        spots,
+        velocities: vec![[0.0; 2]; count],
+        masses: vec![1.0; count],
+        since: vec![0; count],
+        gas_count: 0,
+    }
 }
 
 fn lines_of(scene: &Scene, color: Color) -> Vec<&Line> {
@@ -121,14 +132,7 @@ fn a_string_is_its_own_filament_in_its_tiers_hue_on_gold_cells() {
     }
     let gold = |scene: &Scene| scene.skin.0[[60, 119]].x - scene.skin.0[[60, 119]].z;
     assert!(gold(&scene(&life)) > 0.1);
-    let star = Parcels {
-        spots: vec![[0; 2]],
-        velocities: vec![[0.0; 2]],
-        masses: vec![1.0],
-        since: vec![0],
-        gas_count: 0,
-    };
-    *life.world().write::<Parcels>() = star;
+    *life.world().write::<Parcels>() = stars(vec![[0; 2]]);
     assert!(gold(&scene(&life)) <= 0.0);
 }
 
@@ -153,7 +157,7 @@ fn the_torus_grows_until_the_data_nova_and_both_novas_light_the_picture() {
     let (mut tubes, mut brightness) = (Vec::new(), Vec::new());
     set(&mut life, "look.field.nova_duration", 1.0);
     while life.snapshot().step() <= physical_nova {
-        let scene = shoot(life.snapshot(), |shot| shot.viewport = Viewport::new(64, 36));
+        let scene = shoot(life.snapshot(), |shot| shot.viewport = Viewport::new(480, 270));
         tubes.push(scene.projection.surface.tube);
         brightness.push(nullwell_render_soft::render(&scene).rgb.into_iter().map(u32::from).sum::<u32>());
         life.step();
@@ -202,21 +206,26 @@ fn stars_past_the_limit_are_thinned_by_what_a_sort_keeps() {
 
 #[test]
 fn a_galaxy_glows_and_a_click_anywhere_in_it_picks_its_heart() {
-    let life = lived(6, 1300);
-    let (scene, wells) = (flat(&life), life.snapshot().read::<Wells>());
-    let torus = scene.projection.surface.torus;
-    let is_alone = |heart: &&Well| {
-        wells.born().all(|other| other.id == heart.id || torus.distance(other.at, heart.at) > 16.0)
-    };
-    let heart = wells
-        .born()
-        .filter(|well| well.heart)
-        .filter(is_alone)
-        .max_by(|a, b| a.galaxy.total_cmp(&b.galaxy))
-        .unwrap();
-    let pick =
-        |cells| scene.pick(scene.projection.project_beside(heart.at, Vector::new(cells, 0.0), 0.0).pixel);
-    assert_eq!((pick(7.5), pick(8.5)), (Some(heart.id.0), None));
-    let mean = scene.skin.0.nodes().iter().map(|light| light.x).sum::<f32>() / Skin::SHAPE.cells() as f32;
-    assert!(scene.skin.0.sample(torus.spot(heart.at)).x > 10.0 * mean);
+    let life = bare(6);
+    life.world().write::<Wells>().insert(Well {
+        id: WellId(1),
+        at: NEAR,
+        mass: 9.0,
+        rank: 1,
+        galaxy: 900.0,
+        heart: true,
+        ..Well::default()
+    });
+    let torus = life.snapshot().read::<Life>().torus;
+    *life.world().write::<Parcels>() = stars(
+        (0..900)
+            .map(f64::from)
+            .map(|star| torus.spot(NEAR + Vector::at_angle(star) * (star / 150.0)))
+            .collect(),
+    );
+    let scene = flat(&life);
+    let pick = |cells| scene.pick(scene.projection.project(NEAR + Vector::new(cells, 0.0)).pixel);
+    assert_eq!((pick(7.5), pick(8.5)), (Some(1), None));
+    let glow = |cells| scene.skin.0.sample(torus.spot(NEAR + Vector::new(cells, 0.0))).x;
+    assert!(glow(3.0) > 0.1 && glow(3.0) > 5.0 * glow(15.0) && glow(120.0) == 0.0);
 }

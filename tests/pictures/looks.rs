@@ -2,7 +2,7 @@
 
 use super::*;
 use nullwell::core::settings::{Declaration, Kind};
-use nullwell::model::{Well, WellId, WellKind, Wells};
+use nullwell::model::{BitGrid, Lit, Torus, Well, WellId, WellKind, Wells};
 use nullwell::scene::{Label, Triangles};
 
 /// A universe, and how it is seen.
@@ -34,7 +34,15 @@ fn stages() -> Vec<Stage> {
         (0..steps).for_each(|_| life.step());
         life
     };
-    let mut zoo = small(500);
+    let with_string = || {
+        let mut life = small(400);
+        life.world().write::<Lit>().0 =
+            BitGrid::from_fn(Torus::with_rows(64), |[row, col]| row == 26 && (50..80).contains(&col));
+        life.apply(nullwell::wells::SpawnWell { mass: 1.0, ..Default::default() }).unwrap();
+        (0..6).for_each(|_| life.step());
+        life
+    };
+    let mut zoo = with_string();
     zoo.apply(nullwell::ripples::SendRipple { row: 10.0, col: 64.0, share: 0.01 }).unwrap();
     set(&mut zoo, "look.labels", true);
     let plain = Well { mass: 20.0, rank: 9, placed: true, ..Well::default() };
@@ -51,7 +59,7 @@ fn stages() -> Vec<Stage> {
             if index < 5 { Vector::new(22.0, 52.0 + 4.0 * f64::from(index)) } else { Vector::new(33.0, 0.0) };
         zoo.world().write::<Wells>().insert(Well { id: WellId(9001 + u64::from(index)), at, ..well });
     }
-    let mut classic = small(500);
+    let mut classic = with_string();
     set(&mut classic, "look.strings.line", "chord");
     set(&mut classic, "look.strings.gold_until", 1.0);
     let (torus, flat) = (|life| Stage(life, View::Torus), |life| Stage(life, View::Flat));
