@@ -12,7 +12,8 @@ type Place = { row: number, col: number }
 local function rows_apart(a: Place, b: Place): number
 	local life = world.life()
 	local down, across = math.abs(a.row - b.row), math.abs(a.col - b.col)
-	down, across = math.min(down, life.rows - down), math.min(across, life.cols - across)
+	down = math.min(down, life.rows - down)
+	across = math.min(across, life.cols - across)
 	return math.sqrt(down * down + across * across) / life.rows
 end
 
@@ -34,14 +35,16 @@ local function sink(ball: WellInfo)
 end
 
 on("well_born", function(well: WellBorn)
-	if well.placed and store.ring then
+	local ring: Place? = store.ring
+	if ring and well.placed then
 		store.shots = (store.shots or 0) + 1
-		store.ball = if rows_apart({ row = well.row, col = well.col }, store.ring) > TEE then well.id else nil
+		store.ball = if rows_apart({ row = well.row, col = well.col }, ring) > TEE then well.id else nil
 	end
 end)
 
 on("step", function()
-	local ball = if store.ball then world.well(store.ball) else nil
+	local id: number? = store.ball
+	local ball = if id then world.well(id) else nil
 	if ball and rows_apart({ row = ball.row, col = ball.col }, store.ring) < RADIUS then
 		sink(ball)
 	elseif not store.hole and world.life().epoch == "physical" then

@@ -5,7 +5,7 @@ use crate::host::{self, Host};
 use crate::source::in_load_order;
 use crate::vm::{Loaded, Vm};
 use crate::{ModEntry, ModFailed, ModLoaded, ModStatus, Mods, Stores};
-use nullwell_core::settings::{Layers, ModLayer, Settings};
+use nullwell_core::settings::{Change, Layers, LiveEdit, ModLayer, Settings};
 use nullwell_core::{Result, World};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -62,7 +62,10 @@ pub(crate) fn arrange(world: &World, mods: Mods, cause: Cause) -> Result {
     }
 
     let saved = if let Cause::Saved(name) = cause { Some(name) } else { None };
-    world.configure(|all| all.replace_mods(layers, saved))?;
+    world.configure(|all| {
+        all.replace_mods(layers, saved);
+        drop_outdated_edits(all);
+    })?;
     *world.write::<Mods>() = Mods(entries);
     for (name, store) in stores {
         world.write::<Stores>().keep(&name, store);
@@ -71,6 +74,17 @@ pub(crate) fn arrange(world: &World, mods: Mods, cause: Cause) -> Result {
     news.into_iter().for_each(|loaded| world.emit(loaded));
     failures.into_iter().for_each(|failed| world.emit(failed));
     Ok(())
+}
+
+/// A slider's old place must not hold up a mod that has changed that slider's range or kind.
+fn drop_outdated_edits(Layers { mods, live, .. }: &mut Layers) {
+    live.retain(|LiveEdit { assignment, .. }| {
+        let mut declarations = mods.iter().flat_map(|layer| &layer.declarations);
+        match (&assignment.change, declarations.find(|declared| declared.name == assignment.name)) {
+            (Change::Set(value), Some(declared)) => declared.check(value).is_ok(),
+            _ => true,
+        }
+    });
 }
 
 /// The mod as it runs now, if loading it again would make no difference.

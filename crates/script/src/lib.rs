@@ -55,6 +55,7 @@ mod host;
 pub mod limits;
 mod looks;
 mod mods;
+mod needs;
 mod outline;
 mod rules;
 mod source;

@@ -2,13 +2,14 @@
 //!
 //! The text that runs has two additions, each on the line where it belongs, so line numbers stand:
 //! - A function starts with a probe. While `__probing` is set, it only returns the outer variables
-//!   that it uses, so that they can be [sealed](crate::vm).
+//!   that it uses, so that they can be [sealed](crate::vm), and its [needs](crate::needs).
 //! - What a `for … in` visits goes through `__each`, which gives tables one order.
 
+use crate::needs::paths_used;
 use full_moon::ast::luau::{ConstAssignment, ConstFunction};
 use full_moon::ast::{self, Block, Call, Expression, FunctionArgs, Parameter, Prefix, Suffix, Var};
 use full_moon::node::Node;
-use full_moon::tokenizer::{TokenReference, TokenType};
+use full_moon::tokenizer::{Lexer, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 use std::collections::BTreeMap;
 
@@ -46,7 +47,12 @@ impl Outline {
             })?;
             let tree = full_moon::parse(text)
                 .map_err(|errors| format!("{}: {}", errors[0].range().0.line(), errors[0].error_message()))?;
+            let tokens = Lexer::new(text, full_moon::LuaVersion::new()).collect().unwrap();
+            let words = (tokens.iter().filter(|token| !token.token_type().is_trivia()))
+                .map(|token| (token.start_position().bytes(), token.end_position().bytes()))
+                .map(|(start, end)| (start, &text[start..end]));
             let mut walk = Walk::default();
+            (walk.word_starts, walk.words) = words.unzip();
             walk.visit_ast(&tree);
             Ok(walk.finish(text))
         };
@@ -61,12 +67,16 @@ impl Outline {
 struct OpenFunction {
     /// How many scopes lie outside it.
     depth: usize,
+    parameters: Vec<String>,
     /// Each outer variable, with the line of its strongest use.
     outer: BTreeMap<String, (Use, usize)>,
 }
 
 #[derive(Default)]
-struct Walk {
+struct Walk<'a> {
+    /// The file's tokens, and the byte at which each starts.
+    words: Vec<&'a str>,
+    word_starts: Vec<usize>,
     outline: Outline,
     scopes: Vec<Vec<String>>,
     functions: Vec<OpenFunction>,
@@ -79,7 +89,7 @@ fn word(token: &TokenReference) -> String {
     token.token().to_string()
 }
 
-impl Walk {
+impl Walk<'_> {
     fn declare<'a>(&mut self, names: impl IntoIterator<Item = &'a TokenReference>) {
         if let Some(scope) = self.scopes.last_mut() {
             scope.extend(names.into_iter().map(word));
@@ -121,7 +131,7 @@ impl Walk {
     }
 }
 
-impl Visitor for Walk {
+impl Visitor for Walk<'_> {
     fn visit_block(&mut self, block: &Block) {
         self.scopes.push(self.heads.remove(&std::ptr::from_ref(block)).unwrap_or_default());
     }
@@ -170,16 +180,24 @@ impl Visitor for Walk {
             _ => None,
         });
         self.declare_in(body.block(), names);
-        self.functions.push(OpenFunction { depth: self.scopes.len(), outer: BTreeMap::new() });
+        let parameters = self.heads[&std::ptr::from_ref(body.block())].clone();
+        self.functions.push(OpenFunction { depth: self.scopes.len(), parameters, outer: BTreeMap::new() });
     }
 
     fn visit_function_body_end(&mut self, body: &ast::FunctionBody) {
-        let outer = self.functions.pop().into_iter().flat_map(|function| function.outer);
-        let records: String = outer
-            .map(|(name, (how, line))| format!("{{\"{name}\", {}, {line}, {name}}},", how as u8))
-            .collect();
-        let start = body.block().start_position().unwrap_or(body.end_token().token().start_position());
-        self.insertions.push((start.bytes(), format!(" if __probing then return {{{records}}} end ")));
+        let Some(OpenFunction { parameters, outer, .. }) = self.functions.pop() else { return };
+        let record = |(name, (how, line))| format!("{{'{name}', {}, {line}, {name}}},", how as u8);
+        let records: String = outer.into_iter().map(record).collect();
+
+        let end = body.end_token().token().start_position();
+        let start = body.block().start_position().unwrap_or(end).bytes();
+        let [first, last] =
+            [start, end.bytes()].map(|at| self.word_starts.partition_point(|&word| word < at));
+        let words = &self.words[first..last];
+        let [input, default] = [0, 1].map(|index| parameters.get(index).map_or("", String::as_str));
+        let paths = paths_used(words, input, default).filter(|_| !words.contains(&"..."));
+        let paths = paths.map_or("nil".into(), |paths| format!("'{}'", paths.join(" ")));
+        self.insertions.push((start, format!(" if __probing then return {{{records}}}, {paths} end ")));
     }
 
     fn visit_assignment(&mut self, assignment: &ast::Assignment) {
@@ -211,7 +229,7 @@ impl Visitor for Walk {
     }
 }
 
-impl Walk {
+impl Walk<'_> {
     fn note_call(&mut self, callee: &Prefix, first: Option<&Suffix>) {
         let (Prefix::Name(name), Some(Suffix::Call(Call::AnonymousCall(arguments)))) = (callee, first) else {
             return;

@@ -2,7 +2,7 @@
 
 use crate::datum::Datum;
 use crate::vm::{Access, Caller, Vm, to_lua};
-use mlua::{ExternalResult, Function, Lua, Value};
+use mlua::{ExternalResult, Lua, Value};
 use nullwell_core::{RuleCall, RuleOverride, Rules, Snapshot, Value as Json};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -12,10 +12,9 @@ pub(crate) fn is_look(rule: &str) -> bool {
     rule.starts_with("look.")
 }
 
-/// One mod's version of a rule.
+/// One mod's place in a chain.
 struct Link {
     vm: Rc<Vm>,
-    function: Function,
     caller: Caller,
 }
 
@@ -23,9 +22,9 @@ struct Link {
 pub(crate) fn overrides(vms: &[Rc<Vm>], wanted: impl Fn(&str) -> bool) -> Rules {
     let mut chains: BTreeMap<String, Vec<Link>> = BTreeMap::new();
     for vm in vms {
-        for (name, function) in vm.hooks.rules.iter().filter(|(name, _)| wanted(name)) {
-            let link = Link { vm: vm.clone(), function: function.clone(), caller: Caller::default() };
-            chains.entry(name.clone()).or_default().push(link);
+        for rule in vm.hooks.rules.iter().filter(|rule| wanted(&rule.name)) {
+            let link = Link { vm: vm.clone(), caller: Caller::new(rule.clone()) };
+            chains.entry(rule.name.clone()).or_default().push(link);
         }
     }
     let replacement = |(name, links): (String, Vec<Link>)| {
@@ -54,15 +53,20 @@ impl Chain<'_> {
     fn decide(mut self) -> Option<Json> {
         while let Some((link, earlier)) = self.links.split_last() {
             self.links = earlier;
-            let answer = link.vm.enter(Access::Ask(self.snapshot, Some(&self)), &link.function, |lua| {
-                let input = self.input.map_or(self.call.input(), |input| input);
-                self.accept(&link.caller.call(lua, &link.vm, &link.function, input)?)
-            });
+            let answer =
+                link.vm.enter(Access::Ask(self.snapshot, Some(&self)), &link.caller.rule.function, |lua| {
+                    self.accept(&link.caller.call(lua, &link.vm, self.input())?)
+                });
             if answer.is_some() {
                 return answer;
             }
         }
         None
+    }
+
+    /// What the link after these is told.
+    pub fn input(&self) -> &dyn erased_serde::Serialize {
+        self.input.map_or(self.call.input(), |input| input)
     }
 
     fn accept(&self, answer: &Value) -> mlua::Result<Json> {

@@ -71,10 +71,14 @@ pub(super) fn setting_type(declaration: &Declaration) -> String {
 fn request_type(shapes: &mut Shapes, request: &Signature) -> String {
     let fields = shapes.fields_of(&(request.input)());
     let output = Some(shapes.of(&(request.output)())).filter(|output| output != "nil").unwrap_or("()".into());
-    let table = inline(&fields);
-    match table.trim_matches(['{', '}']).is_empty() {
-        true => format!("() -> {output}"),
-        false => format!("((fields: {table}) -> {output}) & (({}) -> {output})", &table[2..table.len() - 2]),
+    let (table, is_plain) = (inline(&fields), fields.iter().all(|field| !field.luau.ends_with('?')));
+    match fields[..] {
+        [] => format!("() -> {output}"),
+        _ if is_plain => {
+            format!("((fields: {table}) -> {output}) & (({}) -> {output})", &table[2..table.len() - 2])
+        }
+        // Luau's checker cannot match a table that leaves fields out against an overload.
+        _ => format!("(fields: {table}) -> {output}"),
     }
 }
 

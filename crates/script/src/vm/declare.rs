@@ -1,8 +1,10 @@
 //! `rules`, `forces`, `require` and `after`: what a mod declares while it loads.
 
+use super::RuleHook;
 use super::frame::{self, Frame, calling_line, refuse};
 use super::settings::check_group;
 use crate::forces::Force;
+use crate::needs::Needs;
 use crate::source::required_file;
 use mlua::{ExternalResult, Lua, LuaSerdeExt, Table, Value, Variadic};
 use nullwell_core::unknown;
@@ -39,8 +41,8 @@ fn assign_rule(_: &Lua, frame: Frame, (name, rule): (String, Value)) -> mlua::Re
         _ if rule_names(frame).all(|known| known != name) => {
             refuse(unknown("rule", &name, rule_names(frame)))
         }
-        Value::Function(rule) => {
-            loading.hooks.borrow_mut().rules.push((name, rule));
+        Value::Function(function) => {
+            loading.hooks.borrow_mut().rules.push(RuleHook { name, function, needs: Needs::All });
             Ok(())
         }
         other => refuse(format!("rules.{name} must be a function, not a {}", other.type_name())),

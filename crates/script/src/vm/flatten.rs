@@ -1,14 +1,27 @@
 //! Takes a record apart into its shape and its values.
 
+use crate::needs::Needs;
 use mlua::{Lua, MultiValue, Value};
 use serde::ser::{Impossible, Serialize, SerializeStruct, SerializeTuple, Serializer};
 use std::fmt::Error;
+
+/// A field's name. Names are compared on every call, and so by their addresses.
+#[derive(Clone, Copy)]
+pub(super) struct Name(pub &'static str);
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
 
 /// A step in the walk through a record.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Piece {
     Open,
-    Field(&'static str),
+    Field(Name),
+    /// A field that is not needed.
+    Skipped(Name),
     Item,
     Leaf,
     Close,
@@ -17,6 +30,8 @@ pub(super) enum Piece {
 /// A serializer that refuses whatever has no fixed shape: lists, maps and variants with data.
 pub(super) struct Flat<'a> {
     pub lua: &'a Lua,
+    /// What is needed of the value that comes next.
+    pub needs: &'a Needs,
     pub shape: Vec<Piece>,
     pub leaves: MultiValue,
 }
@@ -120,7 +135,15 @@ impl SerializeStruct for &mut Flat<'_> {
     type Error = Error;
 
     fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Done {
-        value.serialize(self.mark(Piece::Field(name)))
+        let record = self.needs;
+        let Some(needs) = record.of_field(name) else {
+            self.mark(Piece::Skipped(Name(name)));
+            return Ok(());
+        };
+        self.needs = needs;
+        value.serialize(self.mark(Piece::Field(Name(name))))?;
+        self.needs = record;
+        Ok(())
     }
 
     fn end(self) -> Done {

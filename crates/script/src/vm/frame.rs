@@ -60,6 +60,14 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// The links before the rule that is running.
+    pub fn chain(self) -> mlua::Result<&'a Chain<'a>> {
+        match self.access {
+            Access::Ask(_, Some(chain)) => Ok(chain),
+            _ => refuse("`default` works only within its rule"),
+        }
+    }
+
     /// The world to change, or a refusal of `what`.
     pub fn acting(self, what: &str) -> mlua::Result<&'a World> {
         match self.access {

@@ -107,7 +107,7 @@ impl Vm {
         };
         // What it printed is sent at the next boundary.
         vm.has_run.set(true);
-        let has_looks = vm.hooks.rules.iter().any(|(name, _)| rules::is_look(name));
+        let has_looks = vm.hooks.rules.iter().any(|rule| rules::is_look(&rule.name));
         Ok(Loaded { vm, layer, witness: Witness { store, reads, has_looks }, store: left })
     }
 
@@ -136,7 +136,8 @@ impl Vm {
         self.hooks = loading.hooks.take();
         // Settling first parts the store from any table that sealing is about to freeze.
         let store = self.settle()?;
-        self.attempt(None, || seal::seal(self))?;
+        let needs = self.attempt(None, || seal::seal(self))?;
+        self.hooks.rules.iter_mut().zip(needs).for_each(|(rule, needs)| rule.needs = needs);
         self.renew();
         Some((loading.view.into_inner(), store))
     }

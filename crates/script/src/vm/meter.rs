@@ -82,6 +82,12 @@ impl Meter {
         self.charge(if after.wells == before.wells { 0 } else { after.wells as u64 })
     }
 
+    pub fn uncounted<T>(&self, run: impl FnOnce() -> T) -> T {
+        let (before, output) = (self.work.get(), run());
+        self.work.set(before);
+        output
+    }
+
     pub fn allow_calls(&self, calls: usize) {
         self.extra_work.update(|extra| extra + calls as u64 * limits::WORK_PER_CALL);
     }

@@ -26,6 +26,7 @@ pub(crate) use world::{Request, requests};
 
 use crate::datum::Datum;
 use crate::forces::Force;
+use crate::needs::Needs;
 use crate::{ModSource, limits};
 use meter::Meter;
 use mlua::{Function, Lua, LuaSerdeExt, Table, Value};
@@ -42,8 +43,16 @@ use std::sync::Arc;
 pub(crate) struct Hooks {
     pub handlers: BTreeMap<String, Vec<Function>>,
     /// In the order of their definition.
-    pub rules: Vec<(String, Function)>,
+    pub rules: Vec<RuleHook>,
     pub forces: BTreeMap<String, Force>,
+}
+
+/// One mod's version of a rule.
+#[derive(Clone)]
+pub(crate) struct RuleHook {
+    pub name: String,
+    pub function: Function,
+    pub needs: Needs,
 }
 
 pub(crate) struct Vm {

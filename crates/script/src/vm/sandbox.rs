@@ -19,6 +19,8 @@ pub(crate) struct Helpers {
     pub sample: Function,
     /// The `default` of every rule.
     pub default: Function,
+    /// Gives all of the running rule's input.
+    pub whole_input: Function,
 }
 
 /// Runs the host's own Lua, without line numbers, so that errors fall on the mod that called it.
@@ -66,10 +68,8 @@ impl Vm {
         settings::add(&lua, &host)?;
         let prelude: Table = run_host_code(&lua, include_str!("prelude.lua"), host)?;
 
-        let default = frame::function(&lua, |lua, frame, given| match frame.access {
-            super::Access::Ask(_, Some(chain)) => chain.default(lua, &given),
-            _ => frame::refuse("`default` works only within its rule"),
-        })?;
+        let default = frame::function(&lua, |lua, frame, given| frame.chain()?.default(lua, &given))?;
+        let whole_input = frame::function(&lua, |lua, frame, ()| super::to_lua(lua, frame.chain()?.input()))?;
         Ok(Self {
             hooks: super::Hooks::default(),
             helpers: Helpers {
@@ -77,6 +77,7 @@ impl Vm {
                 forget_settings: prelude.get("forget_settings")?,
                 sample: prelude.get("sample")?,
                 default,
+                whole_input,
             },
             meter: Meter::watch(&lua)?,
             globals: prelude.get("globals")?,

@@ -6,15 +6,17 @@
 use super::Vm;
 use super::fault::KEEP_IN_STORE;
 use super::frame::refuse;
+use crate::needs::Needs;
 use crate::outline::Use;
 use mlua::{Function, Table, Value};
 use std::collections::HashSet;
 use std::ffi::c_void;
 
-pub(super) fn seal(vm: &Vm) -> mlua::Result<()> {
+/// Seals the mod, and gives what each of its rules needs.
+pub(super) fn seal(vm: &Vm) -> mlua::Result<Vec<Needs>> {
     let hooks = &vm.hooks;
     let roots = (hooks.handlers.values().flatten())
-        .chain(hooks.rules.iter().map(|(_, rule)| rule))
+        .chain(hooks.rules.iter().map(|rule| &rule.function))
         .chain(hooks.forces.values().map(|force| &force.field));
     let mut waiting: Vec<Value> = roots.cloned().map(Value::Function).collect();
     let provided = provided(vm)?;
@@ -38,9 +40,15 @@ pub(super) fn seal(vm: &Vm) -> mlua::Result<()> {
             _ => {}
         }
     }
+    let needs_of = |rule: &Function| {
+        let is_probed = !provided.contains(&rule.to_pointer());
+        let (_, paths): (Value, Option<String>) = if is_probed { rule.call(())? } else { Default::default() };
+        Ok(paths.map_or(Needs::All, |paths| Needs::of_paths(&paths)))
+    };
+    let needs = hooks.rules.iter().map(|rule| needs_of(&rule.function)).collect();
     vm.globals.raw_set("__probing", false)?;
     vm.globals.set_readonly(true);
-    Ok(())
+    needs
 }
 
 /// The host's own tables and functions, the store among them.

@@ -1,5 +1,6 @@
 use crate::comets::{Universe, assert_fails};
-use nullwell_core::Configure;
+use nullwell_core::{Configure, State, World};
+use nullwell_script::{Mods, Stores};
 
 /// It leans on all that could differ in a rebuilt state: what it saw at load, key order, shared tables.
 const RESTLESS: &str = "
@@ -34,6 +35,19 @@ fn a_restored_run_goes_on_with_the_same_bits() {
         after.0.restore(before.0.snapshot().clone(), before.0.log().to_vec());
         assert_eq!(after.run(30 - stop).hash(), whole.hash(), "restored after {stop} steps");
     }
+}
+
+#[test]
+fn a_mod_is_rebuilt_from_the_bytes_of_its_state() {
+    fn recode<T: State>(world: &World) {
+        let bytes = postcard::to_stdvec(&*world.read::<T>()).unwrap();
+        *world.write::<T>() = postcard::from_bytes(&bytes).unwrap();
+    }
+    let (before, mut after) = (restless(3), Universe::new());
+    recode::<Mods>(before.0.world());
+    recode::<Stores>(before.0.world());
+    after.0.restore(before.0.snapshot().clone(), Vec::new());
+    assert_eq!(after.run(7).hash(), restless(10).hash());
 }
 
 #[test]

@@ -24,6 +24,25 @@ fn default_takes_a_changed_input_down_the_chain() {
 }
 
 #[test]
+fn a_rule_sees_all_that_it_can_name_however_it_names_it() {
+    for body in [
+        "return comet.tail[2] + comet --[[ . ]] . mass",
+        "return comet['ma' .. 'ss'] + 1",
+        "local same = comet return same.mass + 1",
+        "return tonumber(`{comet.mass}`) + 1",
+        "return (function() return comet.mass end)() + 1",
+        "local default = function(given) return given.mass end return default(comet) + 1",
+        "local function default(given) return given.mass end return default(comet) + 1",
+        "local tools = { default = function(given) return given.mass end } return tools.default(comet) + 1",
+        "return default(copy(comet))",
+        "comet.mass = 9 return default(comet) + 1",
+        "local tail = comet.tail tail[2] = 0 return default(comet) + 1",
+    ] {
+        assert_eq!(glow(&[&format!("return 100 + (function() {body} end)()")]), 111.0, "{body}");
+    }
+}
+
+#[test]
 fn a_link_that_fails_drops_out_of_the_chain() {
     assert_eq!(glow(&["return 2 * default(comet)", "error('no')", "return default(comet) + 1"]), 23.0);
 }

@@ -71,6 +71,8 @@ fn a_handler_reads_the_slider_of_its_own_setting() {
     );
     universe.run(1).0.apply(Configure::live("wind.speed", 4)).unwrap();
     assert_eq!(universe.run(1).printed(), ["1", "4"]);
+    universe.load("a", "setting('wind.speed', { default = 2, min = 0, max = 3 })").unwrap();
+    assert_eq!(universe.setting("wind.speed"), 2.0, "the slider's place is no longer in range");
 }
 
 #[test]
