@@ -1101,9 +1101,9 @@ declare rules: {
 
 declare world: {
 	--- Adds a find. With `pops` it is a notice too.
-	add_find: ((fields: { title: string, text: string?, icon: string?, pops: boolean? }) -> ()) & ((title: string, text: string?, icon: string?, pops: boolean?) -> ()),
+	add_find: (fields: { title: string, text: string?, icon: string?, pops: boolean? }) -> (),
 	--- Gives a well a new place, mass, velocity or spin.
-	change_well: ((fields: { id: WellId, row: number?, col: number?, mass: number?, v_row: number?, v_col: number?, spin: { number }? }) -> ()) & ((id: WellId, row: number?, col: number?, mass: number?, v_row: number?, v_col: number?, spin: { number }?) -> ()),
+	change_well: (fields: { id: WellId, row: number?, col: number?, mass: number?, v_row: number?, v_col: number?, spin: { number }? }) -> (),
 	--- The seed, level and lineage of the universe within a well. The parent is not changed.
 	child_of: ((fields: { id: WellId }) -> Child) & ((id: WellId) -> Child),
 	--- Takes mass from a well, and gives what is left. A well with none left is removed.
@@ -1111,9 +1111,9 @@ declare world: {
 	--- Returns to the Source now.
 	end_life: () -> (),
 	--- Erases paint, fronts and folds along a stroke.
-	erase: ((fields: { points: { Vector }, radius: number? }) -> ()) & ((points: { Vector }, radius: number?) -> ()),
+	erase: (fields: { points: { Vector }, radius: number? }) -> (),
 	--- The latest finds, oldest first.
-	finds: ((fields: { since: number? }) -> { Find }) & ((since: number?) -> { Find }),
+	finds: (fields: { since: number? }) -> { Find },
 	--- The circular orbit from which two masses merge after some turns, if the field has room for it.
 	inspiral_orbit: ((fields: { m1: number, m2: number, orbits: number }) -> Orbit?) & ((m1: number, m2: number, orbits: number) -> Orbit?),
 	--- Where the life stands, and the size of its field.
@@ -1129,7 +1129,7 @@ declare world: {
 	--- The well nearest to a place, if there is any.
 	nearest_well: ((fields: { row: number, col: number }) -> WellInfo?) & ((row: number, col: number) -> WellInfo?),
 	--- Paints a stroke, from which a front spreads.
-	paint: ((fields: { points: { Vector }, radius: number? }) -> ()) & ((points: { Vector }, radius: number?) -> ()),
+	paint: (fields: { points: { Vector }, radius: number? }) -> (),
 	--- Paints runs of cells. Each joined patch is a stroke.
 	paint_cells: ((fields: { runs: { { number } } }) -> ()) & ((runs: { { number } }) -> ()),
 	--- Adds many wells, all or none, and gives their ids.
@@ -1137,19 +1137,19 @@ declare world: {
 	--- The Proto Wells that stand now.
 	protos: () -> { ProtoInfo },
 	--- Adds to a well's velocity.
-	push_well: ((fields: { id: WellId, v_row: number?, v_col: number? }) -> ()) & ((id: WellId, v_row: number?, v_col: number?) -> ()),
+	push_well: (fields: { id: WellId, v_row: number?, v_col: number? }) -> (),
 	--- Takes a well out of the universe.
 	remove_well: ((fields: { id: WellId }) -> ()) & ((id: WellId) -> ()),
 	--- Sends a ripple across the skin.
-	ripple: ((fields: { row: number, col: number, share: number? }) -> ()) & ((row: number, col: number, share: number?) -> ()),
+	ripple: (fields: { row: number, col: number, share: number? }) -> (),
 	--- The counts of the life so far, every few steps from the Physical Nova.
 	series: () -> { Sample },
 	--- Skips from the data epoch to the physical one, with no gas and no sites.
 	skip_to_matter: () -> (),
 	--- Adds a well, and gives its id.
-	spawn_well: ((fields: { row: number, col: number, mass: number, v_row: number?, v_col: number?, spin_x: number?, spin_y: number?, spin_z: number? }) -> number) & ((row: number, col: number, mass: number, v_row: number?, v_col: number?, spin_x: number?, spin_y: number?, spin_z: number?) -> number),
+	spawn_well: (fields: { row: number, col: number, mass: number, v_row: number?, v_col: number?, spin_x: number?, spin_y: number?, spin_z: number? }) -> number,
 	--- Adds a puff of gas, once the Physical Nova has passed.
-	spray: ((fields: { row: number, col: number, radius: number, mass: number, v_row: number?, v_col: number? }) -> ()) & ((row: number, col: number, radius: number, mass: number, v_row: number?, v_col: number?) -> ()),
+	spray: (fields: { row: number, col: number, radius: number, mass: number, v_row: number?, v_col: number? }) -> (),
 	--- Every live string, oldest first.
 	strings: () -> { StringInfo },
 	--- The run summary, as rows of a heading and a line.
