@@ -846,6 +846,8 @@ declare settings: {
 			hole: number,
 			--- The strength of the lattice's lines.
 			lattice: number,
+			--- How many of them stand round the tube. Twice as many stand round the ring.
+			lattice_lines: number,
 			--- The strength of that light.
 			rim: number,
 			--- The colour of the light along the torus's outline.

@@ -227,5 +227,6 @@ fn a_galaxy_glows_and_a_click_anywhere_in_it_picks_its_heart() {
     let pick = |cells| scene.pick(scene.projection.project(NEAR + Vector::new(cells, 0.0)).pixel);
     assert_eq!((pick(7.5), pick(8.5)), (Some(1), None));
     let glow = |cells| scene.skin.0.sample(torus.spot(NEAR + Vector::new(cells, 0.0))).x;
-    assert!(glow(3.0) > 0.1 && glow(3.0) > 5.0 * glow(15.0) && glow(120.0) == 0.0);
+    let [inside, outside, far] = [3.0, 15.0, 120.0].map(glow);
+    assert!(inside > 0.1 && inside > 5.0 * outside && far == 0.0, "{inside}, {outside}, {far}");
 }

@@ -44,6 +44,7 @@ fn stages() -> Vec<Stage> {
     };
     let mut zoo = with_string();
     zoo.apply(nullwell::ripples::SendRipple { row: 10.0, col: 64.0, share: 0.01 }).unwrap();
+    zoo.step();
     set(&mut zoo, "look.labels", true);
     let plain = Well { mass: 20.0, rank: 9, placed: true, ..Well::default() };
     let sorts = [

@@ -2,6 +2,7 @@
 //! the live [`Terminal`].
 
 mod files;
+mod palette;
 mod raster;
 mod terminal;
 mod text;

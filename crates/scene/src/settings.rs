@@ -55,5 +55,7 @@ nullwell_core::settings! {
         rim: f64 = 0.5 => range(0.0, 4.0).slider(0.0, 1.0);
         /// The strength of the lattice's lines.
         lattice: f64 = 0.13 => range(0.0, 4.0).slider(0.0, 1.0);
+        /// How many of them stand round the tube. Twice as many stand round the ring.
+        lattice_lines: u32 = 16 => range(0.0, 128.0);
     }
 }

@@ -37,7 +37,7 @@ impl Nova {
             profile,
         };
         scene.flashes.extend([
-            flash(Vec2::splat(0.9 + 0.6 * spread), self.color, 1.1, Profile::Glow),
+            flash(Vec2::splat(1.2 + 0.5 * spread), self.color, 1.1, Profile::Glow),
             flash(Vec2::splat(0.55 + 0.5 * spread), Color::hex(0xffffff), 1.8, Profile::Flare),
             flash(Vec2::new(1.3 + spread, 0.04), self.color, 1.6, Profile::Glow),
         ]);

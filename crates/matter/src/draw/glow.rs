@@ -90,7 +90,7 @@ impl Density {
             let (cloud, knot) = (rise(soft.x, 2.5).powi(3), rise(soft.x, 11.0).powi(2));
             let gas = thin * (1.1 * cloud * (1.0 - knot)) + dense * (0.7 * knot);
             (halo + gas * (1.0 - rise(soft.y + soft.z, 15.0))) * haze
-                + starlight(soft, 90.0) * (0.55 * haze.sqrt())
+                + starlight(soft, 40.0) * (0.55 * haze.sqrt())
         });
         let burning = (old + old.max_element()) * 0.35;
         scene.skin.add(|node| {

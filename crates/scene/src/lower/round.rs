@@ -83,8 +83,8 @@ impl Pen<'_> {
     pub(super) fn disk(&mut self, disk: &Disk) {
         let Some(circle) = self.circle(disk.at, Size::Units(disk.radius), Lie::Skin) else { return };
         let (spiral, inner, outer) = (disk.spiral, disk.inner.light(), disk.outer.light());
-        let sides = ((0.8 * circle.radius + 14.0) as u32).min(spiral.detail.max(3));
-        let laps = sides / 3 + 2;
+        let sides = ((0.6 * circle.radius + 12.0) as u32).min(spiral.detail.max(3));
+        let laps = sides / 4 + 2;
         for lap in 0..=laps {
             // The first lap is the clear middle; the rest crowd inwards, where the arms wind fastest.
             let out = (lap.saturating_sub(1) as f32 / (laps - 1) as f32).powf(1.4);

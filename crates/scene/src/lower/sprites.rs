@@ -8,6 +8,9 @@ use nullwell_grid::Vector;
 /// A smaller light would twinkle as it crossed pixels, so it is drawn this large and dimmer.
 const LEAST_RADIUS: f32 = 1.5;
 
+/// A point with less light than this is left out: only a crowd of them could show, and a crowd glows.
+const FAINTEST: f32 = 0.004;
+
 impl Pen<'_> {
     pub(super) fn point(&mut self, point: &Point) {
         /// The triangle round the part of a dot that shows.
@@ -15,7 +18,9 @@ impl Pen<'_> {
         let seen = self.projection.project(point.at);
         let wanted = point.radius * self.projection.viewport.scale;
         let (radius, fade) = (wanted.max(LEAST_RADIUS), horizon_fade(&seen));
-        if fade == 0.0 || !self.reaches_view(&seen, 8.0 * radius) {
+        if point.light.max_element() * fade * (wanted / radius).powi(2) < FAINTEST
+            || !self.reaches_view(&seen, 8.0 * radius)
+        {
             return;
         }
         let mut along = Vec2::X * radius;

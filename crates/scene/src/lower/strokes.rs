@@ -54,11 +54,14 @@ impl Pen<'_> {
         let fine = FINE_WIDTH * self.projection.viewport.scale;
         if knots.iter().any(|knot| knot.width > fine) {
             let haze = |knot: &Knot| {
-                let color = (knot.color.truncate() * 0.4 * (1.0 - fine / knot.width).max(0.0)).extend(0.0);
+                // The haze is the purer in colour, and the wider the fainter.
+                let (light, share) = (knot.color.truncate(), (fine / knot.width).min(1.0));
+                let pure = light * (light / light.max_element().max(1e-9)).powf(2.0);
+                let color = (pure * (0.7 * (1.0 - share) * share.powf(0.7))).extend(0.0);
                 Knot { width: 1.6 * knot.width, color, ..*knot }
             };
             self.ribbon(&knots.iter().map(haze).collect::<Vec<_>>(), Profile::Glow);
-            knots.iter_mut().for_each(|knot| knot.width = knot.width.min(fine + 0.12 * (knot.width - fine)));
+            knots.iter_mut().for_each(|knot| knot.width = knot.width.min(fine + 0.05 * (knot.width - fine)));
         }
         self.ribbon(knots, Profile::Dot);
     }

@@ -196,7 +196,7 @@ impl<'a> Marks<'a> {
 
     fn hoop(&self, body: &Body, projection: &Projection) -> Ring {
         let look = &self.hoop;
-        let core = body.core * f64::from(projection.project(body.at).scale / projection.viewport.scale);
+        let core = body.shadow() * f64::from(projection.project(body.at).scale / projection.viewport.scale);
         let across = (2.0 * look.scale * core).max(look.least).min(look.most);
         Ring {
             at: body.at,

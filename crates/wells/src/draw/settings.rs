@@ -36,7 +36,7 @@ nullwell_core::settings! {
         /// The colour of a ring.
         ring_color: Color = Color::hex(0xff8f3a);
         /// The colour of Well #1's ring.
-        first_color: Color = Color::hex(0xfff6e6);
+        first_color: Color = Color::hex(0xfff1dc);
         /// The colour of an Ascendant Well's ring and tag.
         ascendant_color: Color = Color::hex(0xffe3a0);
         /// The opacity of the ring of a light or stellar well, or of one inside a galaxy.
@@ -80,9 +80,9 @@ nullwell_core::settings! {
         /// Its colour at the inner edge.
         inner_color: Color = Color::hex(0xffe9c4);
         /// Its colour further out.
-        outer_color: Color = Color::hex(0xff7a2e);
+        outer_color: Color = Color::hex(0xff6f24);
         /// How brightly it burns.
-        brightness: f64 = 1.6 => range(0.0, 10.0).slider(0.0, 4.0);
+        brightness: f64 = 2.0 => range(0.0, 10.0).slider(0.0, 4.0);
     }
 }
 
