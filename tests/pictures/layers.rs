@@ -228,5 +228,5 @@ fn a_galaxy_glows_and_a_click_anywhere_in_it_picks_its_heart() {
     assert_eq!((pick(7.5), pick(8.5)), (Some(1), None));
     let glow = |cells| scene.skin.0.sample(torus.spot(NEAR + Vector::new(cells, 0.0))).x;
     let [inside, outside, far] = [3.0, 15.0, 120.0].map(glow);
-    assert!(inside > 0.1 && inside > 5.0 * outside && far == 0.0, "{inside}, {outside}, {far}");
+    assert!(inside > 10.0 * outside && outside > 0.0 && far == 0.0, "{inside}, {outside}, {far}");
 }

@@ -14,7 +14,7 @@ pub struct Label {
     pub color: Color,
     /// The radius that they keep clear of, in scene units.
     pub clearance: f32,
-    /// Where labels crowd, those with the lower number stay.
+    /// Where labels crowd, those with 0 stay, and then those that face the camera, lowest first.
     pub precedence: u32,
 }
 
@@ -71,7 +71,7 @@ impl Scene {
         let mut labels: Vec<_> = (self.labels.iter().map(|label| (label, projection.project(label.at))))
             .filter(|(_, seen)| seen.depth > Projection::NEAR && viewport.holds(seen.pixel, 0.0))
             .collect();
-        labels.sort_by_key(|(label, _)| label.precedence);
+        labels.sort_by_key(|(label, seen)| (label.precedence > 0 && seen.facing < 0.0, label.precedence));
 
         let size = self.label_size * viewport.scale;
         let mut captions: Vec<Caption> = Vec::new();

@@ -188,8 +188,9 @@ fn a_line_over_the_flat_views_edge_does_not_cross_the_picture() {
     let path = vec![Vector::new(50.0, 500.0), Vector::new(50.0, 12.0)];
     scene.lines = vec![Line::new(path, Size::Points(2.0), Ink::new(Color::hex(0xffffff), 1.0))];
     let marks = scene.lower().marks;
-    assert!(!marks.triangles.is_empty());
-    for triangle in marks.triangles {
+    let is_lit = |triangle: &&[u32; 3]| marks.vertices[triangle[0] as usize].color[3] == 0.0;
+    assert!(marks.triangles.iter().filter(is_lit).count() >= 10);
+    for triangle in marks.triangles.iter().filter(is_lit) {
         let [a, b, c] = triangle.map(|corner| marks.vertices[corner as usize].position[0]);
         assert!(a.max(b).max(c) - a.min(b).min(c) < 40.0);
     }

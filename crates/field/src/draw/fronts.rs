@@ -10,8 +10,8 @@ use nullwell_scene::{Ink, Point, Scene, Shot, Skin, Vec2, Vec3A};
 const MOST_CRESTS: usize = 120_000;
 /// The length of a wake, as a share of the rows.
 const WAKE_LENGTH: f64 = 0.11;
-/// How many places of its wake each crest lights.
-const WAKE_STOPS: u32 = 7;
+/// The most places of its wake that each crest lights.
+const WAKE_STOPS: f64 = 5.0;
 /// How many cells deep the crests of a front lie.
 const CREST_DEPTH: f64 = 6.0;
 
@@ -47,25 +47,25 @@ pub(super) fn paint(shot: &Shot, look: &FieldLook, scene: &mut Scene) {
     }));
 
     let mut wakes = Mesh::<Vec3A>::new(Skin::SHAPE);
-    let (gap, nodes_a_cell) =
-        (WAKE_LENGTH * torus.size().row / f64::from(WAKE_STOPS), Skin::SHAPE.size().row / torus.size().row);
-    let weight = (stride as f64 * nodes_a_cell * nodes_a_cell * gap / CREST_DEPTH) as f32;
+    let (length, nodes_a_cell) = (WAKE_LENGTH * torus.size().row, Skin::SHAPE.size().row / torus.size().row);
+    let (gap, blur) = ((length / WAKE_STOPS).max(CREST_DEPTH), (0.7 * nodes_a_cell).max(1.0));
+    let weight = stride as f64 * nodes_a_cell * nodes_a_cell * gap / CREST_DEPTH;
     for crest in crests.iter().step_by(stride) {
         let Some((distance, way)) = heading(crest) else { continue };
         // The crests of the last few pulses fill the gaps between the stops.
-        let depth = (shot.tempo() - crest.arrival()).clamp(0.0, CREST_DEPTH + 1.0);
-        for stop in 0..WAKE_STOPS {
-            let behind = (f64::from(stop) + depth / CREST_DEPTH) * gap;
-            let left = distance + depth - behind;
-            if left > 0.0 {
-                let fade = (1.0 - behind / (gap * f64::from(WAKE_STOPS))).max(0.0).powi(4) * left
-                    / distance.max(left);
-                let at = Vector::centre_of(crest.cell) + way * (left - distance);
-                wakes.deposit(torus.spot(at), light(crest) * (weight * fade as f32));
-            }
+        let (depth, light) = ((shot.tempo() - crest.arrival()).clamp(0.0, CREST_DEPTH + 1.0), light(crest));
+        let stops = (0..).map(|stop| (f64::from(stop) + depth / CREST_DEPTH) * gap);
+        for behind in stops.take_while(|behind| *behind < length.min(distance + depth)) {
+            // The wake stands back by its blur, so as not to run ahead of its front.
+            let step = depth - behind - blur / nodes_a_cell;
+            let fade = (1.0 - behind / length).powi(4) * (1.0 + step / distance).clamp(0.0, 1.0);
+            wakes.deposit(
+                torus.spot(Vector::centre_of(crest.cell) + way * step),
+                light * (weight * fade) as f32,
+            );
         }
     }
-    wakes.blur((0.8 * nodes_a_cell).max(1.3));
+    wakes.blur(blur);
     let strength = (look.wake * look.wake) as f32;
     scene.skin.add(|node| wakes[node] * strength);
 }

@@ -54,7 +54,7 @@ pub(super) fn paint(shot: &Shot, look: &FieldLook, heat: f64, scene: &mut Scene)
     if matter < 1.0 {
         // Dots a cell apart add up to an even stroke.
         let (radius, light) =
-            ((1.5 * cell_points).max(2.4), Ink::new(look.paint_color, 1.0 - matter).light());
+            ((1.3 * cell_points).max(2.4), Ink::new(look.paint_color, 1.0 - matter).light());
         let dots = in_view(painted).unwrap_or_default().into_iter().map(Vector::centre_of);
         scene.points.extend(dots.map(|at| Point { at, streak: Vec2::ZERO, radius, light }));
         haze(painted, |_| light * 0.3, scene);

@@ -51,7 +51,10 @@ pub(super) fn paint(
         let disk = spiral(heart, at, cells * projection.surface.cell_width(), strength, shot, look);
         if strength > 0.0 && projection.project(at).facing > -0.1 {
             specks(heart, &disk, look, scene);
-            scene.disks.push(disk);
+            // From very close the arms' smooth light would be a fog.
+            let dim =
+                |ink: Ink| Ink { opacity: ink.opacity * (3.0 * scene.mark_scale).min(1.0).powf(0.8), ..ink };
+            scene.disks.push(Disk { inner: dim(disk.inner), outer: dim(disk.outer), ..disk });
         }
     }
 }
@@ -64,10 +67,10 @@ fn spiral(heart: &Well, at: Vector, radius: f32, strength: f64, shot: &Shot, loo
         at,
         radius,
         turn: (look.arm_turn * shot.age(0)).to_radians().rem_euclid(TAU.into()) as f32 + TAU * chance(3),
-        mirrored: heart.spin[2] > 0.0,
-        spiral: Spiral { arms, winding, contrast: 0.8, clear: 0.0, edge: 0.12, falloff: 0.7, detail: 96 },
-        inner: Ink::new(look.old_color, 0.8 * strength),
-        outer: Ink::new(look.young_color, 0.74 * strength),
+        mirrored: chance(4) < 0.5,
+        spiral: Spiral { arms, winding, contrast: 0.88, clear: 0.0, edge: 0.12, falloff: 0.7, detail: 96 },
+        inner: Ink::new(look.old_color, 0.95 * strength),
+        outer: Ink::new(look.young_color, 0.86 * strength),
         cover: 0.0,
     }
 }
@@ -96,7 +99,7 @@ fn specks(heart: &Well, disk: &Disk, look: &MatterLook, scene: &mut Scene) {
             streak: Vec2::ZERO,
             radius: look.star_size as f32
                 * (0.75 + (points / 200.0).min(0.6) + 0.7 * brilliance + 0.5 * f32::from(is_gas)),
-            light: lights[usize::from(is_gas)] * strength * 1.0,
+            light: lights[usize::from(is_gas)] * (0.85 * strength),
         }
     }));
 }

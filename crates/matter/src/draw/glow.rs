@@ -74,7 +74,7 @@ impl Density {
         let rise = |density: f32, half: f32| density / (density + half);
         let starlight = |at: Vec3A, half: f32| (young * at.y + old * at.z) / (at.y + at.z + half);
         // From close by the haze would be a fog, and the points take over.
-        let haze = scene.mark_scale.max(0.15);
+        let haze = scene.mark_scale * (3.0 * scene.mark_scale).min(1.0);
         let mut vast = self.wide.clone();
         vast.blur(2.6);
         let (wisps, nebula) = (&*WISPS, look.nebula as f32);
@@ -89,10 +89,9 @@ impl Density {
             let (soft, halo) = (self.soft[node], halos.sample(Skin::spot(MIDDLE, node)) * wisps[node]);
             let (cloud, knot) = (rise(soft.x, 2.5).powi(3), rise(soft.x, 11.0).powi(2));
             let gas = thin * (1.1 * cloud * (1.0 - knot)) + dense * (0.7 * knot);
-            (halo + gas * (1.0 - rise(soft.y + soft.z, 15.0))) * haze
-                + starlight(soft, 40.0) * (0.55 * haze.sqrt())
+            (halo + gas * (1.0 - rise(soft.y + soft.z, 3.0))) * haze + starlight(soft, 40.0) * (0.6 * haze)
         });
-        let burning = (old + old.max_element()) * 0.35;
+        let burning = (old + old.max_element()) * (0.35 * haze);
         scene.skin.add(|node| {
             let [gas, young, old] = self.sharp[node].to_array();
             (dense + 0.3 * dense.max_element()) * (0.4 * haze * rise(gas, 120.0).powi(2))

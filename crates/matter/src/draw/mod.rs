@@ -21,9 +21,9 @@ nullwell_core::settings! {
         /// The strength of the wide haze round all matter.
         nebula: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// The colour of new stars.
-        young_color: Color = Color::hex(0x8fbcff);
+        young_color: Color = Color::hex(0x7fb0ff);
         /// The colour of old stars.
-        old_color: Color = Color::hex(0xffc98f);
+        old_color: Color = Color::hex(0xffc37e);
         /// The age at which a star is half way from the one colour to the other.
         reddening: f64 = 250.0 => range(1.0, 1e6).slider(10.0, 3000.0).unit("steps");
         /// How brightly stars glow together.

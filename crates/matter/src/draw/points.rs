@@ -14,6 +14,9 @@ use std::ops::Range;
 /// Brightnesses are stated for parcels with this share of the universe.
 const USUAL_SHARE: f64 = 1.0 / 30_000.0;
 
+/// The most points that a parcel of gas is drawn out each way.
+const LONGEST_STREAK: f32 = 7.0;
+
 pub(super) fn paint(
     shot: &Shot,
     parcels: &Parcels,
@@ -48,12 +51,12 @@ pub(super) fn paint(
             let (near, weight) = (density.sharp.sample(parcel.spot).x, weight(&parcel).min(1.0));
             let light = (thin + 0.12 * thin.max_element()).lerp(dense, near / (near + 40.0));
             let streak = (Vec2::from(parcel.velocity) * (look.streak as f32 / 2.0))
-                .clamp_length_max(projection.surface.torus.rows as f32 / 128.0);
+                .clamp_length_max(LONGEST_STREAK / projection.points_per_cell());
             Point {
                 at: place(&parcel),
                 streak,
                 radius: size,
-                light: light * (0.55 * gas_shows * weight.sqrt() * room(near / 12.0, weight)),
+                light: light * (0.9 * gas_shows * weight.sqrt() * room(near / 5.0, weight)),
             }
         }));
     }
@@ -68,9 +71,9 @@ pub(super) fn paint(
             // A few stars are much brighter than the rest, and those are the last to be left out.
             let faintness = lot(parcel.since) / kept;
             let brilliance = (1.0 - faintness).powi(12);
-            let strength = (0.6 + 3.0 * brilliance) * (8.0 * (1.0 / kept - faintness)).min(1.0);
+            let strength = (1.0 + 3.5 * brilliance) * (8.0 * (1.0 / kept - faintness)).min(1.0);
             let light = young.lerp(old, redness)
-                * (strength * weight.sqrt() * room((near.y + near.z) / 25.0, weight));
+                * (strength * weight.sqrt() * room((near.y + near.z) / 12.0, weight));
             Point { at: place(&parcel), streak: Vec2::ZERO, radius: size * (1.0 + 0.5 * brilliance), light }
         },
     ));

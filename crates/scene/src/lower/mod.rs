@@ -74,6 +74,7 @@ impl Scene {
         self.rings.iter().filter(|ring| ring.lie != Lie::Screen).for_each(|ring| pen.ring(ring));
         self.cores.iter().for_each(|core| pen.core(core));
         self.rings.iter().filter(|ring| ring.lie == Lie::Screen).for_each(|ring| pen.ring(ring));
+        pen.matte(Ink::new(self.background, 1.0));
         self.flashes.iter().for_each(|flash| pen.flash(flash));
         Triangles {
             background: Ink::new(self.background, 1.0).light(),

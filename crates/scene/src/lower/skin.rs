@@ -1,7 +1,7 @@
 //! The skin, and the light along its outline.
 
 use super::strokes::Knot;
-use super::{Batch, Pen, Texture, depth};
+use super::{Batch, Pen, Texture, atlas, depth};
 use crate::{Ink, Profile, Projected, Projection, Scene, Skin, View};
 use glam::{Vec2, Vec3, Vec3A};
 use nullwell_grid::{Shape, Vector};
@@ -58,6 +58,24 @@ pub(super) fn mesh(scene: &Scene) -> Batch {
 }
 
 impl Pen<'_> {
+    /// Covers what hangs over the flat view's edges.
+    pub(super) fn matte(&mut self, ink: Ink) {
+        let (projection, half) = (self.projection, self.projection.surface.torus.size() / 2.0);
+        if projection.view == View::Torus {
+            return;
+        }
+        let size = projection.viewport.size();
+        let [from, to] = [-half, half].map(|step| {
+            projection.project_beside(projection.centre, step, 0.0).pixel.clamp(Vec2::ZERO, size)
+        });
+        for corner in [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y, Vec2::ZERO] {
+            for pixel in [corner * size, from + corner * (to - from)] {
+                self.batch.corner(pixel, 0.0, atlas::solid(), ink.light().extend(1.0));
+            }
+        }
+        self.batch.sheet(5, 2);
+    }
+
     /// A haze and a fine line along the outline, which also hide its steps.
     pub(super) fn rim(&mut self, ink: Ink) {
         const SIDES: u32 = 256;

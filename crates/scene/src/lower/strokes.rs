@@ -81,18 +81,25 @@ impl Pen<'_> {
                 color: (light * strength).extend(0.0),
             };
             if let Some((from, was, start)) = last.replace((at, seen, knot)) {
-                let length = was.pixel.distance(seen.pixel);
-                let leaps = projection.view == View::Flat && {
-                    let beside = projection.project_beside(from, at - from, 0.0).pixel;
-                    beside.distance(seen.pixel) > length / 2.0 + 1.0
+                // In the flat view a piece that leaves by one edge comes in by the other.
+                let onward = match projection.view {
+                    View::Flat => projection.project_beside(from, at - from, 0.0).pixel,
+                    View::Torus => seen.pixel,
                 };
+                let (length, leap) = (was.pixel.distance(onward), seen.pixel - onward);
                 let shows =
                     was.depth.min(seen.depth) > Projection::NEAR && was.facing.max(seen.facing) > -0.05;
-                if shows && !leaps && viewport.holds(seen.pixel, length + width) {
-                    run.extend(run.is_empty().then_some(start).into_iter().chain([knot]));
+                if shows && viewport.holds(onward, length + width) {
+                    run.extend(
+                        run.is_empty().then_some(start).into_iter().chain([Knot { pixel: onward, ..knot }]),
+                    );
                 } else {
                     self.stroke(&mut run);
                     run.clear();
+                }
+                if leap.length() > 0.5 * projection.points_per_cell() + 1.0 {
+                    self.stroke(&mut run);
+                    run = vec![Knot { pixel: start.pixel + leap, ..start }, knot];
                 }
             }
         }

@@ -180,7 +180,7 @@ impl<'a> Marks<'a> {
             }
             Activity::Quasar => {
                 let width = look.quasar_base + look.quasar_gain * ratio;
-                scene.sprites.push(glow(width, Ink::new(look.quasar_color, 1.7), Profile::Glow));
+                scene.sprites.push(glow(width, Ink::new(look.quasar_color, 1.35), Profile::Glow));
                 let length = ((look.jet_base + look.jet_gain * ratio).min(look.jet_most) * shrink) as f32;
                 let (width, ink) =
                     (Size::Units((look.jet_width * shrink) as f32), Ink::new(look.quasar_color, 1.25));
