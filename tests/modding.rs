@@ -2,7 +2,7 @@
 
 mod bundled;
 mod commands;
-mod desk;
+pub mod desk;
 mod docs;
 mod examples;
 mod watching;

@@ -2,6 +2,7 @@ use nullwell_core::{Plugin, Result, Simulation};
 use nullwell_model::{Gravity, Model, Physics};
 use nullwell_scene::{Looks, Renderer};
 use nullwell_script::Script;
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -77,7 +78,12 @@ impl App {
 
     /// Does what the process's command line asks.
     pub fn main(self) -> ExitCode {
-        crate::cli::main(&self)
+        self.main_with(std::env::args_os())
+    }
+
+    /// Does what a command line asks. Its first word is the program's name.
+    pub fn main_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        crate::cli::main(&self, arguments.into_iter().map(Into::into).collect())
     }
 }
 

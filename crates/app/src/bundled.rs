@@ -10,6 +10,12 @@ pub(crate) fn mods() -> Vec<(&'static str, &'static str)> {
     texts(&SCRIPTS)
 }
 
+/// The names of the bundled mods.
+pub(crate) fn mod_names() -> Vec<String> {
+    let names = SCRIPTS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".lua"));
+    names.filter(|name| !name.contains('.') && *name != "tuning").map(str::to_owned).collect()
+}
+
 /// The name and text of every bundled scenario.
 pub(crate) fn scenarios() -> impl Iterator<Item = (&'static str, &'static str)> {
     texts(&ASSETS).into_iter().filter_map(|(path, text)| Some((path.strip_suffix(".ron")?, text)))

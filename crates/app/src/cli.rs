@@ -1,8 +1,10 @@
 //! The command line: what it offers, and how it ends.
 
-use crate::{App, list_settings, modding, probe, run};
+use crate::{App, compare, list_settings, modding, play, probe, run, saves, sweep};
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
@@ -12,6 +14,8 @@ Examples:
   nullwell play binary                       watch two wells spiral in and merge
   nullwell run --seed 7 --json               live a life at full speed
   nullwell run --set 'gravity.g*=1.2' --mod classic
+  nullwell compare binary --from 0 --set 'gravity.g*=1.2' --gif c.gif
+  nullwell sweep --vary wells.feeding=0.1,0.3,0.9 --seeds 10 --out lives.csv
   nullwell probe strings drawing.png         find the strings in a picture";
 
 /// A universe on a torus whose rules you change while it runs.
@@ -19,7 +23,10 @@ Examples:
 #[command(name = "nullwell", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+
+    #[command(flatten)]
+    play: play::Play,
 
     /// How many threads to compute on. Results are the same on any number [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -28,6 +35,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Watch a life, and reload its mods when they are saved (the default)
+    Play(play::Play),
     /// Run a life without a window, at full speed, and print its summary
     Run(run::Run),
     /// List every setting
@@ -36,13 +45,19 @@ enum Command {
     New(modding::New),
     /// Load a mod and try it on a short life
     Check(modding::Check),
+    /// Live a save again from its seed, and print the hash that it reaches
+    Replay(saves::Replay),
+    /// Live two futures of one universe, the second with --set and --mod
+    Compare(compare::Compare),
+    /// Live many lives over settings and seeds, and give each outcome's mean
+    Sweep(sweep::Sweep),
     /// Put your own data through one rule, by the code that the simulation runs
     #[command(subcommand)]
     Probe(probe::Probe),
 }
 
-pub(crate) fn main(app: &App) -> ExitCode {
-    match execute(app, Cli::parse()) {
+pub(crate) fn main(app: &App, arguments: Vec<OsString>) -> ExitCode {
+    match execute(app, parse(arguments)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -52,9 +67,33 @@ pub(crate) fn main(app: &App) -> ExitCode {
     }
 }
 
+/// Options before a command are `play`'s, so with another command they would be lost without a word.
+fn parse(arguments: Vec<OsString>) -> Cli {
+    let mut command = Cli::command();
+    let matches = command.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
+    let is_stray = |id: &&clap::Id| {
+        *id != "threads" && matches.value_source(id.as_str()) == Some(ValueSource::CommandLine)
+    };
+    if let Some(name) = matches.subcommand_name().filter(|_| matches.ids().any(|id| is_stray(&id))) {
+        command
+            .error(
+                clap::error::ErrorKind::ArgumentConflict,
+                format!("put options after `{name}`, not before it"),
+            )
+            .exit();
+    }
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
 fn execute(app: &App, cli: Cli) -> Result<()> {
-    rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build_global()?;
-    match cli.command {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(play) => play.execute(app),
+        Command::Replay(replay) => in_pool(|| replay.execute(app)),
+        Command::Compare(compare) => in_pool(|| compare.execute(app)),
+        Command::Sweep(sweep) => sweep.execute(app),
         Command::Run(run) => in_pool(|| run.execute(app)),
         Command::Settings(list) => list.execute(app),
         Command::New(new) => new.execute(app),

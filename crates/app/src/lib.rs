@@ -15,17 +15,23 @@
 mod app;
 mod bundled;
 mod cli;
+mod compare;
 mod input;
 mod list_settings;
 mod modding;
 mod output;
 mod pictures;
+mod play;
 mod probe;
 mod run;
+mod saves;
 mod scenario;
 mod start;
+mod sweep;
 
 pub use app::{App, app};
+pub use nullwell_timeline as timeline;
+pub use nullwell_ui as ui;
 pub use {
     nullwell_chronicle as chronicle, nullwell_core as core, nullwell_field as field, nullwell_grid as grid,
     nullwell_matter as matter, nullwell_mergers as mergers, nullwell_model as model,

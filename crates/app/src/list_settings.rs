@@ -19,7 +19,7 @@ pub(crate) struct ListSettings {
 
 impl ListSettings {
     pub fn execute(self, app: &App) -> Result<()> {
-        let settings = self.start.launch(app, Modding::Strict)?.simulation.snapshot().all_settings();
+        let settings = self.start.launch(app, Modding::Strict)?.timeline.snapshot().all_settings();
         output::write_file(Path::new("-"), |to| match self.json {
             true => Ok(writeln!(to, "{:#}", settings.iter().map(as_json).collect::<Value>())?),
             false => Ok(settings

@@ -88,7 +88,7 @@ impl Check {
         run::live(&mut launched, Length::default(), &run::progress_bar(), |snapshot, _| {
             if snapshot.step().is_multiple_of(Self::DRAW_EVERY) { draw(&mut looks, snapshot) } else { Ok(()) }
         })?;
-        let steps = launched.simulation.snapshot().step();
+        let steps = launched.timeline.snapshot().step();
         print(&format!("{} is sound: it ran for {steps} steps at level {level}.", self.tried.display()))
     }
 }

@@ -1,15 +1,13 @@
 //! `--png` and `--gif`: a run's pictures, drawn on the CPU.
 
 use crate::output;
+use crate::output::images::{Film, side_by_side, write_png};
 use crate::scenario::Scenario;
 use anyhow::{Context, Result, bail, ensure};
 use nullwell_core::Snapshot;
 use nullwell_model::Wells;
-use nullwell_render_soft::{Gif, render, write_png};
 use nullwell_scene::{Camera, Picture, Scene, Shot, View, Viewport};
 use nullwell_script::Looks;
-use std::fs::File;
-use std::io::{BufWriter, Seek};
 use std::path::PathBuf;
 
 const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
@@ -79,35 +77,27 @@ impl Pictures {
     }
 
     /// Gets ready to draw a run of this scenario.
-    pub fn start(&self, scenario: &Scenario) -> Result<Studio<'_>> {
-        let film = self.gif.as_ref().map(|_| {
-            let (reel, size) = (
-                tempfile::tempfile().context("cannot make a draft of the GIF")?,
-                self.size.unwrap_or(GIF_SIZE),
-            );
-            anyhow::Ok((Gif::new(BufWriter::new(reel.try_clone()?), size.width, size.height)?, reel))
-        });
+    pub fn start(&self, scenario: &Scenario) -> Studio<'_> {
         let (camera, every) = (scenario.camera(), self.every.unwrap_or(3));
-        Ok(Studio {
+        let camera = Camera { view: self.view.unwrap_or(camera.view), ..camera };
+        Studio {
             options: self,
-            camera: Camera { view: self.view.unwrap_or(camera.view), ..camera },
-            looks: Looks::default(),
-            film: film.transpose()?,
+            sets: [(); 2].map(|()| (camera, Looks::default())),
+            film: Film::default(),
             every: every.into(),
             frame_seconds: (f64::from(every) / scenario.pace()).min(LONGEST_FRAME_SECONDS),
             steps_seen: 0,
             has_followed: false,
-        })
+        }
     }
 }
 
-/// Draws a run's pictures as it goes. No file is touched until it finishes.
+/// Draws the pictures of one run, or of two side by side. No file is touched until it finishes.
 pub(crate) struct Studio<'a> {
     options: &'a Pictures,
-    camera: Camera,
-    looks: Looks,
-    /// The GIF so far, and the nameless file that it is in.
-    film: Option<(Gif<BufWriter<File>>, File)>,
+    /// For each run.
+    sets: [(Camera, Looks); 2],
+    film: Film,
     every: u64,
     frame_seconds: f64,
     steps_seen: u64,
@@ -115,26 +105,23 @@ pub(crate) struct Studio<'a> {
 }
 
 impl Studio<'_> {
-    /// Takes in the start of the run, and then each step.
-    pub fn see(&mut self, snapshot: &Snapshot) -> Result<()> {
-        if self.film.is_some() && self.steps_seen.is_multiple_of(self.every) {
-            let frame = self.draw(snapshot, GIF_SIZE)?;
-            self.film.iter_mut().try_for_each(|(gif, _)| gif.add(&frame, self.frame_seconds))?;
+    /// Takes in the start of the runs, and then each step.
+    pub fn see(&mut self, snapshots: &[&Snapshot]) -> Result<()> {
+        if self.options.gif.is_some() && self.steps_seen.is_multiple_of(self.every) {
+            let frame = self.draw(snapshots, GIF_SIZE)?;
+            self.film.add(&frame, self.frame_seconds)?;
         }
         self.steps_seen += 1;
         Ok(())
     }
 
     /// Writes the files.
-    pub fn finish(mut self, last: &Snapshot) -> Result<()> {
+    pub fn finish(mut self, last: &[&Snapshot]) -> Result<()> {
         if let Some(path) = &self.options.png {
-            let picture = self.draw(last, PNG_SIZE)?;
-            output::write_file(path, |to| Ok(to.write_all(&png(&picture)?)?))?;
+            write_png(path, &self.draw(last, PNG_SIZE)?)?;
         }
-        if let Some((path, (gif, mut reel))) = self.options.gif.as_ref().zip(self.film) {
-            gif.finish()?;
-            reel.rewind()?;
-            output::write_file(path, |to| Ok(std::io::copy(&mut reel, to).map(drop)?))?;
+        if let Some(path) = &self.options.gif {
+            self.film.write(path)?;
         }
         if let Some(rank) =
             self.options.follow.filter(|_| !self.has_followed && self.options.outputs().count() > 0)
@@ -144,31 +131,29 @@ impl Studio<'_> {
         Ok(())
     }
 
-    /// The scene of a snapshot as the options frame it, at `size` unless they give another.
-    pub fn compose(&mut self, snapshot: &Snapshot, size: Viewport) -> Result<Scene> {
-        if let Some(well) =
-            snapshot.read::<Wells>().born().find(|well| Some(well.rank) == self.options.follow)
-        {
-            self.camera.follow(well.at);
-            self.has_followed = true;
+    /// The snapshots as the options frame them. They share the size that is given, or each has `size`.
+    fn draw(&mut self, snapshots: &[&Snapshot], size: Viewport) -> Result<Picture> {
+        let (count, mut scenes) = (snapshots.len() as u32, Vec::new());
+        for (place, (snapshot, (camera, looks))) in (0..).zip(snapshots.iter().zip(&mut self.sets)) {
+            if let Some(well) =
+                snapshot.read::<Wells>().born().find(|well| Some(well.rank) == self.options.follow)
+            {
+                camera.follow(well.at);
+                self.has_followed = true;
+            }
+            let viewport = self
+                .options
+                .size
+                .map_or(size, |whole| Viewport { width: (whole.width + place) / count, ..whole });
+            let camera = Camera { zoom: self.options.zoom.unwrap_or(camera.zoom), ..*camera };
+            scenes.push(Scene::compose(&Shot {
+                camera,
+                ..Shot::new(snapshot, looks.rules(snapshot), viewport)
+            }));
+            if let Some(failed) = looks.take_failures().first() {
+                bail!("{}", failed.message);
+            }
         }
-        let camera = Camera { zoom: self.options.zoom.unwrap_or(self.camera.zoom), ..self.camera };
-        let shot = Shot::new(snapshot, self.looks.rules(snapshot), self.options.size.unwrap_or(size));
-        let scene = Scene::compose(&Shot { camera, ..shot });
-        match self.looks.take_failures().first() {
-            Some(failed) => bail!("{}", failed.message),
-            None => Ok(scene),
-        }
+        Ok(side_by_side(&scenes))
     }
-
-    fn draw(&mut self, snapshot: &Snapshot, size: Viewport) -> Result<Picture> {
-        Ok(render(&self.compose(snapshot, size)?))
-    }
-}
-
-/// Encoded apart from the writing, so that a closed pipe is still known for what it is.
-fn png(picture: &Picture) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    write_png(picture, &mut bytes)?;
-    Ok(bytes)
 }

@@ -1,15 +1,15 @@
 //! `nullwell probe`: the user's own data through one rule, by the code that the simulation runs.
 
 use crate::input::{self, picture, table};
-use crate::start::Tuning;
-use crate::{App, output};
-use anyhow::{Result, bail, ensure};
-use nullwell_core::{Simulation, World};
+use crate::start::{Modding, Tuning};
+use crate::{App, output, run};
+use anyhow::{Result, ensure};
+use indicatif::ProgressBar;
+use nullwell_core::World;
 use nullwell_mergers::{Binary, Body, MergeSearch, outcome};
 use nullwell_model::{
     Constants, LightBodies, Parcels, Physics, Pulls, Torus, Vector, WellId, WellInfo, spin_size,
 };
-use nullwell_script::{ModFailed, ModPrinted};
 use nullwell_strings::{FilamentInfo, Finder, StringSettings, grade};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -131,24 +131,13 @@ impl Job {
     ) -> Result<()> {
         let mut simulation = self.tuning.rules(app)?;
         let rows = compute(simulation.world())?;
-        hear_mods(&mut simulation)?;
+        simulation.settle();
+        run::hear_mods(&simulation.take_events(), Modding::Strict, &ProgressBar::hidden())?;
         output::write_file(Path::new("-"), |to| match self.time {
             true => Ok(writeln!(to, r#"{{"median_ms": {}}}"#, median_ms(|| compute(simulation.world())))?),
             false => output::write_table(to, header, rows),
         })
     }
-}
-
-/// Passes on what mods printed, and fails if one failed: its rule did not give the answer.
-fn hear_mods(simulation: &mut Simulation) -> Result<()> {
-    simulation.settle();
-    for (_, event) in simulation.take_events() {
-        event.get::<ModPrinted>().inspect(|printed| output::say(&printed.text));
-        if let Some(failed) = event.get::<ModFailed>() {
-            bail!("{}", failed.message);
-        }
-    }
-    Ok(())
 }
 
 /// The median of up to 200 runs in about a second, and of at least 3.

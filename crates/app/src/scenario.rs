@@ -8,13 +8,11 @@ use nullwell_field::{Paint, SkipToMatter};
 use nullwell_mergers::SolveOrbit;
 use nullwell_model::{Life, Spin, Vector};
 use nullwell_scene::{Camera, Time, View};
+use nullwell_ui::PACES;
 use nullwell_wells::{PlaceWells, SpawnWell};
 use ron::extensions::Extensions;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
-
-/// The paces that a life may be watched at, in steps a second.
-pub(crate) const PACES: std::ops::RangeInclusive<f64> = 0.1..=100_000.0;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

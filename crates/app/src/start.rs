@@ -2,14 +2,15 @@
 
 use crate::input::{self, picture};
 use crate::scenario::Scenario;
-use crate::{App, bundled};
-use anyhow::{Context, Result, bail};
+use crate::{App, bundled, output, saves};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use nullwell_core::settings::{Assignment, Change};
 use nullwell_core::{Configure, Layer, Level, Simulation, Value};
 use nullwell_field::PaintCells;
 use nullwell_model::{Torus, UsePhysics};
 use nullwell_script::{ModFiles, Reading, Watcher};
+use nullwell_timeline::Timeline;
 use std::path::{Path, PathBuf};
 
 /// The options that change the rules.
@@ -35,7 +36,7 @@ pub(crate) struct Tuning {
 /// The options that say which universe to live.
 #[derive(Args, Clone, Default)]
 pub(crate) struct Start {
-    /// A bundled scenario (default, tiers, binary) or a .ron scenario
+    /// A bundled scenario (default, tiers, binary), a .ron scenario or a .nullwell save
     #[arg(value_name = "START")]
     pub start: Option<PathBuf>,
 
@@ -90,7 +91,9 @@ pub(crate) enum Modding {
 
 /// A universe that is ready to step.
 pub(crate) struct Launched {
-    pub simulation: Simulation,
+    pub timeline: Timeline,
+    /// The universes that wait above it.
+    pub ancestors: Vec<Timeline>,
     pub watcher: Option<Watcher>,
     pub scenario: Scenario,
 }
@@ -143,27 +146,60 @@ pub(crate) fn reload(readings: Vec<Reading>, simulation: &mut Simulation) {
     }
 }
 
+/// With no mod named, in a checkout, has its `scripts/tuning.lua` loaded.
+pub(crate) fn watch_tuning_by_default(start: &mut Start) {
+    const TUNING: &str = "scripts/tuning.lua";
+    if start.tuning.mods.is_empty() && !start.is_save() {
+        // `cargo run` names the checkout, from whichever of its folders it is run.
+        let folders =
+            [PathBuf::new()].into_iter().chain(std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from));
+        start.tuning.mods.extend(folders.map(|folder| folder.join(TUNING)).find(|path| path.is_file()));
+    }
+}
+
 impl Start {
     pub fn launch(&self, app: &App, modding: Modding) -> Result<Launched> {
-        let scenario = Scenario::find(self.start.as_deref().unwrap_or(Path::new("default")))?;
-        let seed = self.seed.or(scenario.seed).unwrap_or_else(random_seed);
-        let mut simulation =
-            app.simulation(seed, self.tuning.level.or(scenario.level).unwrap_or(Level::DEFAULT))?;
-        scenario.configure(&mut simulation)?;
-        let watcher = self.tuning.apply(&mut simulation, &scenario.mods, modding)?;
-        simulation.begin();
-
-        let torus = Torus::with_rows(simulation.snapshot().level().rows());
-        if let Some(path) = self.paint.as_ref().or(scenario.paint.as_ref()) {
-            simulation.apply(PaintCells::from(&picture::read_paint(path, torus)?))?;
-        }
-        let wells = self.wells.as_deref().map(input::read_wells).transpose()?;
-        scenario.populate(&mut simulation, wells)?;
-        Ok(Launched { simulation, watcher, scenario })
+        let path = self.start.as_deref().unwrap_or(Path::new("default"));
+        let (scenario, (mut timeline, ancestors)) = if self.is_save() {
+            let is_fresh = self.seed.is_some() || self.tuning.level.is_some() || self.wells.is_some();
+            ensure!(!is_fresh, "{} is a save, whose seed, level and wells cannot be changed", path.display());
+            (Scenario::default(), saves::open(app, path)?)
+        } else {
+            let scenario = Scenario::find(path)?;
+            let seed = self.seed.or(scenario.seed).unwrap_or_else(random_seed);
+            let mut timeline = saves::new_timeline(
+                app,
+                seed,
+                self.tuning.level.or(scenario.level).unwrap_or(Level::DEFAULT),
+            )?;
+            timeline.edit(|simulation| scenario.configure(simulation))?;
+            (scenario, (timeline, Vec::new()))
+        };
+        let watcher = timeline.edit(|simulation| {
+            let watcher = self.tuning.apply(simulation, &scenario.mods, modding)?;
+            simulation.begin();
+            let torus = Torus::with_rows(simulation.snapshot().level().rows());
+            if let Some(path) = self.paint.as_ref().or(scenario.paint.as_ref()) {
+                simulation.apply(PaintCells::from(&picture::read_paint(path, torus)?))?;
+            }
+            let wells = self.wells.as_deref().map(input::read_wells).transpose()?;
+            scenario.populate(simulation, wells).map(|()| watcher)
+        })?;
+        Ok(Launched { timeline, ancestors, watcher, scenario })
     }
 
-    /// The files that it reads, which no output may overwrite.
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.start.iter().chain(&self.paint).chain(&self.wells).chain(&self.tuning.mods)
+    pub fn is_save(&self) -> bool {
+        self.start.as_deref().is_some_and(saves::is_save)
+    }
+
+    /// Refuses outputs that would overwrite an input. Only a `save` may replace the save that it goes on from.
+    pub fn check_outputs<'a>(
+        &self,
+        outputs: impl Iterator<Item = &'a PathBuf> + Clone,
+        save: Option<&'a PathBuf>,
+    ) -> Result<()> {
+        let others = self.paint.iter().chain(&self.wells).chain(&self.tuning.mods);
+        output::check_paths(self.start.iter().chain(others.clone()), outputs.clone())?;
+        output::check_paths(self.start.iter().filter(|_| !self.is_save()).chain(others), outputs.chain(save))
     }
 }

@@ -1,6 +1,6 @@
 //! What has happened to each well, and the signature of every merger.
 
-use nullwell_core::{Builder, Query, Snapshot, State, World};
+use nullwell_core::{Builder, Query, Result, Snapshot, State, World, ensure};
 use nullwell_model::events::{Ascendant, Merger, ProtoFailed, ProtoFormed, WellBorn, WellRemoved};
 use nullwell_model::{WellId, WellKind};
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,11 @@ pub struct LifeLines {
 
 impl State for LifeLines {
     const NAME: &'static str = "life_lines";
+
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        let is_lost = |(_, moment): &(u64, Moment)| matches!(moment, Moment::Merged(merger) | Moment::FellIn(merger) if *merger >= self.mergers.len());
+        ensure(!self.lines.values().flatten().any(is_lost), "a life line names a merger that is not there")
+    }
 }
 
 impl LifeLines {
@@ -65,7 +70,7 @@ impl LifeLines {
 }
 
 pub(crate) fn register(builder: &mut Builder) {
-    builder.state::<LifeLines>().query::<AskLifeLine>().query::<AskMergers>();
+    builder.state::<LifeLines>().query::<AskLifeLine>().query::<AskMergers>().query::<AskHeir>();
     builder.on(|world, proto: &ProtoFormed| note(world, proto.id, Moment::Formed));
     builder.on(|world, proto: &ProtoFailed| note(world, proto.id, Moment::Failed));
     builder.on(|world, well: &Ascendant| note(world, well.id, Moment::Ascended));
@@ -94,6 +99,12 @@ nullwell_core::message! {
         id: WellId,
     }
 
+    /// Asks which well another fell into.
+    struct AskHeir {
+        /// The id of the well that is gone.
+        id: WellId,
+    }
+
     /// Asks for a well's mergers.
     struct AskMergers {
         /// The well's id.
@@ -118,5 +129,19 @@ impl Query for AskMergers {
 
     fn answer(self, snapshot: &Snapshot) -> Vec<Merger> {
         snapshot.read::<LifeLines>().mergers_of(self.id).map(|(_, merger)| Merger::clone(merger)).collect()
+    }
+}
+
+impl Query for AskHeir {
+    const NAME: &'static str = "heir_of";
+    const HELP: &'static str = "The id of the well that this one fell into, if it has.";
+    type Answer = Option<WellId>;
+
+    fn answer(self, snapshot: &Snapshot) -> Option<WellId> {
+        let life_lines = snapshot.read::<LifeLines>();
+        life_lines.lines.get(&self.id)?.iter().find_map(|(_, moment)| match moment {
+            Moment::FellIn(merger) => Some(life_lines.mergers[*merger].1.id),
+            _ => None,
+        })
     }
 }

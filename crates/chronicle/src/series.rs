@@ -1,7 +1,7 @@
 //! The counts of a life over time.
 
 use crate::{ChronicleSettings, Finds};
-use nullwell_core::{Builder, Query, Snapshot, Stage, State, World};
+use nullwell_core::{Builder, Query, Result, Snapshot, Stage, State, World, ensure};
 use nullwell_model::records::Sample;
 use nullwell_model::{Activity, Epoch, Ledger, Life, Parcels, Thresholds, WellKind, Wells};
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,10 @@ pub struct Series {
 
 impl State for Series {
     const NAME: &'static str = "series";
+
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        ensure(self.thinnings < 32 && self.samples.len() <= MOST_SAMPLES, "it is longer than any life")
+    }
 }
 
 pub(crate) fn register(builder: &mut Builder) {

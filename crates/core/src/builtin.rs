@@ -24,9 +24,10 @@ impl Plugin for CorePlugin {
 /// The using crate needs `serde` and `schemars` among its dependencies.
 #[macro_export]
 macro_rules! event {
-    ($(#[doc = $help:literal])+ $visibility:vis struct $type:ident as $name:literal $($private:ident)? { $($fields:tt)* }) => {
+    ($(#[doc = $help:literal])+ $(#[derive($derive:path)])? $visibility:vis struct $type:ident as $name:literal $($private:ident)? { $($fields:tt)* }) => {
         $(#[doc = $help])+
         #[derive(Clone, Debug, PartialEq, ::serde::Serialize, ::serde::Deserialize, ::schemars::JsonSchema)]
+        $(#[derive($derive)])?
         $visibility struct $type { $($fields)* }
 
         impl $crate::Event for $type {

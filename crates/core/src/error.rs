@@ -25,6 +25,11 @@ pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a s
     Error(format!("there is no {what} `{name}`{offer}"))
 }
 
+/// Refuses with this reason unless the condition holds.
+pub fn ensure(condition: bool, reason: &str) -> Result {
+    if condition { Ok(()) } else { Err(Error::new(reason)) }
+}
+
 /// Refuses the first of the named numbers that is NaN or infinite.
 pub fn ensure_finite<'a>(numbers: impl IntoIterator<Item = (&'a str, f64)>) -> Result {
     match numbers.into_iter().find(|(_, number)| !number.is_finite()) {

@@ -59,7 +59,10 @@ impl Builder {
         self.registry.states.push(StateSlot {
             name: T::NAME,
             type_id: TypeId::of::<T>(),
+            owner: self.owner,
+            version: T::VERSION,
             hashed: T::HASHED,
+            decode: crate::state::decode::<T>,
             initial,
         });
         self

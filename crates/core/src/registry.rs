@@ -47,7 +47,10 @@ pub(crate) struct CommandCall {
 pub(crate) struct StateSlot {
     pub name: &'static str,
     pub type_id: TypeId,
+    pub owner: &'static str,
+    pub version: u32,
     pub hashed: bool,
+    pub decode: fn(u32, &[u8]) -> Result<Arc<dyn AnyState>>,
     pub initial: fn() -> Arc<dyn AnyState>,
 }
 
@@ -70,6 +73,11 @@ impl Registry {
     /// The plugins' names, in order.
     pub fn plugins(&self) -> &[&'static str] {
         &self.plugins
+    }
+
+    /// The plugin that registered the state with this name.
+    pub fn owner_of(&self, state: &str) -> Option<&'static str> {
+        self.states.iter().find(|slot| slot.name == state).map(|slot| slot.owner)
     }
 
     /// Every event, by name.

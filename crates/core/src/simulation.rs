@@ -47,6 +47,7 @@ impl Simulation {
             step: 0,
             settings: RefCell::new(Arc::new(Settings::new(groups, level)?)),
             streams: RefCell::default(),
+            dormant: Arc::default(),
         };
         let world = World::new(snapshot, locals);
         Ok(Self { world, systems, subscribers, restorers, settlers, log: Vec::new(), published: Vec::new() })

@@ -18,6 +18,8 @@ pub struct Snapshot {
     pub(crate) settings: RefCell<Arc<Settings>>,
     /// How many random streams each name has opened in this step.
     pub(crate) streams: RefCell<BTreeMap<String, u64>>,
+    /// Loaded state whose plugin is absent. It is saved again as it came.
+    pub(crate) dormant: Arc<Vec<crate::StoredState>>,
 }
 
 impl Snapshot {

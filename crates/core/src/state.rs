@@ -1,3 +1,4 @@
+use crate::{Error, Result, Snapshot};
 use serde::{Serialize, de::DeserializeOwned};
 use std::{any::Any, sync::Arc};
 
@@ -12,11 +13,24 @@ pub trait State: Any + Clone + Default + Serialize + DeserializeOwned + Send + S
     /// Whether it counts towards the [hash](crate::Snapshot::hash). What only says how the universe
     /// came to be as it is, such as a mod's source, does not.
     const HASHED: bool = true;
+    /// The version of its layout in saves. Raise it when the layout changes, and [upgrade](Self::upgrade).
+    const VERSION: u32 = 1;
+
+    /// Reads the bytes that an earlier version of its layout saved.
+    fn upgrade(version: u32, _bytes: &[u8]) -> Result<Self> {
+        Err(Error(format!("its version {version} cannot be read")))
+    }
+
+    /// Refuses loaded state that systems could not run on. `snapshot` holds all that was loaded.
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        Ok(())
+    }
 }
 
 pub(crate) trait AnyState: Any + Send + Sync {
     fn duplicate(&self) -> Arc<dyn AnyState>;
     fn encode(&self) -> Vec<u8>;
+    fn check(&self, snapshot: &Snapshot) -> Result;
 }
 
 impl<T: State> AnyState for T {
@@ -24,8 +38,22 @@ impl<T: State> AnyState for T {
         Arc::new(self.clone())
     }
 
+    fn check(&self, snapshot: &Snapshot) -> Result {
+        State::check(self, snapshot)
+    }
+
     fn encode(&self) -> Vec<u8> {
         postcard::to_stdvec(self)
             .unwrap_or_else(|error| panic!("state `{}` cannot be encoded: {error}", T::NAME))
     }
+}
+
+pub(crate) fn decode<T: State>(version: u32, bytes: &[u8]) -> Result<Arc<dyn AnyState>> {
+    Ok(Arc::new(match version.cmp(&T::VERSION) {
+        std::cmp::Ordering::Less => T::upgrade(version, bytes)?,
+        std::cmp::Ordering::Equal => postcard::from_bytes(bytes).map_err(|_| Error::new("it is damaged"))?,
+        std::cmp::Ordering::Greater => {
+            return Err(Error::new("a newer release wrote it; upgrade to open it"));
+        }
+    }))
 }

@@ -4,8 +4,8 @@
 //! is exact and fronts stay round. A cell rests for a few pulses after a front has entered it: that
 //! stops two fronts from crossing, yet lets a later one sweep the same ground.
 
-use nullwell_core::{State, World};
-use nullwell_model::{Lit, Torus};
+use nullwell_core::{Result, Snapshot, State, World, ensure};
+use nullwell_model::{Life, Lit, Torus};
 use serde::{Deserialize, Serialize};
 
 /// A cell passes its front on for this many pulses, since a diagonal step takes more than one.
@@ -67,6 +67,19 @@ pub struct Fronts {
 
 impl State for Fronts {
     const NAME: &'static str = "fronts";
+
+    fn check(&self, snapshot: &Snapshot) -> Result {
+        let Torus { rows, cols } = snapshot.read::<Life>().torus;
+        let fits = |crest: &Crest| {
+            let within =
+                |axis: usize, size| crest.cell[axis] < size && crest.offset[axis].unsigned_abs() < size;
+            within(0, rows)
+                && within(1, cols)
+                && crest.started <= crest.entered
+                && u64::from(crest.entered) <= snapshot.step()
+        };
+        ensure(self.crests.iter().all(fits), "a front is off the field or in the future")
+    }
 }
 
 impl Fronts {

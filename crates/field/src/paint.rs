@@ -1,7 +1,7 @@
 //! Paint: each stroke is a source.
 
 use crate::{FieldSettings, Fronts};
-use nullwell_core::{Begun, Command, Error, Result, State, World, message};
+use nullwell_core::{Begun, Command, Error, Result, Snapshot, State, World, ensure, message};
 use nullwell_model::{BitGrid, Epoch, Life, Lit, Torus, Vector};
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,10 @@ pub struct Painted(pub BitGrid);
 
 impl State for Painted {
     const NAME: &'static str = "paint";
+
+    fn check(&self, snapshot: &Snapshot) -> Result {
+        ensure(self.0.covers(snapshot.read::<Life>().torus), "it does not cover the field")
+    }
 }
 
 pub(crate) fn lay_out(world: &World, _: &Begun) {

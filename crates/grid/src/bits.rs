@@ -30,6 +30,13 @@ impl BitGrid {
         self.torus
     }
 
+    /// Whether it has a bit for each cell of this field and no other, as one that was loaded may not.
+    pub fn covers(&self, torus: Torus) -> bool {
+        self.torus == torus
+            && self.words.len() == torus.rows as usize * self.stride()
+            && self.cells().all(|[_, col]| col < torus.cols)
+    }
+
     /// Whether a cell is set.
     #[inline]
     pub fn get(&self, cell: [u32; 2]) -> bool {

@@ -99,6 +99,7 @@ event! {
 
 event! {
     /// Two wells have merged. This is the merger's signature.
+    #[derive(Default)]
     pub struct Merger as "merger" {
         /// The remnant's id, which was the heavier well's.
         pub id: WellId,

@@ -61,6 +61,10 @@ pub struct ChosenPhysics(Option<String>);
 impl State for ChosenPhysics {
     const NAME: &'static str = "physics";
     const HASHED: bool = false;
+
+    fn check(&self, snapshot: &Snapshot) -> Result {
+        Physics::chosen(snapshot).map(drop)
+    }
 }
 
 impl Physics {

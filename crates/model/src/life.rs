@@ -1,5 +1,5 @@
 use crate::Torus;
-use nullwell_core::State;
+use nullwell_core::{Result, Snapshot, State, ensure};
 use serde::{Deserialize, Serialize};
 
 /// The ages of a universe, in order.
@@ -45,6 +45,17 @@ pub struct Life {
 
 impl State for Life {
     const NAME: &'static str = "life";
+
+    fn check(&self, snapshot: &Snapshot) -> Result {
+        ensure(
+            self.torus == Torus::with_rows(snapshot.level().rows()),
+            "its field is not that of its level",
+        )?;
+        ensure(
+            self.data_nova <= self.physical_nova && self.physical_nova <= self.torus.cells(),
+            "its novas are out of order",
+        )
+    }
 }
 
 impl Life {

@@ -1,5 +1,5 @@
 use crate::{BitGrid, Torus, Vector};
-use nullwell_core::State;
+use nullwell_core::{Result, Snapshot, State, ensure};
 use nullwell_grid::{Mesh, Shape};
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,10 @@ pub struct Lit(pub BitGrid);
 impl State for Lit {
     const NAME: &'static str = "lit";
     const BULK: bool = true;
+
+    fn check(&self, snapshot: &Snapshot) -> Result {
+        ensure(self.0.covers(Torus::with_rows(snapshot.level().rows())), "it does not cover the field")
+    }
 }
 
 /// The web, blurred: where data is dense. Its mesh is the same at every large level.

@@ -1,6 +1,6 @@
 use crate::{Amount, Spot, Vector};
 use glam::Vec2;
-use nullwell_core::State;
+use nullwell_core::{Result, Snapshot, State, ensure};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -45,6 +45,11 @@ pub struct Parcels {
 impl State for Parcels {
     const NAME: &'static str = "parcels";
     const BULK: bool = true;
+
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        let lengths = [self.velocities.len(), self.masses.len(), self.since.len()];
+        ensure(lengths == [self.len(); 3] && self.gas_count <= self.len(), "its columns differ in length")
+    }
 }
 
 impl Parcels {

@@ -1,5 +1,5 @@
-use crate::{Thresholds, Well, WellId};
-use nullwell_core::{Error, Result, State};
+use crate::{Life, Thresholds, Well, WellId};
+use nullwell_core::{Error, Result, Snapshot, State, ensure};
 use serde::{Deserialize, Serialize};
 use slotmap::{DefaultKey, SlotMap};
 use std::collections::BTreeMap;
@@ -15,6 +15,13 @@ pub struct Wells {
 
 impl State for Wells {
     const NAME: &'static str = "wells";
+
+    fn check(&self, snapshot: &Snapshot) -> Result {
+        let torus = snapshot.read::<Life>().torus;
+        let stands =
+            |well: &Well| well.id.0 <= self.last_id && torus.wrap(well.at) == well.at && well.mass > 0.0;
+        ensure(self.iter().all(stands), "a well is off the field or has no mass")
+    }
 }
 
 impl Wells {

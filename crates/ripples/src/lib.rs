@@ -2,7 +2,9 @@
 
 mod draw;
 
-use nullwell_core::{Builder, Command, Error, Plugin, Result, Snapshot, Stage, State, World, event, message};
+use nullwell_core::{
+    Builder, Command, Error, Plugin, Result, Snapshot, Stage, State, World, ensure, event, message,
+};
 use nullwell_model::events::{Ascendant, Inspiral, Merger};
 use nullwell_model::{Constants, Ledger, Life, Vector};
 use serde::{Deserialize, Serialize};
@@ -71,6 +73,13 @@ pub struct Ripples {
 
 impl State for Ripples {
     const NAME: &'static str = "ripples";
+
+    fn check(&self, snapshot: &Snapshot) -> Result {
+        ensure(
+            self.running.iter().all(|train| train.start <= snapshot.step()),
+            "a ripple runs before its start",
+        )
+    }
 }
 
 /// The steps in which a train crosses half the tube's rows, and so ends.

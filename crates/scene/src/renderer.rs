@@ -11,6 +11,11 @@ pub trait Renderer {
     /// renderer with no panels shows its readouts too.
     fn show(&mut self, scene: &Scene) -> Result;
 
+    /// Shows two scenes side by side, each composed for half the width. By default it shows the first.
+    fn show_both(&mut self, [first, _]: [&Scene; 2]) -> Result {
+        self.show(first)
+    }
+
     /// What was last shown, panels included.
     fn picture(&mut self) -> Picture;
 

@@ -1,7 +1,7 @@
 //! Follows filaments from pulse to pulse, and announces those that last.
 
 use crate::{Filament, FilamentInfo, Finder, StringSettings, grade};
-use nullwell_core::{Query, SettingChanged, Snapshot, State, World};
+use nullwell_core::{Query, Result, SettingChanged, Snapshot, State, World, ensure};
 use nullwell_model::events::{ReturnToSource, StringFound};
 use nullwell_model::{Epoch, Life, Lit, Torus, Vector, Wells};
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,19 @@ pub struct Strings {
 
 impl State for Strings {
     const NAME: &'static str = "strings";
+
+    fn check(&self, snapshot: &Snapshot) -> Result {
+        let torus = snapshot.read::<Life>().torus;
+        let fits = |known: &Followed| {
+            let on_field =
+                known.filament.cells.iter().all(|&[row, col]| row < torus.rows && col < torus.cols);
+            on_field
+                && !known.filament.line.is_empty()
+                && known.born <= known.seen
+                && known.seen <= snapshot.step()
+        };
+        ensure(self.followed.iter().all(fits), "a string is off the field or in the future")
+    }
 }
 
 impl Strings {

@@ -1,17 +1,46 @@
 //! Results, to standard output and to files; messages, to standard error.
 
 pub(crate) mod events;
+pub(crate) mod exports;
+pub(crate) mod images;
+mod paths;
 
-use anyhow::{Context, Result, ensure};
-use nullwell_core::{Envelope, Report, Snapshot};
+pub(crate) use paths::{check_paths, stem_for, unused_path};
+
+use anyhow::{Context, Result};
+use nullwell_core::{Envelope, Report, Snapshot, Value};
 use nullwell_script::{ModFailed, ModLoaded, ModPrinted};
 use serde::Serialize;
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Tells the user something. Whatever a mod or a file put in it cannot steer the terminal.
 pub(crate) fn say(message: impl std::fmt::Display) {
     _ = writeln!(std::io::stderr(), "{}", printable(&message.to_string()));
+}
+
+/// Prints a result.
+pub(crate) fn print(result: impl std::fmt::Display) -> Result<()> {
+    write_file(Path::new("-"), |to| Ok(writeln!(to, "{result}")?))
+}
+
+/// Prints a result in words: to standard error if standard output `is_taken` by a table or events.
+pub(crate) fn print_words(words: &str, is_taken: bool) -> Result<()> {
+    if is_taken {
+        say(words);
+        return Ok(());
+    }
+    print(printable(words))
+}
+
+/// A value for reading: a word with no quotes, or a number to four figures.
+pub(crate) fn brief(value: &Value) -> String {
+    match value.as_f64() {
+        Some(number) if number.fract() == 0.0 && number.abs() < 1e15 => number.to_string(),
+        Some(number) if !(1e-4..1e15).contains(&number.abs()) => format!("{number:.1e}"),
+        Some(number) => format!("{number:.*}", (3.0 - number.abs().log10().floor()).max(0.0) as usize),
+        None => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+    }
 }
 
 pub(crate) fn printable(text: &str) -> String {
@@ -62,49 +91,13 @@ pub(crate) fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Resu
 /// Writes rows as CSV under a header, which is there even with no rows.
 pub(crate) fn write_table<T: Serialize>(
     to: &mut dyn Write,
-    header: &[&str],
+    header: &[impl AsRef<[u8]>],
     rows: impl IntoIterator<Item = T>,
 ) -> Result<()> {
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(to);
     writer.write_record(header)?;
     rows.into_iter().try_for_each(|row| writer.serialize(row))?;
     Ok(writer.flush()?)
-}
-
-/// Writes records as CSV, with a column for each field.
-pub(crate) fn write_records<T: Serialize + Default>(
-    path: &Path,
-    records: impl IntoIterator<Item = T>,
-) -> Result<()> {
-    let fields: Report = serde_json::from_value(serde_json::to_value(T::default())?)?;
-    write_file(path, |to| write_table(to, &fields.keys().map(String::as_str).collect::<Vec<_>>(), records))
-}
-
-/// Refuses, before any work is done, outputs that would overwrite an input or each other, or that
-/// have no folder to go in.
-pub(crate) fn check_paths<'a>(
-    inputs: impl IntoIterator<Item = &'a PathBuf>,
-    outputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<()> {
-    let mut taken: Vec<_> = inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
-    for output in outputs.into_iter().filter(|path| {
-        *path != Path::new("-") && path.metadata().map_or(true, |found| found.is_file() || found.is_dir())
-    }) {
-        let whole = std::path::absolute(output)?;
-        let folder = whole.parent().and_then(|folder| folder.canonicalize().ok());
-        let folder = folder
-            .with_context(|| format!("cannot write {}: its folder does not exist", output.display()))?;
-        let whole =
-            whole.canonicalize().unwrap_or_else(|_| folder.join(whole.file_name().unwrap_or_default()));
-        ensure!(!whole.is_dir(), "cannot write {}: it is a folder", output.display());
-        ensure!(
-            !taken.contains(&whole),
-            "cannot write {}: this command reads or writes that file already",
-            output.display()
-        );
-        taken.push(whole);
-    }
-    Ok(())
 }
 
 /// A name for a CSV cell. One that a spreadsheet would run as a formula gets a leading apostrophe.

@@ -4,7 +4,7 @@ use nullwell_core::{Envelope, Event, Snapshot};
 use nullwell_model::events::{Ascendant, DataNova, Merger, PhysicalNova, ReturnToSource};
 use nullwell_model::{Epoch, Life};
 
-#[derive(clap::Args, Clone, Copy, Default)]
+#[derive(clap::Args, Clone, Copy, Debug, Default)]
 pub(crate) struct Length {
     /// Take this many steps, from where the run starts
     #[arg(long, value_name = "N")]
@@ -19,7 +19,7 @@ pub(crate) struct Length {
     pub after: u32,
 }
 
-#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Milestone {
     DataNova,
     PhysicalNova,

@@ -5,13 +5,13 @@ mod length;
 pub(crate) use length::{Finish, Length};
 
 use crate::output::events::EventLog;
+use crate::output::exports::Exports;
 use crate::pictures::Pictures;
 use crate::start::{self, Launched, Modding, Start};
-use crate::{App, output};
+use crate::{App, output, saves};
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use nullwell_core::{Envelope, Query, Snapshot, Value};
-use nullwell_model::{WellInfo, Wells};
 use nullwell_script::{ModFailed, ModPrinted};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 #[derive(clap::Args, Default)]
 pub(crate) struct Run {
     #[command(flatten)]
-    pub start: Start,
+    start: Start,
 
     #[command(flatten)]
     length: Length,
@@ -28,49 +28,64 @@ pub(crate) struct Run {
     #[arg(long)]
     watch: bool,
 
+    /// Save the universe and its history at the end
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
     /// Write every event as it happens, as JSON Lines; - is standard output
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
-
-    /// Write the wells at the end, heaviest first, in a form that --wells reads
-    #[arg(long, value_name = "FILE.csv")]
-    wells_out: Option<PathBuf>,
 
     /// Print the outcome as one JSON object
     #[arg(long)]
     json: bool,
 
     #[command(flatten)]
+    exports: Exports,
+
+    #[command(flatten)]
     pictures: Pictures,
 }
 
 impl Run {
-    pub fn execute(self, app: &App) -> Result<()> {
-        let outputs = [&self.events, &self.wells_out].into_iter().flatten().chain(self.pictures.outputs());
-        output::check_paths(self.start.inputs(), outputs.clone())?;
-        let mut launched =
-            self.start.launch(app, if self.watch { Modding::Live } else { Modding::Strict })?;
+    pub fn execute(mut self, app: &App) -> Result<()> {
+        if self.watch {
+            start::watch_tuning_by_default(&mut self.start);
+        }
+        let modding = if self.watch { Modding::Live } else { Modding::Strict };
+        self.execute_with(app, modding)
+    }
+
+    /// Lives what `play` could not show.
+    pub fn in_place_of_play(app: &App, start: Start, save: Option<PathBuf>) -> Result<()> {
+        Self { start, save, ..Self::default() }.execute_with(app, Modding::Live)
+    }
+
+    fn execute_with(self, app: &App, modding: Modding) -> Result<()> {
+        let others = self.events.iter().chain(self.exports.outputs()).chain(self.pictures.outputs());
+        self.start.check_outputs(others.clone(), self.save.as_ref())?;
+        let mut launched = self.start.launch(app, modding)?;
         let mut log = self.events.as_deref().map(EventLog::create).transpose()?;
-        let mut studio = self.pictures.start(&launched.scenario)?;
+        let mut studio = self.pictures.start(&launched.scenario);
+        let (interval, mut due) = (Duration::from_secs_f64(launched.scenario.pace().recip()), Instant::now());
         live(&mut launched, self.length, &progress_bar(), |snapshot, events| {
-            studio.see(snapshot)?;
-            log.as_mut().map_or(Ok(()), |log| log.write(events))
+            studio.see(&[snapshot])?;
+            log.as_mut().map_or(Ok(()), |log| log.write(events))?;
+            if self.watch {
+                due = Instant::now().max(due + interval);
+                std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            }
+            Ok(())
         })?;
 
-        let snapshot = launched.simulation.snapshot();
-        studio.finish(snapshot)?;
-        if let Some(path) = &self.wells_out {
-            let mut wells: Vec<_> = snapshot.read::<Wells>().born().map(WellInfo::from).collect();
-            wells.sort_by_key(|well| well.rank);
-            output::write_records(path, wells)?;
+        let snapshot = launched.timeline.snapshot();
+        self.save.iter().try_for_each(|path| saves::write(path, &launched.timeline, &launched.ancestors))?;
+        self.exports.write(snapshot)?;
+        studio.finish(&[snapshot])?;
+        if self.json {
+            return output::print(Value::from(output::report(snapshot)));
         }
-        let print = |text: String| output::write_file(Path::new("-"), |to| Ok(writeln!(to, "{text}")?));
-        match self.json {
-            true => print(Value::from(output::report(snapshot)).to_string()),
-            // Words would spoil the table or events that standard output carries.
-            false if outputs.clone().any(|path| path == Path::new("-")) => Ok(output::say(summary(snapshot))),
-            false => print(output::printable(&summary(snapshot))),
-        }
+        output::print_words(&summary(snapshot), others.chain(&self.save).any(|path| path == Path::new("-")))
     }
 }
 
@@ -80,30 +95,20 @@ pub(crate) fn progress_bar() -> ProgressBar {
     ProgressBar::new(0).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-/// Steps a universe for as long as asked. `see` has the start, and then each step, with its events.
-///
-/// Watched mods reload, at the scenario's pace. Without a watcher, a mod that fails ends the run, so
-/// that no result comes from half a rule set.
+/// Steps a universe for as long as asked, and reloads the mods that are watched. `see` has the start,
+/// and then each step, with its events.
 pub(crate) fn live(
-    Launched { simulation, watcher, scenario }: &mut Launched,
+    Launched { timeline, watcher, .. }: &mut Launched,
     length: Length,
     bar: &ProgressBar,
     mut see: impl FnMut(&Snapshot, &[(u64, Envelope)]) -> Result<()>,
 ) -> Result<()> {
-    let (mut finish, mut due) = (Finish::new(length, simulation.snapshot()), Instant::now());
-    bar.set_message(format!("seed {}", simulation.snapshot().seed()));
+    let mut finish = Finish::new(length, timeline.snapshot());
+    bar.set_message(format!("seed {}", timeline.snapshot().seed()));
     loop {
-        let (events, snapshot) = (simulation.take_events(), simulation.snapshot());
+        let (events, snapshot) = (timeline.take_events(), timeline.snapshot());
         see(snapshot, &events)?;
-        for (_, event) in &events {
-            match (event.get::<ModFailed>(), output::news_of_mods(event)) {
-                (Some(failed), _) if watcher.is_none() => bail!("{}", failed.message),
-                (_, Some(news)) if watcher.is_some() || event.get::<ModPrinted>().is_some() => {
-                    bar.suspend(|| output::say(news))
-                }
-                _ => {}
-            }
-        }
+        hear_mods(&events, if watcher.is_some() { Modding::Live } else { Modding::Strict }, bar)?;
         if finish.is_reached(snapshot, &events) {
             finish.missed.inspect(|event| {
                 bar.suspend(|| output::say(format_args!("the life ended with no `{event}`")))
@@ -113,12 +118,25 @@ pub(crate) fn live(
         bar.set_length(finish.expected(snapshot));
         bar.set_position(snapshot.step());
         if let Some(watcher) = watcher {
-            due = Instant::now().max(due + Duration::from_secs_f64(scenario.pace().recip()));
-            std::thread::sleep(due.saturating_duration_since(Instant::now()));
-            start::reload(watcher.poll(), simulation);
+            timeline.edit(|simulation| start::reload(watcher.poll(), simulation));
         }
-        simulation.step();
+        timeline.step();
     }
+}
+
+/// Passes on what mods have to say. Strictly, one that fails is an error, so that no result comes
+/// from half a rule set.
+pub(crate) fn hear_mods(events: &[(u64, Envelope)], modding: Modding, bar: &ProgressBar) -> Result<()> {
+    for (_, event) in events {
+        match (event.get::<ModFailed>(), output::news_of_mods(event)) {
+            (Some(failed), _) if modding == Modding::Strict => bail!("{}", failed.message),
+            (_, Some(news)) if modding == Modding::Live || event.get::<ModPrinted>().is_some() => {
+                bar.suspend(|| output::say(news))
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 /// The chronicle's summary, if there is a chronicle, and the hash.

@@ -1,0 +1,88 @@
+//! Tables of a run for other tools.
+
+use super::{write_file, write_table};
+use anyhow::Result;
+use nullwell_chronicle::{LifeLines, Series};
+use nullwell_core::{Snapshot, Value};
+use nullwell_model::events::Merger;
+use nullwell_model::{WellInfo, Wells};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Tables")]
+pub(crate) struct Exports {
+    /// Write the wells at the end, heaviest first, in a form that --wells reads
+    #[arg(long, value_name = "FILE.csv")]
+    wells_out: Option<PathBuf>,
+
+    /// Write every merger with its signature
+    #[arg(long, value_name = "FILE.csv")]
+    mergers_out: Option<PathBuf>,
+
+    /// Write the counts and shares of the life over time
+    #[arg(long, value_name = "FILE.csv")]
+    series_out: Option<PathBuf>,
+}
+
+#[derive(Default, Serialize)]
+struct Catalogued {
+    step: u64,
+    #[serde(flatten)]
+    merger: Merger,
+}
+
+impl Exports {
+    pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> + Clone {
+        [&self.wells_out, &self.mergers_out, &self.series_out].into_iter().flatten()
+    }
+
+    pub fn write(&self, snapshot: &Snapshot) -> Result<()> {
+        if let Some(path) = &self.wells_out {
+            let mut wells: Vec<_> = snapshot.read::<Wells>().born().map(WellInfo::from).collect();
+            wells.sort_by_key(|well| well.rank);
+            write_records(path, wells)?;
+        }
+        let has_chronicle = snapshot.registry().plugins().contains(&"chronicle");
+        anyhow::ensure!(
+            has_chronicle || self.mergers_out.is_none() && self.series_out.is_none(),
+            "those tables need the chronicle plugin"
+        );
+        if let Some(path) = &self.mergers_out {
+            let life_lines = snapshot.read::<LifeLines>();
+            write_records(
+                path,
+                life_lines
+                    .mergers
+                    .iter()
+                    .map(|(step, merger)| Catalogued { step: *step, merger: Merger::clone(merger) }),
+            )?;
+        }
+        self.series_out
+            .iter()
+            .try_for_each(|path| write_records(path, snapshot.read::<Series>().samples.clone()))
+    }
+}
+
+/// Writes records as CSV, with a column for each field and for each part of a field.
+fn write_records<T: Serialize + Default>(path: &Path, records: impl IntoIterator<Item = T>) -> Result<()> {
+    let columns = |record: T| flatten(String::new(), serde_json::to_value(record).unwrap_or_default());
+    let header: Vec<_> = columns(T::default()).into_iter().map(|(name, _)| name).collect();
+    let rows = records
+        .into_iter()
+        .map(|record| columns(record).into_iter().map(|(_, value)| value).collect::<Vec<_>>());
+    write_file(path, |to| write_table(to, &header, rows))
+}
+
+fn flatten(name: String, value: Value) -> Vec<(String, Value)> {
+    let part = |(part, value): (String, Value)| {
+        flatten(if name.is_empty() { part } else { format!("{name}_{part}") }, value)
+    };
+    match value {
+        Value::Object(fields) => fields.into_iter().flat_map(part).collect(),
+        Value::Array(parts) => {
+            ["x", "y", "z"].map(String::from).into_iter().zip(parts).flat_map(part).collect()
+        }
+        _ => vec![(name, value)],
+    }
+}

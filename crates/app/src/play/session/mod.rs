@@ -1,0 +1,282 @@
+//! The thread that runs the universe while it is watched: it keeps the pace, answers the player,
+//! reloads mods and autosaves.
+
+mod requests;
+mod successor;
+
+use super::Play;
+use super::autosave::Autosave;
+use crate::start::{self, Launched, Modding};
+use crate::{App, bundled, output, saves};
+use anyhow::Result;
+use nullwell_chronicle::Lineage;
+use nullwell_field::Fronts;
+use nullwell_model::events::ReturnToSource;
+use nullwell_model::{Epoch, Life};
+use nullwell_scene::Camera;
+use nullwell_script::Watcher;
+use nullwell_timeline::Timeline;
+use nullwell_ui::{History, Message, Request, Resumable, Status};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+/// The memory that each timeline on screen may spend on keyframes.
+const REWIND_BUDGET: usize = 256 << 20;
+/// How much quicker the wait between the finished web and the Data Nova goes.
+const HURRY: f64 = 5.0;
+/// The longest that the session goes without looking at its mods' files.
+const POLL: Duration = Duration::from_millis(10);
+/// How long it steps or seeks before it listens again.
+const SLICE: Duration = Duration::from_millis(15);
+
+/// What the session leaves for the frame loop.
+#[derive(Default)]
+pub(super) struct Shared {
+    status: Mutex<Option<Status>>,
+    messages: Mutex<Vec<Message>>,
+    has_ended: AtomicBool,
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+impl Shared {
+    pub fn take_status(&self) -> Option<Status> {
+        lock(&self.status).take()
+    }
+
+    pub fn take_messages(&self) -> Vec<Message> {
+        std::mem::take(&mut lock(&self.messages))
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended.load(Ordering::Relaxed)
+    }
+}
+
+pub(super) struct Session<'a> {
+    app: &'a App,
+    shared: &'a Shared,
+    timeline: Timeline,
+    ancestors: Vec<Timeline>,
+    /// The future that is being compared with. It follows the timeline's step.
+    other: Option<Timeline>,
+    watcher: Option<Watcher>,
+    autosave: Autosave,
+    resumable: Vec<Resumable>,
+    save_path: Option<PathBuf>,
+    universe: u64,
+    paused: bool,
+    inviting: bool,
+    seeking: Option<u64>,
+    pace: f64,
+    /// When the last step was due.
+    stepped: Instant,
+    is_published: bool,
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        self.shared.has_ended.store(true, Ordering::Relaxed);
+    }
+}
+
+impl<'a> Session<'a> {
+    pub fn launch(app: &'a App, options: &Play, shared: &'a Shared) -> Result<(Self, Camera)> {
+        let Launched { timeline, ancestors, watcher, scenario, .. } =
+            options.start.launch(app, Modding::Live)?;
+        let mut session = Self {
+            app,
+            shared,
+            timeline,
+            ancestors,
+            other: None,
+            watcher,
+            autosave: Autosave::new(!options.no_autosave),
+            resumable: Vec::new(),
+            save_path: options.save.clone(),
+            universe: 0,
+            paused: false,
+            inviting: false,
+            seeking: None,
+            pace: scenario.pace(),
+            stepped: Instant::now(),
+            is_published: false,
+        };
+        session.arrive();
+        Ok((session, scenario.camera()))
+    }
+
+    /// Runs until the frame loop hangs up.
+    pub fn run(&mut self, inbox: &Receiver<Request>) -> Result<()> {
+        // Nothing moves until there is a picture to see it in.
+        while lock(&self.shared.status).is_some() {
+            match inbox.recv_timeout(POLL) {
+                Ok(request) => self.answer(request),
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                Err(RecvTimeoutError::Timeout) => self.stepped = Instant::now(),
+            }
+        }
+        loop {
+            let due = (self.stepped + self.interval()).saturating_duration_since(Instant::now());
+            let wait = if self.seeking.is_some() {
+                Duration::ZERO
+            } else if self.paused {
+                POLL
+            } else {
+                due.min(POLL)
+            };
+            match inbox.recv_timeout(wait) {
+                Ok(request) => {
+                    [request].into_iter().chain(inbox.try_iter()).for_each(|request| self.answer(request))
+                }
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            let readings = self.watcher.as_mut().map(Watcher::poll).unwrap_or_default();
+            if !readings.is_empty() {
+                self.timeline.edit(|simulation| start::reload(readings, simulation));
+                self.is_published = false;
+            }
+            let worked = self.work();
+            self.tell_failure(worked);
+            // A snapshot that is held makes the next step copy what it writes, so none is made in vain.
+            if !self.is_published && lock(&self.shared.status).is_none() {
+                self.publish();
+            }
+        }
+        let autosaved = self.autosave.write(&self.timeline, &self.ancestors);
+        self.save_path
+            .iter()
+            .try_for_each(|path| saves::write(path, &self.timeline, &self.ancestors))
+            .and(autosaved)
+    }
+
+    fn work(&mut self) -> Result<()> {
+        let begun = Instant::now();
+        while let Some(step) = self.seeking {
+            self.is_published = false;
+            if self.timeline.seek_a_little(step).inspect_err(|_| self.seeking = None)? {
+                self.seeking = None;
+            } else if begun.elapsed() > SLICE {
+                return Ok(());
+            }
+        }
+        while !self.paused && self.stepped + self.interval() <= Instant::now() && begun.elapsed() < SLICE {
+            // A universe that cannot keep the pace runs as fast as it can, and builds up no debt.
+            self.stepped = (self.stepped + self.interval()).max(begun - SLICE);
+            self.step();
+        }
+        self.hear_events();
+        if let Some(mut other) = self.other.take() {
+            other.seek(self.timeline.snapshot().step())?;
+            self.other = Some(other);
+        }
+        if self.autosave.is_due() { self.autosave.write(&self.timeline, &self.ancestors) } else { Ok(()) }
+    }
+
+    fn step(&mut self) {
+        self.timeline.step();
+        (self.is_published, self.autosave.is_stale, self.inviting) = (false, true, false);
+        self.hear_events();
+    }
+
+    fn hear_events(&mut self) {
+        for (_, event) in self.timeline.take_events() {
+            self.paused |= event.get::<ReturnToSource>().is_some();
+            let has_begun = self.timeline.snapshot().step() > 0;
+            match (event.get::<nullwell_script::ModLoaded>(), output::news_of_mods(&event)) {
+                (Some(_), Some(news)) if has_begun => self.tell(Message::News(news)),
+                (_, Some(news)) => self.tell(Message::Printed(news)),
+                _ => {}
+            }
+        }
+    }
+
+    fn is_hurrying(&self) -> bool {
+        let snapshot = self.timeline.snapshot();
+        let has_fronts =
+            snapshot.registry().plugins().contains(&"field") && !snapshot.read::<Fronts>().crests.is_empty();
+        snapshot.step() > 0 && snapshot.read::<Life>().epoch == Epoch::Data && !has_fronts
+    }
+
+    /// The time between steps.
+    fn interval(&self) -> Duration {
+        let snapshot = self.timeline.snapshot();
+        let has_lineage = snapshot.registry().plugins().contains(&"chronicle");
+        let clock = has_lineage
+            .then(|| snapshot.read::<Lineage>().0.last().map(|parent| parent.clock))
+            .flatten()
+            .unwrap_or(1.0);
+        // Fronts cross a cell a pulse, so the data epochs take as long at every level.
+        let field = if snapshot.read::<Life>().epoch < Epoch::Physical {
+            snapshot.level().scale().max(0.25)
+        } else {
+            1.0
+        };
+        Duration::from_secs_f64(
+            (self.pace * clock * field * if self.is_hurrying() { HURRY } else { 1.0 }).recip(),
+        )
+    }
+
+    /// Takes up the timeline that has just come on screen.
+    fn arrive(&mut self) {
+        self.timeline.set_budget(REWIND_BUDGET);
+        let snapshot = self.timeline.snapshot();
+        let is_blank =
+            snapshot.registry().plugins().contains(&"field") && snapshot.read::<Fronts>().sources == 0;
+        let epoch = snapshot.read::<Life>().epoch;
+        self.inviting = snapshot.step() == 0 && epoch == Epoch::Data && is_blank;
+        (self.paused, self.seeking, self.other) = (self.inviting || epoch == Epoch::Source, None, None);
+        (self.universe, self.stepped, self.resumable) =
+            (self.universe + 1, Instant::now(), self.autosave.others());
+    }
+
+    pub fn publish(&mut self) {
+        let branch = self.timeline.branch();
+        let mut edits: Vec<_> =
+            branch.log.iter().map(|logged| logged.step).filter(|step| *step > 0).collect();
+        edits.dedup();
+        let kept = self.timeline.kept().iter().map(|kept| (kept.left_at.unwrap_or(0), kept.end)).collect();
+        let watched = self.watcher.iter().flat_map(Watcher::files);
+        *lock(&self.shared.status) = Some(Status {
+            snapshot: self.timeline.snapshot().clone(),
+            other: self.other.as_ref().map(|other| other.snapshot().clone()),
+            universe: self.universe,
+            paused: self.paused,
+            inviting: self.inviting,
+            seeking: self.seeking,
+            pace: self.pace,
+            hurrying: self.is_hurrying(),
+            beat: (self.stepped, self.interval()),
+            history: History { end: branch.end, marks: branch.marks.clone(), edits, kept },
+            depth: self.ancestors.len(),
+            watching: watched.map(|file| file.display().to_string()).collect(),
+            bundled: bundled::mod_names(),
+            resumable: self.resumable.clone(),
+        });
+        self.is_published = true;
+    }
+
+    fn tell(&self, message: Message) {
+        lock(&self.shared.messages).push(message);
+    }
+
+    fn tell_failure(&self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.tell(Message::Problem(format!("{error:#}")));
+        }
+    }
+}
+
+/// What to tell the player of a file that was to be written.
+pub(super) fn wrote(outcome: Result<PathBuf>) -> Message {
+    match outcome {
+        Ok(path) => Message::News(format!("Wrote {}", std::path::absolute(&path).unwrap_or(path).display())),
+        Err(error) => Message::Problem(format!("{error:#}")),
+    }
+}

@@ -1,0 +1,132 @@
+//! What the session does for the player.
+
+use super::successor::successor;
+use super::{Autosave, REWIND_BUDGET, Session, wrote};
+use crate::{bundled, output, saves, start};
+use anyhow::{Context, Result, ensure};
+use nullwell_chronicle::{Dive, Inherit};
+use nullwell_core::{Order, Value};
+use nullwell_model::records::Child;
+use nullwell_script::{Console, ModFiles, edits_as_mod};
+use nullwell_timeline::Timeline;
+use nullwell_ui::{Future, Message, Request};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+impl Session<'_> {
+    pub(super) fn answer(&mut self, request: Request) {
+        self.is_published = false;
+        let answered = self.try_to_answer(request);
+        self.tell_failure(answered);
+    }
+
+    fn try_to_answer(&mut self, request: Request) -> Result<()> {
+        match request {
+            Request::Order(order) => _ = self.apply(order)?,
+            Request::Console(line) => {
+                let reply = serde_json::from_value(self.apply(Console { line })?)?;
+                self.tell(Message::Reply(reply));
+            }
+            Request::LoadBundled(name) => {
+                let readings = ModFiles::find([name], bundled::mods())?.read();
+                self.timeline.edit(|simulation| start::reload(readings, simulation));
+            }
+            Request::Pause(paused) => {
+                (self.paused, self.inviting, self.stepped) = (paused, false, Instant::now())
+            }
+            Request::Step => {
+                self.paused = true;
+                self.step();
+            }
+            Request::Pace(pace) => self.pace = pace,
+            Request::Seek(step) => {
+                (self.paused, self.seeking) = (true, Some(step.min(self.timeline.branch().end)))
+            }
+            Request::Switch(kept) => {
+                let step = self.timeline.snapshot().step();
+                self.timeline.switch_to(kept)?;
+                self.try_to_answer(Request::Seek(step))?;
+            }
+            Request::Compare(future) => {
+                self.other = future.map(|future| self.other_future(future)).transpose()?
+            }
+            Request::NewUniverse { seed, level } => {
+                let next = successor(
+                    self.app,
+                    self.timeline.snapshot(),
+                    seed.unwrap_or_else(start::random_seed),
+                    level,
+                    None,
+                )?;
+                self.leave_for(next, Vec::new());
+            }
+            Request::Open(path) => {
+                let (timeline, ancestors) = saves::open(self.app, &path)?;
+                self.leave_for(timeline, ancestors);
+            }
+            Request::Dive(id) => {
+                let Child { seed, level, lineage } = serde_json::from_value(self.apply(Dive { id })?)?;
+                let child =
+                    successor(self.app, self.timeline.snapshot(), seed, level, Some(Inherit { lineage }))?;
+                self.timeline.set_budget(0);
+                self.ancestors.push(std::mem::replace(&mut self.timeline, child));
+                self.arrive();
+            }
+            Request::Ascend(depth) => {
+                ensure!(depth < self.ancestors.len(), "there is no universe above this one");
+                self.timeline = self.ancestors.drain(depth..).next().context("there is no such ancestor")?;
+                self.arrive();
+            }
+            Request::Save => self.tell(wrote(self.save())),
+            Request::SaveMod(name) => self.tell(wrote(self.save_mod(&name))),
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, order: impl Into<Order>) -> Result<Value> {
+        (self.autosave.is_stale, self.seeking) = (true, None);
+        Ok(self.timeline.edit(|simulation| simulation.apply(order))?)
+    }
+
+    fn other_future(&self, future: Future) -> Result<Timeline> {
+        let mut saved = self.timeline.save();
+        if future == Future::Unchanged {
+            saved.branch.cut(saved.state.step, saved.commands);
+        }
+        let mut other = saves::revive(self.app, saved)?;
+        other.set_budget(REWIND_BUDGET);
+        if let Future::Kept(kept) = future {
+            other.switch_to(kept)?;
+        }
+        Ok(other)
+    }
+
+    /// Autosaves this universe, and goes over to another.
+    fn leave_for(&mut self, timeline: Timeline, ancestors: Vec<Timeline>) {
+        let autosaved = self.autosave.write(&self.timeline, &self.ancestors);
+        self.tell_failure(autosaved);
+        (self.timeline, self.ancestors, self.autosave) =
+            (timeline, ancestors, Autosave::new(self.autosave.is_on));
+        self.arrive();
+    }
+
+    fn save(&self) -> Result<PathBuf> {
+        let path = self.save_path.clone().unwrap_or_else(|| {
+            output::unused_path(&output::stem_for(self.timeline.snapshot()), saves::EXTENSION)
+        });
+        saves::write(&path, &self.timeline, &self.ancestors).map(|()| path)
+    }
+
+    fn save_mod(&self, name: &str) -> Result<PathBuf> {
+        let name = name.trim_end_matches(".lua");
+        ensure!(
+            name.chars().all(|letter| letter.is_alphanumeric() || "_- ".contains(letter)),
+            "a mod's name may have letters, digits, _ and - only"
+        );
+        let (path, text) = (
+            output::unused_path(Path::new(name), "lua"),
+            edits_as_mod(&self.timeline.snapshot().all_settings()),
+        );
+        output::write_file(&path, |to| Ok(to.write_all(text.as_bytes())?)).map(|()| path)
+    }
+}

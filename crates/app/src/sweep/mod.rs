@@ -1,0 +1,192 @@
+//! `nullwell sweep`: many lives, over settings and seeds.
+
+mod plot;
+mod results;
+mod statistics;
+
+use crate::run::{self, Length};
+use crate::start::{Modding, Start, parse_assignment};
+use crate::{App, output};
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+use nullwell_core::settings::Assignment;
+use nullwell_core::{Report, Value};
+use results::{Results, Row};
+use std::path::PathBuf;
+use std::sync::{Mutex, mpsc};
+
+const MOST_LIVES: usize = 10_000_000;
+
+#[derive(clap::Args)]
+pub(crate) struct Sweep {
+    #[command(flatten)]
+    start: Start,
+
+    /// A setting and its values: NAME=A,B,C or NAME*=A,B,C. Given again, every combination is lived
+    #[arg(long, value_name = "NAME=A,B,C", required = true, value_parser = Axis::parse)]
+    vary: Vec<Axis>,
+
+    /// Live each on the seeds 1 to N
+    #[arg(long, value_name = "N", default_value_t = 10, conflicts_with = "seed", value_parser = clap::value_parser!(u32).range(1..))]
+    seeds: u32,
+
+    #[command(flatten)]
+    length: Length,
+
+    /// Write a row for each life. Run again, a sweep goes on from the rows that are there
+    #[arg(long, value_name = "FILE.csv")]
+    out: Option<PathBuf>,
+
+    /// Live only part I of N; the parts' rows together are the whole's
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
+    shard: (usize, usize),
+
+    /// Plot each outcome's mean and 95% interval
+    #[arg(long, value_name = "FILE.png")]
+    png: Option<PathBuf>,
+
+    /// Print the means and intervals as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// One setting's values, as typed and as assignments.
+#[derive(Clone)]
+struct Axis {
+    name: String,
+    values: Vec<(String, Assignment)>,
+}
+
+impl Axis {
+    fn parse(text: &str) -> Result<Self> {
+        let (name, values) = text.split_once('=').context("expected NAME=A,B,C")?;
+        let mut axis = Self { name: name.trim().to_owned(), values: Vec::new() };
+        for value in values.split(',').map(str::trim) {
+            ensure!(axis.values.iter().all(|(earlier, _)| earlier != value), "{value} is given twice");
+            axis.values.push((
+                value.to_owned(),
+                Assignment { source: "--vary".into(), ..parse_assignment(&format!("{name}={value}"))? },
+            ));
+        }
+        Ok(axis)
+    }
+}
+
+fn parse_shard(text: &str) -> Result<(usize, usize)> {
+    let parts = text
+        .split_once('/')
+        .and_then(|(part, parts)| part.trim().parse().ok().zip(parts.trim().parse().ok()));
+    parts.filter(|(part, parts)| (1..=*parts).contains(part)).context("expected I/N, with I from 1 to N")
+}
+
+/// One value from each axis.
+type Point<'a> = Vec<&'a (String, Assignment)>;
+
+impl Sweep {
+    pub fn execute(self, app: &App) -> Result<()> {
+        self.start.check_outputs(self.out.iter().chain(&self.png), None)?;
+        ensure!(!self.start.is_save(), "a sweep starts from a scenario: a save has one seed only");
+        let lives = self
+            .vary
+            .iter()
+            .try_fold(self.seeds as usize, |lives, axis| lives.checked_mul(axis.values.len()));
+        ensure!(
+            lives.is_some_and(|lives| lives <= MOST_LIVES),
+            "a sweep may have at most {MOST_LIVES} lives"
+        );
+        let points = self.vary.iter().fold(vec![Point::new()], |points, axis| {
+            points
+                .iter()
+                .flat_map(|point| axis.values.iter().map(move |value| [&point[..], &[value]].concat()))
+                .collect()
+        });
+
+        // Each point is set up once first, so that a bad value fails now and not in an hour.
+        let set_up = points.iter().map(|point| {
+            self.start_of(point, 1).launch(app, Modding::Strict).map(|launched| {
+                (launched.timeline.branch().log.clone(), launched.timeline.snapshot().report())
+            })
+        });
+        let set_up = set_up.collect::<Result<Vec<_>>>()?;
+        let setups: Vec<_> =
+            set_up.iter().map(|(log, report)| results::fingerprint(log, report, self.length)).collect();
+        let names: Vec<_> = self.vary.iter().map(|axis| axis.name.clone()).collect();
+        let mut results = Results::open(self.out.as_deref(), &names, &set_up[0].1, &setups)?;
+
+        let every_life =
+            (0..points.len()).flat_map(|point| (1..=u64::from(self.seeds)).map(move |seed| (point, seed)));
+        let own: Vec<_> = every_life.skip(self.shard.0 - 1).step_by(self.shard.1).collect();
+        let left: Vec<_> =
+            own.iter().copied().filter(|&(point, seed)| results.get(point, seed).is_none()).collect();
+        self.live_all(app, &points, &left, |point, report| {
+            results.add(
+                point,
+                Row { values: points[point].iter().map(|(text, _)| text.clone()).collect(), report },
+            )
+        })?;
+        results.finish()?;
+
+        let labels: Vec<_> = points
+            .iter()
+            .map(|point| point.iter().map(|(text, _)| text.as_str()).collect::<Vec<_>>().join(", "))
+            .collect();
+        let outcomes = statistics::summarise(
+            labels.len(),
+            own.iter().filter_map(|&(point, seed)| Some((point, results.get(point, seed)?))),
+        );
+        if let Some(path) = &self.png {
+            plot::write(path, &names.join(", "), &labels, &outcomes)?;
+        }
+        if self.json {
+            return output::print(statistics::as_json(&labels, &outcomes));
+        }
+        output::print_words(
+            &statistics::as_text(&names.join(", "), &labels, &outcomes),
+            self.out.as_deref() == Some("-".as_ref()),
+        )
+    }
+
+    fn start_of(&self, point: &Point, seed: u64) -> Start {
+        let mut start = Start { seed: Some(seed), ..self.start.clone() };
+        start.tuning.sets.extend(point.iter().map(|(_, assignment)| assignment.clone()));
+        start
+    }
+
+    /// Lives each point and seed, one to a thread, and hands over the outcomes as they come.
+    fn live_all(
+        &self,
+        app: &App,
+        points: &[Point],
+        lives: &[(usize, u64)],
+        mut take: impl FnMut(usize, Report) -> Result<()>,
+    ) -> Result<()> {
+        let live = |point: usize, seed: u64| {
+            let mut launched = self.start_of(&points[point], seed).launch(app, Modding::Strict)?;
+            run::live(&mut launched, self.length, &ProgressBar::hidden(), |_, _| Ok(()))?;
+            anyhow::Ok(output::report(launched.timeline.snapshot()))
+        };
+        let (queue, (sender, outcomes), bar) =
+            (Mutex::new(lives.iter()), mpsc::channel(), run::progress_bar());
+        bar.set_length(lives.len() as u64);
+        bar.set_message("lives");
+        std::thread::scope(|scope| {
+            for sender in vec![sender; rayon::current_num_threads()] {
+                let (pool, queue) = (rayon::ThreadPoolBuilder::new().num_threads(1).build()?, &queue);
+                scope.spawn(move || {
+                    while let Some(&(point, seed)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+                        let outcome = pool.install(|| live(point, seed)).with_context(|| {
+                            format!(
+                                "seed {seed} at {}",
+                                Value::from_iter(points[point].iter().map(|(text, _)| text.as_str()))
+                            )
+                        });
+                        if sender.send((point, outcome)).is_err() {
+                            break;
+                        }
+                    }
+                });
+            }
+            outcomes.into_iter().try_for_each(|(point, outcome)| take(point, outcome?).map(|()| bar.inc(1)))
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! The sweep's table. Rows are appended as lives end, so a sweep that is stopped loses none.
+
+use crate::output;
+use crate::run::Length;
+use anyhow::{Context, Result, ensure};
+use nullwell_core::{Logged, Report, Value};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::Path;
+
+pub(super) struct Row {
+    /// The varied settings' values, as typed.
+    pub values: Vec<String>,
+    pub report: Report,
+}
+
+pub(super) struct Results<'a> {
+    path: Option<&'a Path>,
+    appender: Option<csv::Writer<File>>,
+    header: Vec<String>,
+    setups: &'a [String],
+    /// By point and seed.
+    rows: BTreeMap<(usize, u64), Row>,
+}
+
+/// A digest of all that decides a life but its seed, so that rows of another sweep are never mixed in.
+pub(super) fn fingerprint(log: &[Logged], start: &Report, length: Length) -> String {
+    let setup = serde_json::json!([env!("CARGO_PKG_VERSION"), log, start, format!("{length:?}")]);
+    // The letter keeps it text in a spreadsheet.
+    format!("s{:016x}", nullwell_core::Random::keyed(&setup.to_string(), &[]).bits())
+}
+
+impl<'a> Results<'a> {
+    /// Takes up the rows that the file has. `setups` are the points' fingerprints.
+    pub fn open(
+        path: Option<&'a Path>,
+        varied: &[String],
+        like: &Report,
+        setups: &'a [String],
+    ) -> Result<Self> {
+        let header =
+            varied.iter().chain(like.keys()).cloned().chain(["hash".into(), "setup".into()]).collect();
+        let mut results = Self { path, appender: None, header, setups, rows: BTreeMap::new() };
+        if let Some(path) = path.filter(|path| *path != Path::new("-") && (path.is_file() || !path.exists()))
+        {
+            if path.exists() {
+                let advice = || {
+                    format!(
+                        "{} is not this sweep's table, so it is left as it is; give another --out",
+                        path.display()
+                    )
+                };
+                results
+                    .take_up(&crate::input::read_text(path, u64::from(u32::MAX))?, varied.len())
+                    .with_context(advice)?;
+            }
+            results.finish()?;
+            results.appender = Some(csv::Writer::from_writer(File::options().append(true).open(path)?));
+        }
+        Ok(results)
+    }
+
+    fn take_up(&mut self, text: &str, varied: usize) -> Result<()> {
+        // A last line with no end was cut short as it was written.
+        let mut reader =
+            csv::Reader::from_reader(text.rsplit_once('\n').map_or(text, |(whole, _)| whole).as_bytes());
+        ensure!(text.is_empty() || *reader.headers()? == self.header, "it has other columns");
+        for record in reader.records() {
+            let record = record?;
+            let (line, cells) =
+                (record.position().map_or(0, csv::Position::line), record.iter().collect::<Vec<_>>());
+            let point = self.setups.iter().position(|setup| cells.last() == Some(&setup.as_str()));
+            let point = point.with_context(|| format!("line {line} is of other values, options or mods"))?;
+            let value = |name: &str, cell: &str| {
+                serde_json::from_str(cell).ok().filter(|_| name != "hash").unwrap_or_else(|| cell.into())
+            };
+            let fields = self.header.iter().zip(&cells).take(cells.len() - 1).skip(varied);
+            let report: Report = fields.map(|(name, cell)| (name.clone(), value(name, cell))).collect();
+            let seed = report["seed"].as_u64().with_context(|| format!("line {line} has no seed"))?;
+            self.rows.insert(
+                (point, seed),
+                Row { values: cells[..varied].iter().map(ToString::to_string).collect(), report },
+            );
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, point: usize, seed: u64) -> Option<&Report> {
+        self.rows.get(&(point, seed)).map(|row| &row.report)
+    }
+
+    pub fn add(&mut self, point: usize, row: Row) -> Result<()> {
+        let cells = self.cells(point, &row);
+        self.rows.insert((point, row.report["seed"].as_u64().unwrap_or_default()), row);
+        let Some((appender, path)) = self.appender.as_mut().zip(self.path) else { return Ok(()) };
+        appender
+            .serialize(cells)
+            .and_then(|()| Ok(appender.flush()?))
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Writes the table anew, in order.
+    pub fn finish(&mut self) -> Result<()> {
+        self.appender = None;
+        let rows = self.rows.iter().map(|((point, _), row)| self.cells(*point, row));
+        self.path
+            .map_or(Ok(()), |path| output::write_file(path, |to| output::write_table(to, &self.header, rows)))
+    }
+
+    fn cells(&self, point: usize, row: &Row) -> Vec<Value> {
+        let values = row.values.iter().map(|value| value.as_str().into());
+        values.chain(row.report.values().cloned()).chain([self.setups[point].as_str().into()]).collect()
+    }
+}

@@ -1,0 +1,61 @@
+//! The few lines that pop up and fade.
+
+use crate::Status;
+use crate::protocol::ask;
+use nullwell_model::records::Find;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+const SHOWN_AT_ONCE: usize = 2;
+const SHOWN_FOR: Duration = Duration::from_secs(6);
+
+pub(crate) struct Notice {
+    pub title: String,
+    pub text: String,
+    pub is_problem: bool,
+    since: Instant,
+}
+
+#[derive(Default)]
+pub(crate) struct Notices {
+    pub shown: VecDeque<Notice>,
+    /// While this is set, finds are held in their list and do not pop.
+    pub quiet: bool,
+    /// The step up to which finds have been seen, and how many of that step's.
+    seen: (u64, usize),
+}
+
+impl Notices {
+    pub fn tell(&mut self, title: &str, text: &str, is_problem: bool, now: Instant) {
+        // A run of one kind takes one place, so that it cannot crowd the others out.
+        self.shown.retain(|notice| notice.title != title);
+        self.shown.push_back(Notice {
+            title: title.to_owned(),
+            text: text.to_owned(),
+            is_problem,
+            since: now,
+        });
+        self.shown.drain(..self.shown.len().saturating_sub(SHOWN_AT_ONCE));
+    }
+
+    /// Pops the finds since the last status, unless it has `jumped` to another time or universe.
+    pub fn follow(&mut self, status: &Status, jumped: bool, now: Instant) {
+        let (step, (seen_step, seen_count)) = (status.snapshot.step(), self.seen);
+        let finds: Vec<Find> = ask(
+            &status.snapshot,
+            "finds",
+            serde_json::json!({ "since": if jumped { step } else { seen_step } }),
+        );
+        self.seen = (step, finds.iter().filter(|find| find.step == step).count());
+        if jumped || self.quiet {
+            return;
+        }
+        for find in finds.iter().skip(seen_count).filter(|find| find.pops) {
+            self.tell(format!("{} {}", find.icon, find.title).trim(), &find.text, false, now);
+        }
+    }
+
+    pub fn expire(&mut self, now: Instant) {
+        self.shown.retain(|notice| now.saturating_duration_since(notice.since) < SHOWN_FOR);
+    }
+}

@@ -1,0 +1,101 @@
+//! The card of the chosen proto or well.
+
+use super::button;
+use super::theme::{self, GOLD, dim, rounded};
+use crate::protocol::ask;
+use crate::{Player, Request};
+use nullwell_core::Snapshot;
+use nullwell_model::{Activity, Ledger, Thresholds, Well, WellId, WellKind, Wells};
+use nullwell_scene::Scene;
+use nullwell_scene::egui::{RichText, Ui};
+
+const LIFE_LINE_ROWS: usize = 6;
+
+pub(super) fn show(ui: &mut Ui, player: &mut Player, scene: &Scene) {
+    let Some(id) = player.selected else { return };
+    let snapshot = player.status.snapshot.clone();
+    let well = snapshot.read::<Wells>().get(WellId(id)).cloned();
+    ui.separator();
+    ui.label(
+        RichText::new(title(WellId(id), well.as_ref(), scene.target(id).is_some())).heading().color(GOLD),
+    );
+    let born = well.filter(|well| !well.is_site());
+    ui.horizontal(|ui| {
+        if scene.target(id).is_some() && button(ui, "Follow", player.following, "Keep the camera on it (F)") {
+            player.set_following(!player.following, scene);
+        }
+        if born.is_some() && button(ui, "Dive", false, "Open the universe within it (D)") {
+            player.requests.push(Request::Dive(WellId(id)));
+        }
+        if button(ui, "Close", false, "Let go of it (Esc)") {
+            player.select(None);
+            player.set_following(false, scene);
+        }
+    });
+    if let Some(well) = &born {
+        theme::table(ui, 56.0, facts(&snapshot, well).iter().map(|(name, value)| (*name, value.as_str())));
+    }
+
+    let line: Vec<String> = ask(&snapshot, "life_line", serde_json::json!({ "id": id }));
+    let (earlier, latest) = line.split_at(line.len().saturating_sub(LIFE_LINE_ROWS));
+    let tell =
+        |ui: &mut Ui, moments: &[String]| moments.iter().for_each(|moment| _ = ui.label(dim(moment).small()));
+    if !earlier.is_empty() {
+        ui.collapsing(dim(format!("{} earlier", earlier.len())).small(), |ui| tell(ui, earlier));
+    }
+    tell(ui, latest);
+}
+
+fn title(id: WellId, well: Option<&Well>, stands: bool) -> String {
+    match well {
+        Some(well) if well.ascendant => format!("Well #{} · Ascendant", well.rank),
+        Some(well) => match well.kind {
+            WellKind::Site => format!("Site {}, waiting", id.0),
+            WellKind::Well => format!("Well #{}", well.rank),
+            WellKind::Stellar => format!("Stellar well #{}", well.rank),
+        },
+        None if stands => format!("Proto Well {}", id.0),
+        None => format!("{id}, gone"),
+    }
+}
+
+fn facts(snapshot: &Snapshot, well: &Well) -> Vec<(&'static str, String)> {
+    let thresholds = snapshot.settings::<Thresholds>();
+    let tilt = (well.spin[2] / well.spin_size().max(f64::MIN_POSITIVE)).clamp(-1.0, 1.0).acos().to_degrees();
+    let activity = match thresholds.activity(well) {
+        Activity::Dark => "dark",
+        Activity::Seyfert => "Seyfert",
+        Activity::Quasar => "quasar",
+    };
+    let suns = if well.heart { format!(" · {} Suns", rounded(well.suns)) } else { String::new() };
+    let mut facts = vec![
+        ("Mass", format!("{}{suns}", rounded(well.mass))),
+        (
+            "Share",
+            format!(
+                "{}% of the universe",
+                rounded(100.0 * snapshot.read::<Ledger>().share(well, &thresholds))
+            ),
+        ),
+        (
+            "Spin",
+            if well.spin_size() > 0.0 {
+                format!("{:.2}, tilted {tilt:.0}°", well.spin_size())
+            } else {
+                "none".into()
+            },
+        ),
+        ("Feeding", format!("{activity}, {:.1}% of Eddington", 100.0 * well.eddington)),
+    ];
+    if well.galaxy > 0.0 {
+        facts.push((
+            "Galaxy",
+            format!(
+                "{} stars of mass {}",
+                if well.heart { "the heart of" } else { "among" },
+                rounded(well.galaxy)
+            ),
+        ));
+    }
+    facts
+}

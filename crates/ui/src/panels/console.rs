@@ -1,0 +1,84 @@
+//! The Lua console, with history and completion.
+
+use super::theme::{RED, TEXT, dim};
+use crate::{Message, Player, Request};
+use nullwell_scene::egui::text::{CCursor, CCursorRange};
+use nullwell_scene::egui::{Id, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
+use nullwell_script::completions;
+
+const OFFERS_SHOWN: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Console {
+    line: String,
+    history: Vec<String>,
+    /// How many lines back in the history the line is from.
+    back: usize,
+    /// Frames until the line takes the keyboard: late enough to miss the key that opened it.
+    focus_in: Option<u8>,
+}
+
+impl Console {
+    pub fn take_focus(&mut self) {
+        self.focus_in = Some(2);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, player: &mut Player) {
+        let id = Id::new("console line");
+        let offers =
+            if self.line.is_empty() { Vec::new() } else { completions(&player.status.snapshot, &self.line) };
+        let replaced = ui.memory(|memory| memory.has_focus(id)) && self.answer_keys(ui, &offers);
+        let edit = TextEdit::singleline(&mut self.line).id(id).code_editor().desired_width(f32::INFINITY);
+        let mut edit = edit.hint_text("world.wells()[1].mass").show(ui);
+        if replaced {
+            edit.state
+                .cursor
+                .set_char_range(Some(CCursorRange::one(CCursor::new(self.line.chars().count()))));
+            edit.state.store(ui.ctx(), id);
+        }
+        if edit.response.lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter))
+            && !self.line.trim().is_empty()
+        {
+            let line = std::mem::take(&mut self.line);
+            player.hear(Message::Printed(format!("> {line}")));
+            player.requests.push(Request::Console(line.clone()));
+            self.history.push(line);
+            (self.back, self.focus_in) = (0, Some(0));
+        }
+        if self.focus_in == Some(0) {
+            edit.response.request_focus();
+        }
+        self.focus_in = self.focus_in.and_then(|frames| frames.checked_sub(1));
+
+        let last_part = |offer: &String| {
+            offer.trim_end_matches(['.', '(']).rsplit(['.', ' ', '(']).next().unwrap_or_default().to_owned()
+        };
+        let hint = offers.iter().take(OFFERS_SHOWN).map(last_part).collect::<Vec<_>>().join("  ");
+        ui.label(
+            dim(if hint.is_empty() { "Enter runs a line of Lua. Tab completes; Up recalls." } else { &hint })
+                .small(),
+        );
+        ScrollArea::vertical().auto_shrink([false, true]).stick_to_bottom(true).show(ui, |ui| {
+            for reply in player.console.iter().filter(|reply| !reply.text.is_empty()) {
+                ui.label(RichText::new(&reply.text).monospace().color(if reply.failed { RED } else { TEXT }));
+            }
+        });
+    }
+
+    /// Completes or recalls, and says whether that replaced the line.
+    fn answer_keys(&mut self, ui: &Ui, offers: &[String]) -> bool {
+        let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let (completes, up, down) = (pressed(Key::Tab), pressed(Key::ArrowUp), pressed(Key::ArrowDown));
+        if let Some(first) = offers.first().filter(|_| completes) {
+            let agreed = |(place, letter): &(usize, char)| {
+                offers.iter().all(|offer| offer.chars().nth(*place) == Some(*letter))
+            };
+            self.line = first.chars().enumerate().take_while(agreed).map(|(_, letter)| letter).collect();
+        } else if up || down {
+            self.back = (self.back + usize::from(up)).saturating_sub(down.into()).min(self.history.len());
+            self.line = self.history.get(self.history.len() - self.back).cloned().unwrap_or_default();
+        }
+        completes || up || down
+    }
+}

@@ -1,0 +1,90 @@
+//! The bar along the bottom: time, tools and the drawer's tabs.
+
+use super::theme::{self, dim};
+use super::{Tab, button, scrubber};
+use crate::pointer::Tool;
+use crate::{Player, Request};
+use nullwell_scene::egui::{Align, Align2, Context, Layout, Rect, Slider, Ui};
+use nullwell_scene::{Time, View};
+
+/// From this width the tools and the tabs share a row.
+const ROOMY: f32 = 960.0;
+
+pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mut Option<Tab>) -> Rect {
+    theme::plate(context, "controls", room, Align2::CENTER_BOTTOM, 1000.0, |ui| {
+        ui.horizontal(|ui| {
+            time(ui, player);
+            scrubber::show(ui, player);
+        });
+        let mut tab = |ui: &mut Ui, (tab, name): (Tab, &str)| {
+            if button(ui, name, *open == Some(tab), "Open or close this panel") {
+                *open = Some(tab).filter(|tab| *open != Some(*tab));
+            }
+        };
+        if ui.available_width() >= ROOMY {
+            ui.horizontal(|ui| {
+                tools(ui, player);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    Tab::ALL.into_iter().rev().for_each(|each| tab(ui, each))
+                });
+            });
+        } else {
+            ui.horizontal_wrapped(|ui| tools(ui, player));
+            ui.horizontal_wrapped(|ui| Tab::ALL.into_iter().for_each(|each| tab(ui, each)));
+        }
+    })
+}
+
+fn time(ui: &mut Ui, player: &mut Player) {
+    let paused = player.status.paused;
+    if button(ui, if paused { "▶" } else { "⏸" }, false, "Pause, or go on (Space)") {
+        player.requests.push(Request::Pause(!paused));
+    }
+    if button(ui, "⏭", false, "One step (.)") {
+        player.requests.push(Request::Step);
+    }
+    let speed = player.status.pace / Time::STEPS_A_SECOND;
+    let shown = format!("{}×", (speed * 1000.0).round() / 1000.0);
+    for (text, factor, tip) in [
+        ("−", 0.5, "Slower (-)"),
+        (&shown, speed.recip(), "Back to the usual pace"),
+        ("+", 2.0, "Faster (+)"),
+    ] {
+        if button(ui, text, false, tip) {
+            player.scale_pace(factor);
+        }
+    }
+}
+
+fn tools(ui: &mut Ui, player: &mut Player) {
+    let names = [
+        ("Look", "Drag to turn, and click a well or a galaxy (1)"),
+        ("Paint", "Draw a stroke, and a front spreads from it (2)"),
+        ("Erase", "Rub out paint, fronts and the web (3)"),
+        ("Gas", "Spray gas, after the Physical Nova (4)"),
+        ("Well", "Drop a well; drag to fling it (5)"),
+    ];
+    for (tool, (name, tip)) in Tool::ALL.into_iter().zip(names) {
+        if button(ui, name, player.tool() == tool, tip) {
+            player.pointer.chosen = Some(tool);
+        }
+    }
+    if button(
+        ui,
+        if player.camera.view == View::Torus { "2D" } else { "3D" },
+        false,
+        "The torus, or the flat view (V)",
+    ) {
+        player.flip_view();
+    }
+    ui.spacing_mut().slider_width = 80.0;
+    let (name, slider) = match player.tool() {
+        tool @ (Tool::Paint | Tool::Erase) => {
+            ("width", Slider::new(&mut player.pointer.widths[usize::from(tool == Tool::Erase)], 1.0..=41.0))
+        }
+        Tool::Well => ("mass", Slider::new(&mut player.pointer.well_mass, 10.0..=30_000.0).logarithmic(true)),
+        Tool::Look | Tool::Gas => return,
+    };
+    ui.label(dim(name));
+    ui.add(slider.integer());
+}

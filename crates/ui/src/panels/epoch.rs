@@ -1,0 +1,44 @@
+//! The bar along the top: the invitation, and then the story.
+
+use super::button;
+use super::theme::{self, GOLD, TRACK, dim};
+use crate::story::Story;
+use crate::{Player, Request};
+use nullwell_scene::egui::{Align2, Context, Rect, RichText, Sense, Ui, vec2};
+
+pub(super) fn show(context: &Context, room: Rect, player: &mut Player) -> Rect {
+    theme::plate(context, "epoch", room, Align2::CENTER_TOP, 580.0, |ui| {
+        if player.status.inviting {
+            return invite(ui, player);
+        }
+        let Story { title, line, progress } = Story::of(&player.status);
+        ui.horizontal_wrapped(|ui| {
+            ui.label(RichText::new(title).color(GOLD));
+            ui.label(line);
+        });
+        let (track, _) = ui.allocate_exact_size(vec2(ui.available_width(), 3.0), Sense::hover());
+        ui.painter().rect_filled(track, 1.5, TRACK);
+        ui.painter().rect_filled(track.with_max_x(track.left() + progress * track.width()), 1.5, GOLD);
+    })
+}
+
+fn invite(ui: &mut Ui, player: &mut Player) {
+    ui.label(RichText::new("Draw on the torus").heading().color(GOLD));
+    ui.label("Every stroke sends out a pulse, and a universe grows where the pulses meet.");
+    ui.horizontal_wrapped(|ui| {
+        if button(ui, "Begin", true, "Start now (Space)") {
+            player.requests.push(Request::Pause(false));
+        }
+        if let Some(last) = player.status.resumable.first()
+            && button(ui, format!("Resume {}", last.label), false, "Go on with the universe that you left")
+        {
+            player.requests.push(Request::Open(last.path.clone()));
+        }
+        if !player.pointer.is_held() {
+            ui.label(dim(format!(
+                "It begins by itself in {:.0}",
+                player.invitation_left().as_secs_f64().ceil()
+            )));
+        }
+    });
+}

@@ -1,0 +1,135 @@
+//! The panels: the epoch bar above, readouts and the card on the left, a drawer on the right, and
+//! the tools and timeline below. Each takes only the room that those laid before it have left.
+
+mod card;
+mod console;
+mod controls;
+mod epoch;
+mod help;
+mod mods;
+mod plots;
+mod readouts;
+mod records;
+mod scrubber;
+mod theme;
+mod tuning;
+mod universe;
+mod value;
+
+use crate::Player;
+use nullwell_scene::egui::{self, Align2, Context, Rect, ScrollArea, Ui, pos2};
+use nullwell_scene::{Key, Scene};
+use theme::GAP;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tab {
+    Tune,
+    Mods,
+    Console,
+    Finds,
+    Plots,
+    Universe,
+    Help,
+}
+
+impl Tab {
+    const ALL: [(Self, &'static str); 7] = [
+        (Self::Tune, "Tune"),
+        (Self::Mods, "Mods"),
+        (Self::Console, "Lua"),
+        (Self::Finds, "Finds"),
+        (Self::Plots, "Plots"),
+        (Self::Universe, "Universe"),
+        (Self::Help, "Help"),
+    ];
+}
+
+/// The panels, and what they remember between frames.
+#[derive(Default)]
+pub struct Panels {
+    is_styled: bool,
+    is_hidden: bool,
+    open: Option<Tab>,
+    tuning: tuning::Tuning,
+    console: console::Console,
+    universe: universe::Form,
+    /// The universe whose summary has been put away.
+    summary_seen: Option<u64>,
+}
+
+impl Panels {
+    /// Lays the panels over a frame whose first scene this is.
+    pub fn show(&mut self, context: &Context, player: &mut Player, scene: &Scene) {
+        if !std::mem::replace(&mut self.is_styled, true) {
+            theme::apply(context);
+        }
+        for key in std::mem::take(&mut player.panel_keys) {
+            self.press(key, player, scene);
+        }
+        let mut room = context.content_rect().shrink(GAP);
+        if self.is_hidden || room.width() < 200.0 || room.height() < 150.0 {
+            return;
+        }
+        room.max.y = controls::show(context, room, player, &mut self.open).top() - GAP;
+        let above = epoch::show(context, room, player);
+        let mut sides = room;
+        if (above.left() - room.left()) < theme::DRAWER + GAP {
+            sides.min.y = above.bottom() + GAP;
+        }
+        let mut middle = Rect { min: pos2(room.left(), above.bottom() + GAP), ..room };
+        if let Some(tab) = self.open {
+            middle.max.x = self.drawer(context, sides, tab, player).left() - GAP;
+            sides.max.x = middle.max.x;
+        }
+        let left = readouts::show(context, sides, player, scene);
+        if left.bottom() > middle.center().y {
+            middle.min.x = left.right() + GAP;
+        }
+        if middle.width() > 140.0 {
+            records::notices(context, middle, player);
+            records::summary(context, middle, player, &mut self.summary_seen);
+        }
+        readouts::name_futures(context, room, player);
+    }
+
+    fn press(&mut self, key: Key, player: &mut Player, scene: &Scene) {
+        let mut toggle = |tab| self.open = Some(tab).filter(|tab| self.open != Some(*tab));
+        match key {
+            Key::Char('h' | '?') | Key::Function(1) => toggle(Tab::Help),
+            Key::Char('t') => toggle(Tab::Tune),
+            Key::Char('c' | '`') => {
+                toggle(Tab::Console);
+                self.console.take_focus();
+            }
+            Key::Tab => self.is_hidden ^= true,
+            Key::Escape if self.open.take().is_none() => {
+                player.select(None);
+                player.set_following(false, scene);
+                player.pointer.chosen = None;
+            }
+            _ => {}
+        }
+    }
+
+    fn drawer(&mut self, context: &Context, room: Rect, tab: Tab, player: &mut Player) -> Rect {
+        theme::plate(context, "drawer", room, Align2::RIGHT_TOP, theme::DRAWER, |ui| match tab {
+            Tab::Tune => self.tuning.show(ui, player),
+            Tab::Console => self.console.show(ui, player),
+            Tab::Mods => scroll(ui, |ui| mods::show(ui, player)),
+            Tab::Finds => records::finds(ui, player),
+            Tab::Plots => scroll(ui, |ui| plots::show(ui, player)),
+            Tab::Universe => scroll(ui, |ui| self.universe.show(ui, player)),
+            Tab::Help => scroll(ui, help::show),
+        })
+    }
+}
+
+fn scroll(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().auto_shrink([false, true]).min_scrolled_height(0.0).show(ui, contents);
+}
+
+/// A button that does not keep the keyboard, so that Space goes on pausing after it is clicked.
+fn button(ui: &mut Ui, text: impl Into<egui::WidgetText>, selected: bool, tip: &str) -> bool {
+    let button = egui::Button::new(text.into()).selected(selected).sense(egui::Sense::CLICK);
+    ui.add(button).on_hover_text(tip).clicked()
+}

@@ -1,0 +1,76 @@
+//! The left side: readouts, the lineage trail, the mods' troubles, and the chosen well's card.
+
+use super::theme::{self, CYAN, GOLD, RED, dim};
+use super::{button, card, scroll};
+use crate::protocol::ask;
+use crate::{Player, Request};
+use nullwell_model::records::Ancestor;
+use nullwell_scene::Scene;
+use nullwell_scene::egui::{self, Align2, Context, FontId, Rect, RichText, Ui, pos2};
+use nullwell_script::Mods;
+
+pub(super) fn show(context: &Context, room: Rect, player: &mut Player, scene: &Scene) -> Rect {
+    theme::plate(context, "readouts", room, Align2::LEFT_TOP, 250.0, |ui| {
+        scroll(ui, |ui| {
+            let snapshot = player.status.snapshot.clone();
+            ui.label(dim(format!("Seed {} · level {}", snapshot.seed(), snapshot.level().own)));
+            ui.label(format!("Tempo {}", snapshot.step())).on_hover_text("The number of pulses so far");
+            for readout in &scene.readouts {
+                let label = ui.label(&readout.text);
+                if !readout.tooltip.is_empty() {
+                    label.on_hover_text(&readout.tooltip);
+                }
+            }
+            for file in &player.status.watching {
+                ui.label(dim(format!("Watching {file}")).small())
+                    .on_hover_text("Save this file, and the universe changes as it runs");
+            }
+            if player.recording {
+                ui.colored_label(RED, "Recording. R ends it.");
+            }
+            for problem in snapshot.read::<Mods>().iter().filter_map(|entry| entry.problem.as_deref()) {
+                ui.label(RichText::new(problem.lines().next().unwrap_or_default()).color(RED))
+                    .on_hover_text(problem);
+            }
+            lineage(ui, player);
+            card::show(ui, player, scene);
+        });
+    })
+}
+
+fn lineage(ui: &mut Ui, player: &mut Player) {
+    let lineage: Vec<Ancestor> = ask(&player.status.snapshot, "lineage", serde_json::json!({}));
+    if player.status.depth == 0 {
+        return;
+    }
+    ui.separator();
+    for (depth, ancestor) in lineage.iter().enumerate().take(player.status.depth) {
+        let text = format!("⬆ Well #{} of seed {}", ancestor.rank, ancestor.seed);
+        let tip = format!(
+            "Go back up to that level {} universe (U). Within its well, the clock runs at {:.3}.",
+            ancestor.level, ancestor.clock
+        );
+        if button(ui, text, false, &tip) {
+            player.requests.push(Request::Ascend(depth));
+        }
+    }
+}
+
+/// Says which future is which, while two are shown.
+pub(super) fn name_futures(context: &Context, room: Rect, player: &Player) {
+    if player.status.other.is_some() {
+        let (painter, screen) = (context.layer_painter(egui::LayerId::background()), context.content_rect());
+        painter.vline(screen.center().x, screen.y_range(), (1.0, theme::TRACK));
+        for (side, corner, text, color) in
+            [(-1.0, Align2::RIGHT_BOTTOM, "This future", GOLD), (1.0, Align2::LEFT_BOTTOM, "The other", CYAN)]
+        {
+            painter.text(
+                pos2(screen.center().x + 10.0 * side, room.bottom()),
+                corner,
+                text,
+                FontId::proportional(14.0),
+                color,
+            );
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Notices, finds and the run summary.
+
+use super::theme::{self, GOLD, RED, dim};
+use super::{button, scroll};
+use crate::protocol::ask;
+use crate::{Player, Request};
+use nullwell_model::records::Find;
+use nullwell_model::{Epoch, Life};
+use nullwell_scene::egui::{Align2, Context, Rect, RichText, Ui};
+use serde_json::json;
+
+const FINDS_SHOWN: usize = 300;
+
+pub(super) fn notices(context: &Context, room: Rect, player: &Player) {
+    if player.notices.shown.is_empty() {
+        return;
+    }
+    theme::plate(context, "notices", room, Align2::RIGHT_BOTTOM, 300.0, |ui| {
+        for notice in &player.notices.shown {
+            if !notice.title.is_empty() {
+                ui.colored_label(if notice.is_problem { RED } else { GOLD }, &notice.title);
+            }
+            ui.label(&notice.text);
+        }
+    });
+}
+
+pub(super) fn finds(ui: &mut Ui, player: &mut Player) {
+    ui.checkbox(&mut player.notices.quiet, "Quiet notices")
+        .on_hover_text("Finds are listed here, and do not pop up (M)");
+    let finds: Vec<Find> = ask(&player.status.snapshot, "finds", json!({}));
+    scroll(ui, |ui| {
+        summary_rows(ui, player);
+        ui.separator();
+        if finds.is_empty() {
+            ui.label(dim("Nothing has been found yet."));
+        }
+        let rows: Vec<_> = finds
+            .iter()
+            .rev()
+            .take(FINDS_SHOWN)
+            .map(|find| (find.step.to_string(), format!("{} {}", find.icon, find.text)))
+            .collect();
+        theme::table(ui, 36.0, rows.iter().map(|(step, text)| (step.as_str(), text.as_str())));
+    });
+}
+
+fn summary_rows(ui: &mut Ui, player: &Player) {
+    let rows: Vec<[String; 2]> = ask(&player.status.snapshot, "summary", json!({}));
+    theme::table(ui, 60.0, rows.iter().map(|[heading, line]| (heading.as_str(), line.as_str())));
+}
+
+/// Shows the summary from the return to the Source until the player moves on.
+pub(super) fn summary(context: &Context, room: Rect, player: &mut Player, seen: &mut Option<u64>) {
+    let universe = Some(player.status.universe);
+    if player.status.snapshot.read::<Life>().epoch != Epoch::Source {
+        seen.take_if(|seen| Some(*seen) == universe);
+        return;
+    }
+    if *seen == universe {
+        return;
+    }
+    player.notices.shown.retain(|notice| notice.is_problem || notice.title.is_empty());
+    theme::plate(context, "summary", room, Align2::CENTER_BOTTOM, 480.0, |ui| {
+        ui.label(RichText::new("Return to the Source").heading().color(GOLD));
+        ui.horizontal_wrapped(|ui| {
+            if let Some(first) = player.first_well()
+                && button(ui, "Dive into Well #1", true, "Open the universe within the heaviest well")
+            {
+                player.requests.push(Request::Dive(first));
+            }
+            if button(ui, "Keep watching", false, "Put this away; the summary stays under Finds") {
+                *seen = universe;
+                player.requests.push(Request::Pause(false));
+            }
+            if button(ui, "New universe", false, "Start afresh, with another seed (N)") {
+                player
+                    .requests
+                    .push(Request::NewUniverse { seed: None, level: player.status.snapshot.level().own });
+            }
+        });
+        scroll(ui, |ui| summary_rows(ui, player));
+    });
+}

@@ -1,0 +1,108 @@
+use nullwell_scene::egui::{
+    self, Align2, Area, Color32, Context, Frame, Rect, RichText, Stroke, TextStyle, Ui, vec2,
+};
+
+pub(super) const GAP: f32 = 8.0;
+pub(super) const DRAWER: f32 = 330.0;
+const PADDING: f32 = 9.0;
+
+pub(super) const TEXT: Color32 = Color32::from_rgb(0xdd, 0xe3, 0xf0);
+pub(super) const DIM: Color32 = Color32::from_rgb(0x92, 0x9b, 0xb3);
+pub(super) const GOLD: Color32 = Color32::from_rgb(0xff, 0xd2, 0x7a);
+pub(super) const CYAN: Color32 = Color32::from_rgb(0x7f, 0xdc, 0xf5);
+pub(super) const VIOLET: Color32 = Color32::from_rgb(0xd4, 0x8b, 0xff);
+pub(super) const GREEN: Color32 = Color32::from_rgb(0x7f, 0xe3, 0xa5);
+pub(super) const RED: Color32 = Color32::from_rgb(0xff, 0x8f, 0x85);
+pub(super) const TRACK: Color32 = Color32::from_rgb(0x27, 0x2d, 0x45);
+
+pub(super) fn apply(context: &Context) {
+    // egui's own fonts, whose monospace really is one.
+    context.set_fonts(egui::FontDefinitions::default());
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        for (text_style, size) in [
+            (TextStyle::Body, 13.5),
+            (TextStyle::Button, 13.5),
+            (TextStyle::Small, 11.5),
+            (TextStyle::Heading, 17.0),
+            (TextStyle::Monospace, 12.0),
+        ] {
+            style.text_styles.entry(text_style).and_modify(|font| font.size = size);
+        }
+        style.spacing.item_spacing = vec2(5.0, 4.0);
+        style.spacing.button_padding = vec2(7.0, 3.0);
+        style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.3;
+        let visuals = &mut style.visuals;
+        visuals.selection.bg_fill = Color32::from_rgb(0x35, 0x4d, 0x8c);
+        visuals.selection.stroke.color = Color32::WHITE;
+        visuals.window_fill = Color32::from_rgb(0x12, 0x15, 0x24);
+        visuals.widgets.noninteractive.fg_stroke.color = TEXT;
+        visuals.widgets.noninteractive.bg_stroke.color = TRACK;
+        visuals.widgets.inactive.fg_stroke.color = TEXT;
+        (visuals.widgets.inactive.bg_fill, visuals.widgets.inactive.weak_bg_fill) = (TRACK, TRACK);
+    });
+}
+
+/// A dark plate of at most this width in a corner or side of the room, and what it covers.
+pub(super) fn plate(
+    context: &Context,
+    id: &str,
+    room: Rect,
+    corner: Align2,
+    width: f32,
+    contents: impl FnOnce(&mut Ui),
+) -> Rect {
+    let frame = Frame::new()
+        .fill(Color32::from_rgba_unmultiplied(9, 11, 22, 232))
+        .stroke(Stroke::new(1.0, TRACK))
+        .corner_radius(8.0)
+        .inner_margin(PADDING);
+    let inside = vec2(width.min(room.width()), room.height()) - frame.total_margin().sum();
+    let area = Area::new(id.to_owned().into())
+        .pivot(corner)
+        .fixed_pos(corner.pos_in_rect(&room))
+        .fade_in(false)
+        .constrain(false);
+    let shown = area.show(context, |ui| {
+        frame.show(ui, |ui| {
+            ui.set_width(inside.x.max(0.0));
+            ui.set_max_height(inside.y.max(0.0));
+            contents(ui);
+        })
+    });
+    shown.response.rect
+}
+
+pub(super) fn dim(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(DIM)
+}
+
+pub(super) fn heading(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).color(GOLD));
+}
+
+/// Rows of a dim name and a value that wraps.
+pub(super) fn table<'a>(ui: &mut Ui, name_width: f32, rows: impl IntoIterator<Item = (&'a str, &'a str)>) {
+    for (name, value) in rows {
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(name_width);
+                ui.label(dim(name));
+            });
+            ui.add(egui::Label::new(value).wrap());
+        });
+    }
+}
+
+/// A number to three figures, with a word for its thousands.
+pub(super) fn rounded(number: f64) -> String {
+    let scales = [(1e12, " trillion"), (1e9, " billion"), (1e6, " million")];
+    let (unit, word) = scales.into_iter().find(|(unit, _)| number >= *unit).unwrap_or((1.0, ""));
+    match number / unit {
+        scaled if !(1e-3..1e6).contains(&scaled) && scaled != 0.0 => format!("{number:.2e}"),
+        scaled => {
+            format!("{scaled:.*}{word}", (2.0 - scaled.max(1e-3).log10().floor()).clamp(0.0, 4.0) as usize)
+        }
+    }
+}

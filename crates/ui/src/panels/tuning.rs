@@ -1,0 +1,151 @@
+//! Every setting, with search, reset, undo and "Save as mod".
+
+use super::theme::{self, GOLD, GREEN, dim};
+use super::{button, scroll, value};
+use crate::{Player, Request};
+use nullwell_core::settings::{Assignment, Setting, Settings};
+use nullwell_core::{Configure, Layer, Order, ResetSetting, Value};
+use nullwell_scene::egui::{TextEdit, Ui};
+use std::collections::{BTreeMap, HashMap};
+
+#[derive(Default)]
+pub(super) struct Tuning {
+    search: String,
+    mod_name: String,
+    /// For each edit, the setting and the live edit that it had before.
+    undo: Vec<(String, Option<Assignment>)>,
+    /// The setting that the pointer is dragging, whose moves are one edit.
+    dragging: Option<String>,
+    /// For each setting shown, its last value, and how often that has been changed from outside.
+    last_shown: HashMap<String, (Value, u32)>,
+}
+
+impl Tuning {
+    pub fn show(&mut self, ui: &mut Ui, player: &mut Player) {
+        let settings = player.status.snapshot.all_settings();
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.dragging = None;
+        }
+        self.header(ui, player);
+        ui.separator();
+        let words: Vec<_> = self.search.split_whitespace().map(str::to_lowercase).collect();
+        let mut list = |ui: &mut Ui, listed: &mut dyn Iterator<Item = &Setting>| {
+            listed.for_each(|setting| {
+                player.requests.extend(self.row(ui, setting, &settings).map(Request::Order))
+            });
+        };
+        scroll(ui, |ui| {
+            if !words.is_empty() {
+                let text = |setting: &Setting| {
+                    format!("{} {}", setting.declaration.name, setting.declaration.help).to_lowercase()
+                };
+                let mut found = settings
+                    .iter()
+                    .filter(|setting| words.iter().all(|word| text(setting).contains(word)))
+                    .peekable();
+                return if found.peek().is_some() {
+                    list(ui, &mut found)
+                } else {
+                    _ = ui.label(dim("No setting has those words."))
+                };
+            }
+            let of_mods = settings.layers().mods.iter().flat_map(|layer| &layer.declarations);
+            list(ui, &mut of_mods.filter_map(|declaration| settings.get(&declaration.name).ok()));
+            list(ui, &mut settings.iter().filter(|setting| setting.declaration.featured));
+            let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            for setting in settings.iter() {
+                groups
+                    .entry(setting.declaration.name.rsplit_once('.').unwrap_or_default().0)
+                    .or_default()
+                    .push(setting);
+            }
+            theme::heading(ui, "Every setting");
+            for (group, members) in groups {
+                ui.collapsing(group, |ui| list(ui, &mut members.into_iter()));
+            }
+        });
+    }
+
+    fn header(&mut self, ui: &mut Ui, player: &mut Player) {
+        ui.horizontal(|ui| {
+            if ui
+                .add_enabled_ui(!self.undo.is_empty(), |ui| {
+                    button(ui, "Undo", false, "Take back the last change")
+                })
+                .inner
+            {
+                player.requests.extend(self.undo.pop().map(|(name, before)| match before {
+                    Some(before) => {
+                        Request::Order(Configure { layer: Layer::Live, assignments: vec![before] }.into())
+                    }
+                    None => Request::Order(ResetSetting { name }.into()),
+                }));
+            }
+            ui.add(
+                TextEdit::singleline(&mut self.search)
+                    .hint_text("Search the settings")
+                    .desired_width(f32::INFINITY),
+            );
+        });
+        ui.horizontal(|ui| {
+            if button(ui, "Save as mod", false, "Write what you have changed as a Lua file") {
+                player.requests.push(Request::SaveMod(
+                    Some(self.mod_name.trim())
+                        .filter(|name| !name.is_empty())
+                        .unwrap_or("my_tuning")
+                        .to_owned(),
+                ));
+            }
+            ui.add(
+                TextEdit::singleline(&mut self.mod_name).hint_text("my_tuning").desired_width(f32::INFINITY),
+            );
+        });
+    }
+
+    fn row(&mut self, ui: &mut Ui, setting: &Setting, settings: &Settings) -> Option<Order> {
+        let (declaration, name) = (&setting.declaration, &setting.declaration.name);
+        let edit = settings.layers().live.iter().rfind(|edit| edit.assignment.name == *name);
+        let shown = setting.pending.as_ref().unwrap_or(&setting.value);
+        let is_own = edit.is_some_and(|edit| edit.by_mod.is_none());
+        // A value from outside makes a new widget, so a field that has the focus cannot write its old text back.
+        let (last, generation) = self.last_shown.entry(name.clone()).or_default();
+        *generation += u32::from(std::mem::replace(last, shown.clone()) != *shown && !is_own);
+
+        let mut order = None;
+        ui.push_id((name, *generation), |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.colored_label(if setting.source == "default" { theme::TEXT } else { GOLD }, name);
+                ui.label(dim(&declaration.unit).small());
+            });
+            ui.label(dim(&declaration.help).small());
+            ui.horizontal(|ui| {
+                ui.spacing_mut().slider_width = 140.0;
+                order = value::edit(ui, declaration, shown).map(|value| Configure::live(name, value).into());
+                if is_own
+                    && button(
+                        ui,
+                        "Reset",
+                        false,
+                        "Go back to the value from the mods, the scenario or the default",
+                    )
+                {
+                    order = Some(ResetSetting { name: name.clone() }.into());
+                }
+            });
+            if setting.pending.is_some() {
+                ui.label(
+                    dim(format!("This life keeps {}. The next one takes your value.", setting.value))
+                        .small()
+                        .color(GREEN),
+                );
+            } else if setting.source != "default" {
+                ui.label(dim(format!("From {}", setting.source)).small().color(GREEN));
+            }
+            ui.add_space(5.0);
+        });
+        if order.is_some() && self.dragging.replace(name.clone()).as_ref() != Some(name) {
+            self.undo.push((name.clone(), edit.map(|edit| edit.assignment.clone())));
+        }
+        order
+    }
+}

@@ -1,0 +1,257 @@
+use crate::notices::Notices;
+use crate::pointer::{Pointer, Tool};
+use crate::story::Story;
+use crate::{Message, Request, Status};
+use nullwell_core::Snapshot;
+use nullwell_model::Vector;
+use nullwell_scene::{Camera, Cursor, Gesture, Input, Readout, Scene, Shot, Time, Viewport};
+use nullwell_script::{ConsoleReply, Looks};
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+/// A new universe starts by itself once the player has been idle for this long.
+const INVITATION: Duration = Duration::from_secs(5);
+const TRAIL_POINTS: usize = 600;
+const CONSOLE_LINES: usize = 300;
+
+/// A picture that the player asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Capture {
+    /// One frame.
+    Screenshot,
+    /// Starts a recording, or ends it.
+    Recording,
+}
+
+/// All that belongs to the one who watches: camera, choice, tool and notices.
+pub struct Player {
+    pub(crate) status: Status,
+    pub(crate) camera: Camera,
+    pub(crate) selected: Option<u64>,
+    pub(crate) following: bool,
+    pub(crate) pointer: Pointer,
+    pub(crate) notices: Notices,
+    pub(crate) console: VecDeque<ConsoleReply>,
+    pub(crate) requests: Vec<Request>,
+    pub(crate) captures: Vec<Capture>,
+    /// Keys that are for the panels to answer.
+    pub(crate) panel_keys: Vec<nullwell_scene::Key>,
+    /// Whether a recording is under way.
+    pub recording: bool,
+    /// Whether the player has asked to leave.
+    pub quit: bool,
+    pub(crate) now: Instant,
+    pub(crate) last_busy: Instant,
+    opened: Instant,
+    trail: VecDeque<Vector>,
+    looks: [Looks; 2],
+}
+
+impl Player {
+    /// One who has just arrived.
+    pub fn new(status: Status, camera: Camera, now: Instant) -> Self {
+        let mut player = Self {
+            status,
+            camera,
+            selected: None,
+            following: false,
+            pointer: Pointer::default(),
+            notices: Notices::default(),
+            console: VecDeque::new(),
+            requests: Vec::new(),
+            captures: Vec::new(),
+            panel_keys: Vec::new(),
+            recording: false,
+            quit: false,
+            now,
+            last_busy: now,
+            opened: now,
+            trail: VecDeque::new(),
+            looks: Default::default(),
+        };
+        player.notices.follow(&player.status, true, now);
+        player
+    }
+
+    /// Takes in how the session stands now.
+    pub fn see(&mut self, status: Status) {
+        let before = std::mem::replace(&mut self.status, status);
+        let is_elsewhere = before.universe != self.status.universe;
+        if is_elsewhere {
+            self.select(None);
+            self.camera.reset();
+            self.last_busy = self.now;
+        }
+        let (from, to) = (before.snapshot.step(), self.status.snapshot.step());
+        let jumped = is_elsewhere
+            || to < from
+            || before.seeking.is_some()
+            || self.status.paused && before.paused && to > from + 1;
+        if jumped {
+            self.trail.clear();
+        }
+        self.notices.follow(&self.status, jumped, self.now);
+    }
+
+    /// Takes in a message.
+    pub fn hear(&mut self, message: Message) {
+        let (text, failed) = match message {
+            Message::News(text) => return self.notices.tell("", &text, false, self.now),
+            Message::Problem(text) => return self.notices.tell("Not done", &text, true, self.now),
+            Message::Printed(text) => (text, false),
+            Message::Reply(ConsoleReply { text, failed }) => (text, failed),
+        };
+        self.console.push_back(ConsoleReply { text, failed });
+        self.console.drain(..self.console.len().saturating_sub(CONSOLE_LINES));
+    }
+
+    /// The scenes of this frame: one, or two that each take half the width. It answers the input too.
+    pub fn frame(&mut self, input: &Input, now: Instant) -> Vec<Scene> {
+        self.now = now;
+        self.notices.expire(now);
+        let futures = 1 + u32::from(self.status.other.is_some());
+        let viewport = Viewport { width: input.viewport.width / futures, ..input.viewport };
+        let mut scenes = self.compose(viewport);
+
+        for gesture in &input.gestures {
+            match *gesture {
+                Gesture::Key(key) if !input.panels_hold_keys => self.press(key, &scenes[0]),
+                _ => self.point(*gesture, input, &scenes[0]),
+            }
+        }
+        self.hover(input, &mut scenes[0]);
+        if self.pointer.is_held() || input.panels_hold_pointer || input.panels_hold_keys {
+            self.last_busy = now;
+        }
+        if self.status.inviting && self.invitation_left().is_zero() {
+            self.requests.push(Request::Pause(false));
+        }
+        scenes
+    }
+
+    fn compose(&mut self, viewport: Viewport) -> Vec<Scene> {
+        let time = Time {
+            fraction: self.status.fraction(self.now),
+            seconds: (self.now - self.opened).as_secs_f64(),
+        };
+        self.follow_choice(time);
+        let (camera, selected, trail) = (self.camera, self.selected, &*self.trail.make_contiguous());
+        let futures =
+            [Some((&self.status.snapshot, trail)), self.status.other.as_ref().map(|other| (other, &[][..]))];
+        let compose = |((snapshot, trail), looks): ((&Snapshot, _), &mut Looks)| {
+            Scene::compose(&Shot {
+                snapshot,
+                rules: looks.rules(snapshot),
+                time,
+                camera,
+                viewport,
+                selected,
+                trail,
+            })
+        };
+        let scenes = futures.into_iter().flatten().zip(&mut self.looks).map(compose).collect();
+        let failures =
+            self.looks[0].take_failures().into_iter().map(|failed| Message::Problem(failed.message));
+        let printed = self.looks[0].take_printed().into_iter().map(|printed| Message::Printed(printed.text));
+        failures.chain(printed).for_each(|message| self.hear(message));
+        scenes
+    }
+
+    /// Lays the chosen well's trail, and keeps the camera on it. A well that falls in hands over to the remnant.
+    fn follow_choice(&mut self, time: Time) {
+        let Some(id) = self.selected else { return };
+        let snapshot = &self.status.snapshot;
+        let place = snapshot
+            .read::<nullwell_model::Wells>()
+            .get(nullwell_model::WellId(id))
+            .map(|well| (well.at, well.velocity));
+        let Some((at, velocity)) = place else {
+            if self.following {
+                self.selected =
+                    crate::protocol::ask::<Option<u64>>(snapshot, "heir_of", serde_json::json!({ "id": id }))
+                        .or(Some(id));
+            }
+            return;
+        };
+        if self.trail.back() != Some(&at) {
+            self.trail.push_back(at);
+            self.trail.drain(..self.trail.len().saturating_sub(TRAIL_POINTS));
+        }
+        if self.following {
+            self.camera.follow(at + velocity * time.fraction);
+        }
+    }
+
+    pub(crate) fn select(&mut self, id: Option<u64>) {
+        if std::mem::replace(&mut self.selected, id) != id {
+            self.trail.clear();
+            self.following &= id.is_some();
+        }
+    }
+
+    pub(crate) fn set_following(&mut self, on: bool, scene: &Scene) {
+        let target = self.selected.and_then(|id| scene.target(id)).filter(|_| on);
+        self.following = target.is_some();
+        match target {
+            Some(target) => self.camera.follow(target.at),
+            None => self.camera.release(&scene.projection),
+        }
+    }
+
+    /// How long until a new universe starts by itself.
+    pub(crate) fn invitation_left(&self) -> Duration {
+        INVITATION.saturating_sub(self.now.saturating_duration_since(self.last_busy))
+    }
+
+    /// The tool in hand. A new universe offers the brush.
+    pub(crate) fn tool(&self) -> Tool {
+        self.pointer.chosen.unwrap_or(if self.status.inviting { Tool::Paint } else { Tool::Look })
+    }
+
+    /// The universe on screen.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.status.snapshot
+    }
+
+    /// The shape that the pointer should have.
+    pub fn cursor(&self) -> Cursor {
+        self.pointer.cursor
+    }
+
+    /// Adds what the panels would say to a scene's readouts, for a renderer that has none.
+    pub fn narrate(&mut self, scene: &mut Scene) {
+        let (snapshot, Story { title, line, progress }) = (&self.status.snapshot, Story::of(&self.status));
+        let paused = if self.status.paused { " · paused" } else { "" };
+        let mut lines = vec![
+            format!("{title} {:.0}%: {line}", 100.0 * progress),
+            format!("Seed {} · Tempo {}{paused} · space pauses, q quits", snapshot.seed(), snapshot.step()),
+        ];
+        lines.extend(self.status.watching.iter().map(|file| format!("Watching {file}")));
+        lines.extend(
+            snapshot
+                .read::<nullwell_script::Mods>()
+                .iter()
+                .filter_map(|entry| Some(entry.problem.as_ref()?.lines().next()?.to_owned())),
+        );
+        lines.extend(
+            self.notices.shown.iter().map(|notice| {
+                format!("{}{}", if notice.is_problem { "Not done: " } else { "" }, notice.text)
+            }),
+        );
+        scene.readouts.extend(lines.into_iter().map(|text| Readout { text, tooltip: String::new() }));
+        self.panel_keys.clear();
+        if self.status.inviting {
+            self.requests.push(Request::Pause(false));
+        }
+    }
+
+    /// What has been asked of the session since this was last called.
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    /// The pictures that have been asked for since this was last called.
+    pub fn take_captures(&mut self) -> Vec<Capture> {
+        std::mem::take(&mut self.captures)
+    }
+}

@@ -1,0 +1,210 @@
+//! The pointer's tools.
+
+use crate::{Player, Request};
+use nullwell_core::Color;
+use nullwell_model::{Life, Vector};
+use nullwell_scene::{Button, Cursor, Gesture, Ink, Input, Lie, Line, Ring, Scene, Size, Vec2};
+use serde_json::json;
+
+/// A press that moves less than this many points is a click.
+const CLICK_SLOP: f32 = 5.0;
+/// A flung well covers the length of the drag in this many steps.
+const FLING_STEPS: f64 = 60.0;
+/// The mass of gas that the spray gives in a second, and its radius as a share of the rows.
+const SPRAY: (f64, f64) = (900.0, 0.025);
+const MOST_STROKE_POINTS: usize = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tool {
+    Look,
+    Paint,
+    Erase,
+    Gas,
+    Well,
+}
+
+impl Tool {
+    pub const ALL: [Self; 5] = [Self::Look, Self::Paint, Self::Erase, Self::Gas, Self::Well];
+
+    fn ink(self) -> Ink {
+        let color = match self {
+            Self::Look | Self::Paint => 0xbfe9ff,
+            Self::Erase => 0xff7a7a,
+            Self::Gas => 0x6fa8ff,
+            Self::Well => 0xffb060,
+        };
+        Ink::new(Color::hex(color), 0.9)
+    }
+}
+
+enum Drag {
+    /// Moves the camera, and is a click until it has `strayed`.
+    Camera { slides: bool, strayed: f32 },
+    /// Uses a tool along these places.
+    Tool(Tool, Vec<Vector>),
+}
+
+pub(crate) struct Pointer {
+    pub chosen: Option<Tool>,
+    /// The width of the brush and of the eraser, in cells.
+    pub widths: [f64; 2],
+    pub well_mass: f64,
+    pub cursor: Cursor,
+    held: Option<(Button, Drag)>,
+    pixel: Vec2,
+    sprayed: Option<std::time::Instant>,
+}
+
+impl Default for Pointer {
+    fn default() -> Self {
+        Self {
+            chosen: None,
+            widths: [1.0, 9.0],
+            well_mass: 1000.0,
+            cursor: Cursor::Arrow,
+            held: None,
+            pixel: Vec2::ZERO,
+            sprayed: None,
+        }
+    }
+}
+
+impl Pointer {
+    pub fn is_held(&self) -> bool {
+        self.held.is_some()
+    }
+
+    /// In cells.
+    fn radius(&self, tool: Tool, rows: f64) -> f64 {
+        let radius = match tool {
+            Tool::Paint => (self.widths[0] - 1.0) / 2.0,
+            Tool::Erase => (self.widths[1] - 1.0) / 2.0,
+            Tool::Gas => SPRAY.1 * rows,
+            Tool::Look | Tool::Well => 0.0,
+        };
+        radius.min(rows / 4.0)
+    }
+}
+
+/// Two futures share a camera, so a pixel of the right one stands for the same pixel of the left.
+fn in_first(pixel: Vec2, scene: &Scene) -> Vec2 {
+    let width = scene.projection.viewport.size().x;
+    if pixel.x >= width { pixel - Vec2::X * width } else { pixel }
+}
+
+impl Player {
+    pub(crate) fn point(&mut self, gesture: Gesture, input: &Input, scene: &Scene) {
+        let seen = &scene.projection;
+        match gesture {
+            Gesture::Wheel(notches, pixel) if !input.panels_hold_pointer => {
+                self.last_busy = self.now;
+                self.camera.zoom_at(seen, in_first(pixel, scene), 1.2f32.powf(notches));
+            }
+            Gesture::Press(button, pixel) if !input.panels_hold_pointer && !self.pointer.is_held() => {
+                let slides = input.shift || button == Button::Middle;
+                let works = button == Button::Primary && !slides && self.tool() != Tool::Look;
+                let drag = match seen.unproject(in_first(pixel, scene)).filter(|_| works) {
+                    Some(place) => Drag::Tool(self.tool(), vec![place]),
+                    None => Drag::Camera { slides, strayed: 0.0 },
+                };
+                (self.pointer.held, self.pointer.pixel, self.last_busy) =
+                    (Some((button, drag)), pixel, self.now);
+            }
+            Gesture::Move(pixel) => self.drag_to(pixel, scene),
+            Gesture::Release(button, pixel) => match self.pointer.held.take_if(|(held, _)| *held == button) {
+                Some((Button::Primary, Drag::Camera { strayed, .. })) if strayed < CLICK_SLOP => {
+                    self.select(scene.pick(in_first(pixel, scene)));
+                    if self.selected.is_none() {
+                        self.set_following(false, scene);
+                    }
+                }
+                Some((_, Drag::Tool(tool, places))) => self.finish(tool, &places),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    fn drag_to(&mut self, pixel: Vec2, scene: &Scene) {
+        let (seen, moved) = (&scene.projection, pixel - std::mem::replace(&mut self.pointer.pixel, pixel));
+        match &mut self.pointer.held {
+            Some((_, Drag::Camera { slides, strayed })) => {
+                *strayed += moved.length() / seen.viewport.scale;
+                match (*strayed >= CLICK_SLOP, *slides) {
+                    (true, true) => self.camera.pan(seen, moved),
+                    (true, false) => self.camera.drag(seen, moved),
+                    (false, _) => {}
+                }
+                self.following &= self.camera.follow.is_some();
+            }
+            Some((_, Drag::Tool(_, places))) if places.len() < MOST_STROKE_POINTS => {
+                places.extend(seen.unproject(in_first(pixel, scene)))
+            }
+            _ => {}
+        }
+    }
+
+    fn finish(&mut self, tool: Tool, places: &[Vector]) {
+        let torus = self.status.snapshot.read::<Life>().torus;
+        let stroke = json!({ "points": places, "radius": self.pointer.radius(tool, torus.rows.into()) });
+        let (from, fling) = (places[0], torus.offset(places[0], places[places.len() - 1]) / FLING_STEPS);
+        let well = json!({ "row": from.row, "col": from.col, "mass": self.pointer.well_mass, "v_row": fling.row, "v_col": fling.col });
+        match tool {
+            Tool::Paint => self.requests.push(Request::order("paint", stroke)),
+            Tool::Erase => self.requests.push(Request::order("erase", stroke)),
+            Tool::Well => self.requests.push(Request::order("spawn_well", well)),
+            // A click too quick for a frame still gives a puff.
+            Tool::Gas if self.pointer.sprayed.take().is_none() => self.spray(from, 0.1),
+            Tool::Gas | Tool::Look => {}
+        }
+    }
+
+    fn spray(&mut self, Vector { row, col }: Vector, seconds: f64) {
+        let radius = self.pointer.radius(Tool::Gas, self.status.snapshot.level().rows().into());
+        self.requests.push(Request::order(
+            "spray",
+            json!({ "row": row, "col": col, "radius": radius, "mass": SPRAY.0 * seconds }),
+        ));
+    }
+
+    /// Shapes the pointer, keeps the spray going, and shows what the tool is about to do.
+    pub(crate) fn hover(&mut self, input: &Input, scene: &mut Scene) {
+        let (tool, pixel) = (
+            self.tool(),
+            input.pointer.filter(|_| !input.panels_hold_pointer).map(|pixel| in_first(pixel, scene)),
+        );
+        let place = pixel.and_then(|pixel| scene.projection.unproject(pixel)).filter(|_| tool != Tool::Look);
+        self.pointer.cursor = match pixel {
+            _ if place.is_some() => Cursor::Cross,
+            Some(pixel) if scene.pick(pixel).is_some() => Cursor::Finger,
+            _ => Cursor::Arrow,
+        };
+        let radius = (self.pointer.radius(tool, self.status.snapshot.level().rows().into()) + 0.5) as f32
+            * scene.projection.surface.cell_width();
+        let ring =
+            |at, radius| Ring { at, radius, width: Size::Points(1.5), ink: tool.ink(), lie: Lie::Skin };
+        scene.rings.extend(place.map(|at| ring(at, Size::Units(radius))));
+
+        match &self.pointer.held {
+            Some((_, Drag::Tool(Tool::Gas, _))) => {
+                let seconds =
+                    self.pointer.sprayed.map_or(0.05, |last| (self.now - last).as_secs_f64().min(0.25));
+                if let Some(place) = place.filter(|_| seconds >= 0.05) {
+                    self.pointer.sprayed = Some(self.now);
+                    self.spray(place, seconds);
+                }
+            }
+            Some((_, Drag::Tool(Tool::Well, places))) => {
+                let (torus, from) = (scene.projection.surface.torus, places[0]);
+                let path = (0..=24)
+                    .map(|part| torus.between(from, places[places.len() - 1], f64::from(part) / 24.0));
+                scene.rings.push(ring(from, Size::Points(9.0)));
+                scene.lines.push(Line::new(path.collect(), Size::Points(2.0), tool.ink()));
+            }
+            Some((_, Drag::Tool(_, places))) => {
+                scene.lines.push(Line::new(places.clone(), Size::Units(2.0 * radius), tool.ink()))
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Whole lives.
+
+use crate::desk::Desk;
+use crate::support::*;
+use nullwell::core::{Report, Value};
+use nullwell::model::{Epoch, Life};
+use serde_json::json;
+use std::collections::BTreeSet;
+
+/// Each count's highest in a life, and how the life ended.
+fn live(seed: u64, level: u32) -> (Report, Report) {
+    let (mut simulation, mut most) = (universe(seed, level, json!({})), Report::new());
+    while simulation.snapshot().read::<Life>().epoch != Epoch::Source {
+        steps(&mut simulation, 50);
+        for (name, count) in simulation.snapshot().report() {
+            let most = most.entry(name).or_insert(Value::Null);
+            *most = most.as_u64().max(count.as_u64()).into();
+        }
+    }
+    assert_books_close(simulation.snapshot());
+    (most, simulation.snapshot().report())
+}
+
+#[track_caller]
+fn assert_at_least(report: &Report, floors: &[(&str, u64)]) {
+    for (name, least) in floors {
+        assert!(report[*name].as_u64() >= Some(*least), "fewer than {least} {name}: {report:?}");
+    }
+}
+
+#[test]
+fn the_first_ten_seeds_have_everything_and_stay_worth_watching() {
+    let mut ascended = 0;
+    for seed in 1..=10 {
+        let (most, end) = live(seed, 6);
+        assert_at_least(
+            &most,
+            &["protos", "protos_failed", "quasars", "seyferts", "dark_wells", "stellar_wells"]
+                .map(|name| (name, 1)),
+        );
+        assert_at_least(&end, &[("mergers", 30), ("strings", 10), ("galaxies", 3), ("quasars", 1)]);
+        ascended += u32::from(end["ascendants"] != 0);
+    }
+    assert!(ascended > 5, "only {ascended} of 10 have an Ascendant");
+}
+
+#[test]
+fn levels_4_and_8_have_wells_mergers_and_strings() {
+    for level in [4, 8] {
+        assert_at_least(&live(1, level).1, &[("wells", 1), ("mergers", 10), ("strings", 3)]);
+    }
+}
+
+fn events(line: &str, name: &str) -> Vec<Value> {
+    let lines = Desk::new().run(0, &format!("run {line} --events -")).0;
+    lines
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap())
+        .filter(|event| event["event"] == name)
+        .collect()
+}
+
+#[test]
+fn the_tiers_scenario_shows_all_five() {
+    let tiers: BTreeSet<_> =
+        events("tiers --steps 800", "string_found").iter().map(|string| string["tier"].to_string()).collect();
+    assert_eq!(tiers.len(), 5, "{tiers:?}");
+}
+
+#[test]
+fn the_binary_merges_within_half_a_minute() {
+    let [merger] = &events("binary", "merger")[..] else { panic!("not one merger") };
+    assert!((300..900).contains(&merger["step"].as_u64().unwrap()));
+    approx::assert_relative_eq!(merger["q"].as_f64().unwrap(), 0.8);
+}
