@@ -10,12 +10,12 @@ use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 5;
 
-/// It leaves the life as it was, so that both runs do the same other work.
-const RULE_AND_HANDLER: &str = "
-    function rules.wells.feeding(meal, default)
-        return if meal.well.mass > 0 then default(meal) else 0
-    end
-    on('step', function(now) store.last = now.step end)";
+/// What each mod's rule reads, and how. None changes the life, so all runs do the same other work.
+const RULES: [(&str, &str); 2] = [
+    ("one field", "return if meal.well.mass > 0 then default(meal) else 0"),
+    ("the whole well", "local well = meal.well return if well.mass > 0 then default(meal) else 0"),
+];
+const HANDLER: &str = "on('step', function(now) store.last = now.step end)";
 
 fn with_mod(text: &str) -> Result<Simulation> {
     let mut simulation = nullwell::app().simulation(1, Level::DEFAULT)?;
@@ -42,19 +42,26 @@ fn live(mut simulation: Simulation, best: &mut Vec<Duration>) -> Simulation {
 }
 
 fn measure() -> Result {
-    let (mut plain, mut modded) = (Vec::new(), Vec::new());
+    let (mut plain, mut modded) = (Vec::new(), RULES.map(|_| Vec::new()));
     for _ in 0..ROUNDS {
-        let (a, b) = (live(with_mod("")?, &mut plain), live(with_mod(RULE_AND_HANDLER)?, &mut modded));
-        assert_eq!(a.snapshot().report(), b.snapshot().report(), "both lives must be the same");
-        assert_eq!(b.snapshot().read::<Stores>().to_json("bench")["last"], modded.len(), "the mod must last");
+        let report = live(with_mod("")?, &mut plain).snapshot().report();
+        for ((_, rule), best) in RULES.iter().zip(&mut modded) {
+            let text = format!("function rules.wells.feeding(meal, default) {rule} end {HANDLER}");
+            let life = live(with_mod(&text)?, best);
+            assert_eq!(life.snapshot().report(), report, "the lives must be the same");
+            assert_eq!(
+                life.snapshot().read::<Stores>().to_json("bench")["last"],
+                best.len(),
+                "the mod must last"
+            );
+        }
     }
-    let [plain, modded] = [plain, modded].map(|steps| steps.iter().sum::<Duration>().as_secs_f64());
-    println!("a default life on {} threads: {:.0} ms", rayon::current_num_threads(), 1e3 * plain);
-    println!(
-        "with a per-well rule and a step handler: {:.0} ms, {:+.1}%",
-        1e3 * modded,
-        100.0 * (modded / plain - 1.0)
-    );
+    let millis = |steps: &[Duration]| 1e3 * steps.iter().sum::<Duration>().as_secs_f64();
+    println!("a default life on {} threads: {:.0} ms", rayon::current_num_threads(), millis(&plain));
+    for ((reads, _), steps) in RULES.iter().zip(modded) {
+        let added = 100.0 * (millis(&steps) / millis(&plain) - 1.0);
+        println!("with a step handler and a per-well rule that takes {reads}: {added:+.1}%");
+    }
 
     let (mut simulation, source) =
         (with_mod("")?, ModSource::single("golf", include_str!("../scripts/golf.lua")));

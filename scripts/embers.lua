@@ -11,6 +11,7 @@ settings.look.matter.gas_color = "#c2280c"
 settings.look.matter.dense_gas_color = "#ffd04a"
 settings.look.matter.young_color = "#fff3d0"
 settings.look.matter.old_color = "#9a8f8a"
+settings.look.shine.quasar_color = "#ffb050"
 
 function rules.look.wells.style(sighting: Sighting, default: (Sighting?) -> WellStyle): WellStyle
 	local style = default(sighting)

@@ -75,7 +75,7 @@ pub(crate) struct Check {
 }
 
 impl Check {
-    /// The least level at which every kind of event happens.
+    /// Small enough to be quick, and large enough for wells, mergers and strings.
     const LEVEL: u32 = 4;
     /// Steps between the frames on which look rules are tried.
     const DRAW_EVERY: u64 = 200;

@@ -48,7 +48,7 @@ pub fn type_definitions(snapshot: &Snapshot) -> String {
     let settings = nested(&settings, 0).replacen('{', "{\n\t[string]: any,", 1);
     text += &format!("\ndeclare settings: {settings}\n\ndeclare rules: {}\n", nested(&rules, 0));
     text += &format!("\ndeclare world: {}\n\ndeclare on:\n{handlers}", nested(&world, 0));
-    text + "\t& ((event: string, handler: (any) -> ()) -> ())\n"
+    text + "\t& (<T>(event: string, handler: (T) -> ()) -> ())\n"
 }
 
 pub(super) fn heard_events(registry: &Registry) -> impl Iterator<Item = &Signature> {
