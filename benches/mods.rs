@@ -12,8 +12,8 @@ const ROUNDS: usize = 5;
 
 /// What each mod's rule reads, and how. None changes the life, so all runs do the same other work.
 const RULES: [(&str, &str); 2] = [
-    ("one field", "return if meal.well.mass > 0 then default(meal) else 0"),
-    ("the whole well", "local well = meal.well return if well.mass > 0 then default(meal) else 0"),
+    ("one field", "local well = meal.well return if well.mass > 0 then default(meal) else 0"),
+    ("the whole well", "return if rawget(meal.well, 'mass') > 0 then default(meal) else 0"),
 ];
 const HANDLER: &str = "on('step', function(now) store.last = now.step end)";
 

@@ -40,7 +40,7 @@ impl Witness {
 /// Where a loading mod's settings come from.
 enum View {
     /// The layers below it, and those with its own on top.
-    First { below: Settings, settings: Box<Settings>, layer: ModLayer, reads: Vec<Read> },
+    First { below: Box<Settings>, settings: Box<Settings>, layer: ModLayer, reads: Vec<Read> },
     /// What it read the first time. Its layer is in force already.
     Again(std::vec::IntoIter<Read>),
 }
@@ -101,7 +101,12 @@ impl Vm {
     ) -> Result<Loaded> {
         let layer = ModLayer { name: source.name.clone(), ..ModLayer::default() };
         let mut vm = Self::new(snapshot.registry(), source).map_err(Error::new)?;
-        let view = View::First { settings: Box::new(below.clone()), below, layer, reads: Vec::new() };
+        let view = View::First {
+            settings: Box::new(below.clone()),
+            below: Box::new(below),
+            layer,
+            reads: Vec::new(),
+        };
         let Some((View::First { layer, reads, .. }, left)) = vm.run_files(snapshot, &store, view) else {
             return Err(Error::new(vm.failure().unwrap_or_default()));
         };
