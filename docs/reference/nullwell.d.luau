@@ -1181,4 +1181,4 @@ declare on:
 	& ((event: "string_found", handler: (StringFound) -> ()) -> ())
 	& ((event: "well_born", handler: (WellBorn) -> ()) -> ())
 	& ((event: "well_removed", handler: (WellRemoved) -> ()) -> ())
-	& ((event: string, handler: (any) -> ()) -> ())
+	& (<T>(event: string, handler: (T) -> ()) -> ())
