@@ -1116,6 +1116,8 @@ declare world: {
 	erase: (fields: { points: { Vector }, radius: number? }) -> (),
 	--- The latest finds, oldest first.
 	finds: (fields: { since: number? }) -> { Find },
+	--- The id of the well that this one fell into, if it has.
+	heir_of: ((fields: { id: WellId }) -> WellId?) & ((id: WellId) -> WellId?),
 	--- The circular orbit from which two masses merge after some turns, if the field has room for it.
 	inspiral_orbit: ((fields: { m1: number, m2: number, orbits: number }) -> Orbit?) & ((m1: number, m2: number, orbits: number) -> Orbit?),
 	--- Where the life stands, and the size of its field.
