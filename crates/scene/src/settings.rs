@@ -52,7 +52,7 @@ nullwell_core::settings! {
         /// The colour of the light along the torus's outline.
         rim_color: Color = Color::hex(0x4a78ff);
         /// The strength of that light.
-        rim: f64 = 0.5 => range(0.0, 4.0).slider(0.0, 1.0);
+        rim: f64 = 0.62 => range(0.0, 4.0).slider(0.0, 1.0);
         /// The strength of the lattice's lines.
         lattice: f64 = 0.13 => range(0.0, 4.0).slider(0.0, 1.0);
         /// How many of them stand round the tube. Twice as many stand round the ring.

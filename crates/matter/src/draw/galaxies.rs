@@ -8,7 +8,7 @@ use super::{MatterLook, lot};
 use crate::MatterSettings;
 use glam::Vec2;
 use nullwell_model::{Vector, Well, Wells};
-use nullwell_scene::{Disk, Ink, Point, Scene, Shot, Spiral, Target};
+use nullwell_scene::{Disk, Ink, Point, Profile, Scene, Shot, Size, Spiral, Sprite, Target};
 use std::f32::consts::TAU;
 
 /// Only so many of the heaviest hearts have arms.
@@ -45,8 +45,8 @@ pub(super) fn paint(
         let around = density.wide.sample(torus.spot(at));
         let (matter, gas) = (around.element_sum(), around.x + around.y);
         let cells = settings.galaxy_radius as f32
-            * (1.3 * matter.max(0.0).powf(0.24)).min(2.9)
-            * scene.mark_scale.max(0.3).powf(0.35);
+            * (1.45 * matter.max(0.0).powf(0.24)).min(3.1)
+            * scene.mark_scale.max(0.3).powf(0.42);
         let strength = look.arms * whole.sqrt() * f64::from(0.75 + 0.25 * gas / (gas + 0.3 * matter + 1e-6));
         let disk = spiral(heart, at, cells * projection.surface.cell_width(), strength, shot, look);
         if strength > 0.0 && projection.project(at).facing > -0.1 {
@@ -54,6 +54,8 @@ pub(super) fn paint(
             // From very close the arms' smooth light would be a fog.
             let dim =
                 |ink: Ink| Ink { opacity: ink.opacity * (3.0 * scene.mark_scale).min(1.0).powf(0.8), ..ink };
+            let (radius, ink) = (Size::Units(0.42 * disk.radius), dim(disk.inner));
+            scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Glow });
             scene.disks.push(Disk { inner: dim(disk.inner), outer: dim(disk.outer), ..disk });
         }
     }

@@ -83,7 +83,7 @@ impl Density {
             let (wide, vast) = (wide.element_sum(), vast.element_sum());
             let tint =
                 (thin * Vec3A::new(1.0, 1.8, 1.0)).lerp(dense, 0.6 * rise(vast + 0.3 * wide, 2.5).powi(2));
-            *halo = tint * (0.15 * rise(vast, 2.2) + 0.1 * rise(wide, 8.0)) * nebula;
+            *halo = tint * (0.2 * rise(vast, 2.6) + 0.13 * rise(wide, 8.0)) * nebula;
         }
         scene.skin.add_coarse(MIDDLE, |node| {
             let (soft, halo) = (self.soft[node], halos.sample(Skin::spot(MIDDLE, node)) * wisps[node]);

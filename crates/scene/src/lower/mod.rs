@@ -2,6 +2,7 @@
 
 mod atlas;
 mod paths;
+mod rim;
 mod round;
 mod skin;
 mod sprites;
@@ -64,7 +65,8 @@ impl Scene {
     pub fn lower(&self) -> Triangles {
         let mut pen = Pen { projection: &self.projection, batch: Batch::default() };
         pen.batch.vertices.reserve(3 * self.points.len() + (1 << 16));
-        pen.rim(self.rim);
+        let facets = skin::Facets::new(&self.projection);
+        pen.rim(&facets, self.rim);
         let paths = paths::Paths::new(self);
         self.lines.iter().for_each(|line| pen.line(line, paths.places(line)));
         self.points.iter().for_each(|point| pen.point(point));
@@ -78,7 +80,7 @@ impl Scene {
         self.flashes.iter().for_each(|flash| pen.flash(flash));
         Triangles {
             background: Ink::new(self.background, 1.0).light(),
-            skin: skin::mesh(self),
+            skin: facets.batch(self),
             skin_texture: skin::texture(&self.skin),
             marks: pen.batch,
         }
@@ -117,20 +119,17 @@ impl Batch {
         self.vertices.len() as u32 - 1
     }
 
-    /// Fills the gap between two edges that run the same way.
-    #[inline]
-    fn quad(&mut self, [a, b]: [u32; 2], [c, d]: [u32; 2]) {
-        self.triangles.extend([[a, b, c], [b, d, c]]);
-    }
-
-    /// Joins the last corners into a sheet: `rows` of them, each `across` long.
+    /// Joins the last corners into a [`sheet`].
     fn sheet(&mut self, rows: u32, across: u32) {
-        let first = self.vertices.len() as u32 - rows * across;
-        for corner in (0..rows - 1).flat_map(|row| (0..across - 1).map(move |col| first + row * across + col))
-        {
-            self.quad([corner, corner + 1], [corner + across, corner + across + 1]);
-        }
+        self.triangles.extend(sheet(self.vertices.len() as u32 - rows * across, rows, across));
     }
+}
+
+/// The triangles that join corners from the `first` on: `rows` of them, each `across` long.
+fn sheet(first: u32, rows: u32, across: u32) -> impl Iterator<Item = [u32; 3]> {
+    let corners =
+        (0..rows - 1).flat_map(move |row| (0..across - 1).map(move |col| first + row * across + col));
+    corners.flat_map(move |at| [[at, at + 1, at + across], [at + 1, at + across + 1, at + across]])
 }
 
 /// A distance from the camera as a depth, which varies evenly across a triangle's pixels.

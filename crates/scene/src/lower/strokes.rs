@@ -22,7 +22,7 @@ const FINE_WIDTH: f32 = 2.0;
 
 impl Pen<'_> {
     /// Joins knots. With a `Glow` profile the ribbon is a haze, and with a `Dot` a line.
-    pub(super) fn ribbon(&mut self, knots: &[Knot], profile: Profile) {
+    fn ribbon(&mut self, knots: &[Knot], profile: Profile) {
         let Some(last) = knots.len().checked_sub(1).filter(|last| *last > 0) else { return };
         let closed = knots[0].pixel.distance_squared(knots[last].pixel) < 0.01;
         for (index, knot) in knots.iter().enumerate() {

@@ -28,7 +28,7 @@ nullwell_core::settings! {
         /// The radius of a ring's tube, in its well's size.
         ring_tube: f64 = 0.3 => range(0.0, 5.0).slider(0.0, 1.0);
         /// A ring is pushed out to at least this many radii of its core.
-        ring_clearance: f64 = 1.35 => range(0.0, 10.0).slider(1.0, 3.0);
+        ring_clearance: f64 = 1.25 => range(0.0, 10.0).slider(1.0, 3.0);
         /// What Well #1's ring is multiplied by.
         ring_first: f64 = 2.2 => range(0.0, 20.0).slider(1.0, 4.0);
         /// What an Ascendant Well's ring is multiplied by.

@@ -1,0 +1,74 @@
+//! The edges of the skin: the light along the torus's outline, and the flat view's border.
+
+use super::skin::Facets;
+use super::{Pen, atlas, depth};
+use crate::{Ink, Profile, Projection, View};
+use glam::Vec2;
+use nullwell_grid::Vector;
+
+impl Pen<'_> {
+    /// A haze outside the outline, and a fine line on it that hides its steps.
+    pub(super) fn rim(&mut self, facets: &Facets, ink: Ink) {
+        for triangle in &facets.triangles {
+            let [a, b, c] = triangle.map(|corner| &facets.corners[corner as usize]);
+            // The outline runs where the skin turns from facing the camera to facing away.
+            let mut crossings =
+                [(a, b), (b, c), (c, a)].into_iter().filter_map(|((from, here), (to, there))| {
+                    let share = here.facing / (here.facing - there.facing);
+                    ((here.facing > 0.0) != (there.facing > 0.0))
+                        .then(|| *from + (*to - *from) * f64::from(share))
+                });
+            if let (Some(from), Some(to)) = (crossings.next(), crossings.next()) {
+                self.outline([from, to], ink);
+            }
+        }
+    }
+
+    fn outline(&mut self, ends: [Vector; 2], ink: Ink) {
+        let (projection, tube) = (self.projection, self.projection.surface.tube);
+        let ends = ends.map(|at| {
+            let (seen, above) =
+                (projection.project(at), projection.project_beside(at, Vector::ZERO, 0.02 * tube));
+            (seen, (above.pixel - seen.pixel).normalize_or_zero())
+        });
+        if ends.iter().any(|(seen, _)| seen.depth < 4.0 * Projection::NEAR) {
+            return;
+        }
+        let (widest, fine) = (0.08 * projection.viewport.size().y, 2.0 * projection.viewport.scale);
+        let color = (ink.light() * 0.4).extend(0.0);
+        for (seen, outward) in ends {
+            let width = (0.5 * tube * seen.scale).min(widest);
+            // It starts just inside, behind the skin, so that no crack opens between the two.
+            for (reach, across) in [(-2.0 * fine, 0.0), (0.0, 0.0), (width, 1.0)] {
+                let uv = Profile::Glow.uv(Vec2::Y * across);
+                self.batch.corner(seen.pixel + outward * reach, depth(seen.depth + 0.1 * tube), uv, color);
+            }
+        }
+        self.batch.sheet(2, 3);
+        for (seen, outward) in ends {
+            for across in [-1.0, 1.0] {
+                let (pixel, uv) = (seen.pixel + outward * fine * across, Profile::Dot.uv(Vec2::Y * across));
+                self.batch.corner(pixel, depth(seen.depth - 0.15 * tube), uv, color);
+            }
+        }
+        self.batch.sheet(2, 2);
+    }
+
+    /// Covers what hangs over the flat view's edges.
+    pub(super) fn matte(&mut self, ink: Ink) {
+        let (projection, half) = (self.projection, self.projection.surface.torus.size() / 2.0);
+        if projection.view == View::Torus {
+            return;
+        }
+        let size = projection.viewport.size();
+        let [from, to] = [-half, half].map(|step| {
+            projection.project_beside(projection.centre, step, 0.0).pixel.clamp(Vec2::ZERO, size)
+        });
+        for corner in [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y, Vec2::ZERO] {
+            for pixel in [corner * size, from + corner * (to - from)] {
+                self.batch.corner(pixel, 0.0, atlas::solid(), ink.light().extend(1.0));
+            }
+        }
+        self.batch.sheet(5, 2);
+    }
+}
