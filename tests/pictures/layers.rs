@@ -206,7 +206,7 @@ fn stars_past_the_limit_are_thinned_by_what_a_sort_keeps() {
 
 #[test]
 fn a_galaxy_glows_and_a_click_anywhere_in_it_picks_its_heart() {
-    let life = bare(6);
+    let mut life = bare(6);
     life.world().write::<Wells>().insert(Well {
         id: WellId(1),
         at: NEAR,
@@ -223,6 +223,9 @@ fn a_galaxy_glows_and_a_click_anywhere_in_it_picks_its_heart() {
             .map(|star| torus.spot(NEAR + Vector::at_angle(star) * (star / 150.0)))
             .collect(),
     );
+    let on_an_arm = flat(&life).projection.project(NEAR + Vector::new(12.0, 0.0)).pixel;
+    assert_eq!(flat(&life).pick(on_an_arm), Some(1));
+    set(&mut life, "look.matter.arms", 0);
     let scene = flat(&life);
     let pick = |cells| scene.pick(scene.projection.project(NEAR + Vector::new(cells, 0.0)).pixel);
     assert_eq!((pick(7.5), pick(8.5)), (Some(1), None));

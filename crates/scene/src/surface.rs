@@ -66,6 +66,13 @@ impl Surface {
         self.point(at).0.rotate_y(self.turn)
     }
 
+    /// How sharply the skin at a place bends away along a line of sight that grazes it.
+    pub(crate) fn bend(&self, at: Vector, eye: Vec3) -> f32 {
+        let (angles, sight) = (self.angles(at), (self.point(at).0 - eye).normalize());
+        let (along_ring, outward) = (sight.dot(Vec3::X.rotate_y(angles.x)).powi(2), angles.y.cos());
+        (1.0 - along_ring) / self.tube + along_ring * outward / (self.ring() + self.tube * outward)
+    }
+
     /// The first point of the skin on a ray, whose direction has length 1.
     pub(crate) fn hit(&self, from: Vec3, direction: Vec3) -> Option<Vec3> {
         let mut point = from;

@@ -16,6 +16,9 @@ const MOST_SPIRALS: usize = 200;
 /// The most specks of light that stand in one galaxy's arms.
 const MOST_SPECKS: f32 = 2500.0;
 
+/// The share of the arms' radius that is bright enough for a click to mean the galaxy.
+const ARMS_THAT_PICK: f32 = 0.8;
+
 pub(super) fn paint(
     shot: &Shot,
     density: &Density,
@@ -51,6 +54,13 @@ pub(super) fn paint(
         let disk = spiral(heart, at, cells * projection.surface.cell_width(), strength, shot, look);
         if strength > 0.0 && projection.project(at).facing > -0.1 {
             specks(heart, &disk, look, scene);
+            let reach = ARMS_THAT_PICK * disk.radius * whole as f32;
+            scene.targets.extend((!heart.is_site()).then_some(Target {
+                id: heart.id.0,
+                at,
+                radius: 0.0,
+                reach,
+            }));
             // From very close the arms' smooth light would be a fog.
             let dim =
                 |ink: Ink| Ink { opacity: ink.opacity * (3.0 * scene.mark_scale).min(1.0).powf(0.8), ..ink };

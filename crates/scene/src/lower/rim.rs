@@ -29,14 +29,17 @@ impl Pen<'_> {
         let ends = ends.map(|at| {
             let (seen, above) =
                 (projection.project(at), projection.project_beside(at, Vector::ZERO, 0.02 * tube));
-            (seen, (above.pixel - seen.pixel).normalize_or_zero())
+            // Where the skin barely bends away from the eye the outline doubles back, and would show as a burr.
+            let strength =
+                0.4 * (4.0 * projection.surface.bend(at, projection.eye()) * tube).clamp(0.0, 1.0).powi(2);
+            (seen, (above.pixel - seen.pixel).normalize_or_zero(), (ink.light() * strength).extend(0.0))
         });
-        if ends.iter().any(|(seen, _)| seen.depth < 4.0 * Projection::NEAR) {
+        if ends.iter().any(|(seen, ..)| seen.depth < 4.0 * Projection::NEAR) {
             return;
         }
         let (widest, fine) = (0.08 * projection.viewport.size().y, 2.0 * projection.viewport.scale);
-        let color = (ink.light() * 0.4).extend(0.0);
-        for (seen, outward) in ends {
+
+        for (seen, outward, color) in ends {
             let width = (0.5 * tube * seen.scale).min(widest);
             // It starts just inside, behind the skin, so that no crack opens between the two.
             for (reach, across) in [(-2.0 * fine, 0.0), (0.0, 0.0), (width, 1.0)] {
@@ -45,7 +48,7 @@ impl Pen<'_> {
             }
         }
         self.batch.sheet(2, 3);
-        for (seen, outward) in ends {
+        for (seen, outward, color) in ends {
             for across in [-1.0, 1.0] {
                 let (pixel, uv) = (seen.pixel + outward * fine * across, Profile::Dot.uv(Vec2::Y * across));
                 self.batch.corner(pixel, depth(seen.depth - 0.15 * tube), uv, color);
