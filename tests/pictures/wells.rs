@@ -190,6 +190,19 @@ fn an_ascendant_is_tagged_and_labels_say_where_a_well_is() {
 }
 
 #[test]
+fn every_well_of_a_great_crowd_is_drawn_with_a_few_corners() {
+    let well = |id: u32| Well {
+        id: WellId(id.into()),
+        at: Vector::centre_of([id % 200, id / 200]),
+        placed: true,
+        ..plain()
+    };
+    let scene = flat(&with((0..20_000).map(well)));
+    assert_eq!(scene.cores.len(), 20_000);
+    assert!((4 * 20_000..25 * 20_000).contains(&scene.lower().marks.vertices.len()));
+}
+
+#[test]
 fn a_well_moves_between_steps() {
     let life = with([Well { velocity: Vector::new(2.0, -4.0), placed: true, ..plain() }]);
     let scene = shoot(life.snapshot(), |shot| shot.time.fraction = 0.25);

@@ -59,7 +59,7 @@ pub use glam::{Vec2, Vec3, Vec3A};
 pub use labels::{Caption, Label};
 pub use lens::Lens;
 pub use lower::{Batch, Texture, Triangles, Vertex};
-pub use overlay::{Mark, MarkShape, Overlay, OverlayTime};
+pub use overlay::{Mark, MarkShape, Overlay, OverlayTime, ensure_at_most};
 pub use primitives::*;
 pub use projection::{Projected, Projection, Viewport, Visibility};
 pub use renderer::{Button, Cursor, Gesture, Input, Key, Picture, Renderer};

@@ -101,15 +101,20 @@ impl Rule for Overlay {
                 ("to_row", mark.to_row),
                 ("to_col", mark.to_col),
             ])?;
-            let sizes =
-                [("radius", mark.radius, 1e5), ("width", mark.width, 100.0), ("opacity", mark.opacity, 4.0)];
-            match sizes.into_iter().find(|(_, value, most)| !(0.0..=*most).contains(value)) {
-                Some((name, value, most)) => {
-                    Err(Error(format!("{name} must be from 0 to {most}, not {value}")))
-                }
-                None => Ok(()),
-            }
+            ensure_at_most([
+                ("radius", mark.radius, 1e5),
+                ("width", mark.width, 100.0),
+                ("opacity", mark.opacity, 4.0),
+            ])
         })
+    }
+}
+
+/// Refuses the first of the named numbers that is not between 0 and its most: for `look.` rules' answers.
+pub fn ensure_at_most<'a>(numbers: impl IntoIterator<Item = (&'a str, f64, f64)>) -> Result {
+    match numbers.into_iter().find(|(_, value, most)| !(0.0..=*most).contains(value)) {
+        Some((name, value, most)) => Err(Error(format!("{name} must be from 0 to {most}, not {value}"))),
+        None => Ok(()),
     }
 }
 

@@ -30,16 +30,17 @@ impl Nova {
     }
 
     pub fn paint(&self, scene: &mut Scene) {
-        let (heat, spread) = (self.heat(), self.progress.sqrt() as f32);
+        // The flash shrinks to a point: were it only to fade, it would turn to mud.
+        let (heat, size) = (self.heat(), self.heat() as f32);
         let flash = |radii: Vec2, color, opacity: f64, profile| Flash {
             radii,
-            ink: Ink::new(color, opacity * heat),
+            ink: Ink::new(color, opacity),
             profile,
         };
         scene.flashes.extend([
-            flash(Vec2::splat(1.2 + 0.5 * spread), self.color, 1.1, Profile::Glow),
-            flash(Vec2::splat(0.55 + 0.5 * spread), Color::hex(0xffffff), 1.8, Profile::Flare),
-            flash(Vec2::new(1.3 + spread, 0.04), self.color, 1.6, Profile::Glow),
+            flash(Vec2::splat(1.3 * size), self.color, 1.1, Profile::Glow),
+            flash(Vec2::splat(0.7 * size.sqrt()), Color::hex(0xffffff), 1.8, Profile::Flare),
+            flash(Vec2::new(1.8 * size.sqrt(), 0.05 * size), self.color, 1.6, Profile::Glow),
         ]);
         let blend =
             |from: u8, to: u8| (f64::from(from) + (f64::from(to) - f64::from(from)) * heat.cbrt()) as u8;
@@ -48,13 +49,15 @@ impl Nova {
         scene.rim = Ink { color, opacity: scene.rim.opacity + 1.2 * heat as f32 };
 
         // The shock sets out from the inner equator and closes on the outer one.
-        let (light, front) =
-            (Ink::new(self.color, 1.0 - self.progress).light(), 0.1 + 1.3 * self.progress as f32);
+        let (light, front) = (
+            Ink::new(self.color, 1.3 * (1.0 - self.progress.powi(2))).light(),
+            0.1 + 1.3 * self.progress as f32,
+        );
         let rows: Vec<Vec3A> = (0..Skin::SHAPE.rows)
             .map(|row| {
                 let behind = front - (1.0 - (2.0 * row as f32 / Skin::SHAPE.rows as f32 - 1.0).abs());
-                let shock = if behind < 0.0 { (70.0 * behind).exp() } else { (-14.0 * behind).exp() };
-                light * (0.6 * shock + 0.03 * heat as f32) + 0.25 * light.max_element() * shock.powi(4)
+                let shock = if behind < 0.0 { (70.0 * behind).exp() } else { (-24.0 * behind).exp() };
+                light * (0.6 * shock + 0.02 * size * size) + 0.25 * light.max_element() * shock.powi(4)
             })
             .collect();
         scene.skin.add(|[row, _]| rows[row as usize]);

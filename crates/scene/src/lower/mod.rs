@@ -12,6 +12,9 @@ use crate::{Ink, Lie, Projected, Projection, Scene};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3A, Vec4};
 
+/// More rings or cores than this are a crowd.
+const CROWD: usize = 4000;
+
 /// A corner of a triangle. All its parts vary evenly across the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -63,7 +66,11 @@ pub struct Triangles {
 impl Scene {
     /// All but the captions, as triangles.
     pub fn lower(&self) -> Triangles {
-        let mut pen = Pen { projection: &self.projection, batch: Batch::default() };
+        let mut pen = Pen {
+            projection: &self.projection,
+            crowded: self.rings.len().max(self.cores.len()) > CROWD,
+            batch: Batch::default(),
+        };
         pen.batch.vertices.reserve(3 * self.points.len() + (1 << 16));
         let facets = skin::Facets::new(&self.projection);
         pen.rim(&facets, self.rim);
@@ -90,6 +97,8 @@ impl Scene {
 /// Adds shapes to a batch.
 struct Pen<'a> {
     projection: &'a Projection,
+    /// Whether small round things are so many that they are drawn roughly.
+    crowded: bool,
     batch: Batch,
 }
 

@@ -2,7 +2,7 @@
 
 use super::strokes::Knot;
 use super::{Pen, atlas};
-use crate::{Core, Disk, GAMMA, Ink, Lie, Projected, Ring, Size};
+use crate::{Core, Disk, GAMMA, Ink, Lie, Profile, Projected, Ring, Size};
 use glam::{Vec2, Vec4};
 use nullwell_grid::Vector;
 use std::f32::consts::TAU;
@@ -18,12 +18,14 @@ struct Circle {
     cells: Vec2,
     /// How much of it shows, as it sets over the horizon.
     fade: f32,
+    /// Whether it is a small one in a crowd.
+    rough: bool,
 }
 
 impl Circle {
     /// The directions of its corners: enough that none shows, and the first again at the end.
     fn directions(&self) -> impl Iterator<Item = Vec2> + use<> {
-        let sides = (5.0 * self.radius.sqrt()).clamp(6.0, 128.0) as u32;
+        let sides = if self.rough { 6 } else { (5.0 * self.radius.sqrt()).clamp(6.0, 128.0) as u32 };
         (0..=sides).map(move |side| Vec2::from_angle(TAU * (side % sides) as f32 / sides as f32))
     }
 }
@@ -37,7 +39,8 @@ impl Pen<'_> {
             .min(Vec2::new(half_field.row as f32, half_field.col as f32));
         let fade = if lie == Lie::Screen { 1.0 } else { (1.0 + 12.0 * seen.facing).min(1.0) };
         let shows = fade > 0.0 && radius > 0.0 && self.reaches_view(&seen, 1.5 * radius + 2.0);
-        shows.then_some(Circle { at, seen, lie, radius, cells, fade })
+        let rough = self.crowded && lie != Lie::Screen && radius < 12.0 * self.projection.viewport.scale;
+        shows.then_some(Circle { at, seen, lie, radius, cells, fade, rough })
     }
 
     /// The pixel and depth of a point of the circle, given as a point of the unit disc.
@@ -67,6 +70,10 @@ impl Pen<'_> {
     pub(super) fn core(&mut self, core: &Core) {
         let Some(circle) = self.circle(core.at, Size::Units(core.radius), core.lie) else { return };
         let color = Ink::new(core.color, 1.0).light().extend(1.0) * circle.fade;
+        if circle.rough {
+            let (middle, depth) = self.on(&circle, Vec2::ZERO);
+            return self.square(middle, Vec2::splat(1.3 * circle.radius), depth, Profile::Ball, color);
+        }
         // The last pixel fades out, and more than evenly, since a little light shows a lot.
         let (inner, outer) = ((1.0 - 0.2 / circle.radius).max(0.0), 1.0 + 1.2 / circle.radius);
         let mut rows = 0;
@@ -81,7 +88,11 @@ impl Pen<'_> {
     }
 
     pub(super) fn disk(&mut self, disk: &Disk) {
-        let Some(circle) = self.circle(disk.at, Size::Units(disk.radius), Lie::Skin) else { return };
+        let Some(circle) =
+            self.circle(disk.at, Size::Units(disk.radius), Lie::Skin).filter(|circle| !circle.rough)
+        else {
+            return;
+        };
         let (spiral, inner, outer) = (disk.spiral, disk.inner.light(), disk.outer.light());
         let sides = ((0.6 * circle.radius + 12.0) as u32).min(spiral.detail.max(3));
         let laps = sides / 4 + 2;

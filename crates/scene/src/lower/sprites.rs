@@ -2,7 +2,7 @@
 
 use super::{Pen, horizon_fade};
 use crate::{Flash, Point, Profile, Sprite};
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use nullwell_grid::Vector;
 
 /// A smaller light would twinkle as it crossed pixels, so it is drawn this large and dimmer.
@@ -50,19 +50,19 @@ impl Pen<'_> {
                 Vec2::splat(radius),
                 self.depth_over(&seen, 2.0 * radius),
                 sprite.profile,
-                light,
+                light.extend(0.0),
             );
         }
     }
 
     pub(super) fn flash(&mut self, flash: &Flash) {
         let radii = flash.radii * self.projection.viewport.size().y;
-        self.square(self.projection.middle, radii, 0.0, flash.profile, flash.ink.light());
+        self.square(self.projection.middle, radii, 0.0, flash.profile, flash.ink.light().extend(0.0));
     }
 
-    fn square(&mut self, middle: Vec2, radii: Vec2, depth: f32, profile: Profile, light: glam::Vec3A) {
+    pub(super) fn square(&mut self, middle: Vec2, radii: Vec2, depth: f32, profile: Profile, color: Vec4) {
         for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(Vec2::from) {
-            self.batch.corner(middle + corner * radii, depth, profile.uv(corner), light.extend(0.0));
+            self.batch.corner(middle + corner * radii, depth, profile.uv(corner), color);
         }
         self.batch.sheet(2, 2);
     }

@@ -1,7 +1,7 @@
 //! The rule for which wells are drawn, and how.
 
 use super::WellLook;
-use nullwell_core::{Color, Error, Result, Rule, message};
+use nullwell_core::{Color, Result, Rule, message};
 use nullwell_model::{WellInfo, WellKind};
 
 message! {
@@ -50,11 +50,10 @@ impl Rule for StyleRule {
     type Output = WellStyle;
 
     fn check(style: &WellStyle) -> Result {
-        let numbers = [("scale", style.scale, 100.0), ("ring_opacity", style.ring_opacity, 1.0)];
-        match numbers.into_iter().find(|(_, value, most)| !(0.0..=*most).contains(value)) {
-            Some((name, value, most)) => Err(Error(format!("{name} must be from 0 to {most}, not {value}"))),
-            None => Ok(()),
-        }
+        nullwell_scene::ensure_at_most([
+            ("scale", style.scale, 100.0),
+            ("ring_opacity", style.ring_opacity, 1.0),
+        ])
     }
 }
 
