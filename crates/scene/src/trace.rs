@@ -75,7 +75,8 @@ impl<'a> Tracer<'a> {
         const ROUND: [Cell; 8] = [[0, 1], [1, 1], [1, 0], [1, -1], [0, -1], [-1, -1], [-1, 0], [-1, 1]];
         let round = ROUND.map(|[down, across]| [row + down, col + across]);
         let set = round.map(|cell| self.cells.get(self.wrap(cell)));
-        let is_link = move |way: &usize| set[*way] && (way % 2 == 0 || !(set[way - 1] || set[(way + 1) % 8]));
+        let is_link =
+            move |way: &usize| set[*way] && (way.is_multiple_of(2) || !(set[way - 1] || set[(way + 1) % 8]));
         (0..8).filter(is_link).map(move |way| round[way])
     }
 
