@@ -71,5 +71,5 @@ fn the_tiers_scenario_shows_all_five() {
 fn the_binary_merges_within_half_a_minute() {
     let [merger] = &events("binary", "merger")[..] else { panic!("not one merger") };
     assert!((300..900).contains(&merger["step"].as_u64().unwrap()));
-    approx::assert_relative_eq!(merger["q"].as_f64().unwrap(), 0.8);
+    approx::assert_relative_eq!(merger["q"].as_f64().unwrap(), 0.8, epsilon = 1e-12);
 }

@@ -2,7 +2,6 @@
 
 mod bundled;
 mod commands;
-pub mod desk;
 mod docs;
 mod examples;
 mod watching;

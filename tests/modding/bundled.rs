@@ -1,4 +1,4 @@
-use super::desk::{Desk, SMALL, live, universe_with};
+use crate::desk::{Desk, SMALL, live, universe_with};
 use nullwell::core::Simulation;
 use nullwell::scene::{Scene, Shot, Viewport};
 use nullwell::script::{Console, Looks, Stores};

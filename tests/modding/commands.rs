@@ -1,4 +1,4 @@
-use super::desk::{Desk, SMALL};
+use crate::desk::{Desk, SMALL};
 
 #[test]
 fn new_writes_a_mod_that_checks_and_never_overwrites() {

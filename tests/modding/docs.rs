@@ -1,4 +1,4 @@
-use super::desk::{Desk, SMALL};
+use crate::desk::{Desk, SMALL};
 use nullwell::core::Level;
 use nullwell::script::{reference_pages, type_definitions};
 use std::path::Path;

@@ -1,6 +1,6 @@
 //! The API against the real plugins.
 
-use super::desk::{Desk, live, universe_with};
+use crate::desk::{Desk, live, universe_with};
 use approx::assert_relative_eq;
 use nullwell::core::{Simulation, Value};
 use nullwell::model::Ledger;

@@ -1,6 +1,6 @@
 //! `run --watch`, while its mod is edited.
 
-use super::desk::{Desk, SMALL};
+use crate::desk::{Desk, SMALL};
 use nullwell::core::Value;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};

@@ -11,7 +11,7 @@ fn dot(row: f64, col: f64) -> Paint {
 }
 
 fn woven(strokes: impl IntoIterator<Item = Paint>) -> Simulation {
-    let mut simulation = universe(1, 4, json!({}));
+    let mut simulation = universe(1, 4, json!({ "wells.birth_rate": 0 }));
     strokes.into_iter().for_each(|stroke| _ = simulation.apply(stroke).unwrap());
     steps(&mut simulation, 85);
     simulation

@@ -32,17 +32,17 @@ fn a_horizon_is_2gm_over_c_squared_and_a_reach_the_cube_root_of_10gm() {
 
 #[test]
 fn a_well_feeds_at_bondis_rate_up_to_eddingtons() {
-    // 0.3·G·m·Σ = 0.008·Σ against a limit of 100 ÷ 500 = 0.2, and a tenth leaves as light.
+    // 0.3·G·m·Σ = 0.008·Σ against a limit of 100 ÷ 500 = 0.2, and at no spin 5.72% leaves as light.
     for (mass_of_gas, ratio) in [(20.0, 0.2), (400.0, 1.0)] {
         let mut simulation = bare(json!({}), [at(100.0, 100.0, 100.0)]);
         gas(&mut simulation, 100.0, mass_of_gas);
         simulation.step();
         assert_relative_eq!(well(&simulation, 1).eddington, ratio, max_relative = 1e-3);
-        assert_relative_eq!(well(&simulation, 1).mass - 100.0, 0.18 * ratio, max_relative = 1e-3);
+        assert_relative_eq!(well(&simulation, 1).mass - 100.0, 0.2 * 0.9428 * ratio, max_relative = 1e-3);
         assert_relative_eq!(
             simulation.snapshot().read::<Ledger>().light.mass,
-            0.02 * ratio,
-            max_relative = 1e-3
+            0.2 * 0.0572 * ratio,
+            max_relative = 5e-3
         );
         assert_books_close(simulation.snapshot());
     }

@@ -28,7 +28,8 @@ pub fn app() -> App {
         .plugin(nullwell_strings::StringsPlugin)
         .plugin(nullwell_ripples::RipplesPlugin)
         .plugin(nullwell_chronicle::ChroniclePlugin)
-        .physics("mesh", nullwell_gravity_mesh::MeshGravity);
+        .physics("mesh", nullwell_gravity_mesh::MeshGravity)
+        .physics("direct", nullwell_gravity_direct::DirectGravity);
     #[cfg(feature = "window")]
     let app = app.renderer("kiss3d", || nullwell_render_kiss3d::Kiss3d::open("Nullwell", 1280, 720));
     app.renderer("terminal", nullwell_render_soft::Terminal::open)

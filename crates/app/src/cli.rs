@@ -51,6 +51,11 @@ enum Command {
     Compare(compare::Compare),
     /// Live many lives over settings and seeds, and give each outcome's mean
     Sweep(sweep::Sweep),
+    /// Print a script that completes this command in your shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
     /// Put your own data through one rule, by the code that the simulation runs
     #[command(subcommand)]
     Probe(probe::Probe),
@@ -90,6 +95,11 @@ fn execute(app: &App, cli: Cli) -> Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
     match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "nullwell", &mut script);
+            crate::output::print(String::from_utf8(script)?)
+        }
         Command::Play(play) => play.execute(app),
         Command::Replay(replay) => in_pool(|| replay.execute(app)),
         Command::Compare(compare) => in_pool(|| compare.execute(app)),

@@ -30,6 +30,8 @@ mod start;
 mod sweep;
 
 pub use app::{App, app};
+pub use nullwell_gravity_direct as gravity_direct;
+pub use nullwell_gravity_mesh as gravity_mesh;
 pub use nullwell_timeline as timeline;
 pub use nullwell_ui as ui;
 pub use {

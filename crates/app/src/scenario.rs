@@ -5,7 +5,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use nullwell_core::settings::Assignment;
 use nullwell_core::{Configure, Layer, Level, Query, Simulation, Value};
 use nullwell_field::{Paint, SkipToMatter};
-use nullwell_mergers::SolveOrbit;
+use nullwell_mergers::{MergerCount, SolveOrbit};
 use nullwell_model::{Life, Spin, Vector};
 use nullwell_scene::{Camera, Time, View};
 use nullwell_ui::PACES;
@@ -152,7 +152,7 @@ impl Binary {
         }
         let (m1, snapshot) = (self.mass / (1.0 + self.mass_ratio), simulation.snapshot());
         let m2 = self.mass - m1;
-        ensure!(snapshot.registry().plugins().contains(&"mergers"), "a binary needs the mergers plugin");
+        ensure!(snapshot.has::<MergerCount>(), "a binary needs the mergers plugin");
         let orbit = SolveOrbit { m1, m2, orbits: self.orbits }.answer(snapshot);
         let orbit = orbit.with_context(|| {
             format!("at this G and c, no orbit that fits the field merges after {} turns", self.orbits)

@@ -28,7 +28,7 @@ pub(crate) struct Tuning {
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_assignment)]
     pub sets: Vec<Assignment>,
 
-    /// How gravity is worked out [default: mesh]
+    /// How gravity is worked out: mesh, or direct for the exact sum [default: mesh]
     #[arg(long, value_name = "NAME")]
     pub physics: Option<String>,
 }
@@ -99,16 +99,13 @@ pub(crate) struct Launched {
 }
 
 impl Tuning {
-    /// Applies the physics, the mods and then `--set`, which may name a mod's own setting.
+    /// Applies the mods and then `--set`, which may name a mod's own setting.
     pub fn apply(
         &self,
         simulation: &mut Simulation,
         earlier_mods: &[PathBuf],
         modding: Modding,
     ) -> Result<Option<Watcher>> {
-        if let Some(name) = self.physics.clone() {
-            simulation.apply(UsePhysics { name })?;
-        }
         let files = ModFiles::find(earlier_mods.iter().chain(&self.mods), bundled::mods())?;
         let watcher = match modding {
             Modding::Strict => {
@@ -131,10 +128,19 @@ impl Tuning {
         Ok(watcher)
     }
 
+    /// This comes last, so that the physics knows how many bodies it is in for.
+    fn pick_physics(&self, simulation: &mut Simulation) -> Result<()> {
+        Ok(self
+            .physics
+            .iter()
+            .try_for_each(|name| simulation.apply(UsePhysics { name: name.clone() }).map(drop))?)
+    }
+
     /// A universe under these rules, for what needs no life.
     pub fn rules(&self, app: &App) -> Result<Simulation> {
         let mut simulation = app.simulation(0, self.level.unwrap_or(Level::DEFAULT))?;
         self.apply(&mut simulation, &[], Modding::Strict)?;
+        self.pick_physics(&mut simulation)?;
         Ok(simulation)
     }
 }
@@ -183,7 +189,8 @@ impl Start {
                 simulation.apply(PaintCells::from(&picture::read_paint(path, torus)?))?;
             }
             let wells = self.wells.as_deref().map(input::read_wells).transpose()?;
-            scenario.populate(simulation, wells).map(|()| watcher)
+            scenario.populate(simulation, wells)?;
+            self.tuning.pick_physics(simulation).map(|()| watcher)
         })?;
         Ok(Launched { timeline, ancestors, watcher, scenario })
     }

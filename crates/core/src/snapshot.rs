@@ -43,6 +43,11 @@ impl Snapshot {
         &self.registry
     }
 
+    /// Whether a plugin registered this state. One that is left out or replaced has not.
+    pub fn has<T: State>(&self) -> bool {
+        self.registry.states.iter().any(|slot| slot.type_id == std::any::TypeId::of::<T>())
+    }
+
     /// Reads a piece of state in place.
     pub fn read<T: State>(&self) -> Ref<'_, T> {
         Ref::map(self.states[self.registry.slot_of::<T>()].borrow(), |state| {

@@ -2,6 +2,7 @@
 
 use crate::{FieldSettings, Fronts};
 use nullwell_core::{Begun, Command, Error, Result, Snapshot, State, World, ensure, message};
+use nullwell_grid::{PieceSearch, Run};
 use nullwell_model::{BitGrid, Epoch, Life, Lit, Torus, Vector};
 use serde::{Deserialize, Serialize};
 
@@ -118,15 +119,9 @@ impl Command for Erase {
 
 impl From<&BitGrid> for PaintCells {
     fn from(picture: &BitGrid) -> Self {
-        let mut runs: Vec<[u32; 3]> = Vec::new();
-        for [row, col] in picture.cells() {
-            match runs.last_mut() {
-                Some([last_row, first, length]) if *last_row == row && *first + *length == col => {
-                    *length += 1
-                }
-                _ => runs.push([row, col, 1]),
-            }
-        }
+        let mut runs = Vec::new();
+        (0..picture.torus().rows).for_each(|row| picture.runs_of(row, &mut runs));
+        let runs = runs.iter().map(|run| [run.row, run.start, run.end - run.start]).collect();
         Self { runs }
     }
 }
@@ -144,9 +139,9 @@ impl Command for PaintCells {
                 cells.set(torus.cell(row.into(), i64::from(first) + i64::from(along)), true);
             }
         }
-        cells.drain_pieces(true, |_, patch| {
-            add_source(world, patch.iter().map(|visit| visit.cell), world.step())
-        });
+        for patch in PieceSearch::default().find(&cells, true, 1, |_| true) {
+            add_source(world, patch.iter().flat_map(Run::cells), world.step());
+        }
         Ok(())
     }
 }

@@ -4,6 +4,7 @@
 //! the pull everywhere (`solver.rs`). What the mesh cannot know is then put right (`near.rs`): the
 //! wider softening of giants, and the exact pull between wells that are close.
 
+mod influence;
 mod lanes;
 mod near;
 mod solver;

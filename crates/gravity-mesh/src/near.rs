@@ -3,7 +3,7 @@
 use crate::{Solver, widen};
 use glam::Vec2;
 use nullwell_grid::{Disc, Mesh, PairSearch, Shape, Stencil};
-use nullwell_model::{HeavyBody, Torus, Vector};
+use nullwell_model::{HeavyBody, Torus, Vector, plummer};
 
 /// In a crowd, a well's pull is corrected for this many others.
 const PARTNERS: usize = 32;
@@ -90,12 +90,6 @@ impl NearField {
         };
         widen(Stencil::new(self.shape, self.torus.spot(source)).corners().map(from_node).into_iter().sum())
     }
-}
-
-/// The pull towards a unit mass one `step` away, with G = 1.
-fn plummer(step: Vector, softening: f64) -> Vector {
-    let square = step.length_squared() + softening * softening;
-    step / (square * square.sqrt())
 }
 
 fn fade(step: Vector, range: f64) -> f64 {

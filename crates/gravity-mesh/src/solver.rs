@@ -3,13 +3,13 @@
 //! Transforms run four lines at a time. The mass is real, so two sets of rows share a complex
 //! transform and only half the spectrum is kept; both parts of the pull share the transform back.
 
+use crate::influence::{Wave, influence};
 use crate::lanes::{Lanes, times_i, transpose};
 use glam::Vec2;
 use nullwell_grid::{Mesh, Shape, Torus};
 use rayon::prelude::*;
 use rustfft::num_complex::Complex;
 use rustfft::{Fft, FftPlannerScalar};
-use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
 type Z = Complex<Lanes>;
@@ -21,11 +21,8 @@ pub(crate) struct Solver {
     pub plan: (Torus, Shape, f64),
     along_cols: Plans,
     along_rows: Plans,
-    /// Wave numbers along rows, and four at a time along columns. The gradient drops the highest.
-    row_waves: Vec<f32>,
-    col_waves: Vec<Lanes>,
-    /// For each four column waves, the Green's function at each row wave.
-    green: Vec<Lanes>,
+    /// For each four column waves and each row wave, what a unit of mass gives to the two parts of the pull.
+    kernel: Vec<[Lanes; 2]>,
     /// For each four rows, the mass at each column wave.
     by_rows: Vec<Z>,
     /// For each four column waves, the pull along rows at each row, then the pull along columns.
@@ -42,28 +39,19 @@ impl Solver {
         let (rows, waves) = (shape.rows as usize, shape.cols as usize / 2 + 4);
         let row_axis: Vec<_> = (0..rows).map(|index| Wave::new(index, shape.rows, torus.rows)).collect();
         let col_axis: Vec<_> = (0..waves).map(|index| Wave::new(index, shape.cols, torus.cols)).collect();
-        let green = |row: &Wave, col: &Wave| {
-            let k = (row.k * row.k + col.k * col.k).sqrt();
-            let potential =
-                if k > 0.0 { TAU * libm::exp(-k * softening) / k / torus.cells() as f64 } else { 0.0 };
+        let entry = |row: &Wave, four: &[Wave; 4]| {
+            let pulls = four.each_ref().map(|col| influence(row, col, softening) / torus.cells() as f64);
             // A floor keeps the slow subnormal floats out of the transforms.
-            Some((potential * row.unblur * col.unblur) as f32).filter(|green| *green > 1e-25).unwrap_or(0.0)
+            let floored = |part: f64| if part.abs() > 1e-25 { part as f32 } else { 0.0 };
+            [pulls.map(|pull| floored(pull.row)), pulls.map(|pull| floored(pull.col))]
+                .map(|lanes| Lanes(lanes.into()))
         };
-        let fours = col_axis.as_chunks::<4>().0;
+        let fours = col_axis.as_chunks::<4>().0.par_iter();
         Self {
             plan: (torus, shape, softening),
             along_cols: plans(shape.cols),
             along_rows: plans(shape.rows),
-            row_waves: row_axis.iter().map(|wave| wave.gradient).collect(),
-            col_waves: fours
-                .iter()
-                .map(|four| Lanes(four.each_ref().map(|wave| wave.gradient).into()))
-                .collect(),
-            green: (fours.par_iter())
-                .flat_map_iter(|four| {
-                    row_axis.iter().map(|row| Lanes(four.each_ref().map(|col| green(row, col)).into()))
-                })
-                .collect(),
+            kernel: fours.flat_map_iter(|four| row_axis.iter().map(|row| entry(row, four))).collect(),
             by_rows: vec![Z::default(); rows / 4 * waves],
             by_waves: vec![Z::default(); waves / 4 * 2 * rows],
             unit_pull: None,
@@ -92,7 +80,8 @@ impl Solver {
 
     /// Rows, columns, and column waves with their padding.
     fn sizes(&self) -> (usize, usize, usize) {
-        (self.row_waves.len(), self.plan.1.cols as usize, 4 * self.col_waves.len())
+        let Shape { rows, cols } = self.plan.1;
+        (rows as usize, cols as usize, cols as usize / 2 + 4)
     }
 
     /// Along each row, eight rows at a time: four as real parts and four as imaginary. It leaves
@@ -124,10 +113,10 @@ impl Solver {
     fn apply_green(&mut self, g: f32) {
         let ((rows, _, waves), [forward, inverse], scale) =
             (self.sizes(), &self.along_rows, Lanes::splat(g / 2.0));
-        let columns = self.by_waves.par_chunks_mut(2 * rows).zip(self.green.par_chunks(rows)).enumerate();
+        let columns = self.by_waves.par_chunks_mut(2 * rows).zip(self.kernel.par_chunks(rows)).enumerate();
         columns.with_min_len(grain(rows)).for_each_init(
             || Line::new(forward),
-            |line, (four, (pulls, green))| {
+            |line, (four, (pulls, kernel))| {
                 for (out, spectrum) in
                     line.values.as_chunks_mut::<4>().0.iter_mut().zip(self.by_rows.chunks(waves))
                 {
@@ -136,9 +125,8 @@ impl Solver {
                 forward.process_with_scratch(&mut line.values, &mut line.scratch);
                 let (along_rows, along_cols) = pulls.split_at_mut(rows);
                 for row in 0..rows {
-                    let slope = times_i(line.values[row]) * (green[row] * scale);
-                    (along_rows[row], along_cols[row]) =
-                        (slope * Lanes::splat(self.row_waves[row]), slope * self.col_waves[four]);
+                    let mass = times_i(line.values[row]) * scale;
+                    (along_rows[row], along_cols[row]) = (mass * kernel[row][0], mass * kernel[row][1]);
                 }
                 inverse.process_with_scratch(pulls, &mut line.scratch);
             },
@@ -191,25 +179,5 @@ impl Line {
             values: vec![Z::default(); fft.len()],
             scratch: vec![Z::default(); fft.get_inplace_scratch_len()],
         }
-    }
-}
-
-/// One wave along one axis.
-struct Wave {
-    k: f64,
-    gradient: f32,
-    /// Hockney and Eastwood's factor, which undoes the blur of depositing and sampling.
-    unblur: f64,
-}
-
-impl Wave {
-    fn new(index: usize, nodes: u32, cells: u32) -> Self {
-        let (index, nodes) = (index as f64, f64::from(nodes));
-        let turns = if 2.0 * index > nodes { index - nodes } else { index };
-        let (k, angle) = (TAU * turns / f64::from(cells), PI * turns / nodes);
-        let sine = libm::sin(angle);
-        let sinc = if turns == 0.0 { 1.0 } else { sine / angle };
-        let factor = sinc * sinc / (1.0 - 2.0 / 3.0 * sine * sine);
-        Self { k, gradient: if 2.0 * index == nodes { 0.0 } else { k as f32 }, unblur: factor * factor }
     }
 }

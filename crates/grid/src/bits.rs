@@ -1,4 +1,4 @@
-use crate::Torus;
+use crate::{Run, Torus};
 use serde::{Deserialize, Serialize};
 
 /// One bit for each cell of a torus.
@@ -65,6 +65,42 @@ impl BitGrid {
         })
     }
 
+    /// Sets the cells of a run.
+    #[inline]
+    pub fn fill(&mut self, run: Run) {
+        let first = self.word_of([run.row, 0]);
+        for word in run.start / 64..run.end.div_ceil(64) {
+            let (from, to) = (run.start.saturating_sub(64 * word), (run.end - 64 * word).min(64));
+            self.words[first + word as usize] |= u64::MAX >> (64 - (to - from)) << from;
+        }
+    }
+
+    /// Adds the runs of a row to a list, from left to right.
+    pub fn runs_of(&self, row: u32, runs: &mut Vec<Run>) {
+        let (mut start, mut carried) = (0, 0);
+        for (first, &word) in (0..).step_by(64).zip(&self.words[self.word_of([row, 0])..][..self.stride()]) {
+            let shifted = word << 1 | carried;
+            let (mut starts, mut ends) = (word & !shifted, !word & shifted);
+            if carried == 1 && ends != 0 {
+                runs.push(Run { row, start, end: first + ends.trailing_zeros() });
+                ends &= ends - 1;
+            }
+            while ends != 0 {
+                runs.push(Run {
+                    row,
+                    start: first + starts.trailing_zeros(),
+                    end: first + ends.trailing_zeros(),
+                });
+                (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
+            }
+            if starts != 0 {
+                start = first + starts.trailing_zeros();
+            }
+            carried = word >> 63;
+        }
+        runs.extend((carried == 1).then_some(Run { row, start, end: self.torus.cols }));
+    }
+
     #[inline]
     pub(crate) fn stride(&self) -> usize {
         self.torus.cols.div_ceil(64) as usize
@@ -77,7 +113,7 @@ impl BitGrid {
 
     /// The cell of the lowest of `bits`, which stand in the word at `index`.
     #[inline]
-    pub(crate) fn first_cell(&self, index: usize, bits: u64) -> [u32; 2] {
+    fn first_cell(&self, index: usize, bits: u64) -> [u32; 2] {
         [(index / self.stride()) as u32, (index % self.stride()) as u32 * 64 + bits.trailing_zeros()]
     }
 }

@@ -51,18 +51,6 @@ impl BitGrid {
         }
     }
 
-    /// Clears the grid piece by piece, in the order of their first cells, and hands each to `take`
-    /// with the grid, which `take` must leave as it found it.
-    pub fn drain_pieces(&mut self, wrap: bool, mut take: impl FnMut(&mut Self, &[Visit])) {
-        let mut visits = Vec::new();
-        for index in 0..self.words.len() {
-            while self.words[index] != 0 {
-                self.flood(self.first_cell(index, self.words[index]), wrap, &mut visits);
-                take(self, &visits);
-            }
-        }
-    }
-
     /// Clears the cells round `cell`, and gives those that were set.
     #[inline]
     fn take_window(&mut self, [row, col]: [u32; 2], wrap: bool) -> u32 {
@@ -92,43 +80,4 @@ impl BitGrid {
 #[inline]
 fn step_of(bit: u32) -> [i32; 2] {
     [(bit / 3) as i32 - 1, (bit % 3) as i32 - 1]
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{BitGrid, Torus};
-    use nullwell_core::Random;
-    use std::collections::BTreeSet;
-
-    /// Grows each piece by comparing every cell with every other.
-    fn brute_force(grid: &BitGrid, wrap: bool) -> BTreeSet<BTreeSet<[u32; 2]>> {
-        let near = |a: u32, b: u32, size: u32| a.abs_diff(b) <= 1 || wrap && a.abs_diff(b) == size - 1;
-        let Torus { rows, cols } = grid.torus();
-        let mut pieces: Vec<BTreeSet<[u32; 2]>> = Vec::new();
-        for cell in grid.cells() {
-            let touches = |piece: &mut BTreeSet<[u32; 2]>| {
-                piece.iter().any(|other| near(cell[0], other[0], rows) && near(cell[1], other[1], cols))
-            };
-            let joined = pieces.extract_if(.., touches).flatten().chain([cell]).collect();
-            pieces.push(joined);
-        }
-        pieces.into_iter().collect()
-    }
-
-    #[test]
-    fn pieces_match_brute_force_at_any_size() {
-        let mut random = Random::keyed("flood", &[]);
-        for case in 0..200 {
-            let torus = Torus { rows: 1 + random.index(12) as u32, cols: 1 + random.index(140) as u32 };
-            let (density, wrap) = (0.6 * random.unit(), case % 2 == 0);
-            let mut grid = BitGrid::from_fn(torus, |_| random.chance(density));
-            let (expected, count) = (brute_force(&grid, wrap), grid.count());
-            let (mut found, mut visited) = (BTreeSet::new(), 0);
-            grid.drain_pieces(wrap, |_, visits| {
-                visited += visits.len() as u64;
-                found.insert(visits.iter().map(|visit| visit.cell).collect());
-            });
-            assert_eq!((found, visited), (expected, count), "case {case}");
-        }
-    }
 }

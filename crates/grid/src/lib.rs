@@ -4,6 +4,7 @@ mod bits;
 mod flood;
 mod mesh;
 mod neighbours;
+mod pieces;
 mod torus;
 mod vector;
 
@@ -11,5 +12,6 @@ pub use bits::BitGrid;
 pub use flood::Visit;
 pub use mesh::{Depositor, Mesh, Node, Sampler, Shape, Stencil};
 pub use neighbours::{Disc, PairSearch};
+pub use pieces::{Extent, PieceSearch, Run};
 pub use torus::{Spot, Torus};
 pub use vector::Vector;

@@ -15,7 +15,7 @@ mod turnover;
 pub use spray::Spray;
 
 use nullwell_core::{Builder, Plugin, Stage};
-use nullwell_model::{Parcels, Wells};
+use nullwell_model::{Epoch, Forecast, Life, Parcels, Wells};
 
 nullwell_core::settings! {
     /// How gas and stars behave.
@@ -91,6 +91,10 @@ impl Plugin for MatterPlugin {
             let galaxies = snapshot.read::<Wells>().iter().filter(|well| well.heart).count();
             report.insert("galaxies".into(), galaxies.into());
         });
+        builder.provide(Forecast(|snapshot| {
+            let is_coming = snapshot.read::<Life>().epoch < Epoch::Physical;
+            if is_coming { snapshot.settings::<MatterSettings>().parcels as usize } else { 0 }
+        }));
         draw::register(builder);
     }
 }

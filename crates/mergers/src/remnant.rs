@@ -4,10 +4,9 @@
 //! zero-spin polynomial of Husa et al. 2016 (arXiv:1508.07250). Axis: Barausse & Rezzolla 2009
 //! (arXiv:0904.2577). Recoil: as gathered by Gerosa & Kesden 2016 (arXiv:1605.01067).
 
+use nullwell_model::kerr::MOST_SPIN;
 use nullwell_model::{Spin, Vector};
 
-/// Thorne's limit on the spin of a hole.
-pub(crate) const MOST_SPIN: f64 = 0.998;
 const LIGHT_KM_A_SECOND: f64 = 299_792.458;
 
 nullwell_core::message! {

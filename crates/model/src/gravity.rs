@@ -38,12 +38,28 @@ pub struct Pulls<'a> {
     pub heavy: &'a mut [HeavyBody],
 }
 
+/// Plummer's law: the pull towards a unit mass one `step` away, with G = 1.
+#[inline]
+pub fn plummer(step: Vector, softening: f64) -> Vector {
+    let square = step.length_squared() + softening * softening;
+    step * (square * square.sqrt()).recip()
+}
+
+/// How many bodies a plugin has yet to bring. It [provides](Builder::provide) this, so that a
+/// [`Gravity`] that could not finish with them is refused beforehand.
+pub struct Forecast(pub fn(&Snapshot) -> usize);
+
 /// A way to work out how bodies pull each other. Any one can stand in for another.
 ///
 /// It must keep momentum, and give the same bits on any number of threads.
 pub trait Gravity: Send + Sync + 'static {
     /// Declares its settings and [local](Builder::local) buffers, if it has any.
     fn build(&self, _builder: &mut Builder) {}
+
+    /// Refuses a job of so many bodies and steps if it is too slow for it, and says what to use instead.
+    fn can_finish(&self, _bodies: usize, _steps: u64) -> Result {
+        Ok(())
+    }
 
     /// Adds one step's acceleration to every body's velocity.
     fn accelerate(&self, world: &World, pulls: Pulls<'_>);
@@ -135,7 +151,11 @@ impl Command for UsePhysics {
     type Output = ();
 
     fn apply(self, world: &World) -> Result {
-        Physics::of(world).named(&self.name)?;
+        let (_, gravity) = Physics::of(world).named(&self.name)?;
+        let (life, coming) =
+            (world.read::<Life>(), world.registry().provided().map(|Forecast(bodies)| bodies(world)));
+        let bodies = world.read::<Parcels>().len() + world.read::<Wells>().len() + coming.sum::<usize>();
+        gravity.can_finish(bodies, life.end.saturating_sub(life.physical_nova))?;
         world.write::<ChosenPhysics>().0 = Some(self.name);
         Ok(())
     }

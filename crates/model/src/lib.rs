@@ -2,27 +2,31 @@
 //! events, G and c, and the gravity trait. [`Model`] registers all of it, and comes first.
 
 mod census;
+pub mod conformance;
 mod constants;
 pub mod events;
 mod gas;
 mod gravity;
+pub mod kerr;
 mod ledger;
 mod life;
 mod lit;
 mod parcels;
 pub mod records;
+mod waveform;
 mod well;
 mod wells;
 
 pub use census::Census;
 pub use constants::{Constants, Thresholds};
 pub use gas::{GasField, Meal};
-pub use gravity::{Gravity, HeavyBody, LightBodies, Physics, Pulls, UsePhysics};
+pub use gravity::{Forecast, Gravity, HeavyBody, LightBodies, Physics, Pulls, UsePhysics, plummer};
 pub use ledger::{Amount, Ledger};
 pub use life::{Epoch, Life};
 pub use lit::{Lit, WebDensity};
 pub use nullwell_grid::{BitGrid, Spot, Torus, Vector};
 pub use parcels::{Parcel, Parcels};
+pub use waveform::Waveform;
 pub use well::{Activity, Spin, Well, WellId, WellInfo, WellKind, check_spin, spin_size};
 pub use wells::Wells;
 
@@ -41,7 +45,8 @@ impl Plugin for Model {
         builder.state::<Life>().state::<Lit>().state::<Parcels>().state::<Wells>().state::<Ledger>();
         builder.state::<Census>().local(GasField::default());
         events::declare(builder);
-        builder.on(lay_out).system(Stage::Observe, |world| world.write::<Ledger>().note_matter());
+        // By this stage all that comes has come, and nothing has left yet.
+        builder.on(lay_out).system(Stage::Demand, |world| world.write::<Ledger>().note_matter());
         builder.report(|snapshot, report| {
             report.insert("epoch".into(), snapshot.read::<Life>().epoch.word().into());
             report.insert("mass_error".into(), Ledger::mass_error(snapshot).into());

@@ -12,7 +12,20 @@ pub(crate) enum Datum {
     Boolean(bool),
     Number(f64),
     Text(Vec<u8>),
-    Table(Vec<(Datum, Datum)>),
+    Table(#[serde(deserialize_with = "entries")] Vec<(Datum, Datum)>),
+}
+
+/// A table's entries from a save, which must not nest deeply enough to overflow the stack.
+fn entries<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<(Datum, Datum)>, D::Error> {
+    thread_local!(static DEPTH: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
+    let depth = DEPTH.replace(DEPTH.get() + 1);
+    let entries = if depth <= limits::DEPTH {
+        Vec::deserialize(deserializer)
+    } else {
+        Err(serde::de::Error::custom("it nests too deeply"))
+    };
+    DEPTH.set(depth);
+    entries
 }
 
 impl Default for Datum {

@@ -1,10 +1,13 @@
 //! Finds the pieces of a lit grid that are long and thin.
 
-use crate::measure::{Measured, PathMeter, across_box};
-use crate::{Measure, StringSettings};
+use crate::StringSettings;
+use crate::measure::Meter;
 use nullwell_core::{Rule, World};
-use nullwell_grid::{BitGrid, Vector, Visit};
+use nullwell_grid::{BitGrid, Extent, PieceSearch, Run, Vector};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::f64::consts::SQRT_2;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 nullwell_core::message! {
     /// A piece of the lit grid, measured. Rows and columns are those of cells.
@@ -62,45 +65,54 @@ impl Rule for IsString {
 /// The search for filaments, and its buffers.
 #[derive(Debug, Default)]
 pub struct Finder {
-    unvisited: BitGrid,
-    meter: PathMeter,
+    pieces: PieceSearch,
+    /// One for each thread.
+    meters: Vec<Meter>,
 }
 
 impl Finder {
     /// The filaments of a grid, by the settings and rule in force, in the order of their first cells.
     pub fn find(&mut self, world: &World, lit: &BitGrid) -> Vec<Filament> {
         let (settings, rule, torus) =
-            (world.settings::<StringSettings>(), world.rule::<IsString>(), lit.torus());
-        let least = settings.least_length(torus);
-        let mut found = Vec::new();
-        self.unvisited.clone_from(lit);
-        self.unvisited.drain_pieces(settings.wrap, |grid, piece| {
-            let cells = piece.len() as f64;
-            if cells < least {
-                return;
-            }
-            let Measured { length, line } = match settings.measure {
-                Measure::Path => self.meter.along_path(grid, piece, settings.wrap, settings.chord as usize),
-                Measure::Box => across_box(piece),
-            };
-            let centre = torus.wrap(piece.iter().map(Visit::place).sum::<Vector>() / cells);
-            let [a, b] = [line[0], line[line.len() - 1]].map(|end| torus.wrap(end));
-            let (a, b) = if (a.row, a.col) <= (b.row, b.col) { (a, b) } else { (b, a) };
-            let info = FilamentInfo {
-                cells: piece.len() as u64,
-                length,
-                width: cells / length,
-                row: centre.row,
-                col: centre.col,
-                row_a: a.row,
-                col_a: a.col,
-                row_b: b.row,
-                col_b: b.col,
-            };
-            if rule.apply(&info, |info| info.length >= least && info.width <= settings.max_width) {
-                found.push(Filament { info, line, cells: piece.iter().map(|visit| visit.cell).collect() });
-            }
-        });
+            (&*world.settings::<StringSettings>(), world.rule::<IsString>(), lit.torus());
+        let (least, asks_mod) = (settings.least_length(torus), rule.is_overridden());
+        // No path is longer than half the outline, or √2 times that if it zigzags, so blobs need no measuring.
+        let may_be_thin = |Extent { cells, outline }| {
+            f64::from(cells) <= settings.max_width * (f64::from(outline) / SQRT_2 + 1.0)
+        };
+        let pieces = self
+            .pieces
+            .find(lit, settings.wrap, least.ceil() as u32, |extent| asks_mod || may_be_thin(extent));
+        let is_string = |info: &FilamentInfo| info.length >= least && info.width <= settings.max_width;
+
+        self.meters.resize_with(rayon::current_num_threads().min(MOST_METERS), Meter::default);
+        let next = AtomicUsize::new(0);
+        let measure = |meter: &mut Meter| {
+            let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .map_while(|place| Some((place, pieces.get(place)?)));
+            let measured = claimed.map(|(place, runs)| (place, meter.measure(torus, runs, settings)));
+            let wanted = measured.filter(|(_, (info, _))| asks_mod || is_string(info));
+            wanted
+                .map(|(place, (info, line))| {
+                    (place, Filament { info, line, cells: cells_of(&pieces[place]) })
+                })
+                .collect::<Vec<_>>()
+        };
+        let mut found: Vec<_> = self.meters.par_iter_mut().flat_map_iter(measure).collect();
+        found.sort_unstable_by_key(|(place, _)| *place);
         found
+            .into_iter()
+            .map(|(_, filament)| filament)
+            .filter(|filament| rule.apply(&filament.info, is_string))
+            .collect()
     }
+}
+
+/// Each holds a grid of the field's size.
+const MOST_METERS: usize = 8;
+
+fn cells_of(runs: &[Run]) -> Vec<[u32; 2]> {
+    let mut cells = Vec::with_capacity(runs.iter().map(|run| (run.end - run.start) as usize).sum());
+    runs.iter().for_each(|run| cells.extend(run.cells()));
+    cells
 }

@@ -14,13 +14,15 @@ const INVITATION: Duration = Duration::from_secs(5);
 const TRAIL_POINTS: usize = 600;
 const CONSOLE_LINES: usize = 300;
 
-/// A picture that the player asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A picture or sound that the player asks for.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Capture {
     /// One frame.
     Screenshot,
     /// Starts a recording, or ends it.
     Recording,
+    /// The samples of a merger's wave.
+    Sound(Vec<f32>),
 }
 
 /// All that belongs to the one who watches: camera, choice, tool and notices.

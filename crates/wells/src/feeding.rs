@@ -2,7 +2,7 @@
 
 use crate::WellSettings;
 use nullwell_core::{Error, Result, Rule, World};
-use nullwell_model::{Amount, Constants, GasField, Ledger, Meal, Well, WellInfo, Wells};
+use nullwell_model::{Amount, Constants, GasField, Ledger, Meal, Well, WellInfo, Wells, kerr, spin_size};
 
 nullwell_core::message! {
     /// A well at the table.
@@ -64,17 +64,22 @@ pub(crate) fn digest(world: &World) {
     }
 }
 
-/// Feeds a well, and gives the part of the meal that it keeps.
+/// Feeds a well from a disc that turns about the normal, and gives the part of the meal that it keeps.
 fn eat(well: &mut Well, meal: Amount, settings: &WellSettings) -> Amount {
-    let (before, kept) = (well.mass, meal * (1.0 - settings.efficiency));
+    if meal.mass <= 0.0 {
+        return Amount::default();
+    }
+    let (before, [across_rows, across_cols, along]) = (well.mass, well.spin);
+    let (growth, along) = kerr::feed(along, meal.mass / before);
+    // In a meal too small to weigh, rounding would pass for light.
+    let light = (1.0 - (growth - 1.0) * before / meal.mass).clamp(0.0, kerr::MOST_EFFICIENCY);
+    let kept = meal * (1.0 - settings.light_scale * light);
     well.eddington = meal.mass * settings.e_fold / before;
     well.hold(well.amount() + kept);
-    let growth = well.mass / before;
-    well.suns *= growth;
-    // A spin is angular momentum over mass squared, so what it had thins by the growth, twice.
-    let old_share = 1.0 / (growth * growth);
-    well.spin = well.spin.map(|part| part * old_share);
-    well.spin[2] += settings.fed_spin * (1.0 - old_share);
+    well.suns *= well.mass / before;
+    // A spin is angular momentum over mass squared, so its tilted part thins by the growth, twice.
+    let spin = [across_rows / (growth * growth), across_cols / (growth * growth), along];
+    well.spin = spin.map(|part| part * (kerr::MOST_SPIN / spin_size(spin)).min(1.0));
     kept
 }
 
@@ -86,10 +91,15 @@ mod tests {
     use nullwell_model::Vector;
 
     #[test]
-    fn a_meal_adds_mass_suns_and_momentum_less_a_tenth_and_rights_the_spin() {
-        let mut well = Well { mass: 90.0, suns: 9e7, spin: [0.6, 0.0, 0.0], ..Well::default() };
-        let kept = eat(&mut well, Amount::moving(100.0, Vector::new(2.0, 0.0)), &WellSettings::at_level(6));
-        assert_eq!((kept.mass, well.mass, well.suns, well.velocity.row), (90.0, 180.0, 1.8e8, 1.0));
-        assert_relative_eq!(&well.spin[..], &[0.15, 0.0, 0.675][..]);
+    fn a_meal_grows_a_well_by_bardeens_law_and_draws_its_spin_to_the_normal() {
+        let mut well = Well { mass: 100.0, suns: 1e8, spin: [0.72, 0.0, 0.0], ..Well::default() };
+        let kept =
+            eat(&mut well, Amount::moving(21.503_980_984, Vector::new(6.0, 0.0)), &WellSettings::at_level(6));
+        assert_relative_eq!(
+            &[kept.mass, well.mass, well.suns, well.velocity.row][..],
+            &[20.0, 120.0, 1.2e8, 1.0][..],
+            max_relative = 1e-7
+        );
+        assert_relative_eq!(&well.spin[..], &[0.5, 0.0, 0.516_862_51][..], max_relative = 1e-7);
     }
 }

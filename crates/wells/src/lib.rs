@@ -30,10 +30,8 @@ nullwell_core::settings! {
         feeding: f64 = 0.3 / level.scale() => range(0.0, 1e6).slider(0.0, 3.0 / level.scale()).unit("steps a cell").featured();
         /// The time in which a well that feeds at its Eddington limit eats its own mass.
         e_fold: f64 = 500.0 => range(1.0, 1e9).slider(50.0, 5000.0).unit("steps");
-        /// The share of a meal that leaves as light.
-        efficiency: f64 = 0.1 => range(0.0, 1.0);
-        /// The spin that feeding draws a well to, along the normal.
-        fed_spin: f64 = 0.9 => range(0.0, 0.998);
+        /// What the light of a Kerr hole's disc, from 4% to 32% of a meal, is multiplied by.
+        light_scale: f64 = 1.0 => range(0.0, 3.0);
     }
 }
 

@@ -43,7 +43,7 @@ impl Exports {
             wells.sort_by_key(|well| well.rank);
             write_records(path, wells)?;
         }
-        let has_chronicle = snapshot.registry().plugins().contains(&"chronicle");
+        let has_chronicle = snapshot.has::<LifeLines>();
         anyhow::ensure!(
             has_chronicle || self.mergers_out.is_none() && self.series_out.is_none(),
             "those tables need the chronicle plugin"

@@ -1,10 +1,11 @@
-//! Screenshots and recordings. They are encoded on other threads, so the picture goes on moving.
+//! Screenshots, recordings and sounds. They are encoded on other threads, so the picture goes on moving.
 
 use crate::output;
 use crate::output::images::{Film, side_by_side, write_png};
 use anyhow::{Context, Result};
 use image::{RgbImage, imageops};
 use nullwell_core::Snapshot;
+use nullwell_model::Waveform;
 use nullwell_scene::{Picture, Renderer, Scene};
 use nullwell_ui::{Capture, Message};
 use std::path::{Path, PathBuf};
@@ -33,7 +34,9 @@ impl Captures {
     ) -> bool {
         for capture in asked {
             let stem = output::stem_for(snapshot);
-            if capture == Capture::Screenshot {
+            if let Capture::Sound(samples) = capture {
+                self.writing.push(std::thread::spawn(move || write_sound(&samples, &stem)));
+            } else if capture == Capture::Screenshot {
                 let scenes = scenes.clone();
                 self.writing.push(std::thread::spawn(move || {
                     let (picture, path) = (side_by_side(&scenes), output::unused_path(&stem, "png"));
@@ -97,4 +100,18 @@ fn record(frames: &mpsc::Receiver<(Picture, Instant)>, stem: &Path) -> Result<Pa
     add(shown.0, FRAME)?;
     let path = output::unused_path(stem, "gif");
     film.write(&path).map(|()| path)
+}
+
+fn write_sound(samples: &[f32], stem: &Path) -> Result<PathBuf> {
+    let format = hound::WavSpec {
+        channels: 1,
+        sample_rate: Waveform::SAMPLES_A_SECOND,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let (mut bytes, path) = (std::io::Cursor::new(Vec::new()), output::unused_path(stem, "wav"));
+    let mut writer = hound::WavWriter::new(&mut bytes, format)?;
+    samples.iter().try_for_each(|sample| writer.write_sample((sample * f32::from(i16::MAX)) as i16))?;
+    writer.finalize()?;
+    output::write_file(&path, |to| Ok(to.write_all(bytes.get_ref())?)).map(|()| path)
 }

@@ -44,6 +44,9 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player, scene: &Scene) {
         ui.collapsing(dim(format!("{} earlier", earlier.len())).small(), |ui| tell(ui, earlier));
     }
     tell(ui, latest);
+    if born.is_some() {
+        super::mergers::show(ui, player, WellId(id));
+    }
 }
 
 fn title(id: WellId, well: Option<&Well>, stands: bool) -> String {

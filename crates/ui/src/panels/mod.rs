@@ -6,6 +6,7 @@ mod console;
 mod controls;
 mod epoch;
 mod help;
+mod mergers;
 mod mods;
 mod plots;
 mod readouts;

@@ -199,15 +199,14 @@ impl<'a> Session<'a> {
 
     fn is_hurrying(&self) -> bool {
         let snapshot = self.timeline.snapshot();
-        let has_fronts =
-            snapshot.registry().plugins().contains(&"field") && !snapshot.read::<Fronts>().crests.is_empty();
+        let has_fronts = snapshot.has::<Fronts>() && !snapshot.read::<Fronts>().crests.is_empty();
         snapshot.step() > 0 && snapshot.read::<Life>().epoch == Epoch::Data && !has_fronts
     }
 
     /// The time between steps.
     fn interval(&self) -> Duration {
         let snapshot = self.timeline.snapshot();
-        let has_lineage = snapshot.registry().plugins().contains(&"chronicle");
+        let has_lineage = snapshot.has::<Lineage>();
         let clock = has_lineage
             .then(|| snapshot.read::<Lineage>().0.last().map(|parent| parent.clock))
             .flatten()
@@ -227,8 +226,7 @@ impl<'a> Session<'a> {
     fn arrive(&mut self) {
         self.timeline.set_budget(REWIND_BUDGET);
         let snapshot = self.timeline.snapshot();
-        let is_blank =
-            snapshot.registry().plugins().contains(&"field") && snapshot.read::<Fronts>().sources == 0;
+        let is_blank = snapshot.has::<Fronts>() && snapshot.read::<Fronts>().sources == 0;
         let epoch = snapshot.read::<Life>().epoch;
         self.inviting = snapshot.step() == 0 && epoch == Epoch::Data && is_blank;
         (self.paused, self.seeking, self.other) = (self.inviting || epoch == Epoch::Source, None, None);

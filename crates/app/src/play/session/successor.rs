@@ -17,7 +17,6 @@ pub(super) fn successor(
 ) -> Result<Timeline> {
     let mut timeline = saves::new_timeline(app, seed, level)?;
     timeline.edit(|simulation| {
-        simulation.apply(UsePhysics { name: Physics::chosen(of)?.0.clone() })?;
         hand_on_mods(of, simulation);
         let (settings, known) = (of.all_settings(), simulation.snapshot().all_settings());
         let live = settings
@@ -34,6 +33,8 @@ pub(super) fn successor(
         }
         inherit.map(|inherit| simulation.apply(inherit)).transpose()?;
         simulation.begin();
+        // A physics that cannot finish the new life leaves it to the default one.
+        _ = simulation.apply(UsePhysics { name: Physics::chosen(of)?.0.clone() });
         anyhow::Ok(())
     })?;
     Ok(timeline)

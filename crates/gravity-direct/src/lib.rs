@@ -1,0 +1,63 @@
+//! Periodic gravity by the exact sum over every pair.
+//!
+//! A pair's pull is Plummer's law towards the nearest image, plus the smooth pull of all further
+//! images, which is read from a table of Ewald sums (`images.rs`).
+
+mod images;
+
+use images::Images;
+use nullwell_core::{Builder, Error, Result, World};
+use nullwell_model::{Gravity, HeavyBody, Pulls, Vector, plummer};
+use rayon::prelude::*;
+
+/// The exact [`Gravity`]. Its time grows with the square of the bodies.
+pub struct DirectGravity;
+
+/// The most pulls that a job may need: about ten minutes' work for two cores.
+const MOST_PULLS: f64 = 1e11;
+
+impl Gravity for DirectGravity {
+    fn build(&self, builder: &mut Builder) {
+        builder.local(None::<Images>);
+    }
+
+    fn can_finish(&self, bodies: usize, steps: u64) -> Result {
+        let most = (MOST_PULLS / steps.max(1) as f64).sqrt() as usize;
+        match bodies <= most {
+            true => Ok(()),
+            false => Err(Error(format!(
+                "the exact sum cannot finish this with {bodies} bodies, only with up to {most}; \
+                 use --physics mesh, with gravity.accuracy raised if need be, or fewer bodies (matter.parcels)"
+            ))),
+        }
+    }
+
+    fn accelerate(&self, world: &World, Pulls { torus, constants, light, heavy }: Pulls<'_>) {
+        let mut images = world.local::<Option<Images>>();
+        images.take_if(|images| images.plan != (torus, constants.softening));
+        let images = &*images.get_or_insert_with(|| Images::new(torus, constants.softening));
+
+        let parcels = light.spots.iter().zip(light.masses);
+        let parcels = parcels.map(|(spot, mass)| HeavyBody {
+            at: torus.place(*spot),
+            mass: f64::from(*mass),
+            softening: constants.softening,
+            velocity: Vector::ZERO,
+        });
+        let bodies: Vec<_> = parcels.chain(heavy.iter().copied()).collect();
+        let pull_on = |body: &HeavyBody| {
+            let pull_of = |source: &HeavyBody| {
+                let step = torus.offset(body.at, source.at);
+                (plummer(step, body.softening.max(source.softening)) + images.pull(step)) * source.mass
+            };
+            bodies.iter().map(pull_of).sum::<Vector>() * constants.g
+        };
+        let pulls: Vec<_> = bodies.par_iter().map(pull_on).collect();
+
+        let (on_parcels, on_wells) = pulls.split_at(light.spots.len());
+        for (velocity, pull) in light.velocities.iter_mut().zip(on_parcels) {
+            *velocity = [velocity[0] + pull.row as f32, velocity[1] + pull.col as f32];
+        }
+        heavy.iter_mut().zip(on_wells).for_each(|(body, pull)| body.velocity += *pull);
+    }
+}

@@ -1,0 +1,40 @@
+//! Hockney and Eastwood's optimal influence function for the Green's function −2π·e^(−kε)/k.
+//!
+//! It undoes the blur of depositing and sampling, and takes in the waves that the mesh cannot tell
+//! apart. Those cancel at the shortest wave, so a lone mass rings no cross along the axes.
+
+use nullwell_grid::Vector;
+use std::f64::consts::{PI, TAU};
+
+/// One wave of the mesh along one axis: its own wave number and its nearest alias's, each with a weight.
+pub(crate) struct Wave([(f64, f64); 2]);
+
+impl Wave {
+    pub fn new(index: usize, nodes: u32, cells: u32) -> Self {
+        let (index, nodes) = (index as f64, f64::from(nodes));
+        let turns = if 2.0 * index > nodes { index - nodes } else { index };
+        let sine = libm::sin(PI * turns / nodes);
+        let all_aliases = 1.0 - 2.0 / 3.0 * sine * sine;
+        Self([turns, turns - nodes.copysign(turns)].map(|turns| {
+            let sinc = if turns == 0.0 { 1.0 } else { sine / (PI * turns / nodes) };
+            let weight = sinc * sinc / all_aliases;
+            (TAU * turns / f64::from(cells), weight * weight)
+        }))
+    }
+}
+
+/// What a unit of mass in this wave gives to the pull along rows and columns, over i.
+pub(crate) fn influence(row: &Wave, col: &Wave, softening: f64) -> Vector {
+    let mut pull = Vector::ZERO;
+    for (row, row_weight) in row.0 {
+        for (col, col_weight) in col.0 {
+            let wave = Vector::new(row, col);
+            let k = wave.length();
+            // Past this the term is lost in a float's rounding.
+            if k > 0.0 && k * softening < 30.0 {
+                pull += wave * (TAU * libm::exp(-k * softening) / k * row_weight * col_weight);
+            }
+        }
+    }
+    pull
+}

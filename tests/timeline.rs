@@ -1,0 +1,370 @@
+//! Saves, replay and rewind.
+
+use crate::desk::{Desk, SMALL};
+use crate::support::*;
+use nullwell::App;
+use nullwell::core::{Configure, Order, Random, Simulation, Value};
+use nullwell::script::{Console, LoadMod, ModSource, SwitchMod};
+use nullwell::timeline::{self, Saved, Timeline};
+use serde_json::json;
+
+fn started(app: &App, seed: u64) -> Timeline {
+    let mut timeline = Timeline::new(app.simulation(seed, 3).unwrap(), &["merger"]);
+    timeline.set_budget(64 << 20);
+    timeline.edit(|simulation| tune(simulation, json!({ "matter.parcels": 1500 })));
+    timeline.edit(Simulation::begin);
+    timeline
+}
+
+fn through_a_file(saved: Saved) -> Saved {
+    timeline::read(&timeline::write(&[saved]).unwrap()).unwrap().remove(0)
+}
+
+fn blank_like(app: &App, saved: &Saved) -> Timeline {
+    Timeline::new(app.simulation(saved.state.seed, saved.state.level).unwrap(), &["merger"])
+}
+
+fn reloaded(app: &App, timeline: &Timeline) -> Timeline {
+    let saved = through_a_file(timeline.save());
+    let mut loaded = blank_like(app, &saved);
+    loaded.load(saved).unwrap();
+    loaded
+}
+
+fn run(timeline: &mut Timeline, steps: u64) {
+    (0..steps).for_each(|_| timeline.step());
+}
+
+fn stroke(row: f64) -> Order {
+    order("paint", json!({ "points": [{ "row": row, "col": 3 }, { "row": 20, "col": 17.5 }] }))
+}
+
+/// Anything that a player might do. Some are refused, as a player's are.
+fn whim(random: &mut Random) -> Order {
+    const MODS: [&str; 3] = [
+        r#"on("merger", function(merger) store.seen = (store.seen or 0) + 1 world.push_well({ id = merger.id, v_col = math.random() / 50 }) end)"#,
+        r#"function rules.wells.feeding(meal, default) return 2 * default(meal) end settings.matter.drag *= 2"#,
+        r#"setting("wind.push", { default = 1e-4, min = 0, max = 1, help = "Push." }) forces.wind = { on = "gas", field = function(row) return 0, settings.wind.push * math.sin(row) end }"#,
+    ];
+    let (row, col, name) = (32.0 * random.unit(), 64.0 * random.unit(), ["a", "b"][random.index(2)]);
+    match random.index(9) {
+        0 => stroke(row),
+        1 => order("erase", json!({ "points": [{ "row": row, "col": col }], "radius": 4 })),
+        2 => order("spray", json!({ "row": row, "col": col, "radius": 2, "mass": 300 })),
+        3 => at(row, col, 500.0).into(),
+        4 => Configure::live("gravity.softening", 0.2 + random.unit()).into(),
+        5 => SwitchMod { name: name.into(), on: random.chance(0.5) }.into(),
+        6 => Console { line: "count = (count or 0) + math.random()".into() }.into(),
+        _ => LoadMod { source: ModSource::single(name, MODS[random.index(3)]) }.into(),
+    }
+}
+
+#[test]
+fn a_run_is_the_same_across_a_save_a_replay_and_a_rewind_at_any_step() {
+    let app = nullwell::app();
+    for seed in 0..12 {
+        let (mut random, mut straight, mut broken) =
+            (Random::keyed("whims", &[seed]), started(&app, seed), started(&app, seed));
+        let mut hashes = Vec::new();
+        for _ in 0..14 {
+            let (wait, whim) = (random.index(30) as u64, whim(&mut random));
+            for timeline in [&mut straight, &mut broken] {
+                run(timeline, wait);
+                _ = timeline.edit(|simulation| simulation.apply(whim.clone()));
+            }
+            broken = reloaded(&app, &broken);
+            assert_eq!(broken.snapshot().digests(), straight.snapshot().digests(), "seed {seed}");
+            hashes.retain(|(step, _)| *step != straight.snapshot().step());
+            hashes.push((straight.snapshot().step(), straight.snapshot().hash()));
+        }
+        assert_eq!(broken.branch(), straight.branch());
+
+        let saved = through_a_file(broken.save());
+        let mut replayed = blank_like(&app, &saved);
+        replayed.replay(saved, |_| {}).unwrap();
+        assert_eq!(replayed.snapshot().hash(), straight.snapshot().hash(), "seed {seed}");
+        for _ in 0..6 {
+            let (step, hash) = hashes[random.index(hashes.len())];
+            for timeline in [&mut straight, &mut broken] {
+                timeline.seek(step).unwrap();
+                assert_eq!(timeline.snapshot().hash(), hash, "seed {seed}, step {step}");
+            }
+        }
+    }
+}
+
+#[test]
+fn stepping_on_from_before_a_stroke_is_a_run_never_painted_and_the_old_future_is_kept() {
+    let (app, paint_at) = (nullwell::app(), 20);
+    let (mut never, mut painted) = (started(&app, 1), started(&app, 1));
+    run(&mut never, 150);
+    run(&mut painted, paint_at);
+    painted.edit(|simulation| simulation.apply(stroke(2.0))).unwrap();
+    run(&mut painted, 150 - paint_at);
+    let old_future = painted.snapshot().hash();
+    assert_ne!(old_future, never.snapshot().hash());
+
+    painted.seek(10).unwrap();
+    run(&mut painted, 140);
+    assert_eq!((painted.snapshot().hash(), painted.branch()), (never.snapshot().hash(), never.branch()));
+    painted.switch_to(0).unwrap();
+    painted.seek(150).unwrap();
+    assert_eq!((painted.snapshot().hash(), painted.kept().len()), (old_future, 1));
+}
+
+#[test]
+fn an_edit_in_the_past_starts_a_branch_and_mere_stepping_does_not() {
+    let mut timeline = started(&nullwell::app(), 1);
+    run(&mut timeline, 200);
+    timeline.seek(70).unwrap();
+    run(&mut timeline, 10);
+    assert_eq!((timeline.branch().end, timeline.kept().len()), (200, 0));
+    timeline.edit(|simulation| simulation.apply(at(1.0, 1.0, 99.0))).unwrap();
+    assert_eq!(
+        (timeline.branch().end, timeline.kept()[0].end, timeline.kept()[0].left_at),
+        (80, 200, Some(80))
+    );
+}
+
+#[test]
+fn keyframes_keep_within_their_budget() {
+    let mut timeline = started(&nullwell::app(), 1);
+    timeline.set_budget(400_000);
+    run(&mut timeline, 1000);
+    assert!((100_000..=400_000).contains(&timeline.keyframe_bytes()), "{}", timeline.keyframe_bytes());
+}
+
+#[test]
+fn a_save_opened_without_a_plugin_keeps_that_plugins_data() {
+    let mut whole = started(&nullwell::app(), 1);
+    run(&mut whole, 200);
+    let without = reloaded(&nullwell::app().without("chronicle"), &whole);
+    assert!(!without.snapshot().digests().contains_key("life_lines"));
+    assert_eq!(reloaded(&nullwell::app(), &without).snapshot().digests(), whole.snapshot().digests());
+}
+
+#[test]
+fn a_replay_names_the_first_checkpoint_and_the_plugin_that_differ() {
+    let mut timeline = started(&nullwell::app(), 1);
+    run(&mut timeline, 70);
+    timeline.edit(|simulation| simulation.apply(order("ripple", json!({ "row": 1, "col": 1 })))).unwrap();
+    run(&mut timeline, 200);
+    let mut saved = timeline.save();
+    saved.branch.log.last_mut().unwrap().order.arguments["row"] = 2.into();
+    let error = blank_like(&nullwell::app(), &saved).replay(saved, |_| {}).unwrap_err();
+    assert_eq!(
+        error.0,
+        "the replay first differs at the checkpoint of step 128, in plugin `ripples` (state `ripples`)"
+    );
+}
+
+#[test]
+fn state_that_has_been_tampered_with_is_refused_or_runs_and_never_panics() {
+    let (app, mut random) = (nullwell::app(), Random::keyed("tamper", &[]));
+    let mut timeline = started(&app, 1);
+    timeline
+        .edit(|simulation| {
+            simulation.apply(LoadMod {
+                source: ModSource::single("a", r#"on("step", function() store.list = { 1, "two" } end)"#),
+            })
+        })
+        .unwrap();
+    for steps in [5, 45, 60] {
+        run(&mut timeline, steps);
+        for _ in 0..400 {
+            let mut saved = timeline.save();
+            let state = random.index(saved.state.states.len());
+            let bytes = &mut saved.state.states[state].bytes;
+            // Lengths and counts stand near the start.
+            let place = (bytes.len() as f64 * random.unit().powi(3)) as usize;
+            bytes[place] = random.bits() as u8;
+            let mut loaded = blank_like(&app, &saved);
+            if loaded.load(saved).is_ok() {
+                run(&mut loaded, 2);
+                assert_eq!(loaded.snapshot().report()["step"], timeline.snapshot().step() + 2);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_store_that_nests_without_end_is_refused() {
+    let mut saved = started(&nullwell::app(), 1).save();
+    // One store, `a`, and then a table of one entry whose key is a table of one entry, and so on.
+    let stores = saved
+        .state
+        .states
+        .iter_mut()
+        .find(|state| state.name == <nullwell::script::Stores as nullwell::core::State>::NAME)
+        .unwrap();
+    stores.bytes = [&[1, 1, b'a'][..], &[3, 1].repeat(500_000)].concat();
+    assert!(blank_like(&nullwell::app(), &saved).load(saved).unwrap_err().0.contains("damaged"));
+}
+
+fn outcome(desk: &Desk, line: &str) -> Value {
+    serde_json::from_str(&desk.run(0, &format!("{line} --json")).0).unwrap()
+}
+
+#[test]
+fn a_save_goes_on_and_replays_where_none_of_its_mods_are() {
+    let desk = Desk::new();
+    desk.write(
+        "count.lua",
+        r#"on("merger", function() store.seen = (store.seen or 0) + 1 end) settings.gravity.g *= 1.3"#,
+    );
+    let (straight, half) = (
+        desk.outcome("--mod count.lua --steps 900"),
+        desk.outcome("--mod count.lua --steps 600 --save half.nullwell"),
+    );
+    std::fs::remove_file(desk.path("count.lua")).unwrap();
+    assert_eq!(desk.run(0, "replay half.nullwell").0.trim(), half["hash"]);
+    assert_eq!(outcome(&desk, "run half.nullwell --steps 300 --save half.nullwell"), straight);
+    assert_eq!(outcome(&desk, "replay half.nullwell"), straight);
+}
+
+#[test]
+fn a_cut_damaged_or_newer_save_is_refused_by_name() {
+    let desk = Desk::new();
+    desk.run(0, &format!("run {SMALL} --steps 140 --save good.nullwell"));
+    let good = std::fs::read(desk.path("good.nullwell")).unwrap();
+    let changed = |place: usize, byte: u8| [&good[..place], &[byte], &good[place + 1..]].concat();
+    let cuts = [0, 5, 12, 30, good.len() / 2, good.len() - 1]
+        .map(|length| (good[..length].to_vec(), "damaged or cut short"));
+    let others = [
+        (changed(99, !good[99]), "damaged"),
+        (changed(8, 2), "a newer release"),
+        (b"row,col,mass\n".into(), "not a Nullwell save"),
+    ];
+    for (bytes, cause) in cuts.into_iter().chain(others) {
+        std::fs::write(desk.path("bad.nullwell"), bytes).unwrap();
+        let error = desk.run(1, "run bad.nullwell").1;
+        assert!(error.contains("bad.nullwell") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_write_that_fails_or_is_killed_leaves_the_old_save_whole() {
+    let desk = Desk::new();
+    desk.run(0, &format!("run {SMALL} --steps 5 --save kept.nullwell"));
+    let kept = std::fs::read(desk.path("kept.nullwell")).unwrap();
+    // Past the file size limit the process is killed in mid-write or, with the signal ignored, finds the disk full.
+    for trap in ["", "trap '' XFSZ;"] {
+        let script = format!("{trap} ulimit -f 8; exec \"$0\" run {SMALL} --steps 200 --save kept.nullwell");
+        let mut shell = std::process::Command::new("sh");
+        let output = shell
+            .args(["-c", &script, env!("CARGO_BIN_EXE_nullwell")])
+            .current_dir(desk.path(""))
+            .output()
+            .unwrap();
+        assert_eq!(output.status.code(), Some(1).filter(|_| !trap.is_empty()));
+        assert_eq!(std::fs::read(desk.path("kept.nullwell")).unwrap(), kept);
+    }
+}
+
+#[test]
+fn the_save_of_the_first_format_opens_whole() {
+    let desk = Desk::new();
+    std::fs::write(desk.path("old.nullwell"), include_bytes!("saves/format-1.nullwell")).unwrap();
+    let expected: Value = serde_json::from_str(include_str!("saves/format-1.json")).unwrap();
+    let opened = outcome(&desk, "run old.nullwell --steps 0");
+    for (name, value) in expected.as_object().unwrap() {
+        assert_eq!(&opened[name], value, "{name}");
+    }
+    assert!(outcome(&desk, "run old.nullwell --steps 200")["mass_error"].as_f64().unwrap() < 1e-6);
+}
+
+#[test]
+fn two_futures_are_the_runs_that_they_stand_for() {
+    let desk = Desk::new();
+    let compared = outcome(
+        &desk,
+        &format!("compare {SMALL} --from 200 --steps 300 --set gravity.g*=1.2 --png both.png --size 200x100"),
+    );
+    // `compare` gives every --set to the second future alone.
+    let base = "run --seed 1 --level 4";
+    desk.run(0, &format!("{base} --steps 200 --save fork.nullwell"));
+    assert_eq!(compared["first"], outcome(&desk, &format!("{base} --steps 500")));
+    assert_eq!(compared["second"], outcome(&desk, "run fork.nullwell --steps 300 --set gravity.g*=1.2"));
+    assert!(
+        compared["first_difference"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|event| event["step"].as_u64() > Some(200))
+    );
+    assert_eq!(image::image_dimensions(desk.path("both.png")).unwrap(), (200, 100));
+    assert!(
+        desk.run(0, "compare --seed 1 --level 3 --from 9 --steps 90 --set look.rings=false")
+            .0
+            .contains("No event differs")
+    );
+}
+
+#[test]
+fn a_binary_is_solved_for_each_futures_own_gravity() {
+    let desk = Desk::new();
+    let compared =
+        outcome(&desk, "compare binary --seed 1 --from 0 --set gravity.g*=1.2 --until first-merger");
+    assert_eq!(
+        compared["second"],
+        outcome(&desk, "run binary --seed 1 --set gravity.g*=1.2 --until first-merger")
+    );
+    assert_ne!(compared["first"]["step"], compared["second"]["step"]);
+}
+
+#[test]
+fn a_sweep_goes_on_where_it_stopped_and_its_shards_add_up() {
+    let desk = Desk::new();
+    let sweep = "sweep --level 3 --set matter.parcels=500 --steps 200 --vary wells.feeding=1,9 --seeds 3";
+    let read = |name: &str| std::fs::read_to_string(desk.path(name)).unwrap();
+    let means = outcome(&desk, &format!("{sweep} --out whole.csv --png plot.png"));
+    let whole = read("whole.csv");
+    let lives: Vec<_> = (1..=3)
+        .map(|seed| {
+            outcome(
+                &desk,
+                &format!(
+                    "run --level 3 --set matter.parcels=500 --steps 200 --set wells.feeding=9 --seed {seed}"
+                ),
+            )
+        })
+        .collect();
+    assert!(
+        whole.lines().count() == 7 && lives.iter().all(|life| whole.contains(life["hash"].as_str().unwrap()))
+    );
+    let mean = means
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|mean| mean["outcome"] == "top_share" && mean["value"] == "9")
+        .unwrap();
+    assert_eq!(mean["mean"], lives.iter().map(|life| life["top_share"].as_f64().unwrap()).sum::<f64>() / 3.0);
+    assert!(image::open(desk.path("plot.png")).is_ok());
+
+    // A row that is there is trusted and not lived again; one that was cut short is.
+    let marked = whole.replacen(",physical,", ",marked,", 1);
+    desk.write("stopped.csv", &marked[..marked.len() / 2]);
+    desk.run(0, &format!("{sweep} --out stopped.csv"));
+    assert_eq!(read("stopped.csv"), marked);
+
+    let mut rows: Vec<_> = (1..=4)
+        .flat_map(|part| {
+            desk.run(0, &format!("{sweep} --shard {part}/4 --out -"))
+                .0
+                .lines()
+                .skip(1)
+                .map(String::from)
+                .collect::<Vec<_>>()
+        })
+        .collect();
+    rows.sort();
+    assert_eq!(rows, whole.lines().skip(1).collect::<Vec<_>>());
+
+    assert!(
+        desk.run(1, &format!("{sweep} --set matter.drag=0.5 --out whole.csv"))
+            .1
+            .contains("not this sweep's table")
+    );
+    assert_eq!(read("whole.csv"), whole);
+}

@@ -1,0 +1,180 @@
+//! The real window, driven with xdotool under an Xvfb of its own.
+#![cfg(all(feature = "window", target_os = "linux"))]
+
+use crate::desk::Desk;
+use nullwell::core::{Rules, Snapshot};
+use nullwell::model::Wells;
+use nullwell::scene::{Camera, Scene, Shot, View, Viewport};
+use nullwell::timeline::{self, Saved, Timeline};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+struct Window {
+    desk: Desk,
+    display: String,
+    /// Pixels to the point.
+    scale: u32,
+    game: Child,
+    server: Child,
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        for child in [&mut self.game, &mut self.server] {
+            _ = (child.kill(), child.wait());
+        }
+    }
+}
+
+impl Window {
+    fn open(desk: Desk, options: &str, scale: u32) -> Self {
+        let screen = format!("{}x{}x24", 1280 * scale, 720 * scale);
+        let mut server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", &screen])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let display =
+            format!(":{}", BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let mut game = desk.command(&format!("play {options} --view 2d --save game.nullwell"));
+        game.env("DISPLAY", &display)
+            .env("WINIT_X11_SCALE_FACTOR", scale.to_string())
+            .env("XDG_DATA_HOME", desk.path("data"));
+        let window = Self {
+            game: game.env_remove("WAYLAND_DISPLAY").env_remove("CARGO_MANIFEST_DIR").spawn().unwrap(),
+            desk,
+            display,
+            scale,
+            server,
+        };
+        window.act("search --sync --name Nullwell windowfocus");
+        window
+    }
+
+    /// Runs xdotool's commands.
+    fn act(&self, commands: &str) {
+        assert!(
+            Command::new("xdotool")
+                .args(commands.split(' '))
+                .env("DISPLAY", &self.display)
+                .stdout(Stdio::null())
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    /// Presses, moves through the points and lets go, slowly enough for a frame to see each.
+    fn drag(&self, points: &[[u32; 2]]) {
+        let moves: Vec<_> = points
+            .iter()
+            .map(|[x, y]| format!("mousemove {} {} sleep 0.5", x * self.scale, y * self.scale))
+            .collect();
+        self.act(&format!("{} mousedown 1 sleep 0.5 {} mouseup 1 sleep 0.5", moves[0], moves.join(" ")));
+    }
+
+    /// Has the game save until a save passes the test.
+    #[track_caller]
+    fn until(&self, what: &str, test: impl Fn(&[Saved]) -> bool) -> Vec<Saved> {
+        for _ in 0..200 {
+            _ = std::fs::remove_file(self.desk.path("game.nullwell"));
+            self.act("key s");
+            std::thread::sleep(Duration::from_millis(600));
+            let saved =
+                std::fs::read(self.desk.path("game.nullwell")).map(|bytes| timeline::read(&bytes).unwrap());
+            if let Some(saved) = saved.ok().filter(|saved| test(saved)) {
+                return saved;
+            }
+        }
+        panic!("it never came to pass that {what}");
+    }
+
+    /// Where a well is, in points, in the whole flat view.
+    fn point_of(&self, saved: &Saved, rank: u32) -> ([u32; 2], u64) {
+        let snapshot = revive(saved);
+        let well = snapshot.read::<Wells>().born().find(|well| well.rank == rank).unwrap().clone();
+        let (rules, camera) = (Rules::default(), Camera { view: View::Flat, ..Camera::default() });
+        let scene =
+            Scene::compose(&Shot { camera, ..Shot::new(&snapshot, &rules, Viewport::new(1280, 720)) });
+        (scene.projection.project(well.at).pixel.round().as_uvec2().into(), well.id.0)
+    }
+}
+
+fn revive(saved: &Saved) -> Snapshot {
+    let mut timeline =
+        Timeline::new(nullwell::app().simulation(saved.state.seed, saved.state.level).unwrap(), &[]);
+    timeline.load(saved.clone()).unwrap();
+    timeline.snapshot().clone()
+}
+
+fn count(saved: &[Saved], command: &str) -> usize {
+    saved[0].branch.log.iter().filter(|logged| logged.order.command == command).count()
+}
+
+fn setting(saved: &[Saved], name: &str) -> nullwell::core::settings::Setting {
+    revive(&saved[0]).all_settings().get(name).unwrap().clone()
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_player_paints_tunes_dives_and_returns_and_the_run_replays() {
+    let desk = Desk::new();
+    desk.write("mine.lua", r#"setting("mine.knob", { default = 0, min = 0, max = 1, help = "A knob." })"#);
+    let mut window = Window::open(desk, "--seed 3 --level 4 --set matter.parcels=3000 --mod mine.lua", 1);
+    window.until("the window answered", |_| true);
+    window.act("key 2");
+    window.drag(&[[500, 300], [600, 380], [760, 330]]);
+    window.until("the stroke was painted", |saved| count(saved, "paint") == 1);
+    window.act("key 1 key plus key plus");
+    window.until("wells were born", |saved| revive(&saved[0]).read::<Wells>().born().count() > 3);
+
+    // The mod's own slider is the first in the panel.
+    window.act("key space key t sleep 1");
+    window.drag(&[[KNOB[0], KNOB[1]], [KNOB[0] + 60, KNOB[1]]]);
+    window.until("the slider moved", |saved| setting(saved, "mine.knob").source == "live edit");
+    // A reload beats the text of a number field that has the focus meanwhile.
+    window.drag(&[FIELD]);
+    window.desk.write("mine.lua", r#"setting("mine.knob", { default = 0, min = 0, max = 1, help = "A knob." }) settings.mine.knob = 0.125"#);
+    window.act("sleep 2 key Return sleep 0.5 key t");
+    let paused = window.until("the mod reloaded", |saved| count(saved, "load_mod") == 2);
+    assert_eq!(setting(&paused, "mine.knob").value, 0.125);
+
+    window.act("key Tab");
+    let (point, id) = window.point_of(&paused[0], 2);
+    window.drag(&[point]);
+    window.act("key d");
+    let dived = window.until("the dive began", |saved| saved.len() == 2);
+    assert_eq!(revive(&dived[1]).ask("lineage", &serde_json::json!({})).unwrap()[0]["well"], id);
+    window.act("key u");
+    let back = window.until("the parent came back", |saved| {
+        saved.len() == 1 && saved[0].state.step > paused[0].state.step + 20
+    });
+
+    window.act("key q");
+    assert!(window.game.wait().unwrap().success() && back[0].state.seed == 3);
+    let last = timeline::read(&std::fs::read(window.desk.path("game.nullwell")).unwrap()).unwrap();
+    let hash = format!("{:016x}\n", revive(&last[0]).hash());
+    assert_eq!(window.desk.run(0, "replay game.nullwell").0, hash);
+    assert_eq!(window.desk.run(0, "replay data/nullwell/autosaves/seed-3.nullwell").0, hash);
+}
+
+const KNOB: [u32; 2] = [980, 130];
+const FIELD: [u32; 2] = [1115, 130];
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn at_a_scale_factor_of_2_a_click_picks_the_well_under_it_and_a_vanished_window_lives() {
+    let desk = Desk::new();
+    desk.write("wells.csv", "row,col,mass\n100,300,9\n100,316,5\n140,150,7\n");
+    let mut window = Window::open(desk, "--seed 1 --wells wells.csv --set gravity.g=0", 2);
+    let (point, id) = window.point_of(&window.until("the window answered", |_| true)[0], 3);
+    window.drag(&[point]);
+    window.act("key d");
+    let dived = window.until("the dive began", |saved| saved.len() == 2);
+    assert_eq!(revive(&dived[1]).ask("lineage", &serde_json::json!({})).unwrap()[0]["well"], id);
+
+    window.act("search --name Nullwell windowsize 1 1 sleep 1 windowunmap sleep 1 windowmap sleep 1 windowsize 640 400 windowfocus");
+    window.until("the window answered again", |_| true);
+    assert!(window.game.try_wait().unwrap().is_none());
+}
