@@ -27,7 +27,7 @@ fn digest(change: Option<Configure>) -> Vec<u64> {
     let mut simulation = universe(
         2,
         4,
-        json!({ "matter.parcels": 1200, "field.lifetime": 330, "field.sources": 12, "matter.star_rate": 0.02, "matter.death_rate": 0.003, "wells.birth_rate": 0.05, "gravity.softening": 1, "mergers.inspiral_every": 20 }),
+        json!({ "matter.parcels": 1200, "field.lifetime": 330, "field.sources": 12, "matter.star_rate": 0.02, "matter.death_rate": 0.003, "wells.birth_rate": 0.05, "gravity.softening": 1, "mergers.inspiral_every": 20, "ripples.trains": 999 }),
     );
     change.map(|change| simulation.apply(change).unwrap());
     let source = ModSource::single(
@@ -55,9 +55,8 @@ fn digest(change: Option<Configure>) -> Vec<u64> {
                 && snapshot.read::<Wells>().iter().all(|well| well.velocity.length().is_finite())
         );
     }
-    // The lightest well's child shows the ratio between levels.
-    let lightest = wells(&simulation).into_iter().filter(|well| !well.is_site()).max_by_key(|well| well.rank);
-    seen.extend(lightest.and_then(|well| {
+    let first = wells(&simulation).into_iter().find(|well| well.rank == 1);
+    seen.extend(first.and_then(|well| {
         simulation.apply(order("child_of", json!({ "id": well.id }))).unwrap()["level"].as_u64()
     }));
     seen
@@ -74,12 +73,8 @@ fn every_setting_changes_a_life_and_at_either_end_of_its_range_the_life_goes_on(
     let is_dead = |declaration: &&&Declaration| {
         let lived = |value: Value| {
             let change = Configure::live(&declaration.name, value.clone());
-            std::thread::Builder::new()
-                .name(format!("{} = {value}", declaration.name))
-                .spawn(|| on_threads(1, || digest(Some(change))))
-                .unwrap()
-                .join()
-                .unwrap_or_else(|_| panic!("{} = {value}", declaration.name))
+            let outcome = std::thread::spawn(|| on_threads(1, || digest(Some(change)))).join();
+            outcome.unwrap_or_else(|_| panic!("{} = {value}", declaration.name))
         };
         extremes(declaration).into_iter().map(lived).filter(|digest| *digest != plain).count() == 0
     };

@@ -1039,12 +1039,10 @@ declare settings: {
 		birth_tilt: number,
 		--- The time in which a well that feeds at its Eddington limit eats its own mass.
 		e_fold: number,
-		--- The share of a meal that leaves as light.
-		efficiency: number,
-		--- The spin that feeding draws a well to, along the normal.
-		fed_spin: number,
 		--- A well feeds at this · G · m · the gas's surface density.
 		feeding: number,
+		--- What the light of a Kerr hole's disc, from 4% to 32% of a meal, is multiplied by.
+		light_scale: number,
 		--- The Eddington ratio from which a well is a quasar.
 		quasar_ratio: number,
 		--- The Eddington ratio from which a well is a Seyfert.

@@ -127,7 +127,7 @@ fn a_string_is_the_same_wherever_the_seam_falls() {
             |down: i64, right: i64| find(json!({}), walk.iter().map(|(row, col)| (row + down, col + right)));
         let ([inside], [across]) =
             (shifted(100, 100).try_into().unwrap(), shifted(0, -30).try_into().unwrap());
-        assert_relative_eq!(inside.length, across.length, max_relative = 0.04);
+        assert_relative_eq!(inside.length, across.length, max_relative = 1e-12);
         assert_relative_eq!((inside.col - across.col).rem_euclid(512.0), 130.0, epsilon = 1e-9);
         assert_eq!(inside.cells, across.cells, "case {case}");
     }

@@ -54,6 +54,7 @@ pub(crate) struct StateSlot {
     pub initial: fn() -> Arc<dyn AnyState>,
 }
 
+type Answer = fn(&Snapshot, &Value) -> Result<Value>;
 type Table<F> = BTreeMap<&'static str, Entry<F>>;
 
 /// All that the plugins registered by name. Hosts serve any plugin from this, with no glue.
@@ -63,7 +64,7 @@ pub struct Registry {
     pub(crate) states: Vec<StateSlot>,
     pub(crate) events: Table<fn(&Value) -> Result<Envelope>>,
     pub(crate) commands: Table<CommandCall>,
-    pub(crate) queries: Table<fn(&Snapshot, &Value) -> Result<Value>>,
+    pub(crate) queries: Table<Answer>,
     pub(crate) rules: Table<()>,
     pub(crate) reporters: Vec<fn(&Snapshot, &mut Report)>,
     pub(crate) provided: Vec<Box<dyn Any + Send + Sync>>,

@@ -38,14 +38,22 @@ struct Buffers {
     search: PairSearch,
 }
 
-/// The most rows of nodes. A softening too fine for them is widened, for parcels, to fit.
-const MOST_ROWS: u32 = 4096;
+/// The rows of nodes that any number of bodies may have, and the most that any may have.
+const ROWS: [f64; 2] = [1024.0, 4096.0];
 
-/// The least number of rows that transforms quickly and gives the wanted spacing.
-fn shape_for(torus: Torus, spacing: f64) -> Shape {
-    let wanted = ((f64::from(torus.rows) / spacing).ceil() as u32).clamp(16, MOST_ROWS);
-    let sizes = [8, 24, 40].map(|base| base * wanted.div_ceil(base).next_power_of_two());
-    Shape::with_rows(sizes.into_iter().fold(MOST_ROWS, u32::min))
+/// The mesh for a job, and the softening that it solves for: the one asked for, unless that would
+/// take a mesh out of all proportion to the bodies.
+fn plan(torus: Torus, softening: f64, accuracy: f64, bodies: usize) -> (Shape, f64) {
+    let affordable =
+        ((4.0 * (bodies.next_power_of_two() as f64).sqrt()).max(ROWS[0]) * accuracy.max(1.0)).min(ROWS[1]);
+    let wanted = f64::from(torus.rows) * accuracy / softening;
+    let least = (wanted.min(affordable).ceil() as u32).max(16);
+    // These sizes transform quickly.
+    let rows = [8, 24, 40]
+        .map(|base| base * least.div_ceil(base).next_power_of_two())
+        .into_iter()
+        .fold(u32::MAX, u32::min);
+    (Shape::with_rows(rows), softening * (wanted / f64::from(rows)).max(1.0))
 }
 
 impl Gravity for MeshGravity {
@@ -56,18 +64,17 @@ impl Gravity for MeshGravity {
     fn accelerate(&self, world: &World, Pulls { torus, constants, light, heavy }: Pulls<'_>) {
         let (settings, LightBodies { spots, masses, velocities }) = (world.settings::<MeshSettings>(), light);
         let Buffers { solver, depositor, mass, pull, search } = &mut *world.local::<Buffers>();
-        let shape = shape_for(torus, constants.softening / settings.accuracy);
-        let softening = constants
-            .softening
-            .max(settings.accuracy.min(1.0) * f64::from(torus.rows) / f64::from(shape.rows));
+        let (shape, softening) = plan(torus, constants.softening, settings.accuracy, spots.len());
         solver.take_if(|solver| solver.plan != (torus, shape, softening));
         let solver = solver.get_or_insert_with(|| Solver::new(torus, shape, softening));
         let near = near::NearField { torus, shape, softening, g: constants.g, range: settings.near_field };
+        let is_coarse = softening > constants.softening;
+        let softens_on_mesh = !is_coarse && !spots.is_empty();
 
         depositor.fill(mass, shape, spots.len(), |mesh, share| {
             mesh.deposit_all(spots[share.clone()].iter().copied().zip(masses[share].iter().copied()));
         });
-        if !spots.is_empty() {
+        if softens_on_mesh {
             near.soften_parcels_on_giants(mass, heavy);
         }
         mass.deposit_all(heavy.iter().map(|body| (torus.spot(body.at), body.mass as f32)));
@@ -76,8 +83,18 @@ impl Gravity for MeshGravity {
         for body in heavy.iter_mut() {
             body.velocity += widen(pull.sample(torus.spot(body.at)));
         }
-        near.correct_pairs(solver, search, heavy);
-        if !spots.is_empty() {
+        if is_coarse {
+            near.correct_all_pairs(
+                solver,
+                search,
+                heavy,
+                LightBodies { spots, masses, velocities },
+                constants.softening,
+            );
+        } else {
+            near.correct_pairs(solver, search, heavy, near::PARTNERS);
+        }
+        if softens_on_mesh {
             near.soften_giants_on_parcels(heavy, pull);
         }
         let pull = &*pull;

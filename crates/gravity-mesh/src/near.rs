@@ -3,10 +3,10 @@
 use crate::{Solver, widen};
 use glam::Vec2;
 use nullwell_grid::{Disc, Mesh, PairSearch, Shape, Stencil};
-use nullwell_model::{HeavyBody, Torus, Vector, plummer};
+use nullwell_model::{HeavyBody, LightBodies, Spot, Torus, Vector, plummer};
 
 /// In a crowd, a well's pull is corrected for this many others.
-const PARTNERS: usize = 32;
+pub(crate) const PARTNERS: usize = 32;
 /// A correction fades out over this last share of its range, so that no orbit feels a step.
 const FADE: f64 = 0.3;
 
@@ -52,20 +52,51 @@ impl NearField {
     pub fn soften_giants_on_parcels(&self, heavy: &[HeavyBody], pull: &mut Mesh<Vec2>) {
         for body in heavy {
             self.round_giant(*body, |node, correction| {
-                pull[node] -=
-                    Vec2::new((correction.row * body.mass) as f32, (correction.col * body.mass) as f32);
+                pull[node] -= narrow(correction * body.mass);
             });
         }
     }
 
+    /// Where the mesh is too coarse for the parcels' `softening`, they are corrected as wells are.
+    pub fn correct_all_pairs(
+        &self,
+        solver: &mut Solver,
+        search: &mut PairSearch,
+        heavy: &mut [HeavyBody],
+        light: LightBodies,
+        softening: f64,
+    ) {
+        const MOST_PAIRS: usize = 30_000_000;
+        let parcel = |(spot, mass): (&Spot, &f32)| HeavyBody {
+            at: self.torus.place(*spot),
+            mass: f64::from(*mass),
+            softening,
+            velocity: Vector::ZERO,
+        };
+        let mut all: Vec<_> =
+            light.spots.iter().zip(light.masses).map(parcel).chain(heavy.iter().copied()).collect();
+        let partners = (MOST_PAIRS / all.len().max(1)).clamp(1, 8 * PARTNERS);
+        self.correct_pairs(solver, search, &mut all, partners);
+        heavy.copy_from_slice(&all[light.spots.len()..]);
+        for (velocity, body) in light.velocities.iter_mut().zip(all) {
+            *velocity = (Vec2::from(*velocity) + narrow(body.velocity)).into();
+        }
+    }
+
     /// Swaps the mesh's pull between wells that are close for the exact one.
-    pub fn correct_pairs(&self, solver: &mut Solver, search: &mut PairSearch, heavy: &mut [HeavyBody]) {
+    pub fn correct_pairs(
+        &self,
+        solver: &mut Solver,
+        search: &mut PairSearch,
+        heavy: &mut [HeavyBody],
+        partners: usize,
+    ) {
         let mesh_range = self.range_of(self.softening);
         let disc = |index: usize| Disc {
             at: heavy[index].at,
             radius: self.range_of(heavy[index].softening) - mesh_range / 2.0,
         };
-        for pair in search.find(self.torus, heavy.len(), disc, PARTNERS, |_, _| true) {
+        for pair in search.find(self.torus, heavy.len(), disc, partners, |_, _| true) {
             let [a, b] =
                 heavy.get_disjoint_mut(pair.map(|index| index as usize)).expect("a pair is two bodies");
             let step = self.torus.offset(a.at, b.at);
@@ -90,6 +121,10 @@ impl NearField {
         };
         widen(Stencil::new(self.shape, self.torus.spot(source)).corners().map(from_node).into_iter().sum())
     }
+}
+
+fn narrow(vector: Vector) -> Vec2 {
+    Vec2::new(vector.row as f32, vector.col as f32)
 }
 
 fn fade(step: Vector, range: f64) -> f64 {

@@ -88,8 +88,8 @@ fn merge(world: &World, torus: Torus, heavier: &Well, lighter: &Well) {
     // A clockwise orbit's axis is the normal reversed: half a turn about the row axis, either way.
     let sense = if offset.cross(lighter.velocity - heavier.velocity) < 0.0 { -1.0 } else { 1.0 };
     let turn = |[x, y, z]: Spin| [x, sense * y, sense * z];
-    let separation =
-        (2.0 * offset.length() / constants.horizon(mass)).max(SEPARATIONS[0]).min(SEPARATIONS[1]);
+    let separation = (2.0 * offset.length() / constants.horizon(mass).max(f64::MIN_POSITIVE))
+        .clamp(SEPARATIONS[0], SEPARATIONS[1]);
     let binary = Binary {
         m1: heavier.mass,
         m2: lighter.mass,

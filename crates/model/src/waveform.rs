@@ -21,7 +21,7 @@ impl Waveform {
     pub const SAMPLES_A_SECOND: u32 = 44_100;
     /// What the ring is pitched to, in hertz.
     const RING_HERTZ: f64 = 880.0;
-    const SECONDS: [f64; 2] = [2.0, 0.15];
+    const SECONDS: [f64; 2] = [2.0, 0.2];
 
     /// The wave of this merger.
     pub fn of(merger: &Merger) -> Self {

@@ -48,6 +48,28 @@ impl Kiss3d {
         device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(Error::new)
     }
 
+    fn draw(&mut self, scenes: &[&Scene]) {
+        let lowered: Vec<_> = scenes.iter().map(|scene| (scene.lower(), scene.projection.viewport)).collect();
+        let [red, green, blue] = lowered[0].0.background.to_array();
+        self.window.set_background_color(kiss3d::color::Color::new(red, green, blue, 1.0));
+        self.rasteriser.load(&lowered);
+
+        // kiss3d cannot reshape the system's pointer, so that is hidden and another is drawn.
+        let reshaped =
+            self.pointer.filter(|_| self.cursor != Cursor::Arrow && !self.window.is_egui_capturing_mouse());
+        if std::mem::replace(&mut self.cursor_is_hidden, reshaped.is_some()) != reshaped.is_some() {
+            self.window.hide_cursor(reshaped.is_some());
+        }
+        let (cursor, scale) = (self.cursor, lowered[0].1.scale);
+        self.window.draw_ui(|context| {
+            (0..).zip(scenes).for_each(|(place, scene)| overlay::captions(context, scene, place));
+            if let Some(pixel) = reshaped {
+                overlay::cursor(context, cursor, pixel / scale);
+            }
+        });
+        pollster::block_on(self.window.render(None, None, None, None, Some(&mut self.rasteriser), None));
+    }
+
     fn start(open: impl FnOnce(CanvasSetup) -> Window + panic::UnwindSafe) -> Result<Self> {
         // kiss3d has no other way to refuse than to panic.
         let hook = panic::take_hook();
@@ -61,7 +83,7 @@ impl Kiss3d {
         window.set_tonemap(Tonemap::None);
         window.rebind_close_key(None);
         Ok(Self {
-            rasteriser: Rasteriser::new(),
+            rasteriser: Rasteriser::default(),
             window,
             pointer: None,
             cursor: Cursor::Arrow,
@@ -89,25 +111,12 @@ impl Renderer for Kiss3d {
     }
 
     fn show(&mut self, scene: &Scene) -> Result {
-        let triangles = scene.lower();
-        let [red, green, blue] = triangles.background.to_array();
-        self.window.set_background_color(kiss3d::color::Color::new(red, green, blue, 1.0));
-        self.rasteriser.load(&triangles, scene.projection.viewport);
+        self.draw(&[scene]);
+        Ok(())
+    }
 
-        // kiss3d cannot reshape the system's pointer, so that is hidden and another is drawn.
-        let reshaped =
-            self.pointer.filter(|_| self.cursor != Cursor::Arrow && !self.window.is_egui_capturing_mouse());
-        if std::mem::replace(&mut self.cursor_is_hidden, reshaped.is_some()) != reshaped.is_some() {
-            self.window.hide_cursor(reshaped.is_some());
-        }
-        let (cursor, scale) = (self.cursor, scene.projection.viewport.scale);
-        self.window.draw_ui(|context| {
-            overlay::captions(context, scene);
-            if let Some(pixel) = reshaped {
-                overlay::cursor(context, cursor, pixel / scale);
-            }
-        });
-        pollster::block_on(self.window.render(None, None, None, None, Some(&mut self.rasteriser), None));
+    fn show_both(&mut self, scenes: [&Scene; 2]) -> Result {
+        self.draw(&scenes);
         Ok(())
     }
 

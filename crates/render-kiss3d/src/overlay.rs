@@ -3,10 +3,13 @@
 use nullwell_scene::egui::{self, Color32, FontId, LayerId, Order, Pos2, Rect, Stroke, vec2};
 use nullwell_scene::{Caption, Cursor, Scene, Vec2};
 
-pub(crate) fn captions(context: &egui::Context, scene: &Scene) {
+/// For the scene at this place in a row of them.
+pub(crate) fn captions(context: &egui::Context, scene: &Scene, place: u32) {
+    let corner = Vec2::X * (place * scene.projection.viewport.width) as f32;
     let (painter, scale) = (context.layer_painter(LayerId::background()), scene.projection.viewport.scale);
     for caption in scene.captions() {
-        let ([red, green, blue], middle) = (caption.color.0, Pos2::from((caption.middle / scale).to_array()));
+        let ([red, green, blue], middle) =
+            (caption.color.0, Pos2::from(((corner + caption.middle) / scale).to_array()));
         let (color, size) = (Color32::from_rgb(red, green, blue), caption.size / scale);
         let words = painter.layout_no_wrap(caption.text.to_owned(), FontId::proportional(size), color);
         let plate = Rect::from_center_size(middle, vec2(words.size().x + 0.7 * size, caption.room.y / scale));

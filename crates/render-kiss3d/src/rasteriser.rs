@@ -7,14 +7,31 @@ use kiss3d::resource::RenderContext;
 use nullwell_scene::{Batch, Skin, Texture, Triangles, Vertex, Viewport};
 use wgpu::BufferUsages;
 
+/// Draws one scene, or several side by side.
+#[derive(Default)]
 pub(crate) struct Rasteriser {
+    panes: Vec<Pane>,
+}
+
+impl Rasteriser {
+    /// Takes what the next frame draws, from left to right.
+    pub fn load(&mut self, scenes: &[(Triangles, Viewport)]) {
+        self.panes.resize_with(scenes.len(), Pane::new);
+        self.panes
+            .iter_mut()
+            .zip(scenes)
+            .for_each(|(pane, (triangles, viewport))| pane.load(triangles, *viewport));
+    }
+}
+
+struct Pane {
     viewport: wgpu::Buffer,
     skin: Pass,
     marks: Pass,
 }
 
-impl Rasteriser {
-    pub fn new() -> Self {
+impl Pane {
+    fn new() -> Self {
         let context = Context::get();
         let shader = context.device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
         let viewport = context.create_buffer_simple(None, 16, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
@@ -25,8 +42,7 @@ impl Rasteriser {
         Self { viewport, skin, marks }
     }
 
-    /// Takes what the next frame draws.
-    pub fn load(&mut self, triangles: &Triangles, viewport: Viewport) {
+    fn load(&mut self, triangles: &Triangles, viewport: Viewport) {
         Context::get().write_buffer(&self.viewport, 0, bytemuck::bytes_of(&viewport.size()));
         self.skin.load_texture(&triangles.skin_texture);
         self.skin.load(&triangles.skin);
@@ -40,14 +56,21 @@ impl Renderer3d for Rasteriser {
         _: usize,
         _: &mut dyn Camera3d,
         target: &mut wgpu::RenderPass<'_>,
-        _: &RenderContext,
+        context: &RenderContext,
     ) {
-        for pass in [&self.skin, &self.marks] {
-            target.set_pipeline(&pass.pipeline);
-            target.set_bind_group(0, &pass.bindings, &[]);
-            target.set_vertex_buffer(0, pass.vertices.slice(..));
-            target.set_index_buffer(pass.indices.slice(..), wgpu::IndexFormat::Uint32);
-            target.draw_indexed(0..pass.index_count, 0, 0..1);
+        let (width, height) = (
+            (context.viewport_width / self.panes.len().max(1) as u32) as f32,
+            context.viewport_height as f32,
+        );
+        for (place, pane) in self.panes.iter().enumerate().filter(|_| width * height > 0.0) {
+            target.set_viewport(place as f32 * width, 0.0, width, height, 0.0, 1.0);
+            for pass in [&pane.skin, &pane.marks] {
+                target.set_pipeline(&pass.pipeline);
+                target.set_bind_group(0, &pass.bindings, &[]);
+                target.set_vertex_buffer(0, pass.vertices.slice(..));
+                target.set_index_buffer(pass.indices.slice(..), wgpu::IndexFormat::Uint32);
+                target.draw_indexed(0..pass.index_count, 0, 0..1);
+            }
         }
     }
 }

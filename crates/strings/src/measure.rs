@@ -87,7 +87,13 @@ impl Meter {
         self.lay(runs);
         self.grid.flood(start.cell, wrap, &mut self.visits);
         let path = route(&self.visits, furthest(&self.visits, &mut self.distances));
-        let line = in_chords(&path);
+        // Chords are counted from the upper end, whichever the flood set out from.
+        let is_upwards = path[0].unwrapped > path[path.len() - 1].unwrapped;
+        let line = if is_upwards {
+            in_chords(&path.iter().rev().copied().collect::<Vec<_>>())
+        } else {
+            in_chords(&path)
+        };
         let open = Measured { length: length_of(&line) + 1.0, line };
 
         // A loop that is longer than the path needs cells for at least half as much again.

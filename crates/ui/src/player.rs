@@ -44,7 +44,8 @@ pub struct Player {
     pub quit: bool,
     pub(crate) now: Instant,
     pub(crate) last_busy: Instant,
-    opened: Instant,
+    /// The clock by which the torus turns. It holds in a pause and under the brush, for a steady aim.
+    seconds: f64,
     trail: VecDeque<Vector>,
     looks: [Looks; 2],
 }
@@ -67,7 +68,7 @@ impl Player {
             quit: false,
             now,
             last_busy: now,
-            opened: now,
+            seconds: 0.0,
             trail: VecDeque::new(),
             looks: Default::default(),
         };
@@ -109,6 +110,9 @@ impl Player {
 
     /// The scenes of this frame: one, or two that each take half the width. It answers the input too.
     pub fn frame(&mut self, input: &Input, now: Instant) -> Vec<Scene> {
+        if (!self.status.paused || self.status.inviting) && !self.pointer.is_held() {
+            self.seconds += now.saturating_duration_since(self.now).as_secs_f64();
+        }
         self.now = now;
         self.notices.expire(now);
         let futures = 1 + u32::from(self.status.other.is_some());
@@ -132,10 +136,7 @@ impl Player {
     }
 
     fn compose(&mut self, viewport: Viewport) -> Vec<Scene> {
-        let time = Time {
-            fraction: self.status.fraction(self.now),
-            seconds: (self.now - self.opened).as_secs_f64(),
-        };
+        let time = Time { fraction: self.status.fraction(self.now), seconds: self.seconds };
         self.follow_choice(time);
         let (camera, selected, trail) = (self.camera, self.selected, &*self.trail.make_contiguous());
         let futures =

@@ -94,8 +94,8 @@ fn facts(snapshot: &Snapshot, well: &Well) -> Vec<(&'static str, String)> {
         facts.push((
             "Galaxy",
             format!(
-                "{} stars of mass {}",
-                if well.heart { "the heart of" } else { "among" },
+                "{}, {} in stars",
+                if well.heart { "its heart" } else { "within one" },
                 rounded(well.galaxy)
             ),
         ));

@@ -7,7 +7,7 @@ use crate::{Player, Request};
 use nullwell_scene::egui::{Align, Align2, Context, Layout, Rect, Slider, Ui};
 use nullwell_scene::{Time, View};
 
-/// From this width the tools and the tabs share a row.
+/// From this width the tabs stand apart from the tools.
 const ROOMY: f32 = 960.0;
 
 pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mut Option<Tab>) -> Rect {
@@ -16,8 +16,8 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mu
             time(ui, player);
             scrubber::show(ui, player);
         });
-        let mut tab = |ui: &mut Ui, (tab, name): (Tab, &str)| {
-            if button(ui, name, *open == Some(tab), "Open or close this panel") {
+        let mut tab = |ui: &mut Ui, (tab, name, tip): (Tab, &str, &str)| {
+            if button(ui, name, *open == Some(tab), tip) {
                 *open = Some(tab).filter(|tab| *open != Some(*tab));
             }
         };
@@ -29,8 +29,12 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mu
                 });
             });
         } else {
-            ui.horizontal_wrapped(|ui| tools(ui, player));
-            ui.horizontal_wrapped(|ui| Tab::ALL.into_iter().for_each(|each| tab(ui, each)));
+            ui.spacing_mut().button_padding.x = 4.0;
+            ui.horizontal_wrapped(|ui| {
+                tools(ui, player);
+                ui.add_space(theme::GAP);
+                Tab::ALL.into_iter().for_each(|each| tab(ui, each));
+            });
         }
     })
 }

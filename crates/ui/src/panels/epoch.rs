@@ -14,6 +14,7 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player) -> Rect {
         let Story { title, line, progress } = Story::of(&player.status);
         ui.horizontal_wrapped(|ui| {
             ui.label(RichText::new(title).color(GOLD));
+            ui.label(dim("·"));
             ui.label(line);
         });
         let (track, _) = ui.allocate_exact_size(vec2(ui.available_width(), 3.0), Sense::hover());

@@ -34,14 +34,14 @@ enum Tab {
 }
 
 impl Tab {
-    const ALL: [(Self, &'static str); 7] = [
-        (Self::Tune, "Tune"),
-        (Self::Mods, "Mods"),
-        (Self::Console, "Lua"),
-        (Self::Finds, "Finds"),
-        (Self::Plots, "Plots"),
-        (Self::Universe, "Universe"),
-        (Self::Help, "Help"),
+    const ALL: [(Self, &'static str, &'static str); 7] = [
+        (Self::Tune, "Tune", "Every setting, live (T)"),
+        (Self::Mods, "Mods", "Switch mods on and off"),
+        (Self::Console, "Lua", "Run a line of Lua (C)"),
+        (Self::Finds, "Finds", "The summary, and all that has been found"),
+        (Self::Plots, "Plots", "The life so far"),
+        (Self::Universe, "Universe", "New universes, saves, pictures and other futures"),
+        (Self::Help, "Help", "What you see, and the keys (H)"),
     ];
 }
 

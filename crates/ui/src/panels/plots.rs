@@ -59,7 +59,7 @@ pub(super) fn show(ui: &mut Ui, player: &Player) {
             .allow_zoom(false)
             .allow_scroll(false)
             .allow_boxed_zoom(false);
-        plot.y_axis_min_width(26.0).show(ui, |plot| {
+        plot.y_axis_min_width(26.0).grid_spacing(4.0..=150.0).grid_color(theme::TRACK).show(ui, |plot| {
             for (samples, style) in futures.iter().zip([LineStyle::Solid, LineStyle::dashed_dense()]) {
                 for (name, color, value) in curves {
                     let points: Vec<_> =

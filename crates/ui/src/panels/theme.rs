@@ -19,6 +19,8 @@ pub(super) fn apply(context: &Context) {
     // egui's own fonts, whose monospace really is one.
     context.set_fonts(egui::FontDefinitions::default());
     context.set_theme(egui::Theme::Dark);
+    // Where frames are slow, a short click looks long.
+    context.options_mut(|options| options.input_options.max_click_duration = 5.0);
     context.all_styles_mut(|style| {
         for (text_style, size) in [
             (TextStyle::Body, 13.5),
