@@ -2,11 +2,13 @@
 //!
 //! A frame is composing, lowering, uploading and drawing, up to the adapter's last pixel.
 
+mod support;
+
 use nullwell::core::{Configure, Result, Rules, Snapshot};
 use nullwell::model::Life;
 use nullwell::scene::{Renderer, Scene, Shot, Viewport};
 use nullwell_render_kiss3d::Kiss3d;
-use std::time::Instant;
+use support::median;
 
 const VIEWPORT: Viewport = Viewport::new(1280, 720);
 const FRAMES: usize = 41;
@@ -57,12 +59,7 @@ fn live_until(parcels: u32, point: f64) -> Result<Snapshot> {
 }
 
 fn milliseconds<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {
-    let start = Instant::now();
-    std::hint::black_box(work()?);
-    Ok(1000.0 * start.elapsed().as_secs_f64())
-}
-
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
+    let mut outcome = None;
+    let time = support::milliseconds(|| outcome = Some(work()));
+    outcome.transpose().map(|_| time)
 }

@@ -51,12 +51,18 @@ class Bench:
         return path
 
     def fastest(self, names: list[str], *job: object) -> Result:
-        runs = (output(sys.executable, self.peers, *job, "--only", only, "--threads", n) for only in names for n in THREADS)
+        runs = (
+            output(sys.executable, self.peers, *job, "--only", only, "--threads", n) for only in names for n in THREADS
+        )
         results: list[Result] = [json.loads(line) for run in runs for line in run.splitlines()]
         return min(results, key=lambda result: result["median_ms"])
 
     def probe(self, *job: object) -> float:
-        return float(min(json.loads(output(self.nullwell, "probe", *job, "--time", "--threads", n))["median_ms"] for n in THREADS))
+        return float(
+            min(
+                json.loads(output(self.nullwell, "probe", *job, "--time", "--threads", n))["median_ms"] for n in THREADS
+            )
+        )
 
     def table(self, *job: object) -> list[list[str]]:
         return list(csv.reader(output(self.nullwell, "probe", *job).splitlines()))[1:]
@@ -65,7 +71,11 @@ class Bench:
         for kind in ("web", "noise", "blobs"):
             for rows in (256, 1024, 4096):
                 grid = self.make(kind, rows)
-                report(f"strings, {kind}, {rows} rows", self.probe("strings", grid), self.fastest(["opencv", "cc3d"], "label", grid))
+                report(
+                    f"strings, {kind}, {rows} rows",
+                    self.probe("strings", grid),
+                    self.fastest(["opencv", "cc3d"], "label", grid),
+                )
 
     def pairs(self) -> None:
         for kind in ("uniform", "clustered"):
@@ -85,24 +95,56 @@ class Bench:
             output(sys.executable, self.peers, "exact", *field, exact)
             wanted = [[float(cell) for cell in line.split(",")] for line in exact.read_text().splitlines()[1:]]
             for accuracy, only in ((1, "pm h=eps/1"), (3, "finufft k*eps=9")):
-                job = ("forces", bodies, "--rows", rows, "--set", "gravity.g=1", "--set", f"gravity.accuracy={accuracy}")
+                job = (
+                    "forces",
+                    bodies,
+                    "--rows",
+                    rows,
+                    "--set",
+                    "gravity.g=1",
+                    "--set",
+                    f"gravity.accuracy={accuracy}",
+                )
                 pulls = self.table(*job)
                 errors = [math.dist(map(float, pulls[int(body)]), pull) / math.hypot(*pull) for body, *pull in wanted]
-                peer, ours = self.fastest([only], "gravity", *field), statistics.quantiles(errors, n=100, method="inclusive")
+                peer, ours = (
+                    self.fastest([only], "gravity", *field),
+                    statistics.quantiles(errors, n=100, method="inclusive"),
+                )
                 note = f"median {ours[49]:.2%} ({peer['err_median']:.2%}), 99th {ours[98]:.2%} ({peer['err_p99']:.2%})"
                 report(f"gravity, accuracy {accuracy}, {count:,}", self.probe(*job), peer, note)
 
     def life(self) -> None:
         for seed in (11, 12, 13):
             ours = min(seconds(self.nullwell, "run", "--seed", seed, "--threads", n) for n in THREADS)
-            report(f"a life, seed {seed}", 1e3 * ours, {"peer": "numpy", "median_ms": 1e3 * seconds(sys.executable, self.sketch, seed)})
+            report(
+                f"a life, seed {seed}",
+                1e3 * ours,
+                {"peer": "numpy", "median_ms": 1e3 * seconds(sys.executable, self.sketch, seed)},
+            )
 
     def step(self) -> None:
-        peer = self.fastest(["pm h=eps/1"], "gravity", self.make("clustered", 1_000_000, 1024), "--rows", 1024, "--sample", 10)
+        peer = self.fastest(
+            ["pm h=eps/1"], "gravity", self.make("clustered", 1_000_000, 1024), "--rows", 1024, "--sample", 10
+        )
         for age in (100, 2600):
             save = self.folder / "million.nullwell"
-            output(self.nullwell, "run", "million", "--seed", 11, "--until", "physical-nova", "--after", age, "--save", save)
-            short, long = (min(seconds(self.nullwell, "run", save, "--steps", steps) for _ in range(2)) for steps in (10, 310))
+            output(
+                self.nullwell,
+                "run",
+                "million",
+                "--seed",
+                11,
+                "--until",
+                "physical-nova",
+                "--after",
+                age,
+                "--save",
+                save,
+            )
+            short, long = (
+                min(seconds(self.nullwell, "run", save, "--steps", steps) for _ in range(2)) for steps in (10, 310)
+            )
             report(f"a step of a million parcels, {age:,} steps after the nova", 1e3 * (long - short) / 300, peer)
 
 

@@ -10,14 +10,16 @@ use std::f64::consts::{PI, TAU};
 pub(crate) struct Wave([(f64, f64); 2]);
 
 impl Wave {
-    pub fn new(index: usize, nodes: u32, cells: u32) -> Self {
+    pub fn new(index: usize, nodes: u32, cells: u32, width: usize) -> Self {
         let (index, nodes) = (index as f64, f64::from(nodes));
         let turns = if 2.0 * index > nodes { index - nodes } else { index };
         let sine = libm::sin(PI * turns / nodes);
-        let all_aliases = 1.0 - 2.0 / 3.0 * sine * sine;
+        let square = sine * sine;
+        let all_aliases =
+            if width == 2 { 1.0 - 2.0 / 3.0 * square } else { 1.0 - square + 2.0 / 15.0 * square * square };
         Self([turns, turns - nodes.copysign(turns)].map(|turns| {
             let sinc = if turns == 0.0 { 1.0 } else { sine / (PI * turns / nodes) };
-            let weight = sinc * sinc / all_aliases;
+            let weight = libm::pow(sinc, width as f64) / all_aliases;
             (TAU * turns / f64::from(cells), weight * weight)
         }))
     }

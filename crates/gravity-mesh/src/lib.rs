@@ -11,7 +11,7 @@ mod solver;
 
 use glam::Vec2;
 use nullwell_core::{Builder, World};
-use nullwell_grid::{Depositor, Mesh, PairSearch, Shape};
+use nullwell_grid::{Depositor, Mesh, PARALLEL_GRAIN, PairSearch, Shape};
 use nullwell_model::{Gravity, LightBodies, Pulls, Torus, Vector};
 use rayon::prelude::*;
 use solver::Solver;
@@ -19,7 +19,7 @@ use solver::Solver;
 nullwell_core::settings! {
     /// How closely the mesh follows the exact sum.
     pub struct MeshSettings in "gravity" {
-        /// Mesh nodes to a softening length. Twice as many are about five times as exact.
+        /// Mesh nodes to a softening length. From 2, bodies are spread more smoothly too.
         accuracy: f64 = 1.0 => range(0.25, 8.0);
         /// Pulls between wells, and those of giants, are corrected within this many softenings.
         near_field: f64 = 8.0 => range(0.0, 64.0).slider(0.0, 16.0);
@@ -61,53 +61,64 @@ impl Gravity for MeshGravity {
         builder.settings::<MeshSettings>().local(Buffers::default());
     }
 
-    fn accelerate(&self, world: &World, Pulls { torus, constants, light, heavy }: Pulls<'_>) {
-        let (settings, LightBodies { spots, masses, velocities }) = (world.settings::<MeshSettings>(), light);
-        let Buffers { solver, depositor, mass, pull, search } = &mut *world.local::<Buffers>();
-        let (shape, softening) = plan(torus, constants.softening, settings.accuracy, spots.len());
-        solver.take_if(|solver| solver.plan != (torus, shape, softening));
-        let solver = solver.get_or_insert_with(|| Solver::new(torus, shape, softening));
-        let near = near::NearField { torus, shape, softening, g: constants.g, range: settings.near_field };
-        let is_coarse = softening > constants.softening;
-        let softens_on_mesh = !is_coarse && !spots.is_empty();
-
-        depositor.fill(mass, shape, spots.len(), |mesh, share| {
-            mesh.deposit_all(spots[share.clone()].iter().copied().zip(masses[share].iter().copied()));
-        });
-        if softens_on_mesh {
-            near.soften_parcels_on_giants(mass, heavy);
+    fn accelerate(&self, world: &World, pulls: Pulls<'_>) {
+        // On a fine mesh it is the stencil's own error that is left, and a wider one has far less.
+        match world.settings::<MeshSettings>().accuracy >= 2.0 {
+            true => pull_through_mesh::<3>(world, pulls),
+            false => pull_through_mesh::<2>(world, pulls),
         }
-        mass.deposit_all(heavy.iter().map(|body| (torus.spot(body.at), body.mass as f32)));
-        solver.solve(mass, constants.g as f32, pull);
-
-        for body in heavy.iter_mut() {
-            body.velocity += widen(pull.sample(torus.spot(body.at)));
-        }
-        if is_coarse {
-            near.correct_all_pairs(
-                solver,
-                search,
-                heavy,
-                LightBodies { spots, masses, velocities },
-                constants.softening,
-            );
-        } else {
-            near.correct_pairs(solver, search, heavy, near::PARTNERS);
-        }
-        if softens_on_mesh {
-            near.soften_giants_on_parcels(heavy, pull);
-        }
-        let pull = &*pull;
-        velocities.par_chunks_mut(BLOCK).zip(spots.par_chunks(BLOCK)).for_each(|(velocities, spots)| {
-            let pull = pull.sampler();
-            for (velocity, spot) in velocities.iter_mut().zip(spots) {
-                *velocity = (Vec2::from(*velocity) + pull.at(*spot)).into();
-            }
-        });
     }
 }
 
-const BLOCK: usize = 4096;
+/// Bodies are spread over `WIDTH` nodes each way.
+fn pull_through_mesh<const WIDTH: usize>(world: &World, Pulls { torus, constants, light, heavy }: Pulls<'_>) {
+    let (settings, LightBodies { spots, masses, velocities }) = (world.settings::<MeshSettings>(), light);
+    let Buffers { solver, depositor, mass, pull, search } = &mut *world.local::<Buffers>();
+    let (shape, softening) = plan(torus, constants.softening, settings.accuracy, spots.len());
+    solver.take_if(|solver| solver.plan != (torus, shape, softening, WIDTH));
+    let solver = solver.get_or_insert_with(|| Solver::new(torus, shape, softening, WIDTH));
+    let is_coarse = softening > constants.softening;
+    // On a coarse mesh the error lies beyond the corrections, so they reach further for more accuracy.
+    let range = settings.near_field * if is_coarse { settings.accuracy.max(1.0) } else { 1.0 };
+    let near = near::NearField::<WIDTH> { torus, shape, softening, g: constants.g, range };
+    let softens_on_mesh = !is_coarse && !spots.is_empty();
+
+    depositor.fill(mass, shape, spots.len(), |mesh, share| {
+        mesh.spread::<WIDTH>(spots[share.clone()].iter().copied().zip(masses[share].iter().copied()));
+    });
+    if softens_on_mesh {
+        near.soften_parcels_on_giants(mass, heavy);
+    }
+    mass.spread::<WIDTH>(heavy.iter().map(|body| (torus.spot(body.at), body.mass as f32)));
+    solver.solve(mass, constants.g as f32, pull);
+
+    for body in heavy.iter_mut() {
+        body.velocity += widen(pull.sampler().at::<WIDTH>(torus.spot(body.at)));
+    }
+    if is_coarse {
+        near.correct_all_pairs(
+            solver,
+            search,
+            heavy,
+            LightBodies { spots, masses, velocities },
+            constants.softening,
+        );
+    } else {
+        near.correct_pairs(solver, search, heavy, near::PARTNERS);
+    }
+    if softens_on_mesh {
+        near.soften_giants_on_parcels(heavy, pull);
+    }
+    let pull = &*pull;
+    velocities.par_chunks_mut(PARALLEL_GRAIN).zip(spots.par_chunks(PARALLEL_GRAIN)).for_each(
+        |(velocities, spots)| {
+            let pull = pull.sampler();
+            for (velocity, spot) in velocities.iter_mut().zip(spots) {
+                *velocity = (Vec2::from(*velocity) + pull.at::<WIDTH>(*spot)).into();
+            }
+        },
+    );
+}
 
 fn widen(vector: Vec2) -> Vector {
     Vector::new(vector.x.into(), vector.y.into())

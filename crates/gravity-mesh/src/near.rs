@@ -10,7 +10,7 @@ pub(crate) const PARTNERS: usize = 32;
 /// A correction fades out over this last share of its range, so that no orbit feels a step.
 const FADE: f64 = 0.3;
 
-pub(crate) struct NearField {
+pub(crate) struct NearField<const WIDTH: usize> {
     pub torus: Torus,
     pub shape: Shape,
     /// The softening of the mesh.
@@ -20,7 +20,7 @@ pub(crate) struct NearField {
     pub range: f64,
 }
 
-impl NearField {
+impl<const WIDTH: usize> NearField<WIDTH> {
     fn range_of(&self, softening: f64) -> f64 {
         (self.range * softening.max(self.softening)).min(f64::from(self.torus.rows) / 2.0)
     }
@@ -117,9 +117,9 @@ impl NearField {
                 row.wrapping_sub(spot_of(node_row, self.shape.rows)),
                 col.wrapping_sub(spot_of(node_col, self.shape.cols)),
             ];
-            unit_pull.sample(spot) * weight
+            unit_pull.sampler().at::<WIDTH>(spot) * weight
         };
-        widen(Stencil::new(self.shape, self.torus.spot(source)).corners().map(from_node).into_iter().sum())
+        widen(Stencil::<WIDTH>::new(self.shape, self.torus.spot(source)).nodes().map(from_node).sum())
     }
 }
 

@@ -17,8 +17,8 @@ type Z = Complex<Lanes>;
 type Plans = [Arc<dyn Fft<Lanes>>; 2];
 
 pub(crate) struct Solver {
-    /// The field, the mesh and the softening that it was made for.
-    pub plan: (Torus, Shape, f64),
+    /// The field, mesh, softening and width of stencil that it was made for.
+    pub plan: (Torus, Shape, f64, usize),
     along_cols: Plans,
     along_rows: Plans,
     /// For each four column waves and each row wave, what a unit of mass gives to the two parts of the pull.
@@ -31,14 +31,16 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    pub fn new(torus: Torus, shape: Shape, softening: f64) -> Self {
+    pub fn new(torus: Torus, shape: Shape, softening: f64, width: usize) -> Self {
         let mut planner = FftPlannerScalar::new();
         let mut plans = |length: u32| {
             [planner.plan_fft_forward(length as usize), planner.plan_fft_inverse(length as usize)]
         };
         let (rows, waves) = (shape.rows as usize, shape.cols as usize / 2 + 4);
-        let row_axis: Vec<_> = (0..rows).map(|index| Wave::new(index, shape.rows, torus.rows)).collect();
-        let col_axis: Vec<_> = (0..waves).map(|index| Wave::new(index, shape.cols, torus.cols)).collect();
+        let row_axis: Vec<_> =
+            (0..rows).map(|index| Wave::new(index, shape.rows, torus.rows, width)).collect();
+        let col_axis: Vec<_> =
+            (0..waves).map(|index| Wave::new(index, shape.cols, torus.cols, width)).collect();
         let entry = |row: &Wave, four: &[Wave; 4]| {
             let pulls = four.each_ref().map(|col| influence(row, col, softening) / torus.cells() as f64);
             // A floor keeps the slow subnormal floats out of the transforms.
@@ -48,7 +50,7 @@ impl Solver {
         };
         let fours = col_axis.as_chunks::<4>().0.par_iter();
         Self {
-            plan: (torus, shape, softening),
+            plan: (torus, shape, softening, width),
             along_cols: plans(shape.cols),
             along_rows: plans(shape.rows),
             kernel: fours.flat_map_iter(|four| row_axis.iter().map(|row| entry(row, four))).collect(),
@@ -89,7 +91,7 @@ impl Solver {
     fn transform_rows(&mut self, mass: &Mesh<f32>) {
         let ((_, cols, waves), fft) = (self.sizes(), &self.along_cols[0]);
         let strips = self.by_rows.par_chunks_mut(2 * waves).zip(mass.nodes().par_chunks(8 * cols));
-        strips.with_min_len(grain(cols)).for_each_init(
+        strips.with_min_len(grain(8 * cols)).for_each_init(
             || Line::new(fft),
             |line, (spectra, strip)| {
                 let strip = strip.as_chunks::<4>().0;
@@ -114,7 +116,7 @@ impl Solver {
         let ((rows, _, waves), [forward, inverse], scale) =
             (self.sizes(), &self.along_rows, Lanes::splat(g / 2.0));
         let columns = self.by_waves.par_chunks_mut(2 * rows).zip(self.kernel.par_chunks(rows)).enumerate();
-        columns.with_min_len(grain(rows)).for_each_init(
+        columns.with_min_len(grain(8 * rows)).for_each_init(
             || Line::new(forward),
             |line, (four, (pulls, kernel))| {
                 for (out, spectrum) in
@@ -136,7 +138,7 @@ impl Solver {
     /// Back along each row, with the pull along rows as the real part and along columns as the imaginary.
     fn restore_rows(&self, pull: &mut Mesh<Vec2>) {
         let ((rows, cols, _), fft) = (self.sizes(), &self.along_cols[1]);
-        pull.nodes_mut().par_chunks_mut(4 * cols).enumerate().with_min_len(grain(cols)).for_each_init(
+        pull.nodes_mut().par_chunks_mut(4 * cols).enumerate().with_min_len(grain(4 * cols)).for_each_init(
             || Line::new(fft),
             |line, (four_rows, strip)| {
                 for (four, pulls) in self.by_waves.chunks(2 * rows).enumerate() {
@@ -162,9 +164,9 @@ impl Solver {
     }
 }
 
-/// How many lines of this length are worth a task of their own.
-fn grain(length: usize) -> usize {
-    (1024 / length).max(1)
+/// How many tasks of so many nodes are worth a thread.
+fn grain(nodes: usize) -> usize {
+    (nullwell_grid::PARALLEL_GRAIN / nodes).max(1)
 }
 
 /// One thread's buffers for a transform.

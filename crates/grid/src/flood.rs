@@ -21,9 +21,24 @@ impl Visit {
     }
 }
 
-/// Bit `3·row + col` of a 3 × 3 window stands for a neighbour. Sides come before corners, which
-/// keeps shortest paths straight.
-const SIDES_THEN_CORNERS: [u32; 2] = [0b010_101_010, 0b101_000_101];
+/// The steps to a cell's neighbours. Sides come before corners, which keeps shortest paths straight.
+const STEPS: [[i32; 2]; 8] = [[-1, 0], [0, -1], [0, 1], [1, 0], [-1, -1], [-1, 1], [1, -1], [1, 1]];
+
+/// The bit of a 3 × 3 window that a step leads to.
+const fn bit_of([down, right]: [i32; 2]) -> i32 {
+    3 * (down + 1) + right + 1
+}
+
+/// Each window, as a bit for each of the [`STEPS`].
+static IN_ORDER: [u8; 512] = {
+    let (mut table, mut entry) = ([0; 512], 0);
+    while entry < 512 * 8 {
+        let (window, step) = (entry / 8, entry % 8);
+        table[window] |= (window >> bit_of(STEPS[step]) & 1) as u8 * (1 << step);
+        entry += 1;
+    }
+    table
+};
 
 impl BitGrid {
     /// Clears all that is joined to `start`, and lists it in `visits`, nearest first.
@@ -31,28 +46,28 @@ impl BitGrid {
         visits.clear();
         self.set(start, false);
         visits.push(Visit { cell: start, unwrapped: start.map(|x| x as i32), from: 0 });
-        let mut from = 0;
-        while let Some(&Visit { cell, unwrapped, .. }) = visits.get(from) {
-            let window = self.take_window(cell, wrap);
-            for mut bits in SIDES_THEN_CORNERS.map(|which| window & which) {
-                while bits != 0 {
-                    let [down, right] = step_of(bits.trailing_zeros());
-                    bits &= bits - 1;
-                    visits.push(Visit {
-                        cell: self
-                            .torus()
-                            .cell(i64::from(cell[0] as i32 + down), i64::from(cell[1] as i32 + right)),
-                        unwrapped: [unwrapped[0] + down, unwrapped[1] + right],
-                        from: from as u32,
-                    });
+        let (torus, mut from) = (self.torus(), 0);
+        while let Some(&Visit { cell: [row, col], unwrapped, .. }) = visits.get(from) {
+            let mut bits = u32::from(IN_ORDER[self.take_window([row, col], wrap) as usize % IN_ORDER.len()]);
+            while bits != 0 {
+                let [down, right] = STEPS[bits.trailing_zeros() as usize % STEPS.len()];
+                bits &= bits - 1;
+                let mut cell = [row.wrapping_add_signed(down), col.wrapping_add_signed(right)];
+                if cell[0] >= torus.rows || cell[1] >= torus.cols {
+                    cell = torus.cell((cell[0] as i32).into(), (cell[1] as i32).into());
                 }
+                visits.push(Visit {
+                    cell,
+                    unwrapped: [unwrapped[0] + down, unwrapped[1] + right],
+                    from: from as u32,
+                });
             }
             from += 1;
         }
     }
 
     /// Clears the cells round `cell`, and gives those that were set.
-    #[inline]
+    #[inline(always)]
     fn take_window(&mut self, [row, col]: [u32; 2], wrap: bool) -> u32 {
         let torus = self.torus();
         let mut window = 0;
@@ -65,19 +80,13 @@ impl BitGrid {
             }
             return window as u32;
         }
-        for bit in 0..9 {
-            let [down, right] = step_of(bit);
+        for [down, right] in STEPS {
             let [row, col] = [row as i32 + down, col as i32 + right];
             let cell = torus.cell(row.into(), col.into());
             if wrap || cell == [row as u32, col as u32] {
-                window |= u64::from(self.set(cell, false)) << bit;
+                window |= u64::from(self.set(cell, false)) << bit_of([down, right]);
             }
         }
         window as u32
     }
-}
-
-#[inline]
-fn step_of(bit: u32) -> [i32; 2] {
-    [(bit / 3) as i32 - 1, (bit % 3) as i32 - 1]
 }

@@ -1,9 +1,8 @@
-//! Cloud-in-cell meshes. Node `(r, c)` stands at `r / rows` and `c / cols` of a turn.
+//! Periodic meshes. Node `(r, c)` stands at `r / rows` and `c / cols` of a turn.
 
-use crate::{Spot, Torus, Vector};
+use crate::{PARALLEL_GRAIN, Spot, Stencil, Torus, Vector};
 use rayon::prelude::*;
 use std::ops::{Add, Mul, Range};
-use wide::f32x4;
 
 /// What a mesh can hold: a number, or a short vector of them.
 pub trait Node: Copy + Default + Send + Sync + Add<Output = Self> + Mul<f32, Output = Self> {}
@@ -11,56 +10,6 @@ impl<T: Copy + Default + Send + Sync + Add<Output = T> + Mul<f32, Output = T>> N
 
 /// A mesh's rows and columns of nodes: itself a torus, whose cells are the nodes.
 pub type Shape = Torus;
-
-/// The four nodes round a place, and their weights, which add up to 1.
-#[derive(Clone, Copy, Debug)]
-pub struct Stencil {
-    shape: Shape,
-    /// The upper left node.
-    first: [u32; 2],
-    /// Row by row.
-    weights: [f32; 4],
-}
-
-impl Stencil {
-    /// The stencil of a spot on a mesh of this shape.
-    #[inline(always)]
-    pub fn new(shape: Shape, [row, col]: Spot) -> Self {
-        let (row, col) = (u64::from(row) * u64::from(shape.rows), u64::from(col) * u64::from(shape.cols));
-        // The top 23 bits of a fraction, as the mantissa of a float in [1, 2).
-        let past = |scaled: u64| f32::from_bits(scaled as u32 >> 9 | 1f32.to_bits());
-        let (down, right) = (f32x4::splat(past(row)), f32x4::splat(past(col)));
-        let down =
-            down * f32x4::from_array([-1.0, -1.0, 1.0, 1.0]) + f32x4::from_array([2.0, 2.0, -1.0, -1.0]);
-        let right =
-            right * f32x4::from_array([-1.0, 1.0, -1.0, 1.0]) + f32x4::from_array([2.0, -1.0, 2.0, -1.0]);
-        Self { shape, first: [(row >> 32) as u32, (col >> 32) as u32], weights: (down * right).to_array() }
-    }
-
-    /// Each node with its weight.
-    pub fn corners(&self) -> [([u32; 2], f32); 4] {
-        let [row, col] = self.first.map(i64::from);
-        [0, 1, 2, 3].map(|corner| {
-            (self.shape.cell(row + corner / 2, col + corner % 2), self.weights[corner as usize])
-        })
-    }
-
-    /// Where the nodes stand in the mesh's list: two rows' starts, and two columns.
-    #[inline(always)]
-    fn places(&self) -> ([usize; 2], [usize; 2]) {
-        let (rows, cols, row, col) = (
-            self.shape.rows as usize,
-            self.shape.cols as usize,
-            self.first[0] as usize,
-            self.first[1] as usize,
-        );
-        let upper = row * cols;
-        (
-            [upper, if row + 1 == rows { 0 } else { upper + cols }],
-            [col, if col + 1 == cols { 0 } else { col + 1 }],
-        )
-    }
-}
 
 /// Values at the nodes of a periodic mesh, row by row.
 #[derive(Clone, Debug, Default)]
@@ -121,25 +70,25 @@ impl<T: Node> Mesh<T> {
         self.deposit_all([(spot, value)].into_iter());
     }
 
-    /// Deposits each value at its spot.
+    /// Shares each value among the four nodes round its spot.
     #[inline(always)]
     pub fn deposit_all(&mut self, values: impl Iterator<Item = (Spot, T)>) {
+        self.spread::<2>(values);
+    }
+
+    /// Shares each value among the nodes of a [`Stencil`] of this width.
+    #[inline(always)]
+    pub fn spread<const WIDTH: usize>(&mut self, values: impl Iterator<Item = (Spot, T)>) {
         let (shape, nodes) = (self.shape, &mut self.nodes[..]);
         for (spot, value) in values {
-            let stencil = Stencil::new(shape, spot);
-            let (([upper, lower], [left, right]), [a, b, c, d]) = (stencil.places(), stencil.weights);
-            let mut add = |place: usize, weight: f32| nodes[place] = nodes[place] + value * weight;
-            add(upper + left, a);
-            add(upper + right, b);
-            add(lower + left, c);
-            add(lower + right, d);
+            Stencil::<WIDTH>::new(shape, spot).add(nodes, value);
         }
     }
 
     /// The value at a spot, by the same weights as [`deposit`](Self::deposit).
     #[inline(always)]
     pub fn sample(&self, spot: Spot) -> T {
-        self.sampler().at(spot)
+        self.sampler().at::<2>(spot)
     }
 
     /// A copy of what sampling needs, which a tight loop can keep in registers.
@@ -180,13 +129,10 @@ pub struct Sampler<'a, T> {
 }
 
 impl<T: Node> Sampler<'_, T> {
-    /// The value at a spot.
+    /// The value at a spot, by a [`Stencil`] of this width.
     #[inline(always)]
-    pub fn at(self, spot: Spot) -> T {
-        let (stencil, nodes) = (Stencil::new(self.shape, spot), self.nodes);
-        let (([upper, lower], [left, right]), [a, b, c, d]) = (stencil.places(), stencil.weights);
-        (nodes[upper + left] * a + nodes[upper + right] * b)
-            + (nodes[lower + left] * c + nodes[lower + right] * d)
+    pub fn at<const WIDTH: usize>(self, spot: Spot) -> T {
+        Stencil::<WIDTH>::new(self.shape, spot).read(self.nodes)
     }
 }
 
@@ -239,7 +185,7 @@ impl<T: Node> Depositor<T> {
         // A share has a mesh of its own, to clear and to add up, so it must have enough to do. The
         // shares depend on the job alone, never on the threads.
         let bytes = shape.cells() as usize * size_of::<T>();
-        let shares = (8 * count / bytes).clamp(1, 8).next_power_of_two();
+        let shares = (8 * count / bytes).min(count / PARALLEL_GRAIN).clamp(1, 8).next_power_of_two();
         self.spares.resize_with(shares - 1, Mesh::default);
         let meshes: Vec<_> = [&mut *mesh].into_iter().chain(&mut self.spares).collect();
         meshes.into_par_iter().enumerate().for_each(|(share, mesh)| {

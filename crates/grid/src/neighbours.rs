@@ -81,9 +81,9 @@ impl PairSearch {
         };
         (0..count).into_par_iter().with_min_len(BLOCK).map(entry).collect_into_vec(&mut self.unsorted);
 
-        // About one body a bin, but no bin much narrower than the smallest disc.
+        // About two bins a body, but no bin much narrower than the smallest disc.
         let smallest = self.unsorted.iter().fold(f32::MAX, |least, entry| least.min(entry.radius));
-        let rows = ((count / 2).isqrt() as u32).min((torus.rows as f32 / (2.0 * smallest)) as u32).max(1);
+        let rows = (count.isqrt() as u32).min((torus.rows as f32 / (2.0 * smallest)) as u32).max(1);
         (self.torus, self.bins) = (torus, Shape::with_rows(rows));
 
         self.starts.clear();

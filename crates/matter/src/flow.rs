@@ -8,7 +8,7 @@ use nullwell_model::{Amount, GasField, Life, Parcel, Parcels, Vector};
 use rayon::prelude::*;
 
 /// Parcels go to threads in blocks of this many, whatever the threads, so sums keep their order.
-pub(crate) const BLOCK: usize = 4096;
+pub(crate) const BLOCK: usize = nullwell_grid::PARALLEL_GRAIN;
 /// A parcel gnawed to this share of its first mass is swallowed whole.
 const CRUMB: f64 = 1e-3;
 
@@ -66,7 +66,7 @@ pub(crate) fn relax_and_serve(world: &World) {
     let eaten = columns.into_par_iter().map(|(spots, velocities, masses)| {
         let (mesh, mut eaten) = (mesh.sampler(), Amount::default());
         for ((&spot, velocity), mass) in spots.iter().zip(velocities).zip(masses) {
-            let (local, own) = (mesh.at(spot), Vec2::from(*velocity));
+            let (local, own) = (mesh.at::<2>(spot), Vec2::from(*velocity));
             *velocity = (own + (local.xy() - own) * drag).into();
             if local.w > 0.0 {
                 let left = Some(*mass - *mass * local.w).filter(|left| *left > crumb).unwrap_or(0.0);
@@ -89,13 +89,13 @@ pub(crate) fn relax_and_serve(world: &World) {
 /// Works out each meal from the nodes round it, and marks what share of each node is eaten.
 fn lay_table(GasField { torus, mesh, meals, .. }: &mut GasField, most_eaten: f32) {
     let shape = mesh.shape();
-    let corners = |at| Stencil::new(shape, torus.spot(at)).corners();
+    let corners = |at| Stencil::<2>::new(shape, torus.spot(at)).nodes();
     for meal in meals.iter() {
         mesh.deposit(torus.spot(meal.at), Vec4::W * meal.wanted as f32);
     }
     let mut shares = Vec::with_capacity(4 * meals.len());
     for meal in meals {
-        for (at, weight) in corners(meal.at).into_iter().filter(|(at, _)| mesh[*at].w > 0.0) {
+        for (at, weight) in corners(meal.at).filter(|(at, _)| mesh[*at].w > 0.0) {
             let [flow_row, flow_col, mass, asked] = mesh[at].to_array();
             let given = asked.min(most_eaten * mass);
             let portion = meal.wanted * f64::from(weight) * f64::from(given / asked);

@@ -32,7 +32,7 @@ pub(crate) fn count(world: &World, settings: &MatterSettings) {
     for (_, id) in claims {
         let well = wells.get_mut(id).expect("it was just listed");
         well.heart =
-            !Stencil::new(shape, torus.spot(well.at)).corners().iter().all(|(node, _)| claimed.get(*node));
+            !Stencil::<2>::new(shape, torus.spot(well.at)).nodes().all(|(node, _)| claimed.get(node));
         if well.heart {
             torus.nodes_within(shape, well.at, radius, |node, _| _ = claimed.set(node, true));
         }

@@ -7,6 +7,7 @@ use nullwell_grid::{BitGrid, Extent, PieceSearch, Run, Vector};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::SQRT_2;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 nullwell_core::message! {
@@ -68,9 +69,22 @@ pub struct Finder {
     pieces: PieceSearch,
     /// One for each thread.
     meters: Vec<Meter>,
+    /// The last search of [`find_again`](Self::find_again): its grid, settings and outcome.
+    last: Option<(BitGrid, Arc<StringSettings>, Vec<Filament>)>,
 }
 
 impl Finder {
+    /// As [`find`](Self::find), with no work if nothing has changed, as is usual late in a life.
+    pub(crate) fn find_again(&mut self, world: &World, lit: &BitGrid) -> Vec<Filament> {
+        if world.rule::<IsString>().is_overridden() {
+            return self.find(world, lit);
+        }
+        let settings = world.settings::<StringSettings>();
+        let last = self.last.take().filter(|(grid, then, _)| Arc::ptr_eq(then, &settings) && grid == lit);
+        let last = last.unwrap_or_else(|| (lit.clone(), settings, self.find(world, lit)));
+        self.last.insert(last).2.clone()
+    }
+
     /// The filaments of a grid, by the settings and rule in force, in the order of their first cells.
     pub fn find(&mut self, world: &World, lit: &BitGrid) -> Vec<Filament> {
         let (settings, rule, torus) =
@@ -85,6 +99,7 @@ impl Finder {
             .find(lit, settings.wrap, least.ceil() as u32, |extent| asks_mod || may_be_thin(extent));
         let is_string = |info: &FilamentInfo| info.length >= least && info.width <= settings.max_width;
 
+        let threads = 1 + pieces.iter().map(Vec::len).sum::<usize>() / RUNS_A_THREAD;
         self.meters.resize_with(rayon::current_num_threads().min(MOST_METERS), Meter::default);
         let next = AtomicUsize::new(0);
         let measure = |meter: &mut Meter| {
@@ -98,7 +113,7 @@ impl Finder {
                 })
                 .collect::<Vec<_>>()
         };
-        let mut found: Vec<_> = self.meters.par_iter_mut().flat_map_iter(measure).collect();
+        let mut found: Vec<_> = self.meters.par_iter_mut().take(threads).flat_map_iter(measure).collect();
         found.sort_unstable_by_key(|(place, _)| *place);
         found
             .into_iter()
@@ -110,6 +125,8 @@ impl Finder {
 
 /// Each holds a grid of the field's size.
 const MOST_METERS: usize = 8;
+/// With less to measure, a second thread costs more than it saves.
+const RUNS_A_THREAD: usize = 5000;
 
 fn cells_of(runs: &[Run]) -> Vec<[u32; 2]> {
     let mut cells = Vec::with_capacity(runs.iter().map(|run| (run.end - run.start) as usize).sum());

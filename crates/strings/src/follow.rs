@@ -85,7 +85,7 @@ pub(crate) fn step(world: &World, finder: &mut Finder) {
     {
         return;
     }
-    let filaments = finder.find(world, &world.read::<Lit>().0).into_iter();
+    let filaments = finder.find_again(world, &world.read::<Lit>().0).into_iter();
     let graded = filaments
         .map(|filament| (grade(world, &filament.info), filament))
         .map(|(grade, filament)| (filament, grade))

@@ -23,8 +23,6 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-/// The memory that each timeline on screen may spend on keyframes.
-const REWIND_BUDGET: usize = 256 << 20;
 /// How much quicker the wait between the finished web and the Data Nova goes.
 const HURRY: f64 = 5.0;
 /// The longest that the session goes without looking at its mods' files.
@@ -224,7 +222,7 @@ impl<'a> Session<'a> {
 
     /// Takes up the timeline that has just come on screen.
     fn arrive(&mut self) {
-        self.timeline.set_budget(REWIND_BUDGET);
+        self.timeline.set_budget(Timeline::BUDGET);
         let snapshot = self.timeline.snapshot();
         let is_blank = snapshot.has::<Fronts>() && snapshot.read::<Fronts>().sources == 0;
         let epoch = snapshot.read::<Life>().epoch;

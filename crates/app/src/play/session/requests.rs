@@ -1,7 +1,7 @@
 //! What the session does for the player.
 
 use super::successor::successor;
-use super::{Autosave, REWIND_BUDGET, Session, wrote};
+use super::{Autosave, Session, wrote};
 use crate::{bundled, output, saves, start};
 use anyhow::{Context, Result, ensure};
 use nullwell_chronicle::{Dive, Inherit};
@@ -94,7 +94,7 @@ impl Session<'_> {
             saved.branch.cut(saved.state.step, saved.commands);
         }
         let mut other = saves::revive(self.app, saved)?;
-        other.set_budget(REWIND_BUDGET);
+        other.set_budget(Timeline::BUDGET);
         if let Future::Kept(kept) = future {
             other.switch_to(kept)?;
         }

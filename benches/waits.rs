@@ -1,0 +1,70 @@
+//! What a user waits for, at mid-life, in a default universe and in one of a million parcels:
+//! `cargo bench --bench waits`. Frames are in `frame.rs`, and rule calls in `mods.rs`.
+
+mod support;
+
+use anyhow::Result;
+use nullwell::core::{Random, Rules};
+use nullwell::field::Paint;
+use nullwell::model::{Life, Vector};
+use nullwell::scene::{Scene, Shot, Vec2, Viewport};
+use nullwell::script::{LoadMod, ModSource};
+use nullwell::timeline::{self, Timeline};
+use nullwell_render_soft::{Gif, render, write_png};
+use support::{median, milliseconds, tune};
+
+fn waits(level: u32, settings: &[(&str, nullwell::core::Value)]) -> Result<Vec<(&'static str, f64)>> {
+    let blank = || anyhow::Ok(Timeline::new(nullwell::app().simulation(22, level)?, &[]));
+    let mut life = blank()?;
+    life.set_budget(Timeline::BUDGET);
+    life.edit(|simulation| tune(simulation, settings))?;
+    while life.snapshot().read::<Life>().point(life.snapshot().step()) < 0.5 {
+        life.step();
+    }
+    let (snapshot, rules) = (life.snapshot().clone(), Rules::default());
+    let compose = |width, height| Scene::compose(&Shot::new(&snapshot, &rules, Viewport::new(width, height)));
+    let (scene, file) = (compose(1280, 720), timeline::write(&[life.save()])?);
+    let typical = |work: &mut dyn FnMut() -> Result<()>| {
+        median((0..7).map(|_| milliseconds(|| work().expect("the job works"))).collect())
+    };
+
+    let (mut random, mut gif) = (Random::keyed("seeks", &[]), Gif::new(Vec::new(), 640, 360)?);
+    let seeks = (0..12).map(|_| {
+        milliseconds(|| life.seek(random.index(snapshot.step() as usize) as u64).expect("it replays"))
+    });
+    let mut waits = vec![("Rewind, the slowest of 12", seeks.fold(0.0, f64::max))];
+    life.seek(snapshot.step())?;
+    let stroke = Paint { points: vec![Vector::new(9.0, 9.0), Vector::new(90.0, 120.0)], radius: 3.0 };
+    let reload = LoadMod { source: ModSource::single("wind", include_str!("../scripts/wind.lua")) };
+    waits.extend([
+        (
+            "Setting a universe up",
+            typical(&mut || blank().map(|mut life| life.edit(nullwell::core::Simulation::begin))),
+        ),
+        ("Building a scene", typical(&mut || Ok(drop(compose(1280, 720))))),
+        ("A pick", milliseconds(|| scene.pick(Vec2::new(600.0, 500.0)))),
+        ("Save", typical(&mut || Ok(timeline::write(&[life.save()]).map(drop)?))),
+        ("Load", typical(&mut || Ok(blank()?.load(timeline::read(&file)?.remove(0))?))),
+        (
+            "A brush stroke",
+            typical(&mut || Ok(life.edit(|simulation| simulation.apply(stroke.clone())).map(drop)?)),
+        ),
+        (
+            "A reload",
+            typical(&mut || Ok(life.edit(|simulation| simulation.apply(reload.clone())).map(drop)?)),
+        ),
+        ("A PNG, 1280 × 720", typical(&mut || Ok(write_png(&render(&compose(1280, 720)), Vec::new())?))),
+        ("A GIF's frame, 640 × 360", typical(&mut || Ok(gif.add(&render(&compose(640, 360)), 0.1)?))),
+    ]);
+    Ok(waits)
+}
+
+fn main() -> Result<()> {
+    let (small, large) =
+        (waits(6, &[])?, waits(8, &[("matter.parcels", 1_000_000.into()), ("gravity.softening", 2.into())])?);
+    println!("| Wait | Default, ms | A million parcels, ms |\n|---|---|---|");
+    for ((name, small), (_, large)) in small.into_iter().zip(large) {
+        println!("| {name} | {small:.2} | {large:.2} |");
+    }
+    Ok(())
+}
