@@ -68,7 +68,9 @@ fn a_mistake_is_named_with_its_place() {
     desk.write("commas.csv", "row,col,mass\n1,5,2,5,3\n")
         .write("thousands.csv", "row,col,mass\n1.5,2,\"1,500\"\n")
         .write("text.png", "text");
+    desk.write("error.csv", "row,col,mass\n# a note\n#DIV/0!,2,3\n");
     let cases = [
+        (1, "run --wells error.csv", "error.csv:3: `row`: \"#DIV/0!\" is not a number"),
         (1, "run typo.ron", "typo.ron:3"),
         (1, "run range.ron", "range.ron:3: gravity.g must be a number from 0 to 1000"),
         (1, "run binry", "did you mean `binary`"),

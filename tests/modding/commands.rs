@@ -56,3 +56,26 @@ fn pairs_order_is_the_same_in_every_process() {
         [1, 2].map(|threads| desk.outcome(&format!("--steps 200 --mod a.lua --threads {threads}")));
     assert_eq!(one, two);
 }
+
+#[test]
+fn check_names_the_field_at_fault_and_lists_what_a_mod_did() {
+    let desk = Desk::new();
+    let overlay = |marks: &str| format!("function rules.look.overlay(): any return {{ {marks} }} end");
+    for (text, code, told) in [
+        (
+            overlay(r#"{ row = 1, col = 1 }, { shape = "readout", text = 2.5 }"#),
+            1,
+            "entry 2: `text`: found the number `2.5`, expected a string",
+        ),
+        (overlay(r#"{ shape = "line", row = 3, col = 4 }"#), 1, "a line needs `to_row`"),
+        (overlay(r#"{ shape = "readout", text = "Score 3" }"#), 0, "readout: Score 3"),
+        (
+            r#"on("data_nova", function() emit("m.won", {}) world.add_find({ title = "Won" }) end)"#.into(),
+            0,
+            "event: m.won (×1)\nfind: Won (×1)",
+        ),
+    ] {
+        let error = desk.write("m.lua", &text).run(code, "check m.lua --set field.lifetime=1").1;
+        assert!(error.contains(told), "{error}");
+    }
+}

@@ -4,9 +4,11 @@ use crate::run::{self, Length};
 use crate::start::{Modding, Start, Tuning};
 use crate::{App, output};
 use anyhow::{Context, Result, bail, ensure};
+use nullwell_chronicle::FindAdded;
 use nullwell_core::{Level, Snapshot};
-use nullwell_scene::{Scene, Shot, Viewport};
+use nullwell_scene::{Readout, Scene, Shot, Viewport};
 use nullwell_script::{Looks, type_definitions};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -85,22 +87,37 @@ impl Check {
         let level = *self.tuning.level.get_or_insert(Self::LEVEL);
         let start = Start { seed: Some(self.seed), tuning: self.tuning, ..Start::default() };
         let (mut launched, mut looks) = (start.launch(app, Modding::Strict)?, Looks::default());
-        run::live(&mut launched, Length::default(), &run::progress_bar(), |snapshot, _| {
-            if snapshot.step().is_multiple_of(Self::DRAW_EVERY) { draw(&mut looks, snapshot) } else { Ok(()) }
+        let (mut sent, mut readouts) = (BTreeMap::<String, u64>::new(), Vec::new());
+        run::live(&mut launched, Length::default(), &run::progress_bar(), |snapshot, events| {
+            for (_, event) in events {
+                match event.get::<FindAdded>() {
+                    Some(find) => *sent.entry(format!("find: {}", find.title)).or_default() += 1,
+                    None if event.name().contains('.') => {
+                        *sent.entry(format!("event: {}", event.name())).or_default() += 1
+                    }
+                    None => {}
+                }
+            }
+            if snapshot.step().is_multiple_of(Self::DRAW_EVERY) {
+                readouts = draw(&mut looks, snapshot)?;
+            }
+            Ok(())
         })?;
+        sent.iter().for_each(|(what, times)| output::say(format_args!("{what} (×{times})")));
+        readouts.iter().for_each(|readout| output::say(format_args!("readout: {}", readout.text)));
         let steps = launched.timeline.snapshot().step();
         print(&format!("{} is sound: it ran for {steps} steps at level {level}.", self.tried.display()))
     }
 }
 
-fn draw(looks: &mut Looks, snapshot: &Snapshot) -> Result<()> {
+/// Tries the look rules on a frame, if there are any, and gives its readouts.
+fn draw(looks: &mut Looks, snapshot: &Snapshot) -> Result<Vec<Readout>> {
     let rules = looks.rules(snapshot);
-    if !rules.0.is_empty() {
-        Scene::compose(&Shot::new(snapshot, rules, Viewport::new(640, 360)));
-    }
+    let scene =
+        (!rules.0.is_empty()).then(|| Scene::compose(&Shot::new(snapshot, rules, Viewport::new(640, 360))));
     looks.take_printed().into_iter().for_each(|printed| output::say(printed.text));
     match looks.take_failures().first() {
         Some(failed) => bail!("{}", failed.message),
-        None => Ok(()),
+        None => Ok(scene.map(|scene| scene.readouts).unwrap_or_default()),
     }
 }

@@ -71,8 +71,10 @@ impl Scenario {
                 bundled::scenarios().map(|(name, _)| name)
             ));
         }
-        let mut scenario =
-            Self::parse(start.display().to_string(), input::read_text(start, input::MOST_SCENARIO_BYTES)?)?;
+        let mut scenario = Self::parse(
+            start.display().to_string(),
+            input::read_text(start, input::MOST_SCENARIO_BYTES)?.replace("\r\n", "\n").replace('\r', "\n"),
+        )?;
         let folder = start.parent().unwrap_or(Path::new(""));
         scenario.paint = scenario.paint.map(|path| folder.join(path));
         for path in

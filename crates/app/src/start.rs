@@ -9,7 +9,7 @@ use nullwell_core::settings::{Assignment, Change};
 use nullwell_core::{Configure, Layer, Level, Simulation, Value};
 use nullwell_field::PaintCells;
 use nullwell_model::{Torus, UsePhysics};
-use nullwell_script::{ModFiles, Reading, Watcher};
+use nullwell_script::{ModFiles, Mods, Reading, Watcher};
 use nullwell_timeline::Timeline;
 use std::path::{Path, PathBuf};
 
@@ -181,6 +181,15 @@ impl Start {
             timeline.edit(|simulation| scenario.configure(simulation))?;
             (scenario, (timeline, Vec::new()))
         };
+        if modding == Modding::Live && self.tuning.mods.is_empty() {
+            for source in timeline.snapshot().read::<Mods>().iter().filter_map(|entry| entry.source.as_ref())
+            {
+                output::say(format_args!(
+                    "{0} runs from its copy in the save; to go on editing it, add --mod {0}",
+                    source.path()
+                ));
+            }
+        }
         let watcher = timeline.edit(|simulation| {
             let watcher = self.tuning.apply(simulation, &scenario.mods, modding)?;
             simulation.begin();

@@ -34,7 +34,7 @@ impl State for Finds {
 }
 
 pub(crate) fn register(builder: &mut Builder) {
-    builder.state::<Finds>().command::<AddFind>().query::<AskFinds>();
+    builder.state::<Finds>().command::<AddFind>().event::<FindAdded>().query::<AskFinds>();
     builder.on(|world, born: &WellBorn| {
         if born.kind == WellKind::Well && !born.placed && tally(world, |finds| &mut finds.births) == 1 {
             add(world, "●", "First well", "Gas has gathered at a site, and a well is born".into(), true);
@@ -118,6 +118,18 @@ nullwell_core::message! {
     }
 }
 
+nullwell_core::event! {
+    /// A mod has added a find.
+    pub struct FindAdded as "find_added" {
+        /// Its title.
+        pub title: String,
+        /// Its sentence.
+        pub text: String,
+        /// Whether it pops up as a notice.
+        pub pops: bool,
+    }
+}
+
 impl Command for AddFind {
     const NAME: &'static str = "add_find";
     const HELP: &'static str = "Adds a find. With `pops` it is a notice too.";
@@ -127,6 +139,7 @@ impl Command for AddFind {
         if self.icon.len() + self.title.len() + self.text.len() > MOST_BYTES {
             return Err(Error(format!("a find may have at most {MOST_BYTES} bytes of text")));
         }
+        world.emit(FindAdded { title: self.title.clone(), text: self.text.clone(), pops: self.pops });
         add(world, &self.icon, &self.title, self.text, self.pops);
         Ok(())
     }

@@ -8,7 +8,7 @@ mod lineage;
 mod series;
 mod summary;
 
-pub use finds::{AddFind, Finds};
+pub use finds::{AddFind, FindAdded, Finds};
 pub use life_lines::LifeLines;
 pub use lineage::{ChildClock, Descent, Dive, Inherit, Lineage};
 pub use series::Series;

@@ -126,8 +126,25 @@ pub(crate) fn look_up<'a, F>(table: &'a Table<F>, what: &str, name: &str) -> Res
     table.get(name).map(|entry| &entry.call).ok_or_else(|| crate::unknown(what, name, table.keys().copied()))
 }
 
-pub(crate) fn decode<T: DeserializeOwned>(value: &Value) -> Result<T> {
-    T::deserialize(value).map_err(crate::Error::new)
+/// Reads a user's value. A refusal names the field, in a modder's words and not in Rust's.
+pub(crate) fn decode<'de, T: DeserializeOwned>(value: impl serde::Deserializer<'de>) -> Result<T> {
+    const WORDS: [(&str, &str); 6] = [
+        ("expected f64", "expected a number"),
+        ("expected u32", "expected a whole number from 0"),
+        ("expected u64", "expected a whole number from 0"),
+        ("expected a sequence", "expected a list"),
+        ("floating point", "the number"),
+        ("invalid type: ", "found "),
+    ];
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let places = error.path().iter().map(|place| match place {
+            serde_path_to_error::Segment::Seq { index } => format!("entry {}: ", index + 1),
+            field => format!("`{field}`: "),
+        });
+        let cause =
+            WORDS.iter().fold(error.inner().to_string(), |cause, (rust, plain)| cause.replace(rust, plain));
+        crate::Error(places.chain([cause]).collect())
+    })
 }
 
 pub(crate) fn encode(value: impl Serialize) -> Value {

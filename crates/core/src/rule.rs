@@ -1,4 +1,5 @@
-use crate::{Error, Message, Result, Snapshot};
+use crate::registry::decode;
+use crate::{Message, Result, Snapshot};
 use erased_serde::{Deserializer, Serialize};
 use std::{collections::BTreeMap, marker::PhantomData, rc::Rc};
 
@@ -78,12 +79,12 @@ impl<R: Rule> RuleCall for Call<'_, R> {
     }
 
     fn default(&self, other_input: Option<&mut dyn Deserializer>) -> Result<Box<dyn Serialize>> {
-        let other = other_input.map(erased_serde::deserialize).transpose().map_err(Error::new)?;
+        let other = other_input.map(decode).transpose()?;
         Ok(Box::new((self.default)(other.as_ref().unwrap_or(self.input))))
     }
 
     fn answer(&self, answer: &mut dyn Deserializer) -> Result {
-        let answer = erased_serde::deserialize(answer).map_err(Error::new)?;
+        let answer = decode(answer)?;
         R::check(&answer)?;
         self.answer.set(Some(answer));
         Ok(())

@@ -29,7 +29,8 @@ pub struct MergeTest;
 
 impl Rule for MergeTest {
     const NAME: &'static str = "mergers.merges";
-    const HELP: &'static str = "Whether a pair merges. `mergers.extra_reach` widens which pairs are offered.";
+    const HELP: &'static str = "Whether a pair merges. It is asked of pairs that are touching or within reach, usually 2 cells; \
+         to be asked from further away, set `mergers.extra_reach` to the extra cells.";
     type Input = Pair;
     type Output = bool;
 }

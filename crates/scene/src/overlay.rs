@@ -29,16 +29,16 @@ pub struct OverlayTime {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Mark {
-    /// What it is.
+    /// What it is; by default, a dot.
     pub shape: MarkShape,
-    /// Its row.
-    pub row: f64,
+    /// Its row. All but a readout need a place.
+    pub row: Option<f64>,
     /// Its column.
-    pub col: f64,
+    pub col: Option<f64>,
     /// The row at which a line ends.
-    pub to_row: f64,
+    pub to_row: Option<f64>,
     /// The column at which a line ends.
-    pub to_col: f64,
+    pub to_col: Option<f64>,
     /// The radius of a glow, dot or ring, in cells.
     pub radius: f64,
     /// The width of a line or ring, in points.
@@ -70,10 +70,10 @@ impl Default for Mark {
     fn default() -> Self {
         Self {
             shape: MarkShape::Dot,
-            row: 0.0,
-            col: 0.0,
-            to_row: 0.0,
-            to_col: 0.0,
+            row: None,
+            col: None,
+            to_row: None,
+            to_col: None,
             radius: 2.0,
             width: 1.5,
             color: Color::hex(0xffffff),
@@ -95,12 +95,17 @@ impl Rule for Overlay {
             return Err(Error(format!("an overlay may have {} marks, not {}", Self::LIMIT, marks.len())));
         }
         marks.iter().try_for_each(|mark| {
-            ensure_finite([
-                ("row", mark.row),
-                ("col", mark.col),
-                ("to_row", mark.to_row),
-                ("to_col", mark.to_col),
-            ])?;
+            let places =
+                [("row", mark.row), ("col", mark.col), ("to_row", mark.to_row), ("to_col", mark.to_col)];
+            let needed = match mark.shape {
+                MarkShape::Readout => 0,
+                MarkShape::Line => 4,
+                _ => 2,
+            };
+            for (name, place) in &places[..needed] {
+                let missing = || Error(format!("a {:?} needs `{name}`", mark.shape).to_lowercase());
+                ensure_finite([(*name, place.ok_or_else(missing)?)])?;
+            }
             ensure_at_most([
                 ("radius", mark.radius, 1e5),
                 ("width", mark.width, 100.0),
@@ -121,9 +126,10 @@ pub fn ensure_at_most<'a>(numbers: impl IntoIterator<Item = (&'a str, f64, f64)>
 pub(crate) fn paint(shot: &Shot, scene: &mut Scene) {
     let time = OverlayTime { tempo: shot.tempo(), fraction: shot.time.fraction, seconds: shot.time.seconds };
     let surface = scene.projection.surface;
+    let place =
+        |row: Option<f64>, col: Option<f64>| Vector::new(row.unwrap_or_default(), col.unwrap_or_default());
     for mark in shot.rules.get::<Overlay>(shot.snapshot).apply(&time, |_| Vec::new()) {
-        let (at, ink) =
-            (surface.torus.wrap(Vector::new(mark.row, mark.col)), Ink::new(mark.color, mark.opacity));
+        let (at, ink) = (surface.torus.wrap(place(mark.row, mark.col)), Ink::new(mark.color, mark.opacity));
         let radius = Size::Units(mark.radius as f32 * surface.cell_width());
         let (width, Mark { text, tooltip, color, .. }) = (Size::Points(mark.width as f32), mark.clone());
         match mark.shape {
@@ -131,7 +137,7 @@ pub(crate) fn paint(shot: &Shot, scene: &mut Scene) {
             MarkShape::Dot => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Dot }),
             MarkShape::Ring => scene.rings.push(Ring { at, radius, width, ink, lie: Lie::Skin }),
             MarkShape::Line => {
-                scene.lines.push(Line::new(vec![at, Vector::new(mark.to_row, mark.to_col)], width, ink))
+                scene.lines.push(Line::new(vec![at, place(mark.to_row, mark.to_col)], width, ink))
             }
             MarkShape::Label => scene.labels.push(Label { at, text, color, clearance: 0.0, precedence: 0 }),
             MarkShape::Readout => scene.readouts.push(Readout { text, tooltip }),

@@ -167,8 +167,11 @@ fn a_mod_draws_through_the_overlay_rule() {
     assert_eq!(scene.rings[0].at, Vector::new(10.0, 510.0));
     assert_eq!(scene.rings[0].radius, Size::Units(5.0 * scene.projection.surface.cell_width()));
     assert_eq!(scene.readouts[0].text, "Score: 3");
-    assert!(Overlay::check(&vec![Mark { row: f64::NAN, ..Mark::default() }]).is_err());
-    assert!(Overlay::check(&vec![Mark { radius: -1.0, ..Mark::default() }]).is_err());
+    assert!(Overlay::check(&vec![Mark { row: Some(f64::NAN), col: Some(1.0), ..Mark::default() }]).is_err());
+    assert!(
+        Overlay::check(&vec![Mark { radius: -1.0, row: Some(1.0), col: Some(1.0), ..Mark::default() }])
+            .is_err()
+    );
 }
 
 #[test]

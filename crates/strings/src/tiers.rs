@@ -82,8 +82,7 @@ pub struct Rarity;
 
 impl Rule for Rarity {
     const NAME: &'static str = "strings.rarity";
-    const HELP: &'static str =
-        "A string's tier, as its place in `strings.tiers` from 0. Past the last, it is the last.";
+    const HELP: &'static str = "A string's tier, as a whole number: its place in `strings.tiers`, from 0. Past the last, it is the last.";
     type Input = FilamentInfo;
     type Output = u32;
 }

@@ -40,7 +40,8 @@ pub(crate) fn read<const N: usize, T>(
         let Some(filled) = (0..record.len()).rfind(|&place| !record[place].trim().is_empty()) else {
             continue;
         };
-        if record[0].starts_with('#') && places.contains(&Some(0)) {
+        // With no space it may be a spreadsheet's error, such as #N/A, which must not pass for a note.
+        if record[0].starts_with("# ") && places.contains(&Some(0)) {
             continue;
         }
         let mut row = || {

@@ -48,7 +48,9 @@ pub(super) fn describe(source: &ModSource, error: &mlua::Error, blame: Option<&F
         format!("{}: {cause}", place.unwrap_or_else(|| source.path()))
     });
     if message.contains("readonly table") {
-        message += &format!("; {KEEP_IN_STORE}, and `copy` a table to change it");
+        message += &format!(
+            "; {KEEP_IN_STORE}, reach it as `store.NAME` inside the function, and `copy` any other table to change it"
+        );
     }
     if let Some((_, text)) = line_at(source, &message).filter(|(_, text)| !text.is_empty()) {
         message += &format!("\n    {}", printable(text));

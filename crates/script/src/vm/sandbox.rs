@@ -97,7 +97,9 @@ impl Vm {
     pub(super) fn compile(&self, file: &str) -> mlua::Result<Function> {
         let path = self.source.path_of(file);
         let Some(text) = self.source.files.get(file) else {
-            return frame::refuse(format!("{path} was not found; `require` takes a name in quotes"));
+            return frame::refuse(format!(
+                "{path} was not found among the files that the mod requires by a quoted name"
+            ));
         };
         let outline = Outline::of(text).or_else(|fault| frame::refuse(format!("{path}:{fault}")))?;
         let chunk = self.lua.load(outline.text).set_name(format!("@{path}"));

@@ -57,7 +57,7 @@ fn a_deleted_rule_goes_back_to_the_default() {
 #[test]
 fn answers_are_checked() {
     for (answer, words) in
-        [("", "returned nothing"), ("-1", "negative"), ("1 / 0", "finite"), ("'x'", "expected f64")]
+        [("", "returned nothing"), ("-1", "negative"), ("1 / 0", "finite"), ("'x'", "expected a number")]
     {
         assert_fails(&format!("\nfunction rules.comets.glow()\nreturn {answer}\nend"), 2, words);
     }

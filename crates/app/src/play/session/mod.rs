@@ -138,7 +138,7 @@ impl<'a> Session<'a> {
             let readings = self.watcher.as_mut().map(Watcher::poll).unwrap_or_default();
             if !readings.is_empty() {
                 self.timeline.edit(|simulation| start::reload(readings, simulation));
-                self.is_published = false;
+                (self.is_published, self.autosave.is_stale) = (false, true);
             }
             let worked = self.work();
             self.tell_failure(worked);
