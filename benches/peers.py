@@ -52,7 +52,9 @@ class Bench:
 
     def fastest(self, names: list[str], *job: object) -> Result:
         runs = (
-            output(sys.executable, self.peers, *job, "--only", only, "--threads", n) for only in names for n in THREADS
+            output(sys.executable, self.peers, *job, "--only", only, "--threads", n, "--seconds", 0.3)
+            for only in names
+            for n in THREADS
         )
         results: list[Result] = [json.loads(line) for run in runs for line in run.splitlines()]
         return min(results, key=lambda result: result["median_ms"])

@@ -65,7 +65,7 @@ fn protos(count: u32) -> Result<f64> {
     )?;
     (0..361).for_each(|_| life.step());
     let time = milliseconds(|| live_until(&mut life, Epoch::Physical));
-    assert_eq!(life.snapshot().read::<Protos>().formed, count.into());
+    assert_eq!(life.snapshot().read::<Protos>().formed, u64::from(count));
     Ok(time)
 }
 

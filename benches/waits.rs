@@ -41,7 +41,13 @@ fn waits(level: u32, settings: &[(&str, nullwell::core::Value)]) -> Result<Vec<(
             "Setting a universe up",
             typical(&mut || blank().map(|mut life| life.edit(nullwell::core::Simulation::begin))),
         ),
-        ("Building a scene", typical(&mut || Ok(drop(compose(1280, 720))))),
+        (
+            "Building a scene",
+            typical(&mut || {
+                std::hint::black_box(compose(1280, 720));
+                Ok(())
+            }),
+        ),
         ("A pick", milliseconds(|| scene.pick(Vec2::new(600.0, 500.0)))),
         ("Save", typical(&mut || Ok(timeline::write(&[life.save()]).map(drop)?))),
         ("Load", typical(&mut || Ok(blank()?.load(timeline::read(&file)?.remove(0))?))),

@@ -69,7 +69,20 @@ fn a_mistake_is_named_with_its_place() {
         .write("thousands.csv", "row,col,mass\n1.5,2,\"1,500\"\n")
         .write("text.png", "text");
     desk.write("error.csv", "row,col,mass\n# a note\n#DIV/0!,2,3\n");
+    std::fs::create_dir(desk.path("m")).unwrap();
+    desk.write("m/init.lua", "")
+        .write("boom.ron", r#"(level: 3, mods: ["boom.lua"])"#)
+        .write("boom.lua", r#"on("step", function(now) assert(now.step < 9) end)"#);
+    desk.write("wide.lua", r#"on("step", function() for _ = 1, 9999 do world.erase({ points = { { row = 0, col = 0 }, { row = 99, col = 99 } }, radius = 60 }) end end)"#);
+    desk.write("good.csv", WELLS);
     let cases = [
+        (1, "run --mod m --events m/init.lua", "reads or writes that file already"),
+        (1, "run --json --save -", "only one result can go to standard output"),
+        (1, "run --mod wide.lua", "wide.lua:1"),
+        (1, "compare boom.ron --from 20", "boom.lua:1"),
+        (1, "compare --level 3 --from 5 --set matter.parcels=9", "fixed when a life begins"),
+        (1, "sweep --vary gravity.g=1,2 --seed 5", "--seeds"),
+        (2, "sweep --vary gravity.g=1,1.0", "given twice"),
         (1, "run --wells error.csv", "error.csv:3: `row`: \"#DIV/0!\" is not a number"),
         (1, "run typo.ron", "typo.ron:3"),
         (1, "run range.ron", "range.ron:3: gravity.g must be a number from 0 to 1000"),
@@ -82,7 +95,7 @@ fn a_mistake_is_named_with_its_place() {
         (1, "run --wells short.csv", "short.csv:1: the header has no column `mass`"),
         (1, "run --wells commas.csv", "commas.csv:2: the row has 5 cells"),
         (1, "run --wells thousands.csv", "thousands.csv:2: in `1,500`"),
-        (1, "run --wells word.csv --wells-out ./word.csv", "reads or writes that file already"),
+        (1, "run --wells good.csv --wells-out ./good.csv", "reads or writes that file already"),
         (1, "run --events nowhere/events", "its folder does not exist"),
         (1, "run --paint text.png", "text.png"),
         (1, "run --wells absent.csv", "absent.csv"),
@@ -208,10 +221,10 @@ fn probes_print_their_tables() {
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly() {
+fn a_closed_pipe_ends_quietly_and_loses_no_file() {
     let desk = Desk::new();
     let mut child = desk
-        .command(&format!("run {SMALL} --events -"))
+        .command(&format!("run {SMALL} --events - --steps 200 --save due.nullwell"))
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
@@ -219,6 +232,7 @@ fn a_closed_pipe_ends_quietly() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+    assert!(desk.path("due.nullwell").exists());
 }
 
 #[test]
@@ -282,4 +296,25 @@ fn mangled_scenarios_tables_and_assignments_never_panic() {
             String::from_utf8_lossy(&output.stderr)
         );
     }
+}
+
+#[test]
+fn a_scenario_may_set_its_mods_setting_and_a_broken_watched_mod_may_be_named_by_set() {
+    let desk = Desk::new();
+    desk.write("s.ron", r#"(mods: ["wind"], settings: { "wind.strength": 0.0002 })"#)
+        .write("broken.lua", "on(");
+    assert!(desk.run(0, "settings s.ron").0.contains("wind.strength = 0.0002"));
+    assert!(
+        desk.run(0, "run --watch --steps 2 --mod broken.lua --set mine.knob=2").1.contains("broken.lua:1")
+    );
+}
+
+#[test]
+fn a_merge_rule_that_changes_nothing_changes_nothing() {
+    let desk = Desk::new();
+    desk.write("same.lua", "function rules.mergers.merges(pair, default) return default(pair) end");
+    assert_eq!(
+        desk.outcome("--steps 300 --mod same.lua --set mergers.extra_reach=9"),
+        desk.outcome("--steps 300")
+    );
 }

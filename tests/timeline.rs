@@ -138,7 +138,9 @@ fn keyframes_keep_within_their_budget() {
 fn a_save_opened_without_a_plugin_keeps_that_plugins_data() {
     let mut whole = started(&nullwell::app(), 1);
     run(&mut whole, 200);
-    let without = reloaded(&nullwell::app().without("chronicle"), &whole);
+    let mut without = reloaded(&nullwell::app().without("chronicle"), &whole);
+    assert!(without.seek(100).unwrap_err().0.contains("cannot be lived again"));
+    without.seek(10).and_then(|()| without.seek(200)).unwrap();
     assert!(!without.snapshot().digests().contains_key("life_lines"));
     assert_eq!(reloaded(&nullwell::app(), &without).snapshot().digests(), whole.snapshot().digests());
 }
@@ -279,9 +281,8 @@ fn two_futures_are_the_runs_that_they_stand_for() {
     let desk = Desk::new();
     let compared = outcome(
         &desk,
-        &format!("compare {SMALL} --from 200 --steps 300 --set gravity.g*=1.2 --png both.png --size 200x100"),
+        "compare --seed 1 --level 4 --from 200 --steps 300 --set gravity.g*=1.2 --png both.png --size 200x100",
     );
-    // `compare` gives every --set to the second future alone.
     let base = "run --seed 1 --level 4";
     desk.run(0, &format!("{base} --steps 200 --save fork.nullwell"));
     assert_eq!(compared["first"], outcome(&desk, &format!("{base} --steps 500")));

@@ -5,7 +5,6 @@ use anyhow::Result;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
-use std::io::ErrorKind;
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -64,7 +63,7 @@ enum Command {
 pub(crate) fn main(app: &App, arguments: Vec<OsString>) -> ExitCode {
     match execute(app, parse(arguments)) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if crate::output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             crate::output::say(format_args!("error: {error:#}"));
             ExitCode::FAILURE
@@ -115,14 +114,4 @@ fn execute(app: &App, cli: Cli) -> Result<()> {
 /// Works on one of the pool's own threads, from which a parallel loop starts with no waking and waiting.
 pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     rayon::scope(|_| work())
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().any(|cause| {
-        let inner = match cause.downcast_ref::<csv::Error>().map(csv::Error::kind) {
-            Some(csv::ErrorKind::Io(inner)) => Some(inner),
-            _ => cause.downcast_ref::<std::io::Error>(),
-        };
-        inner.is_some_and(|inner| inner.kind() == ErrorKind::BrokenPipe)
-    })
 }

@@ -3,9 +3,10 @@
 use crate::output::events::describe;
 use crate::pictures::Pictures;
 use crate::run::{self, Finish, Length};
+use crate::scenario::Scenario;
 use crate::start::{Launched, Modding, Start, Tuning};
 use crate::{App, output, saves};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use nullwell_core::{Event, Report, SettingChanged, Value};
 use nullwell_script::{ModLoaded, ModPrinted};
 use nullwell_timeline::Timeline;
@@ -40,10 +41,13 @@ struct Future {
 
 impl Compare {
     pub fn execute(self, app: &App) -> Result<()> {
-        self.start.check_outputs(self.pictures.outputs(), None)?;
+        let is_taken = self.pictures.outputs().any(|path| output::is_stdout(path));
+        output::check_json(self.json, is_taken)?;
         let (first, second) = self.part(app)?;
+        self.start.check_outputs(&first, self.pictures.outputs(), None)?;
+        self.start.check_outputs(&second, self.pictures.outputs(), None)?;
         let mut studio = self.pictures.start(&first.scenario);
-        let mut futures = [first.timeline, second].map(|timeline| Future {
+        let mut futures = [first.timeline, second.timeline].map(|timeline| Future {
             finish: Finish::new(self.length, timeline.snapshot()),
             timeline,
             outcome: None,
@@ -73,13 +77,18 @@ impl Compare {
                 output::print(json!({ "first": first, "second": second, "first_difference": difference }))
             }
             false => {
-                output::print(output::printable(&format!("{}\n{}", table(&first, &second), tell(difference))))
+                output::print_words(&format!("{}\n{}", table(&first, &second), tell(difference)), is_taken)
             }
         }
     }
 
     /// The two futures, at the step where they part.
-    fn part(&self, app: &App) -> Result<(Launched, Timeline)> {
+    fn part(&self, app: &App) -> Result<(Launched, Launched)> {
+        let is_redone = self.start.tuning.physics.is_some() || self.start.paint.is_some();
+        ensure!(
+            !(is_redone && self.start.is_save()),
+            "both futures of a save keep its physics and its paint"
+        );
         let change = Tuning {
             mods: self.start.tuning.mods.clone(),
             sets: self.start.tuning.sets.clone(),
@@ -91,13 +100,23 @@ impl Compare {
         if self.from == 0 && !self.start.is_save() {
             let second = Start { seed: Some(first.timeline.snapshot().seed()), ..self.start.clone() }
                 .launch(app, Modding::Strict)?;
-            return Ok((first, second.timeline));
+            return Ok((first, second));
         }
-        first.timeline.seek(self.from.into())?;
-        first.timeline.take_events();
+        let (from, lived) = (u64::from(self.from), first.timeline.branch().end);
+        first.timeline.seek(from.min(lived))?;
+        let wait = Length { steps: Some(from.saturating_sub(lived) as u32), ..Length::default() };
+        run::live(&mut first, wait, &run::progress_bar(), |_, _| Ok(()))?;
         let mut second = saves::revive(app, first.timeline.save())?;
         second.edit(|simulation| change.apply(simulation, &[], Modding::Strict))?;
-        Ok((first, second))
+        Ok((
+            first,
+            Launched {
+                timeline: second,
+                ancestors: Vec::new(),
+                watcher: None,
+                scenario: Scenario::default(),
+            },
+        ))
     }
 }
 

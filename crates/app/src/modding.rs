@@ -10,7 +10,7 @@ use nullwell_scene::{Readout, Scene, Shot, Viewport};
 use nullwell_script::{Looks, type_definitions};
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const STARTER: &str = include_str!("modding/starter.lua");
 const EDITOR_SETTINGS: &str = r#"{
@@ -48,17 +48,16 @@ impl New {
         };
         write_all().with_context(|| format!("cannot write {shown}"))?;
         let main = self.folder.join("init.lua");
-        print(&format!("Wrote {}. Edit it while this runs:\n  nullwell play --mod {shown}", main.display()))
+        output::print(format_args!(
+            "Wrote {}. Edit it while this runs:\n  nullwell play --mod {shown}",
+            main.display()
+        ))
     }
 }
 
 /// A word for the mod's own settings. Its prefix keeps it from being a keyword or a plugin's group.
 fn settings_group(name: &str) -> String {
     format!("my_{}", name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"))
-}
-
-fn print(text: &str) -> Result<()> {
-    output::write_file(Path::new("-"), |to| Ok(writeln!(to, "{}", output::printable(text))?))
 }
 
 #[derive(clap::Args)]
@@ -106,7 +105,10 @@ impl Check {
         sent.iter().for_each(|(what, times)| output::say(format_args!("{what} (×{times})")));
         readouts.iter().for_each(|readout| output::say(format_args!("readout: {}", readout.text)));
         let steps = launched.timeline.snapshot().step();
-        print(&format!("{} is sound: it ran for {steps} steps at level {level}.", self.tried.display()))
+        output::print(format_args!(
+            "{} is sound: it ran for {steps} steps at level {level}.",
+            self.tried.display()
+        ))
     }
 }
 

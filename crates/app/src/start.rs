@@ -5,7 +5,7 @@ use crate::scenario::Scenario;
 use crate::{App, bundled, output, saves};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use nullwell_core::settings::{Assignment, Change};
+use nullwell_core::settings::{Assignment, Change, Setting};
 use nullwell_core::{Configure, Layer, Level, Simulation, Value};
 use nullwell_field::PaintCells;
 use nullwell_model::{Torus, UsePhysics};
@@ -36,7 +36,7 @@ pub(crate) struct Tuning {
 /// The options that say which universe to live.
 #[derive(Args, Clone, Default)]
 pub(crate) struct Start {
-    /// A bundled scenario (default, tiers, binary), a .ron scenario or a .nullwell save
+    /// A bundled scenario (default, tiers, binary, million), a .ron scenario or a .nullwell save
     #[arg(value_name = "START")]
     pub start: Option<PathBuf>,
 
@@ -106,6 +106,7 @@ impl Tuning {
         earlier_mods: &[PathBuf],
         modding: Modding,
     ) -> Result<Option<Watcher>> {
+        let before = simulation.snapshot().all_settings();
         let files = ModFiles::find(earlier_mods.iter().chain(&self.mods), bundled::mods())?;
         let watcher = match modding {
             Modding::Strict => {
@@ -124,6 +125,23 @@ impl Tuning {
                 Layer::Arguments
             };
             simulation.apply(Configure { layer, assignments: self.sets.clone() })?;
+        }
+        let settings = simulation.snapshot().all_settings();
+        // A name may belong to a watched mod that is broken for now.
+        if simulation.snapshot().read::<Mods>().iter().all(|entry| entry.problem.is_none())
+            && !before.layers().begun()
+        {
+            settings.check_names()?;
+        }
+        let is_too_late = |setting: &&Setting| {
+            setting.pending.is_some()
+                && before.get(&setting.declaration.name).is_ok_and(|old| old.pending != setting.pending)
+        };
+        if let Some(late) = settings.iter().find(is_too_late) {
+            bail!(
+                "{} is fixed when a life begins, so it cannot be changed from a later step",
+                late.declaration.name
+            );
         }
         Ok(watcher)
     }
@@ -208,13 +226,27 @@ impl Start {
         self.start.as_deref().is_some_and(saves::is_save)
     }
 
-    /// Refuses outputs that would overwrite an input. Only a `save` may replace the save that it goes on from.
+    /// Refuses outputs that would overwrite a file that the launch has read. Only a `save` may replace
+    /// the save that it goes on from.
     pub fn check_outputs<'a>(
         &self,
+        launched: &Launched,
         outputs: impl Iterator<Item = &'a PathBuf> + Clone,
         save: Option<&'a PathBuf>,
     ) -> Result<()> {
-        let others = self.paint.iter().chain(&self.wells).chain(&self.tuning.mods);
+        let mods = launched.timeline.snapshot().read::<Mods>();
+        let sources = mods.iter().filter_map(|entry| entry.source.as_ref());
+        let mod_files: Vec<_> = sources
+            .flat_map(|source| source.files.keys().map(|file| PathBuf::from(source.path_of(file))))
+            .collect();
+        let watched: Vec<_> = launched.watcher.iter().flat_map(Watcher::files).map(Path::to_owned).collect();
+        let others = self
+            .paint
+            .iter()
+            .chain(&self.wells)
+            .chain(&launched.scenario.paint)
+            .chain(&mod_files)
+            .chain(&watched);
         output::check_paths(self.start.iter().chain(others.clone()), outputs.clone())?;
         output::check_paths(self.start.iter().filter(|_| !self.is_save()).chain(others), outputs.chain(save))
     }

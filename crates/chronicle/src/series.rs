@@ -49,6 +49,7 @@ pub(crate) fn sample(snapshot: &Snapshot) -> Sample {
     let (thresholds, whole) =
         (snapshot.settings::<Thresholds>(), snapshot.read::<Ledger>().whole().max(f64::MIN_POSITIVE));
     let full_wells = wells.iter().filter(|well| well.kind == WellKind::Well);
+    snapshot.spend((parcels.len() + wells.len()) as u64);
     let share = |masses: &[f32]| masses.iter().fold(0.0, |sum, mass| sum + f64::from(*mass)) / whole;
     Sample {
         step: snapshot.step(),

@@ -98,7 +98,7 @@ pub enum Layer {
 /// Gives settings new values, all or none.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Configure {
-    /// The layer that they join.
+    /// The layer that they join. Below the live one, a name that nothing declares waits for its mod.
     pub layer: Layer,
     /// The new values.
     pub assignments: Vec<Assignment>,
@@ -119,7 +119,7 @@ impl Command for Configure {
 
     fn apply(self, world: &World) -> Result {
         let settings = world.all_settings();
-        for assignment in &self.assignments {
+        for assignment in self.assignments.iter().filter(|_| self.layer == Layer::Live) {
             settings.get(&assignment.name).map_err(|error| error.at(&assignment.source))?;
         }
         world.configure(|layers| match self.layer {

@@ -50,10 +50,11 @@ pub(crate) struct StateSlot {
     pub owner: &'static str,
     pub version: u32,
     pub hashed: bool,
-    pub decode: fn(u32, &[u8]) -> Result<Arc<dyn AnyState>>,
+    pub decode: Decode,
     pub initial: fn() -> Arc<dyn AnyState>,
 }
 
+type Decode = fn(u32, &[u8]) -> Result<Arc<dyn AnyState>>;
 type Answer = fn(&Snapshot, &Value) -> Result<Value>;
 type Table<F> = BTreeMap<&'static str, Entry<F>>;
 

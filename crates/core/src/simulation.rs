@@ -48,6 +48,7 @@ impl Simulation {
             settings: RefCell::new(Arc::new(Settings::new(groups, level)?)),
             streams: RefCell::default(),
             dormant: Arc::default(),
+            work: 0.into(),
         };
         let world = World::new(snapshot, locals);
         Ok(Self { world, systems, subscribers, restorers, settlers, log: Vec::new(), published: Vec::new() })
@@ -114,8 +115,12 @@ impl Simulation {
     }
 
     /// Goes to a moment of a run with the same plugins, given the log that led to it.
-    pub fn restore(&mut self, snapshot: Snapshot, log: Vec<Logged>) {
+    pub fn restore(&mut self, mut snapshot: Snapshot, log: Vec<Logged>) {
         assert_eq!(snapshot.registry.plugins, self.world.registry.plugins, "the snapshot has other plugins");
+        if snapshot.dormant.is_empty() {
+            // The data of absent plugins is kept through a rewind to before it was loaded.
+            snapshot.dormant = self.world.dormant.clone();
+        }
         self.world.snapshot = snapshot;
         self.log = log;
         for rebuild in &self.restorers {

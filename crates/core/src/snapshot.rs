@@ -3,7 +3,7 @@ use crate::settings::{Settings, SettingsGroup};
 use crate::state::AnyState;
 use crate::{Level, Registry, Report, Result, State, Value};
 use std::any::Any;
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
@@ -20,6 +20,7 @@ pub struct Snapshot {
     pub(crate) streams: RefCell<BTreeMap<String, u64>>,
     /// Loaded state whose plugin is absent. It is saved again as it came.
     pub(crate) dormant: Arc<Vec<crate::StoredState>>,
+    pub(crate) work: Cell<u64>,
 }
 
 impl Snapshot {
@@ -68,6 +69,16 @@ impl Snapshot {
     /// Answers a query given by name.
     pub fn ask(&self, query: &str, arguments: &Value) -> Result<Value> {
         look_up(&self.registry.queries, "query", query)?(self, arguments)
+    }
+
+    /// Notes that a command or query is visiting so many things, so that a mod that asked can be charged.
+    pub fn spend(&self, work: u64) {
+        self.work.set(self.work.get().saturating_add(work));
+    }
+
+    /// What has been [spent](Self::spend) since this was last called.
+    pub fn take_work(&self) -> u64 {
+        self.work.take()
     }
 
     /// A digest of each piece of state, by name: where two runs differ, these say in what.

@@ -3,8 +3,9 @@
 use crate::{FieldSettings, Fronts};
 use nullwell_core::{Begun, Command, Error, Result, Snapshot, State, World, ensure, message};
 use nullwell_grid::{PieceSearch, Run};
-use nullwell_model::{BitGrid, Epoch, Life, Lit, Torus, Vector};
+use nullwell_model::{BitGrid, Epoch, Life, Lit, Vector};
 use serde::{Deserialize, Serialize};
+use std::f64::consts::PI;
 
 /// The cells that have been painted.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -71,8 +72,11 @@ message! {
 }
 
 const MOST_POINTS: usize = 10_000;
+/// The most cells that a stroke may cover, counted each time that it does.
+const MOST_CELLS: f64 = 5e8;
 
-fn brushed(torus: Torus, points: &[Vector], radius: f64) -> Result<BitGrid> {
+fn brushed(world: &World, points: &[Vector], radius: f64) -> Result<BitGrid> {
+    let torus = world.read::<Life>().torus;
     let widest = f64::from(torus.rows) / 4.0;
     if !(0.0..=widest).contains(&radius) {
         return Err(Error(format!("radius must be from 0 to {widest} cells, not {radius}")));
@@ -80,11 +84,15 @@ fn brushed(torus: Torus, points: &[Vector], radius: f64) -> Result<BitGrid> {
     if points.len() > MOST_POINTS {
         return Err(Error(format!("a stroke may have at most {MOST_POINTS} points, not {}", points.len())));
     }
+    let ends = || points.iter().map(|point| torus.wrap(*point));
+    let legs = || ends().take(1).chain(ends()).zip(ends()).map(|(from, to)| (from, torus.offset(from, to)));
+    // The brush is laid down four times in its radius.
+    let work: f64 = legs().map(|(_, step)| (4.0 * step.length() + 2.0 * radius) * (1.0 + PI * radius)).sum();
+    ensure(work <= MOST_CELLS, "the stroke is too long for so wide a brush; make it in parts")?;
+    world.spend(work as u64 + torus.cells() / 64 + world.read::<Fronts>().crests.len() as u64);
+
     let mut cells = BitGrid::new(torus);
-    for (from, to) in points.first().into_iter().chain(points).zip(points) {
-        let from = torus.wrap(*from);
-        torus.stroke(from, torus.offset(from, torus.wrap(*to)), radius, |cell| _ = cells.set(cell, true));
-    }
+    legs().for_each(|(from, step)| torus.stroke(from, step, radius, |cell| _ = cells.set(cell, true)));
     Ok(cells)
 }
 
@@ -94,7 +102,7 @@ impl Command for Paint {
     type Output = ();
 
     fn apply(self, world: &World) -> Result {
-        let cells = brushed(world.read::<Life>().torus, &self.points, self.radius)?;
+        let cells = brushed(world, &self.points, self.radius)?;
         add_source(world, cells.cells(), world.step());
         Ok(())
     }
@@ -106,7 +114,7 @@ impl Command for Erase {
     type Output = ();
 
     fn apply(self, world: &World) -> Result {
-        let cells = brushed(world.read::<Life>().torus, &self.points, self.radius)?;
+        let cells = brushed(world, &self.points, self.radius)?;
         let (mut painted, mut lit) = (world.write::<Painted>(), world.write::<Lit>());
         for cell in cells.cells() {
             painted.0.set(cell, false);
@@ -134,6 +142,9 @@ impl Command for PaintCells {
     fn apply(self, world: &World) -> Result {
         let torus = world.read::<Life>().torus;
         let mut cells = BitGrid::new(torus);
+        let covered: u64 = self.runs.iter().map(|[.., length]| u64::from(torus.cols.min(*length))).sum();
+        ensure(covered <= torus.cells(), "the runs cover more than the whole field")?;
+        world.spend(covered + torus.cells() / 64);
         for [row, first, length] in self.runs {
             for along in 0..length.min(torus.cols) {
                 cells.set(torus.cell(row.into(), i64::from(first) + i64::from(along)), true);

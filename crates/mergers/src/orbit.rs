@@ -47,6 +47,7 @@ impl Query for SolveOrbit {
             settings.touch.max(constants.horizon(mass)).max(constants.reach(m1) + constants.reach(m2));
         let (mut turns, mut steps) = (0.0, 0.0);
         while turns < orbits && a < widest {
+            snapshot.spend(1);
             let time = (energy(a * WIDENING) - energy(a))
                 / (settings.inspiral_scale * wave_power(&constants, m1, m2, a));
             (turns, steps, a) = (turns + time * speed(a) / (TAU * a), steps + time, a * WIDENING);

@@ -94,20 +94,25 @@ impl MergeSearch {
         let (constants, settings, rule) =
             (world.settings::<Constants>(), world.settings::<MergerSettings>(), world.rule::<MergeTest>());
         let test = Test { torus, constants: &constants, settings: &settings, swept };
+        let passes = |a: usize, b: usize| test.passes(&bodies[a], &bodies[b]);
+        let mut pairs = self.0.find(torus, bodies.len(), |index| test.disc(&bodies[index]), partners, passes);
         if !rule.is_overridden() {
-            return self.0.find(
-                torus,
-                bodies.len(),
-                |index| test.disc(&bodies[index]),
-                partners,
-                |a, b| test.passes(&bodies[a], &bodies[b]),
-            );
+            return pairs;
         }
+        // A mod is offered all that pass, and the near misses too: every one, unless there is a crowd.
+        const MOST_OFFERS: usize = 200_000;
         let widened = |index: usize| {
             let disc = test.disc(&bodies[index]);
             Disc { radius: disc.radius + settings.extra_reach / 2.0, ..disc }
         };
-        let mut pairs = self.0.find(torus, bodies.len(), widened, partners, |_, _| true);
+        let offers = partners.max(MOST_OFFERS / bodies.len().max(1));
+        pairs.extend(
+            self.0
+                .find(torus, bodies.len(), widened, offers, |_, _| true)
+                .into_iter()
+                .filter(|&[a, b]| !passes(a as usize, b as usize)),
+        );
+        pairs.sort_unstable();
         pairs.retain(|pair| {
             let [a, b] = pair.map(|index| describe(index as usize));
             let pair = Pair { distance: torus.distance(a.at(), b.at()), a, b };

@@ -31,7 +31,8 @@ pub(crate) fn read(window: &Window, viewport: Viewport, pointer: &mut Option<Vec
             WindowEvent::MouseButton(code, Action::Release, _) => {
                 button(code).map(|button| Gesture::Release(button, at))
             }
-            WindowEvent::Scroll(_, up, _) => Some(Gesture::Wheel(up as f32 / NOTCH, at)),
+            // A trackpad reports pixels instead, many at a time.
+            WindowEvent::Scroll(_, up, _) => Some(Gesture::Wheel((up as f32 / NOTCH).clamp(-1.0, 1.0), at)),
             WindowEvent::Char(typed) if !typed.is_control() => Some(Gesture::Key(Key::Char(typed))),
             WindowEvent::Key(code, Action::Press, _) => key(code).map(Gesture::Key),
             _ => None,

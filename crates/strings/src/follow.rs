@@ -184,6 +184,7 @@ impl Query for AskNearest {
 
     fn answer(self, snapshot: &Snapshot) -> Option<StringInfo> {
         let (strings, torus) = (snapshot.read::<Strings>(), snapshot.read::<Life>().torus);
+        snapshot.spend(strings.live().map(|string| string.filament.cells.len() as u64 / 4).sum());
         let cells = strings.live().flat_map(|string| {
             string.filament.cells.iter().map(move |cell| (string, Vector::centre_of(*cell)))
         });

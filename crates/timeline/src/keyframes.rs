@@ -1,6 +1,6 @@
 use nullwell_core::Snapshot;
 
-/// A universe just after a step, before any command, and how many commands led to it.
+/// A universe at a step, and how many commands led to it.
 #[derive(Clone)]
 pub(crate) struct Keyframe {
     pub snapshot: Snapshot,
@@ -12,6 +12,8 @@ pub(crate) struct Keyframe {
 pub(crate) struct Keyframes {
     /// The universe before its first command.
     origin: Keyframe,
+    /// The moment that was loaded, if any. It is kept whatever the budget, since a replay may not reach it.
+    loaded: Option<Keyframe>,
     /// In order of step.
     frames: Vec<Keyframe>,
     every: u64,
@@ -24,6 +26,7 @@ impl Keyframes {
     pub fn new(origin: Snapshot) -> Self {
         Self {
             origin: Keyframe { snapshot: origin, commands: 0, bytes: 0 },
+            loaded: None,
             frames: Vec::new(),
             every: Self::CLOSEST,
             budget: 0,
@@ -53,13 +56,30 @@ impl Keyframes {
         }
     }
 
-    /// The last keyframe at or before a step.
-    pub fn before(&self, step: u64) -> &Keyframe {
-        self.frames.iter().rfind(|frame| frame.snapshot.step() <= step).unwrap_or(&self.origin)
+    pub fn pin(&mut self, snapshot: &Snapshot, commands: usize) {
+        self.loaded = Some(Keyframe { snapshot: snapshot.clone(), commands, bytes: 0 });
     }
 
-    pub fn forget_after(&mut self, step: u64) {
-        self.frames.retain(|frame| frame.snapshot.step() <= step);
+    /// The step that was loaded, or 0.
+    pub fn loaded_step(&self) -> u64 {
+        self.loaded.as_ref().map_or(0, |frame| frame.snapshot.step())
+    }
+
+    /// The last keyframe at or before a step.
+    pub fn before(&self, step: u64) -> &Keyframe {
+        let earlier = self.frames.iter().chain(&self.loaded).filter(|frame| frame.snapshot.step() <= step);
+        earlier.max_by_key(|frame| frame.snapshot.step()).unwrap_or(&self.origin)
+    }
+
+    /// Forgets all that comes after a step or so many commands.
+    pub fn cut(&mut self, step: u64, commands: usize) {
+        let is_later = |frame: &Keyframe| frame.snapshot.step() > step || frame.commands > commands;
+        self.frames.retain(|frame| !is_later(frame));
+        self.loaded.take_if(|frame| is_later(frame));
+    }
+
+    pub fn forget_unloaded(&mut self) {
+        self.frames.clear();
     }
 
     fn thin(&mut self) {

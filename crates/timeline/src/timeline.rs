@@ -43,6 +43,7 @@ impl Timeline {
             .filter(|_| state.step <= branch.end && kept.iter().chain([&branch]).all(is_sound));
         let log = log.ok_or_else(|| Error::new("its log does not lead to its state"))?.to_vec();
         self.simulation.restore(self.snapshot().clone().filled_with(state)?, log);
+        self.keyframes.pin(self.simulation.snapshot(), commands);
         (self.branch, self.kept) = (branch, kept);
         Ok(())
     }
@@ -118,15 +119,37 @@ impl Timeline {
     }
 
     /// Goes at most one step on the way to `step`, and says whether it is there.
+    ///
+    /// If the past of a loaded save cannot be lived again, it goes back to what was loaded, and says why.
     pub fn seek_a_little(&mut self, step: u64) -> Result<bool> {
-        let (now, keyframe) = (self.snapshot().step(), self.keyframes.before(step));
-        if now > step || now < keyframe.snapshot.step() {
-            self.simulation.restore(keyframe.snapshot.clone(), self.branch.log[..keyframe.commands].to_vec());
+        let (now, loaded) = (self.snapshot().step(), self.keyframes.loaded_step());
+        let mut outcome = Ok(());
+        if now > step || now < self.keyframes.before(step).snapshot.step() {
+            self.go_to_keyframe(step);
         } else if now < step && self.simulation.log().len() == self.commands_until(now) {
             self.advance();
+            outcome = if now < loaded { self.verify() } else { Ok(()) };
         }
-        self.repeat_commands()?;
+        if let Err(error) = outcome.and_then(|()| self.repeat_commands()) {
+            self.go_to_keyframe(loaded);
+            self.keyframes.forget_unloaded();
+            return Err(error.at("this past cannot be lived again here"));
+        }
         Ok(self.snapshot().step() == step)
+    }
+
+    fn go_to_keyframe(&mut self, step: u64) {
+        let keyframe = self.keyframes.before(step);
+        self.simulation.restore(keyframe.snapshot.clone(), self.branch.log[..keyframe.commands].to_vec());
+    }
+
+    /// Holds the step just taken to its checkpoint, if it has one.
+    fn verify(&self) -> Result {
+        let place = self
+            .branch
+            .checkpoints
+            .binary_search_by_key(&self.snapshot().step(), |checkpoint| checkpoint.step);
+        place.map_or(Ok(()), |place| self.branch.checkpoints[place].verify(self.snapshot()))
     }
 
     /// Lives a saved run again from its seed, and checks it all the way. The timeline must be new.
@@ -136,14 +159,9 @@ impl Timeline {
         self.repeat_commands()?;
         while self.snapshot().step() < saved.state.step {
             self.advance();
-            let step = self.snapshot().step();
-            if let Ok(place) =
-                self.branch.checkpoints.binary_search_by_key(&step, |checkpoint| checkpoint.step)
-            {
-                self.branch.checkpoints[place].verify(self.snapshot())?;
-            }
+            self.verify()?;
             self.repeat_commands()?;
-            progress(step);
+            progress(self.snapshot().step());
         }
         saved.digests.verify(self.snapshot())
     }
@@ -162,9 +180,8 @@ impl Timeline {
             .filter_map(|branch| branch.log.get(shared))
             .map(|logged| logged.step)
             .min();
-        self.keyframes.forget_after(parting.unwrap_or(u64::MAX).min(self.branch.end));
-        let keyframe = self.keyframes.before(step);
-        self.simulation.restore(keyframe.snapshot.clone(), self.branch.log[..keyframe.commands].to_vec());
+        self.keyframes.cut(parting.unwrap_or(u64::MAX).min(self.branch.end), shared);
+        self.go_to_keyframe(step);
         self.repeat_commands()
     }
 
@@ -203,7 +220,7 @@ impl Timeline {
         if self.branch.end > step || self.branch.log.len() > commands {
             self.kept.push(Branch { left_at: Some(step), ..self.branch.clone() });
             self.branch.cut(step, commands);
-            self.keyframes.forget_after(step);
+            self.keyframes.cut(step, commands);
         }
     }
 

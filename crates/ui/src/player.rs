@@ -4,7 +4,7 @@ use crate::story::Story;
 use crate::{Message, Request, Status};
 use nullwell_core::Snapshot;
 use nullwell_model::Vector;
-use nullwell_scene::{Camera, Cursor, Gesture, Input, Readout, Scene, Shot, Time, Viewport};
+use nullwell_scene::{Camera, Cursor, Gesture, Input, Key, Readout, Scene, Shot, Time, Viewport};
 use nullwell_script::{ConsoleReply, Looks};
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -37,7 +37,7 @@ pub struct Player {
     pub(crate) requests: Vec<Request>,
     pub(crate) captures: Vec<Capture>,
     /// Keys that are for the panels to answer.
-    pub(crate) panel_keys: Vec<nullwell_scene::Key>,
+    pub(crate) panel_keys: Vec<Key>,
     /// Whether a recording is under way.
     pub recording: bool,
     /// Whether the player has asked to leave.
@@ -121,6 +121,8 @@ impl Player {
 
         for gesture in &input.gestures {
             match *gesture {
+                // Of the chords, only those to save and to quit mean here what they do elsewhere.
+                Gesture::Key(Key::Char(letter)) if input.control && !"sq".contains(letter) => {}
                 Gesture::Key(key) if !input.panels_hold_keys => self.press(key, &scenes[0]),
                 _ => self.point(*gesture, input, &scenes[0]),
             }

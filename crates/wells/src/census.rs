@@ -22,6 +22,7 @@ impl Rule for ProgenyLaw {
 }
 
 pub(crate) fn rank(world: &World) {
+    world.spend(world.read::<Wells>().len() as u64);
     world.write::<Wells>().rank(&world.settings::<Thresholds>());
 }
 

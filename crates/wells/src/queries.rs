@@ -49,6 +49,7 @@ impl Query for AskNearest {
 
     fn answer(self, snapshot: &Snapshot) -> Option<WellInfo> {
         let wells = snapshot.read::<Wells>();
+        snapshot.spend(wells.len() as u64);
         snapshot
             .read::<Life>()
             .torus

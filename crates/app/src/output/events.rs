@@ -13,7 +13,7 @@ pub(crate) struct EventLog {
 impl EventLog {
     pub fn create(path: &Path) -> Result<Self> {
         let name = format!("cannot write {}", path.display());
-        let to: Box<dyn Write> = match path == Path::new("-") {
+        let to: Box<dyn Write> = match super::is_stdout(path) {
             true => Box::new(std::io::stdout()),
             false => Box::new(std::fs::File::create(path).context(name.clone())?),
         };

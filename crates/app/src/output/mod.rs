@@ -5,7 +5,7 @@ pub(crate) mod exports;
 pub(crate) mod images;
 mod paths;
 
-pub(crate) use paths::{check_paths, stem_for, unused_path};
+pub(crate) use paths::{check_paths, is_stdout, stem_for, unused_path};
 
 use anyhow::{Context, Result};
 use nullwell_core::{Envelope, Report, Snapshot, Value};
@@ -22,6 +22,12 @@ pub(crate) fn say(message: impl std::fmt::Display) {
 /// Prints a result.
 pub(crate) fn print(result: impl std::fmt::Display) -> Result<()> {
     write_file(Path::new("-"), |to| Ok(writeln!(to, "{result}")?))
+}
+
+/// Refuses `--json` where standard output `is_taken` by a file.
+pub(crate) fn check_json(json: bool, is_taken: bool) -> Result<()> {
+    anyhow::ensure!(!(json && is_taken), "only one result can go to standard output, and --json is one");
+    Ok(())
 }
 
 /// Prints a result in words: to standard error if standard output `is_taken` by a table or events.
@@ -68,7 +74,7 @@ pub(crate) fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Resu
         write(&mut to)?;
         anyhow::Ok(to.flush()?)
     };
-    if path == Path::new("-") {
+    if is_stdout(path) {
         return buffered(&mut std::io::stdout().lock());
     }
     let replace = || {
@@ -104,4 +110,15 @@ pub(crate) fn write_table<T: Serialize>(
 pub(crate) fn as_text_cell(name: &str) -> String {
     let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{}", printable(name))
+}
+
+/// Whether whoever was reading has stopped.
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        let inner = match cause.downcast_ref::<csv::Error>().map(csv::Error::kind) {
+            Some(csv::ErrorKind::Io(inner)) => Some(inner),
+            _ => cause.downcast_ref::<std::io::Error>(),
+        };
+        inner.is_some_and(|inner| inner.kind() == std::io::ErrorKind::BrokenPipe)
+    })
 }

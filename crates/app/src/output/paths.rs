@@ -10,9 +10,14 @@ pub(crate) fn check_paths<'a, 'b>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
     outputs: impl IntoIterator<Item = &'b PathBuf>,
 ) -> Result<()> {
+    let outputs: Vec<_> = outputs.into_iter().collect();
+    ensure!(
+        outputs.iter().filter(|path| is_stdout(path)).count() <= 1,
+        "only one result can go to standard output"
+    );
     let mut taken: Vec<_> = inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
     for output in outputs.into_iter().filter(|path| {
-        *path != Path::new("-") && path.metadata().map_or(true, |found| found.is_file() || found.is_dir())
+        !is_stdout(path) && path.metadata().map_or(true, |found| found.is_file() || found.is_dir())
     }) {
         let whole = std::path::absolute(output)?;
         let folder = whole.parent().and_then(|folder| folder.canonicalize().ok());
@@ -44,4 +49,9 @@ pub(crate) fn unused_path(stem: &Path, extension: &str) -> PathBuf {
         PathBuf::from(name)
     };
     (1..).map(numbered).find(|path| path.symlink_metadata().is_err()).expect("some number is free")
+}
+
+/// Whether a path is `-`.
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-")
 }

@@ -32,7 +32,7 @@ pub(crate) struct Play {
     #[arg(long, value_name = "3d|2d")]
     view: Option<View>,
 
-    /// Save here when you press S and when you leave
+    /// Save this universe here when you press S, and when you leave it
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
 
@@ -43,7 +43,6 @@ pub(crate) struct Play {
 
 impl Play {
     pub fn execute(mut self, app: &App) -> Result<()> {
-        self.start.check_outputs([].iter(), self.save.as_ref())?;
         let names = || app.renderers.iter().map(|(name, _)| name.as_str());
         if let Some(name) = self.renderer.as_deref().filter(|name| names().all(|known| known != *name)) {
             return Err(nullwell_core::unknown("renderer", name, names()).into());

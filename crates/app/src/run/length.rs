@@ -56,8 +56,6 @@ pub(crate) struct Finish {
     awaited: Option<Milestone>,
     after: u64,
     last_step: u64,
-    /// The event that the life ended without.
-    pub missed: Option<&'static str>,
 }
 
 impl Finish {
@@ -68,7 +66,6 @@ impl Finish {
             last_step: length.steps.map_or(u64::MAX, |steps| {
                 start.step() + u64::from(steps) + if length.until.is_none() { length.after.into() } else { 0 }
             }),
-            missed: None,
         }
     }
 
@@ -80,7 +77,8 @@ impl Finish {
             if has_passed || events.iter().any(|(_, event)| event.name() == awaited.event()) {
                 (self.awaited, self.last_step) = (None, self.last_step.min(now.step() + self.after));
             } else if life.epoch == Epoch::Source && self.last_step == u64::MAX {
-                (self.missed, self.last_step) = (Some(awaited.event()), now.step());
+                crate::output::say(format_args!("the life ended with no `{}`", awaited.event()));
+                self.last_step = now.step();
             }
         }
         now.step() >= self.last_step

@@ -13,7 +13,7 @@ use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use nullwell_core::{Envelope, Query, Snapshot, Value};
 use nullwell_script::{ModFailed, ModPrinted};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 #[derive(clap::Args, Default)]
@@ -63,14 +63,20 @@ impl Run {
 
     fn execute_with(self, app: &App, modding: Modding) -> Result<()> {
         let others = self.events.iter().chain(self.exports.outputs()).chain(self.pictures.outputs());
-        self.start.check_outputs(others.clone(), self.save.as_ref())?;
+        let files = || self.exports.outputs().chain(self.pictures.outputs()).chain(&self.save);
+        output::check_json(self.json, files().any(|path| output::is_stdout(path)))?;
         let mut launched = self.start.launch(app, modding)?;
+        self.start.check_outputs(&launched, others.clone(), self.save.as_ref())?;
         let mut log = self.events.as_deref().map(EventLog::create).transpose()?;
         let mut studio = self.pictures.start(&launched.scenario);
         let (interval, mut due) = (Duration::from_secs_f64(launched.scenario.pace().recip()), Instant::now());
         live(&mut launched, self.length, &progress_bar(), |snapshot, events| {
             studio.see(&[snapshot])?;
-            log.as_mut().map_or(Ok(()), |log| log.write(events))?;
+            match log.as_mut().map(|log| log.write(events)) {
+                // Whoever read the events has had enough, but the files are still due.
+                Some(Err(error)) if output::is_closed_pipe(&error) && files().next().is_some() => log = None,
+                written => written.unwrap_or(Ok(()))?,
+            }
             if self.watch {
                 due = Instant::now().max(due + interval);
                 std::thread::sleep(due.saturating_duration_since(Instant::now()));
@@ -82,10 +88,13 @@ impl Run {
         self.save.iter().try_for_each(|path| saves::write(path, &launched.timeline, &launched.ancestors))?;
         self.exports.write(snapshot)?;
         studio.finish(&[snapshot])?;
+        if log.is_none() && self.events.is_some() {
+            return Ok(());
+        }
         if self.json {
             return output::print(Value::from(output::report(snapshot)));
         }
-        output::print_words(&summary(snapshot), others.chain(&self.save).any(|path| path == Path::new("-")))
+        output::print_words(&summary(snapshot), others.chain(&self.save).any(|path| output::is_stdout(path)))
     }
 }
 
@@ -110,9 +119,6 @@ pub(crate) fn live(
         see(snapshot, &events)?;
         hear_mods(&events, if watcher.is_some() { Modding::Live } else { Modding::Strict }, bar)?;
         if finish.is_reached(snapshot, &events) {
-            finish.missed.inspect(|event| {
-                bar.suspend(|| output::say(format_args!("the life ended with no `{event}`")))
-            });
             return Ok(());
         }
         bar.set_length(finish.expected(snapshot));

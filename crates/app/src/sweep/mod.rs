@@ -27,7 +27,7 @@ pub(crate) struct Sweep {
     vary: Vec<Axis>,
 
     /// Live each on the seeds 1 to N
-    #[arg(long, value_name = "N", default_value_t = 10, conflicts_with = "seed", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     seeds: u32,
 
     #[command(flatten)]
@@ -62,11 +62,10 @@ impl Axis {
         let (name, values) = text.split_once('=').context("expected NAME=A,B,C")?;
         let mut axis = Self { name: name.trim().to_owned(), values: Vec::new() };
         for value in values.split(',').map(str::trim) {
-            ensure!(axis.values.iter().all(|(earlier, _)| earlier != value), "{value} is given twice");
-            axis.values.push((
-                value.to_owned(),
-                Assignment { source: "--vary".into(), ..parse_assignment(&format!("{name}={value}"))? },
-            ));
+            let assignment =
+                Assignment { source: "--vary".into(), ..parse_assignment(&format!("{name}={value}"))? };
+            ensure!(axis.values.iter().all(|(_, earlier)| *earlier != assignment), "{value} is given twice");
+            axis.values.push((value.to_owned(), assignment));
         }
         Ok(axis)
     }
@@ -84,7 +83,9 @@ type Point<'a> = Vec<&'a (String, Assignment)>;
 
 impl Sweep {
     pub fn execute(self, app: &App) -> Result<()> {
-        self.start.check_outputs(self.out.iter().chain(&self.png), None)?;
+        let is_taken = self.out.iter().chain(&self.png).any(|path| output::is_stdout(path));
+        output::check_json(self.json, is_taken)?;
+        ensure!(self.start.seed.is_none(), "a sweep lives the seeds 1 to N; give --seeds N, and not --seed");
         ensure!(!self.start.is_save(), "a sweep starts from a scenario: a save has one seed only");
         let lives = self
             .vary
@@ -102,16 +103,15 @@ impl Sweep {
         });
 
         // Each point is set up once first, so that a bad value fails now and not in an hour.
-        let set_up = points.iter().map(|point| {
-            self.start_of(point, 1).launch(app, Modding::Strict).map(|launched| {
-                (launched.timeline.branch().log.clone(), launched.timeline.snapshot().report())
-            })
-        });
-        let set_up = set_up.collect::<Result<Vec<_>>>()?;
-        let setups: Vec<_> =
-            set_up.iter().map(|(log, report)| results::fingerprint(log, report, self.length)).collect();
+        let (mut setups, mut columns) = (Vec::new(), Report::new());
+        for point in &points {
+            let launched = self.start_of(point, 1).launch(app, Modding::Strict)?;
+            self.start.check_outputs(&launched, self.out.iter().chain(&self.png), None)?;
+            columns = launched.timeline.snapshot().report();
+            setups.push(results::fingerprint(&launched.timeline.branch().log, &columns, self.length));
+        }
         let names: Vec<_> = self.vary.iter().map(|axis| axis.name.clone()).collect();
-        let mut results = Results::open(self.out.as_deref(), &names, &set_up[0].1, &setups)?;
+        let mut results = Results::open(self.out.as_deref(), &names, &columns, &setups)?;
 
         let every_life =
             (0..points.len()).flat_map(|point| (1..=u64::from(self.seeds)).map(move |seed| (point, seed)));
@@ -140,10 +140,7 @@ impl Sweep {
         if self.json {
             return output::print(statistics::as_json(&labels, &outcomes));
         }
-        output::print_words(
-            &statistics::as_text(&names.join(", "), &labels, &outcomes),
-            self.out.as_deref() == Some("-".as_ref()),
-        )
+        output::print_words(&statistics::as_text(&names.join(", "), &labels, &outcomes), is_taken)
     }
 
     fn start_of(&self, point: &Point, seed: u64) -> Start {

@@ -25,9 +25,23 @@ pub(super) struct Results<'a> {
 
 /// A digest of all that decides a life but its seed, so that rows of another sweep are never mixed in.
 pub(super) fn fingerprint(log: &[Logged], start: &Report, length: Length) -> String {
-    let setup = serde_json::json!([env!("CARGO_PKG_VERSION"), log, start, format!("{length:?}")]);
+    let mut setup = serde_json::json!([env!("CARGO_PKG_VERSION"), log, start, format!("{length:?}")]);
+    forget_paths(&mut setup);
     // The letter keeps it text in a spreadsheet.
     format!("s{:016x}", nullwell_core::Random::keyed(&setup.to_string(), &[]).bits())
+}
+
+/// Where a mod or scenario lies is no part of what it does.
+fn forget_paths(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields
+                .retain(|name, value| !(["folder", "source"].contains(&name.as_str()) && value.is_string()));
+            fields.values_mut().for_each(forget_paths);
+        }
+        Value::Array(items) => items.iter_mut().for_each(forget_paths),
+        _ => {}
+    }
 }
 
 impl<'a> Results<'a> {
@@ -41,7 +55,7 @@ impl<'a> Results<'a> {
         let header =
             varied.iter().chain(like.keys()).cloned().chain(["hash".into(), "setup".into()]).collect();
         let mut results = Self { path, appender: None, header, setups, rows: BTreeMap::new() };
-        if let Some(path) = path.filter(|path| *path != Path::new("-") && (path.is_file() || !path.exists()))
+        if let Some(path) = path.filter(|path| !output::is_stdout(path) && (path.is_file() || !path.exists()))
         {
             if path.exists() {
                 let advice = || {

@@ -121,6 +121,14 @@ impl Settings {
             .ok_or_else(|| crate::unknown("setting", name, self.by_name.keys().map(String::as_str)))
     }
 
+    /// Refuses the first assignment of the scenario or the command line whose name nothing declares.
+    pub fn check_names(&self) -> Result {
+        let mut assignments = self.layers.scenario.iter().chain(&self.layers.arguments);
+        assignments.try_for_each(|assignment| {
+            self.get(&assignment.name).map(drop).map_err(|error| error.at(&assignment.source))
+        })
+    }
+
     /// The values of one group, as its struct.
     pub fn group<T: SettingsGroup>(&self) -> Arc<T> {
         let index = self.groups.iter().position(|group| group.type_id == TypeId::of::<T>());

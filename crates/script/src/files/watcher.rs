@@ -69,6 +69,11 @@ impl Watcher {
         sorted(due.filter_map(|watched| watched.read(&mut self.notifier, is_first)).collect())
     }
 
+    /// Every mod as it stands now, saved lately or not.
+    pub fn read_all(&self) -> Vec<Reading> {
+        sorted(self.mods.iter().map(|watched| watched.origin.read().reading).collect())
+    }
+
     /// The files that are being watched. Bundled mods have none.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.mods.iter().flat_map(|watched| &watched.files).map(PathBuf::as_path)

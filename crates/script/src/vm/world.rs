@@ -60,6 +60,7 @@ fn carry_out(frame: Frame, request: Request, name: &str, arguments: Record) -> m
             "there is no world yet; use world.{name} in a handler, such as on(\"begun\") or on(\"step\")"
         ));
     }
+    snapshot.take_work();
     let answer = match request {
         Request::Query => snapshot.ask(name, &Json::Object(arguments)),
         Request::Command => {
@@ -72,6 +73,7 @@ fn carry_out(frame: Frame, request: Request, name: &str, arguments: Record) -> m
             output
         }
     };
+    frame.vm.meter.charge(snapshot.take_work())?;
     answer.map_err(|error| error.at(format_args!("world.{name}"))).into_lua_err()
 }
 

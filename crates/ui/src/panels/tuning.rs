@@ -14,6 +14,8 @@ pub(super) struct Tuning {
     mod_name: String,
     /// For each edit, the setting and the live edit that it had before.
     undo: Vec<(String, Option<Assignment>)>,
+    /// The universe that those edits were made in.
+    undo_of: u64,
     /// The setting that the pointer is dragging, whose moves are one edit.
     dragging: Option<String>,
     /// For each setting shown, its last value, and how often that has been changed from outside.
@@ -25,6 +27,9 @@ impl Tuning {
         let settings = player.status.snapshot.all_settings();
         if !ui.input(|input| input.pointer.any_down()) {
             self.dragging = None;
+        }
+        if std::mem::replace(&mut self.undo_of, player.status.universe) != self.undo_of {
+            self.undo.clear();
         }
         self.header(ui, player);
         ui.separator();

@@ -10,11 +10,12 @@ use crate::start::{self, Launched, Modding};
 use crate::{App, bundled, output, saves};
 use anyhow::Result;
 use nullwell_chronicle::Lineage;
+use nullwell_core::Simulation;
 use nullwell_field::Fronts;
 use nullwell_model::events::ReturnToSource;
 use nullwell_model::{Epoch, Life};
 use nullwell_scene::Camera;
-use nullwell_script::Watcher;
+use nullwell_script::{Reading, Watcher};
 use nullwell_timeline::Timeline;
 use nullwell_ui::{History, Message, Request, Resumable, Status};
 use std::path::PathBuf;
@@ -85,8 +86,9 @@ impl Drop for Session<'_> {
 
 impl<'a> Session<'a> {
     pub fn launch(app: &'a App, options: &Play, shared: &'a Shared) -> Result<(Self, Camera)> {
-        let Launched { timeline, ancestors, watcher, scenario, .. } =
-            options.start.launch(app, Modding::Live)?;
+        let launched = options.start.launch(app, Modding::Live)?;
+        options.start.check_outputs(&launched, [].iter(), options.save.as_ref())?;
+        let Launched { timeline, ancestors, watcher, scenario } = launched;
         let mut session = Self {
             app,
             shared,
@@ -135,11 +137,9 @@ impl<'a> Session<'a> {
                 Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            let readings = self.watcher.as_mut().map(Watcher::poll).unwrap_or_default();
-            if !readings.is_empty() {
-                self.timeline.edit(|simulation| start::reload(readings, simulation));
-                (self.is_published, self.autosave.is_stale) = (false, true);
-            }
+            // A reload is an edit, so it waits until a seek has arrived.
+            let readings = self.watcher.as_mut().filter(|_| self.seeking.is_none()).map(Watcher::poll);
+            self.reload(readings.unwrap_or_default());
             let worked = self.work();
             self.tell_failure(worked);
             // A snapshot that is held makes the next step copy what it writes, so none is made in vain.
@@ -164,17 +164,41 @@ impl<'a> Session<'a> {
                 return Ok(());
             }
         }
-        while !self.paused && self.stepped + self.interval() <= Instant::now() && begun.elapsed() < SLICE {
+        // Two futures go in step, so this one waits for the other to catch up.
+        let is_level = self
+            .other
+            .as_ref()
+            .is_none_or(|other| other.snapshot().step() == self.timeline.snapshot().step());
+        while is_level
+            && !self.paused
+            && self.stepped + self.interval() <= Instant::now()
+            && begun.elapsed() < SLICE
+        {
             // A universe that cannot keep the pace runs as fast as it can, and builds up no debt.
             self.stepped = (self.stepped + self.interval()).max(begun - SLICE);
             self.step();
         }
         self.hear_events();
         if let Some(mut other) = self.other.take() {
-            other.seek(self.timeline.snapshot().step())?;
+            let (step, begun) = (self.timeline.snapshot().step(), Instant::now());
+            while other.snapshot().step() != step && begun.elapsed() < 3 * SLICE {
+                other.seek_a_little(step)?;
+                self.is_published = false;
+            }
             self.other = Some(other);
         }
         if self.autosave.is_due() { self.autosave.write(&self.timeline, &self.ancestors) } else { Ok(()) }
+    }
+
+    fn reload(&mut self, readings: Vec<Reading>) {
+        if !readings.is_empty() {
+            self.edit(|simulation| start::reload(readings, simulation));
+        }
+    }
+
+    fn edit<T>(&mut self, edit: impl FnOnce(&mut Simulation) -> T) -> T {
+        (self.is_published, self.autosave.is_stale, self.seeking) = (false, true, None);
+        self.timeline.edit(edit)
     }
 
     fn step(&mut self) {

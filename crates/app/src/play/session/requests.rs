@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use nullwell_chronicle::{Dive, Inherit};
 use nullwell_core::{Order, Value};
 use nullwell_model::records::Child;
-use nullwell_script::{Console, ModFiles, edits_as_mod};
+use nullwell_script::{Console, ModFiles, Mods, Watcher, edits_as_mod};
 use nullwell_timeline::Timeline;
 use nullwell_ui::{Future, Message, Request};
 use std::path::{Path, PathBuf};
@@ -27,10 +27,7 @@ impl Session<'_> {
                 let reply = serde_json::from_value(self.apply(Console { line })?)?;
                 self.tell(Message::Reply(reply));
             }
-            Request::LoadBundled(name) => {
-                let readings = ModFiles::find([name], bundled::mods())?.read();
-                self.timeline.edit(|simulation| start::reload(readings, simulation));
-            }
+            Request::LoadBundled(name) => self.reload(ModFiles::find([name], bundled::mods())?.read()),
             Request::Pause(paused) => {
                 (self.paused, self.inviting, self.stepped) = (paused, false, Instant::now())
             }
@@ -45,6 +42,7 @@ impl Session<'_> {
             Request::Switch(kept) => {
                 let step = self.timeline.snapshot().step();
                 self.timeline.switch_to(kept)?;
+                self.autosave.is_stale = true;
                 self.try_to_answer(Request::Seek(step))?;
             }
             Request::Compare(future) => {
@@ -58,17 +56,23 @@ impl Session<'_> {
                     level,
                     None,
                 )?;
-                self.leave_for(next, Vec::new());
+                self.leave_for(next, Vec::new())?;
             }
             Request::Open(path) => {
                 let (timeline, ancestors) = saves::open(self.app, &path)?;
-                self.leave_for(timeline, ancestors);
+                self.leave_for(timeline, ancestors)?;
+                self.catch_up_with_files();
             }
             Request::Dive(id) => {
-                let Child { seed, level, lineage } = serde_json::from_value(self.apply(Dive { id })?)?;
+                // Asked of a copy, so that the parent's history is not touched.
+                let child = saves::revive(self.app, self.timeline.save())?
+                    .edit(|simulation| simulation.apply(Dive { id }))?;
+                let Child { seed, level, lineage } = serde_json::from_value(child)?;
                 let child =
                     successor(self.app, self.timeline.snapshot(), seed, level, Some(Inherit { lineage }))?;
-                self.timeline.set_budget(0);
+                // Only the parent keeps any keyframes, however deep the dive.
+                self.ancestors.iter_mut().for_each(|ancestor| ancestor.set_budget(0));
+                self.timeline.set_budget(Timeline::BUDGET / 4);
                 self.ancestors.push(std::mem::replace(&mut self.timeline, child));
                 self.arrive();
             }
@@ -76,6 +80,7 @@ impl Session<'_> {
                 ensure!(depth < self.ancestors.len(), "there is no universe above this one");
                 self.timeline = self.ancestors.drain(depth..).next().context("there is no such ancestor")?;
                 self.arrive();
+                self.catch_up_with_files();
             }
             Request::Save => self.tell(wrote(self.save())),
             Request::SaveMod(name) => self.tell(wrote(self.save_mod(&name))),
@@ -84,8 +89,21 @@ impl Session<'_> {
     }
 
     fn apply(&mut self, order: impl Into<Order>) -> Result<Value> {
-        (self.autosave.is_stale, self.seeking) = (true, None);
-        Ok(self.timeline.edit(|simulation| simulation.apply(order))?)
+        Ok(self.edit(|simulation| simulation.apply(order))?)
+    }
+
+    /// Reloads the watched mods of this universe that were edited while it was away.
+    fn catch_up_with_files(&mut self) {
+        let (mut readings, mods) = (
+            self.watcher.as_ref().map(Watcher::read_all).unwrap_or_default(),
+            self.timeline.snapshot().read::<Mods>().clone(),
+        );
+        readings.retain(|reading| {
+            mods.iter().any(|entry| {
+                entry.name == reading.name && entry.source.as_deref() != reading.source.as_ref().ok()
+            })
+        });
+        self.reload(readings);
     }
 
     fn other_future(&self, future: Future) -> Result<Timeline> {
@@ -101,13 +119,16 @@ impl Session<'_> {
         Ok(other)
     }
 
-    /// Autosaves this universe, and goes over to another.
-    fn leave_for(&mut self, timeline: Timeline, ancestors: Vec<Timeline>) {
+    /// Saves this universe, and goes over to another. `--save` names the file of the first universe only.
+    fn leave_for(&mut self, timeline: Timeline, ancestors: Vec<Timeline>) -> Result<()> {
+        self.save_path.iter().try_for_each(|path| saves::write(path, &self.timeline, &self.ancestors))?;
+        self.save_path = None;
         let autosaved = self.autosave.write(&self.timeline, &self.ancestors);
         self.tell_failure(autosaved);
         (self.timeline, self.ancestors, self.autosave) =
             (timeline, ancestors, Autosave::new(self.autosave.is_on));
         self.arrive();
+        Ok(())
     }
 
     fn save(&self) -> Result<PathBuf> {
