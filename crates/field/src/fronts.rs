@@ -113,12 +113,20 @@ impl CrestIndex {
         crests.iter().enumerate().for_each(|(place, crest)| self.note(crest.cell, place));
     }
 
-    fn note(&mut self, [row, col]: [u32; 2], place: usize) {
-        self.places[row as usize * self.cols + col as usize] = place as u32;
+    /// Cells are stored in square tiles, so that a front touches few pages of a large field.
+    fn slot(&self, [row, col]: [u32; 2]) -> usize {
+        const TILE: usize = 32;
+        let (row, col) = (row as usize, col as usize);
+        (row / TILE * self.cols + col / TILE * TILE + row % TILE) * TILE + col % TILE
+    }
+
+    fn note(&mut self, cell: [u32; 2], place: usize) {
+        let slot = self.slot(cell);
+        self.places[slot] = place as u32;
     }
 
     fn find(&self, cell: [u32; 2], crests: &[Crest]) -> Option<usize> {
-        let place = self.places[cell[0] as usize * self.cols + cell[1] as usize] as usize;
+        let place = self.places[self.slot(cell)] as usize;
         crests.get(place).is_some_and(|crest| crest.cell == cell).then_some(place)
     }
 }

@@ -16,6 +16,9 @@ type Z = Complex<Lanes>;
 /// A transform and its inverse.
 type Plans = [Arc<dyn Fft<Lanes>>; 2];
 
+/// Lines that stood a power of two apart would all fall into the same few sets of the cache.
+const PADDING: usize = 4;
+
 pub(crate) struct Solver {
     /// The field, mesh, softening and width of stencil that it was made for.
     pub plan: (Torus, Shape, f64, usize),
@@ -55,7 +58,7 @@ impl Solver {
             along_rows: plans(shape.rows),
             kernel: fours.flat_map_iter(|four| row_axis.iter().map(|row| entry(row, four))).collect(),
             by_rows: vec![Z::default(); rows / 4 * waves],
-            by_waves: vec![Z::default(); waves / 4 * 2 * rows],
+            by_waves: vec![Z::default(); waves / 4 * (2 * rows + PADDING)],
             unit_pull: None,
         }
     }
@@ -100,11 +103,11 @@ impl Solver {
                     let pair = |row: usize| Complex::new(load(row), load(row + 4));
                     *out = transpose([pair(0), pair(1), pair(2), pair(3)]);
                 }
-                fft.process_with_scratch(&mut line.values, &mut line.scratch);
+                let values = line.transform(fft);
                 let (upper, lower) = spectra.split_at_mut(waves);
                 for wave in 0..=cols / 2 {
                     let (z, mirrored) =
-                        (line.values[wave], line.values[if wave == 0 { 0 } else { cols - wave }].conj());
+                        (values[wave], values[if wave == 0 { 0 } else { cols - wave }].conj());
                     (upper[wave], lower[wave]) = (z + mirrored, times_i(mirrored - z));
                 }
             },
@@ -115,7 +118,8 @@ impl Solver {
     fn apply_green(&mut self, g: f32) {
         let ((rows, _, waves), [forward, inverse], scale) =
             (self.sizes(), &self.along_rows, Lanes::splat(g / 2.0));
-        let columns = self.by_waves.par_chunks_mut(2 * rows).zip(self.kernel.par_chunks(rows)).enumerate();
+        let columns =
+            self.by_waves.par_chunks_mut(2 * rows + PADDING).zip(self.kernel.par_chunks(rows)).enumerate();
         columns.with_min_len(grain(8 * rows)).for_each_init(
             || Line::new(forward),
             |line, (four, (pulls, kernel))| {
@@ -124,13 +128,13 @@ impl Solver {
                 {
                     *out = transpose(spectrum.as_chunks::<4>().0[four]);
                 }
-                forward.process_with_scratch(&mut line.values, &mut line.scratch);
-                let (along_rows, along_cols) = pulls.split_at_mut(rows);
-                for row in 0..rows {
-                    let mass = times_i(line.values[row]) * scale;
-                    (along_rows[row], along_cols[row]) = (mass * kernel[row][0], mass * kernel[row][1]);
+                forward.process_outofplace_with_scratch(&mut line.values, &mut line.spare, &mut line.scratch);
+                for (part, pulls) in pulls.chunks_exact_mut(rows).enumerate() {
+                    for ((value, mass), kernel) in line.values.iter_mut().zip(&line.spare).zip(kernel) {
+                        *value = times_i(*mass) * (kernel[part] * scale);
+                    }
+                    inverse.process_outofplace_with_scratch(&mut line.values, pulls, &mut line.scratch);
                 }
-                inverse.process_with_scratch(pulls, &mut line.scratch);
             },
         );
     }
@@ -141,7 +145,7 @@ impl Solver {
         pull.nodes_mut().par_chunks_mut(4 * cols).enumerate().with_min_len(grain(4 * cols)).for_each_init(
             || Line::new(fft),
             |line, (four_rows, strip)| {
-                for (four, pulls) in self.by_waves.chunks(2 * rows).enumerate() {
+                for (four, pulls) in self.by_waves.chunks(2 * rows + PADDING).enumerate() {
                     let pulls = pulls.as_chunks::<4>().0;
                     let (down, right) = (transpose(pulls[four_rows]), transpose(pulls[rows / 4 + four_rows]));
                     for (wave, (down, right)) in (4 * four..=cols / 2).zip(down.into_iter().zip(right)) {
@@ -150,9 +154,9 @@ impl Solver {
                         line.values[wave] = down + times_i(right);
                     }
                 }
-                fft.process_with_scratch(&mut line.values, &mut line.scratch);
+                let values = line.transform(fft);
                 let strip = strip.as_chunks_mut::<4>().0;
-                for (four, values) in line.values.as_chunks::<4>().0.iter().enumerate() {
+                for (four, values) in values.as_chunks::<4>().0.iter().enumerate() {
                     for (row, z) in transpose(*values).into_iter().enumerate() {
                         let (down, right) = (z.re.0.to_array(), z.im.0.to_array());
                         let node = |col: usize| Vec2::new(down[col], right[col]);
@@ -172,14 +176,23 @@ fn grain(nodes: usize) -> usize {
 /// One thread's buffers for a transform.
 struct Line {
     values: Vec<Z>,
+    spare: Vec<Z>,
     scratch: Vec<Z>,
 }
 
 impl Line {
     fn new(fft: &Arc<dyn Fft<Lanes>>) -> Self {
+        let zeros = |length| vec![Z::default(); length];
         Self {
-            values: vec![Z::default(); fft.len()],
-            scratch: vec![Z::default(); fft.get_inplace_scratch_len()],
+            values: zeros(fft.len()),
+            spare: zeros(fft.len()),
+            scratch: zeros(fft.get_outofplace_scratch_len()),
         }
+    }
+
+    /// The transform of the values, which are spoilt.
+    fn transform(&mut self, fft: &Arc<dyn Fft<Lanes>>) -> &[Z] {
+        fft.process_outofplace_with_scratch(&mut self.values, &mut self.spare, &mut self.scratch);
+        &self.spare
     }
 }

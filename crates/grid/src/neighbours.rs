@@ -27,7 +27,8 @@ struct Entry {
 /// The search and its buffers.
 #[derive(Debug, Default)]
 pub struct PairSearch {
-    torus: Torus,
+    spots_per_cell: Vector,
+    cells_per_spot: [f32; 2],
     bins: Shape,
     unsorted: Vec<Entry>,
     entries: Vec<Entry>,
@@ -35,7 +36,7 @@ pub struct PairSearch {
     starts: Vec<u32>,
 }
 
-const BLOCK: usize = 4096;
+const BLOCK: usize = 2048;
 
 impl PairSearch {
     /// The pairs `[a, b]`, with `a < b` and in order, among bodies `0..count` that `accept` takes.
@@ -74,17 +75,19 @@ impl PairSearch {
     }
 
     fn sort(&mut self, torus: Torus, count: usize, disc: impl Fn(usize) -> Disc + Sync) {
-        let slack = 4.0 / torus.spots_per_cell().col;
+        let scale = torus.spots_per_cell();
+        let slack = 4.0 / scale.col.min(scale.row);
         let entry = |index| {
             let Disc { at, radius } = disc(index);
             Entry { spot: torus.spot(at), radius: (radius * 1.000_01 + slack) as f32, index: index as u32 }
         };
         (0..count).into_par_iter().with_min_len(BLOCK).map(entry).collect_into_vec(&mut self.unsorted);
 
-        // About two bins a body, but no bin much narrower than the smallest disc.
+        // About one body a bin, but no bin much narrower than the smallest disc.
         let smallest = self.unsorted.iter().fold(f32::MAX, |least, entry| least.min(entry.radius));
-        let rows = (count.isqrt() as u32).min((torus.rows as f32 / (2.0 * smallest)) as u32).max(1);
-        (self.torus, self.bins) = (torus, Shape::with_rows(rows));
+        let rows = ((count / 2).isqrt() as u32).min((torus.rows as f32 / (2.0 * smallest)) as u32).max(1);
+        (self.spots_per_cell, self.bins) = (scale, Shape::with_rows(rows));
+        self.cells_per_spot = [scale.row, scale.col].map(|spots| spots.recip() as f32);
 
         self.starts.clear();
         self.starts.resize(self.bins.cells() as usize + 1, 0);
@@ -109,8 +112,7 @@ impl PairSearch {
     #[inline]
     fn look_around(&self, own: usize, mut offer: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
         let Entry { spot, radius, .. } = self.entries[own];
-        let scale = self.torus.spots_per_cell();
-        let (row_cells, col_cells) = (scale.row.recip() as f32, scale.col.recip() as f32);
+        let (scale, [row_cells, col_cells]) = (self.spots_per_cell, self.cells_per_spot);
         let mut scan = |range: Range<usize>| {
             self.entries[range].iter().try_for_each(|other| {
                 let down = other.spot[0].wrapping_sub(spot[0]) as i32 as f32 * row_cells;
@@ -126,8 +128,10 @@ impl PairSearch {
 
         let home = bin_of(self.bins, spot);
         let home = self.starts[home] as usize..self.starts[home + 1] as usize;
-        scan(own + 1..home.end)?;
-        scan(home.start..own)?;
+        if home.len() > 1 {
+            scan(own + 1..home.end)?;
+            scan(home.start..own)?;
+        }
 
         let reach = 2.0 * f64::from(radius);
         let (first_row, rows) = bins_within(spot[0], reach * scale.row, self.bins.rows);

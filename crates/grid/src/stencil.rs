@@ -78,13 +78,10 @@ impl<const WIDTH: usize> Stencil<WIDTH> {
             let start = first + down * self.shape.cols as usize;
             &nodes[start..start + WIDTH]
         };
-        let column = |right: usize| {
-            (1..WIDTH).fold(line(0)[right] * self.weights[0][0], |sum, down| {
-                sum + line(down)[right] * self.weights[0][down]
-            })
-        };
-        (1..WIDTH)
-            .fold(column(0) * self.weights[1][0], |sum, right| sum + column(right) * self.weights[1][right])
+        let term =
+            |down: usize, right: usize| line(down)[right] * (self.weights[0][down] * self.weights[1][right]);
+        let row = |down: usize| (1..WIDTH).fold(term(down, 0), |sum, right| sum + term(down, right));
+        (1..WIDTH).fold(row(0), |sum, down| sum + row(down))
     }
 
     // These two start again from the spot, so that the loops round them keep no stencil in memory.

@@ -1,11 +1,13 @@
 //! What parcels do in every step.
 
 use crate::{MatterSettings, mesh_shape};
+use bytemuck::cast;
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use nullwell_core::World;
 use nullwell_grid::{Depositor, Mesh, Shape, Stencil};
-use nullwell_model::{Amount, GasField, Life, Parcel, Parcels, Vector};
+use nullwell_model::{Amount, GasField, Life, Parcels, Spot, Vector};
 use rayon::prelude::*;
+use wide::{f32x4, i32x4};
 
 /// Parcels go to threads in blocks of this many, whatever the threads, so sums keep their order.
 pub(crate) const BLOCK: usize = nullwell_grid::PARALLEL_GRAIN;
@@ -70,8 +72,10 @@ pub(crate) fn relax_and_serve(world: &World) {
             *velocity = (own + (local.xy() - own) * drag).into();
             if local.w > 0.0 {
                 let left = Some(*mass - *mass * local.w).filter(|left| *left > crumb).unwrap_or(0.0);
-                let parcel = |mass| Parcel { spot, velocity: *velocity, mass, since: 0 }.amount();
-                eaten += parcel(*mass) - parcel(left);
+                eaten += Amount::moving(
+                    f64::from(*mass) - f64::from(left),
+                    Vector::new(velocity[0].into(), velocity[1].into()),
+                );
                 *mass = left;
             }
         }
@@ -113,12 +117,19 @@ pub(crate) fn drift(world: &World) {
         return;
     }
     let scale = world.read::<Life>().torus.spots_per_cell();
-    let scale = [scale.row as f32, scale.col as f32];
+    let scale = f32x4::from_array([scale.row, scale.col, scale.row, scale.col].map(|scale| scale as f32));
+    let moved = |spots: [Spot; 2], velocities: [[f32; 2]; 2]| -> [Spot; 2] {
+        cast(cast::<_, i32x4>(spots) + (cast::<_, f32x4>(velocities) * scale).trunc_int())
+    };
     let Parcels { spots, velocities, .. } = &mut *world.write::<Parcels>();
     spots.par_chunks_mut(BLOCK).zip(velocities.par_chunks(BLOCK)).for_each(|(spots, velocities)| {
-        for (spot, velocity) in spots.iter_mut().zip(velocities) {
-            spot[0] = spot[0].wrapping_add_signed((velocity[0] * scale[0]) as i32);
-            spot[1] = spot[1].wrapping_add_signed((velocity[1] * scale[1]) as i32);
-        }
+        let ((pairs, odd), (pair_velocities, odd_velocity)) = (spots.as_chunks_mut(), velocities.as_chunks());
+        pairs
+            .iter_mut()
+            .zip(pair_velocities)
+            .for_each(|(pair, velocities)| *pair = moved(*pair, *velocities));
+        odd.iter_mut()
+            .zip(odd_velocity)
+            .for_each(|(spot, velocity)| *spot = moved([*spot; 2], [*velocity; 2])[0]);
     });
 }

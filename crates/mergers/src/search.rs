@@ -46,6 +46,7 @@ impl Test<'_> {
     }
 
     /// A pair that passes is within the sum of its two discs' radii.
+    #[inline]
     fn disc(&self, body: &Body) -> Disc {
         let path = if self.swept { body.velocity.length() } else { 0.0 };
         let touching = (self.settings.touch / 2.0).max(self.constants.horizon(body.mass)) + path;
