@@ -153,6 +153,16 @@ export type Find = {
 	pops: boolean,
 }
 
+--- A mod has added a find.
+export type FindAdded = {
+	--- Its title.
+	title: string,
+	--- Its sentence.
+	text: string,
+	--- Whether it pops up as a notice.
+	pops: boolean,
+}
+
 --- A well that is about to fold cells.
 export type Folding = {
 	--- The well.
@@ -197,9 +207,9 @@ export type LifeInfo = {
 
 --- Something that a mod draws.
 export type Mark = {
-	--- What it is.
+	--- What it is; by default, a dot.
 	shape: MarkShape?,
-	--- Its row.
+	--- Its row. All but a readout need a place.
 	row: number?,
 	--- Its column.
 	col: number?,
@@ -597,7 +607,7 @@ declare settings: {
 		sources: number,
 	},
 	gravity: {
-		--- Mesh nodes to a softening length. Twice as many are about five times as exact.
+		--- Mesh nodes to a softening length. From 2, bodies are spread more smoothly too.
 		accuracy: number,
 		--- G, the strength of gravity.
 		g: number,
@@ -1072,7 +1082,7 @@ declare rules: {
 		},
 	},
 	mergers: {
-		--- Whether a pair merges. `mergers.extra_reach` widens which pairs are offered.
+		--- Whether a pair merges. It is asked of pairs that are touching or within reach, usually 2 cells; to be asked from further away, set `mergers.extra_reach` to the extra cells.
 		merges: (input: Pair, default: (input: Pair?) -> boolean) -> boolean,
 		--- The share of a merging pair's mass that leaves as waves.
 		radiated: (input: Binary, default: (input: Binary?) -> number) -> number,
@@ -1086,7 +1096,7 @@ declare rules: {
 	strings: {
 		--- Whether a piece of the lit grid, of at least the least length in cells, has the shape of a string.
 		is_string: (input: FilamentInfo, default: (input: FilamentInfo?) -> boolean) -> boolean,
-		--- A string's tier, as its place in `strings.tiers` from 0. Past the last, it is the last.
+		--- A string's tier, as a whole number: its place in `strings.tiers`, from 0. Past the last, it is the last.
 		rarity: (input: FilamentInfo, default: (input: FilamentInfo?) -> number) -> number,
 	},
 	wells: {
@@ -1166,6 +1176,7 @@ declare on:
 	& ((event: "ascendant", handler: (Ascendant) -> ()) -> ())
 	& ((event: "begun", handler: (Begun) -> ()) -> ())
 	& ((event: "data_nova", handler: (DataNova) -> ()) -> ())
+	& ((event: "find_added", handler: (FindAdded) -> ()) -> ())
 	& ((event: "inspiral", handler: (Inspiral) -> ()) -> ())
 	& ((event: "merger", handler: (Merger) -> ()) -> ())
 	& ((event: "mod_failed", handler: (ModFailed) -> ()) -> ())

@@ -35,7 +35,7 @@ pub(super) fn write(path: &Path, varied: &str, labels: &[String], outcomes: &[Ou
             let label = |point: &i32| labels.get(*point as usize).cloned().unwrap_or_default();
             let mut mesh = chart.configure_mesh();
             mesh.disable_x_mesh()
-                .max_light_lines(0)
+                .light_line_style(WHITE)
                 .y_labels(6)
                 .x_labels(7)
                 .x_label_formatter(&label)
