@@ -10,6 +10,10 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+/// In the Tune panel, the handle and the number field of the first slider.
+const KNOB: [u32; 2] = [980, 130];
+const FIELD: [u32; 2] = [1115, 130];
+
 struct Window {
     desk: Desk,
     display: String,
@@ -147,20 +151,18 @@ fn a_player_paints_tunes_dives_and_returns_and_the_run_replays() {
     let dived = window.until("the dive began", |saved| saved.len() == 2);
     assert_eq!(revive(&dived[1]).ask("lineage", &serde_json::json!({})).unwrap()[0]["well"], id);
     window.act("key u");
-    let back = window.until("the parent came back", |saved| {
-        saved.len() == 1 && saved[0].state.step > paused[0].state.step + 20
-    });
+    let back = window.until("the parent came back", |saved| saved.len() == 1);
 
+    assert_eq!(back[0].digests, paused[0].digests, "the parent has waited, whole");
+    window.act("key space");
+    window.until("it went on", |saved| saved[0].state.step > paused[0].state.step + 20);
     window.act("key q");
-    assert!(window.game.wait().unwrap().success() && back[0].state.seed == 3);
+    assert!(window.game.wait().unwrap().success());
     let last = timeline::read(&std::fs::read(window.desk.path("game.nullwell")).unwrap()).unwrap();
     let hash = format!("{:016x}\n", revive(&last[0]).hash());
     assert_eq!(window.desk.run(0, "replay game.nullwell").0, hash);
     assert_eq!(window.desk.run(0, "replay data/nullwell/autosaves/seed-3.nullwell").0, hash);
 }
-
-const KNOB: [u32; 2] = [980, 130];
-const FIELD: [u32; 2] = [1115, 130];
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]

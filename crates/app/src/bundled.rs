@@ -10,10 +10,13 @@ pub(crate) fn mods() -> Vec<(&'static str, &'static str)> {
     texts(&SCRIPTS)
 }
 
-/// The names of the bundled mods.
-pub(crate) fn mod_names() -> Vec<String> {
-    let names = SCRIPTS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".lua"));
-    names.filter(|name| !name.contains('.') && *name != "tuning").map(str::to_owned).collect()
+/// The name of each bundled mod that does something, with the first sentence of its comments.
+pub(crate) fn mod_list() -> Vec<(String, String)> {
+    let describe = |(path, text): (&str, &str)| {
+        let about = text.lines().find_map(|line| line.strip_prefix("-- "))?.split_inclusive('.').next()?;
+        Some((path.strip_suffix(".lua").filter(|name| *name != "tuning")?.to_owned(), about.to_owned()))
+    };
+    mods().into_iter().filter_map(describe).collect()
 }
 
 /// The name and text of every bundled scenario.

@@ -1,15 +1,30 @@
 use crate::{Finds, series};
 use nullwell_core::{Query, Snapshot};
-use nullwell_model::{Ledger, Life};
+use nullwell_model::{Ledger, Life, WellKind, Wells};
 
 /// The run summary, as rows of a heading and a line.
 fn summary(snapshot: &Snapshot) -> Vec<[String; 2]> {
     let (now, finds, ledger) =
         (series::sample(snapshot), snapshot.read::<Finds>(), snapshot.read::<Ledger>());
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-    let lost = |mass: f64| percent(mass / ledger.whole().max(f64::MIN_POSITIVE));
+    let whole = ledger.whole().max(f64::MIN_POSITIVE);
     let best = finds.best_string.as_ref().map(|(_, tier)| format!(" · best {tier}")).unwrap_or_default();
     let epoch = snapshot.read::<Life>().epoch.word();
+    let of_kind = |kind| snapshot.read::<Wells>().iter().filter(|well| well.kind == kind).count() as u64;
+    let [stellar, sites] = [WellKind::Stellar, WellKind::Site].map(of_kind);
+    let if_any = |count: u64, words: String| if count > 0 { format!(" · {words}") } else { String::new() };
+    let waiting = if_any(
+        sites,
+        format!(
+            "{} sites",
+            percent(
+                (ledger.balance().mass / whole - now.gas_share - now.star_share - now.well_share).max(0.0)
+            )
+        ),
+    );
+    let ascendants = if_any(finds.ascendants, counted(finds.ascendants, "Ascendant Well", "Ascendant Wells"));
+    let [mergers, strings] =
+        [counted(finds.mergers, "merger", "mergers"), counted(finds.strings, "string", "strings")];
     [
         (
             "Universe",
@@ -22,7 +37,12 @@ fn summary(snapshot: &Snapshot) -> Vec<[String; 2]> {
         ),
         (
             "Wells",
-            format!("{} born · {} left · Well #1 holds {}", finds.births, now.wells, percent(now.top_share)),
+            format!(
+                "{}{} · Well #1 holds {}",
+                now.wells,
+                if_any(stellar, format!("{stellar} more from stars")),
+                percent(now.top_share)
+            ),
         ),
         (
             "Sky",
@@ -35,22 +55,21 @@ fn summary(snapshot: &Snapshot) -> Vec<[String; 2]> {
         (
             "Matter",
             format!(
-                "{} gas · {} stars · {} wells",
+                "{} gas · {} stars · {} wells{waiting}",
                 percent(now.gas_share),
                 percent(now.star_share),
                 percent(now.well_share)
             ),
         ),
-        ("Shed", format!("{} as light · {} as waves", lost(ledger.light.mass), lost(ledger.waves.mass))),
         (
-            "Finds",
+            "Shed",
             format!(
-                "↻ {} · 〰 {}{best} · ⅛ {}",
-                counted(finds.mergers, "merger", "mergers"),
-                counted(finds.strings, "string", "strings"),
-                counted(finds.ascendants, "Ascendant Well", "Ascendant Wells"),
+                "{} as light · {} as waves",
+                percent(ledger.light.mass / whole),
+                percent(ledger.waves.mass / whole)
             ),
         ),
+        ("Finds", format!("↻ {mergers} · 〰 {strings}{best}{ascendants}")),
     ]
     .map(|(heading, line)| [heading.to_owned(), line])
     .into()

@@ -4,13 +4,15 @@ use crate::story::Story;
 use crate::{Message, Request, Status};
 use nullwell_core::Snapshot;
 use nullwell_model::Vector;
-use nullwell_scene::{Camera, Cursor, Gesture, Input, Key, Readout, Scene, Shot, Time, Viewport};
+use nullwell_scene::{Camera, Cursor, Gesture, Input, Key, Readout, Scene, Shot, Time, View, Viewport};
 use nullwell_script::{ConsoleReply, Looks};
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 /// A new universe starts by itself once the player has been idle for this long.
-const INVITATION: Duration = Duration::from_secs(5);
+const INVITATION: Duration = Duration::from_secs(8);
+/// The torus is shown a little smaller than in a picture, to stand clear of the bars above and below.
+const CLEAR_OF_PANELS: f32 = 0.87;
 const TRAIL_POINTS: usize = 600;
 const CONSOLE_LINES: usize = 300;
 
@@ -47,6 +49,8 @@ pub struct Player {
     /// The clock by which the torus turns. It holds in a pause and under the brush, for a steady aim.
     seconds: f64,
     trail: VecDeque<Vector>,
+    /// For each ancestor, the camera, the choice and whether it was followed, as they were at the dive.
+    left_above: Vec<(Camera, Option<u64>, bool)>,
     looks: [Looks; 2],
 }
 
@@ -70,6 +74,7 @@ impl Player {
             last_busy: now,
             seconds: 0.0,
             trail: VecDeque::new(),
+            left_above: Vec::new(),
             looks: Default::default(),
         };
         player.notices.follow(&player.status, true, now);
@@ -81,8 +86,12 @@ impl Player {
         let before = std::mem::replace(&mut self.status, status);
         let is_elsewhere = before.universe != self.status.universe;
         if is_elsewhere {
-            self.select(None);
-            self.camera.reset();
+            let afresh = (Camera { view: self.camera.view, ..Camera::default() }, None, false);
+            self.left_above.resize(before.depth, afresh);
+            self.left_above.push((self.camera, self.selected, self.following));
+            let is_return = self.status.depth < before.depth && self.status.snapshot.step() > 0;
+            (self.camera, self.selected, self.following) =
+                if is_return { self.left_above[self.status.depth] } else { afresh };
             self.last_busy = self.now;
         }
         let (from, to) = (before.snapshot.step(), self.status.snapshot.step());
@@ -140,7 +149,9 @@ impl Player {
     fn compose(&mut self, viewport: Viewport) -> Vec<Scene> {
         let time = Time { fraction: self.status.fraction(self.now), seconds: self.seconds };
         self.follow_choice(time);
-        let (camera, selected, trail) = (self.camera, self.selected, &*self.trail.make_contiguous());
+        let fit = if self.camera.view == View::Torus { CLEAR_OF_PANELS } else { 1.0 };
+        let camera = Camera { zoom: fit * self.camera.zoom, ..self.camera };
+        let (selected, trail) = (self.selected, &*self.trail.make_contiguous());
         let futures =
             [Some((&self.status.snapshot, trail)), self.status.other.as_ref().map(|other| (other, &[][..]))];
         let compose = |((snapshot, trail), looks): ((&Snapshot, _), &mut Looks)| {

@@ -122,8 +122,8 @@ pub struct Status {
     pub depth: usize,
     /// The files that reload when they are saved.
     pub watching: Vec<String>,
-    /// The names of the bundled mods.
-    pub bundled: Vec<String>,
+    /// The name of each bundled mod, with a sentence on it.
+    pub bundled: Vec<(String, String)>,
     /// Earlier autosaves, newest first.
     pub resumable: Vec<Resumable>,
 }

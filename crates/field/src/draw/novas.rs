@@ -3,7 +3,7 @@
 use super::FieldLook;
 use nullwell_core::Color;
 use nullwell_model::Life;
-use nullwell_scene::{Flash, Ink, Profile, Scene, Shot, Skin, Vec2, Vec3A};
+use nullwell_scene::{Camera, Flash, Ink, Profile, Scene, Shot, Skin, Vec2, Vec3A};
 
 /// A nova that has yet to die down.
 pub(super) struct Nova {
@@ -37,11 +37,22 @@ impl Nova {
             ink: Ink::new(color, opacity),
             profile,
         };
-        scene.flashes.extend([
-            flash(Vec2::splat(1.3 * size), self.color, 1.1, Profile::Glow),
-            flash(Vec2::splat(0.7 * size.sqrt()), Color::hex(0xffffff), 1.8, Profile::Flare),
-            flash(Vec2::new(1.8 * size.sqrt(), 0.05 * size), self.color, 1.6, Profile::Glow),
-        ]);
+        scene.flashes.push(flash(Vec2::splat(1.3 * size), self.color, 1.1, Profile::Glow));
+        // The star stands in the torus's hole. Close up, it would hide whatever is being looked at.
+        if scene.projection.zoom < Camera::CLOSE_UP / 2.0 {
+            scene.flashes.push(flash(
+                Vec2::splat(0.7 * size.sqrt()),
+                Color::hex(0xffffff),
+                1.8,
+                Profile::Flare,
+            ));
+            scene.flashes.push(flash(
+                Vec2::new(1.8 * size.sqrt(), 0.05 * size),
+                self.color,
+                1.6,
+                Profile::Glow,
+            ));
+        }
         let blend =
             |from: u8, to: u8| (f64::from(from) + (f64::from(to) - f64::from(from)) * heat.cbrt()) as u8;
         let color =

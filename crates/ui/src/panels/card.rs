@@ -36,6 +36,9 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player, scene: &Scene) {
         theme::table(ui, 56.0, facts(&snapshot, well).iter().map(|(name, value)| (*name, value.as_str())));
     }
 
+    if born.is_none() && scene.target(id).is_some() {
+        ui.label("Gas will gather here, and may bear a well.");
+    }
     let line: Vec<String> = ask(&snapshot, "life_line", serde_json::json!({ "id": id }));
     let (earlier, latest) = line.split_at(line.len().saturating_sub(LIFE_LINE_ROWS));
     let tell =
@@ -70,7 +73,7 @@ fn facts(snapshot: &Snapshot, well: &Well) -> Vec<(&'static str, String)> {
         Activity::Seyfert => "Seyfert",
         Activity::Quasar => "quasar",
     };
-    let suns = if well.heart { format!(" · {} Suns", rounded(well.suns)) } else { String::new() };
+    let suns = if well.heart { format!(", or {} Suns", rounded(well.suns)) } else { String::new() };
     let mut facts = vec![
         ("Mass", format!("{}{suns}", rounded(well.mass))),
         (

@@ -2,8 +2,10 @@
 
 use super::button;
 use super::theme::{self, GOLD, TRACK, dim};
+use crate::protocol::ask;
 use crate::story::Story;
 use crate::{Player, Request};
+use nullwell_model::records::Ancestor;
 use nullwell_scene::egui::{Align2, Context, Rect, RichText, Sense, Ui, vec2};
 
 pub(super) fn show(context: &Context, room: Rect, player: &mut Player) -> Rect {
@@ -24,13 +26,21 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player) -> Rect {
 }
 
 fn invite(ui: &mut Ui, player: &mut Player) {
-    ui.label(RichText::new("Draw on the torus").heading().color(GOLD));
+    let lineage: Vec<Ancestor> = ask(&player.status.snapshot, "lineage", serde_json::json!({}));
+    let title = lineage.last().map_or("Draw on the torus".to_owned(), |parent| {
+        format!("Inside Well #{}: draw its universe", parent.rank)
+    });
+    ui.label(RichText::new(title).heading().color(GOLD));
     ui.label("Every stroke sends out a pulse, and a universe grows where the pulses meet.");
     ui.horizontal_wrapped(|ui| {
         if button(ui, "Begin", true, "Start now (Space)") {
             player.requests.push(Request::Pause(false));
         }
-        if let Some(last) = player.status.resumable.first()
+        if let Some(parent) = player.status.depth.checked_sub(1) {
+            if button(ui, "Go back up", false, "Return to the parent universe (U)") {
+                player.requests.push(Request::Ascend(parent));
+            }
+        } else if let Some(last) = player.status.resumable.first()
             && button(ui, format!("Resume {}", last.label), false, "Go on with the universe that you left")
         {
             player.requests.push(Request::Open(last.path.clone()));

@@ -4,11 +4,17 @@ use nullwell_scene::egui::Ui;
 pub(super) fn show(ui: &mut Ui) {
     theme::heading(ui, "What you see");
     let sights = [
+        ("Yellow marks", "Paint: where pulses set out from"),
         ("Lines", "The web, where pulses met; cut into strings"),
         ("Violet dots", "Proto Wells, where gas will gather"),
         ("Haze, specks", "Gas and stars"),
         ("Orange rings", "Wells: black holes. Jets mean a quasar"),
         ("Cyan waves", "Ripples, from wells that merge"),
+        ("Gold hoop", "Well #1, the heaviest; dim on the far side"),
+        ("Tempo", "The number of steps so far"),
+        ("Void", "Cells that wells have cut from the web, and the strings that this has left"),
+        ("Sites, law", "Places still waiting for a well; and how many wells theory expects"),
+        ("Timeline", "Violet ticks are novas, cyan mergers, gold Ascendants and green your edits"),
     ];
     theme::table(ui, 115.0, sights);
     ui.separator();

@@ -20,14 +20,14 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player, well: WellId) {
 fn branches(ui: &mut Ui, player: &mut Player, well: WellId) {
     let mergers: Vec<Merger> = ask(&player.status.snapshot, "mergers_of", serde_json::json!({ "id": well }));
     if mergers.is_empty() {
-        ui.label(dim(format!("{well} never merged.")).small());
+        ui.label(dim(format!("{well} had no earlier mergers.")).small());
     }
     for merger in mergers.iter().rev() {
         let title = format!(
-            "{} + {} ({})",
-            rounded(merger.heavier.mass),
-            rounded(merger.lighter.mass),
-            merger.lighter.id
+            "{} (then #{}), mass {}",
+            merger.lighter.id,
+            merger.lighter.rank,
+            rounded(merger.lighter.mass)
         );
         CollapsingHeader::new(title).id_salt(merger.lighter.id).show(ui, |ui| {
             signature(ui, merger);

@@ -82,15 +82,21 @@ impl Panels {
             middle.max.x = self.drawer(context, sides, tab, player).left() - GAP;
             sides.max.x = middle.max.x;
         }
-        let left = readouts::show(context, sides, player, scene);
-        if left.bottom() > middle.center().y {
-            middle.min.x = left.right() + GAP;
+        // Where there is little room, the readouts give way to whatever else is open.
+        let is_over = records::is_summary_due(player, &mut self.summary_seen);
+        let is_wanted = is_over || self.open.is_some() || player.status.inviting;
+        if !(is_wanted && room.width() < 2.5 * theme::DRAWER) {
+            middle.min.x = readouts::show(context, sides, player, scene).right() + GAP;
+        }
+        if player.status.other.is_some() {
+            middle.max.y = readouts::name_futures(context, room) - GAP;
         }
         if middle.width() > 140.0 {
-            records::notices(context, middle, player);
-            records::summary(context, middle, player, &mut self.summary_seen);
+            if is_over {
+                records::summary(context, middle, player, &mut self.summary_seen);
+            }
+            records::notices(context, middle, player, is_over);
         }
-        readouts::name_futures(context, room, player);
     }
 
     fn press(&mut self, key: Key, player: &mut Player, scene: &Scene) {

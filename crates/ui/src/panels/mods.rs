@@ -6,6 +6,9 @@ use nullwell_script::{ModStatus, Mods, SwitchMod};
 pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     let mods = player.status.snapshot.read::<Mods>();
     theme::heading(ui, "Running");
+    if mods.iter().next().is_none() {
+        ui.label(dim("None yet."));
+    }
     for entry in mods.iter() {
         let mut on = entry.status == ModStatus::On;
         ui.horizontal_wrapped(|ui| {
@@ -20,10 +23,14 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     }
     ui.separator();
     theme::heading(ui, "Bundled");
-    for name in player.status.bundled.iter().filter(|name| mods.iter().all(|entry| entry.name != **name)) {
+    for (name, about) in
+        player.status.bundled.iter().filter(|(name, _)| mods.iter().all(|entry| entry.name != *name))
+    {
         if ui.checkbox(&mut false, name).changed() {
             player.requests.push(Request::LoadBundled(name.clone()));
         }
+        ui.label(dim(about).small());
     }
-    ui.label(dim("To write your own, run `nullwell new NAME`."));
+    ui.separator();
+    ui.label(dim("Start your own with the command \"nullwell new NAME\", and load it with --mod."));
 }

@@ -13,8 +13,10 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, scene: &S
     theme::plate(context, "readouts", room, Align2::LEFT_TOP, 250.0, |ui| {
         scroll(ui, |ui| {
             let snapshot = player.status.snapshot.clone();
-            ui.label(dim(format!("Seed {} · level {}", snapshot.seed(), snapshot.level().own)));
-            ui.label(format!("Tempo {}", snapshot.step())).on_hover_text("The number of pulses so far");
+            ui.horizontal_wrapped(|ui| {
+                ui.label(format!("Tempo {}", snapshot.step())).on_hover_text("The number of pulses so far");
+                ui.label(dim(format!("seed {} · level {}", snapshot.seed(), snapshot.level().own)).small());
+            });
             for readout in &scene.readouts {
                 let label = ui.label(&readout.text);
                 if !readout.tooltip.is_empty() {
@@ -56,21 +58,22 @@ fn lineage(ui: &mut Ui, player: &mut Player) {
     }
 }
 
-/// Says which future is which, while two are shown.
-pub(super) fn name_futures(context: &Context, room: Rect, player: &Player) {
-    if player.status.other.is_some() {
-        let (painter, screen) = (context.layer_painter(egui::LayerId::background()), context.content_rect());
-        painter.vline(screen.center().x, screen.y_range(), (1.0, theme::TRACK));
-        for (side, corner, text, color) in
-            [(-1.0, Align2::RIGHT_BOTTOM, "This future", GOLD), (1.0, Align2::LEFT_BOTTOM, "The other", CYAN)]
-        {
-            painter.text(
-                pos2(screen.center().x + 10.0 * side, room.bottom()),
-                corner,
-                text,
-                FontId::proportional(14.0),
-                color,
-            );
-        }
+/// Parts two futures and says which is which, and gives the top of those words.
+pub(super) fn name_futures(context: &Context, room: Rect) -> f32 {
+    const SIZE: f32 = 15.0;
+    let (painter, screen) = (context.layer_painter(egui::LayerId::background()), context.content_rect());
+    painter.vline(screen.center().x, screen.y_range(), (8.0, egui::Color32::BLACK));
+    painter.vline(screen.center().x, screen.y_range(), (1.0, theme::DIM));
+    for (side, corner, text, color) in
+        [(-1.0, Align2::RIGHT_BOTTOM, "This future", GOLD), (1.0, Align2::LEFT_BOTTOM, "The other", CYAN)]
+    {
+        painter.text(
+            pos2(screen.center().x + 12.0 * side, room.bottom()),
+            corner,
+            text,
+            FontId::proportional(SIZE),
+            color,
+        );
     }
+    room.bottom() - SIZE
 }

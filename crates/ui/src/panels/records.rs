@@ -11,18 +11,25 @@ use serde_json::json;
 
 const FINDS_SHOWN: usize = 300;
 
-pub(super) fn notices(context: &Context, room: Rect, player: &Player) {
+pub(super) fn notices(context: &Context, room: Rect, player: &Player, above_summary: bool) {
     if player.notices.shown.is_empty() {
         return;
     }
-    theme::plate(context, "notices", room, Align2::RIGHT_BOTTOM, 300.0, |ui| {
-        for notice in &player.notices.shown {
-            if !notice.title.is_empty() {
-                ui.colored_label(if notice.is_problem { RED } else { GOLD }, &notice.title);
+    theme::plate(
+        context,
+        "notices",
+        room,
+        if above_summary { Align2::RIGHT_TOP } else { Align2::RIGHT_BOTTOM },
+        300.0,
+        |ui| {
+            for notice in &player.notices.shown {
+                if !notice.title.is_empty() {
+                    ui.colored_label(if notice.is_problem { RED } else { GOLD }, &notice.title);
+                }
+                ui.label(&notice.text);
             }
-            ui.label(&notice.text);
-        }
-    });
+        },
+    );
 }
 
 pub(super) fn finds(ui: &mut Ui, player: &mut Player) {
@@ -50,16 +57,15 @@ fn summary_rows(ui: &mut Ui, player: &Player) {
     theme::table(ui, 60.0, rows.iter().map(|[heading, line]| (heading.as_str(), line.as_str())));
 }
 
-/// Shows the summary from the return to the Source until the player moves on.
+/// The summary shows from the return to the Source until the player moves on.
+pub(super) fn is_summary_due(player: &Player, seen: &mut Option<u64>) -> bool {
+    let (universe, is_over) =
+        (player.status.universe, player.status.snapshot.read::<Life>().epoch == Epoch::Source);
+    seen.take_if(|seen| *seen == universe && !is_over);
+    is_over && *seen != Some(universe)
+}
+
 pub(super) fn summary(context: &Context, room: Rect, player: &mut Player, seen: &mut Option<u64>) {
-    let universe = Some(player.status.universe);
-    if player.status.snapshot.read::<Life>().epoch != Epoch::Source {
-        seen.take_if(|seen| Some(*seen) == universe);
-        return;
-    }
-    if *seen == universe {
-        return;
-    }
     player.notices.shown.retain(|notice| notice.is_problem || notice.title.is_empty());
     theme::plate(context, "summary", room, Align2::CENTER_BOTTOM, 480.0, |ui| {
         ui.label(RichText::new("Return to the Source").heading().color(GOLD));
@@ -70,7 +76,7 @@ pub(super) fn summary(context: &Context, room: Rect, player: &mut Player, seen: 
                 player.requests.push(Request::Dive(first));
             }
             if button(ui, "Keep watching", false, "Put this away; the summary stays under Finds") {
-                *seen = universe;
+                *seen = Some(player.status.universe);
                 player.requests.push(Request::Pause(false));
             }
             if button(ui, "New universe", false, "Start afresh, with another seed (N)") {

@@ -33,6 +33,7 @@ pub(super) fn apply(context: &Context) {
         }
         style.spacing.item_spacing = vec2(5.0, 4.0);
         style.spacing.button_padding = vec2(7.0, 3.0);
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.3;
         let visuals = &mut style.visuals;

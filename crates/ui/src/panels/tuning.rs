@@ -122,7 +122,7 @@ impl Tuning {
                 ui.colored_label(if setting.source == "default" { theme::TEXT } else { GOLD }, name);
                 ui.label(dim(&declaration.unit).small());
             });
-            ui.label(dim(&declaration.help).small());
+            ui.label(dim(declaration.help.replace('`', "")).small());
             ui.horizontal(|ui| {
                 ui.spacing_mut().slider_width = 140.0;
                 order = value::edit(ui, declaration, shown).map(|value| Configure::live(name, value).into());

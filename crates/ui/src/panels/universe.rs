@@ -2,7 +2,7 @@
 
 use super::button;
 use super::theme::{self, RED, dim};
-use crate::{Capture, Future, Player, Request};
+use crate::{Capture, Future, Message, Player, Request};
 use nullwell_core::Level;
 use nullwell_model::{Physics, UsePhysics};
 use nullwell_scene::egui::{DragValue, TextEdit, Ui};
@@ -72,6 +72,9 @@ fn futures(ui: &mut Ui, player: &mut Player) {
     let is_comparing = player.status.other.is_some();
     let tip = "Split the screen. What you change from now on changes the left future only.";
     if button(ui, if is_comparing { "Stop comparing" } else { "Compare from here" }, is_comparing, tip) {
+        if !is_comparing {
+            player.hear(Message::News("Now change something: only the left future will have it.".into()));
+        }
         player.requests.push(Request::Compare((!is_comparing).then_some(Future::Unchanged)));
     }
     if player.status.history.kept.is_empty() {

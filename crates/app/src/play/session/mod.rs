@@ -62,6 +62,8 @@ pub(super) struct Session<'a> {
     shared: &'a Shared,
     timeline: Timeline,
     ancestors: Vec<Timeline>,
+    /// For each ancestor that was dived from in this session, whether it was paused.
+    pauses: Vec<bool>,
     /// The future that is being compared with. It follows the timeline's step.
     other: Option<Timeline>,
     watcher: Option<Watcher>,
@@ -94,6 +96,7 @@ impl<'a> Session<'a> {
             shared,
             timeline,
             ancestors,
+            pauses: Vec::new(),
             other: None,
             watcher,
             autosave: Autosave::new(!options.no_autosave),
@@ -276,7 +279,7 @@ impl<'a> Session<'a> {
             history: History { end: branch.end, marks: branch.marks.clone(), edits, kept },
             depth: self.ancestors.len(),
             watching: watched.map(|file| file.display().to_string()).collect(),
-            bundled: bundled::mod_names(),
+            bundled: bundled::mod_list(),
             resumable: self.resumable.clone(),
         });
         self.is_published = true;

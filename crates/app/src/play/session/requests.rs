@@ -73,6 +73,8 @@ impl Session<'_> {
                 // Only the parent keeps any keyframes, however deep the dive.
                 self.ancestors.iter_mut().for_each(|ancestor| ancestor.set_budget(0));
                 self.timeline.set_budget(Timeline::BUDGET / 4);
+                self.pauses.resize(self.ancestors.len(), false);
+                self.pauses.push(self.paused);
                 self.ancestors.push(std::mem::replace(&mut self.timeline, child));
                 self.arrive();
             }
@@ -80,6 +82,7 @@ impl Session<'_> {
                 ensure!(depth < self.ancestors.len(), "there is no universe above this one");
                 self.timeline = self.ancestors.drain(depth..).next().context("there is no such ancestor")?;
                 self.arrive();
+                self.paused |= self.pauses.get(depth) == Some(&true);
                 self.catch_up_with_files();
             }
             Request::Save => self.tell(wrote(self.save())),
@@ -123,6 +126,7 @@ impl Session<'_> {
     fn leave_for(&mut self, timeline: Timeline, ancestors: Vec<Timeline>) -> Result<()> {
         self.save_path.iter().try_for_each(|path| saves::write(path, &self.timeline, &self.ancestors))?;
         self.save_path = None;
+        self.pauses.clear();
         let autosaved = self.autosave.write(&self.timeline, &self.ancestors);
         self.tell_failure(autosaved);
         (self.timeline, self.ancestors, self.autosave) =
