@@ -135,6 +135,27 @@ fn keyframes_keep_within_their_budget() {
 }
 
 #[test]
+fn a_copy_hands_over_the_keyframes_of_the_past_that_both_share() {
+    let (app, mut lived) = (nullwell::app(), started(&nullwell::app(), 1));
+    run(&mut lived, 200);
+    let [mut loaded, mut copy] = [(); 2].map(|()| reloaded(&app, &lived));
+    copy.set_budget(Timeline::BUDGET);
+    copy.seek(199).unwrap();
+    for timeline in [&mut loaded, &mut lived] {
+        timeline.seek(100).unwrap();
+        timeline.edit(|simulation| simulation.apply(at(1.0, 1.0, 99.0))).unwrap();
+        run(timeline, 90);
+        timeline.set_budget(Timeline::BUDGET);
+    }
+    loaded.learn_from(copy);
+    assert!(loaded.keyframe_bytes() > 0);
+    for step in [170, 70] {
+        loaded.seek(step).and(lived.seek(step)).unwrap();
+        assert_eq!(loaded.snapshot().hash(), lived.snapshot().hash());
+    }
+}
+
+#[test]
 fn a_save_opened_without_a_plugin_keeps_that_plugins_data() {
     let mut whole = started(&nullwell::app(), 1);
     run(&mut whole, 200);

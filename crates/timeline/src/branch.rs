@@ -63,6 +63,13 @@ pub struct Branch {
 }
 
 impl Branch {
+    /// The last step, and the number of commands, up to which this is the same history as another.
+    pub(crate) fn shared_with(&self, other: &Self) -> (u64, usize) {
+        let commands = self.log.iter().zip(&other.log).take_while(|(a, b)| a == b).count();
+        let partings = [self, other].into_iter().filter_map(|branch| branch.log.get(commands));
+        (partings.fold(self.end, |step, logged| step.min(logged.step)), commands)
+    }
+
     /// Forgets all that comes after a step and so many commands.
     pub fn cut(&mut self, step: u64, commands: usize) {
         self.end = step;

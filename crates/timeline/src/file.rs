@@ -61,6 +61,8 @@ pub fn read(file: &[u8]) -> Result<Vec<Saved>> {
     let (size, packed) = packed.split_first_chunk().ok_or_else(damaged)?;
     let size = u64::from_le_bytes(*size);
     ensure(size <= MOST_BYTES, "it unpacks to more than the limit of 2 GiB")?;
+    // LZ4 packs no tighter than this, so a larger size is a lie that must not be allocated for.
+    ensure(size <= 256 * packed.len() as u64, &damaged().0)?;
     let body = lz4_flex::block::decompress(packed, size as usize).map_err(|_| damaged())?;
 
     let (index, states): (&str, Vec<&[u8]>) = postcard::from_bytes(&body).map_err(|_| damaged())?;

@@ -72,10 +72,17 @@ impl Keyframes {
     }
 
     /// Forgets all that comes after a step or so many commands.
-    pub fn cut(&mut self, step: u64, commands: usize) {
+    pub fn cut(&mut self, (step, commands): (u64, usize)) {
         let is_later = |frame: &Keyframe| frame.snapshot.step() > step || frame.commands > commands;
         self.frames.retain(|frame| !is_later(frame));
         self.loaded.take_if(|frame| is_later(frame));
+    }
+
+    pub fn adopt(&mut self, other: Self) {
+        self.frames.extend(other.frames);
+        self.frames.sort_by_key(|frame| frame.snapshot.step());
+        self.frames.dedup_by_key(|frame| frame.snapshot.step());
+        self.thin();
     }
 
     pub fn forget_unloaded(&mut self) {

@@ -174,15 +174,15 @@ impl Timeline {
         );
         std::mem::swap(&mut self.branch, other);
         (other.left_at, self.branch.left_at) = (Some(step), None);
-        let shared = self.branch.log.iter().zip(&other.log).take_while(|(a, b)| a == b).count();
-        let parting = [&self.branch, other]
-            .iter()
-            .filter_map(|branch| branch.log.get(shared))
-            .map(|logged| logged.step)
-            .min();
-        self.keyframes.cut(parting.unwrap_or(u64::MAX).min(self.branch.end), shared);
+        self.keyframes.cut(self.branch.shared_with(other));
         self.go_to_keyframe(step);
         self.repeat_commands()
+    }
+
+    /// Takes the keyframes of a copy that has lived this past again, as far as the two histories agree.
+    pub fn learn_from(&mut self, mut copy: Self) {
+        copy.keyframes.cut(self.branch.shared_with(&copy.branch));
+        self.keyframes.adopt(copy.keyframes);
     }
 
     /// Steps, records the step, and says whether the branch had not been this far.
@@ -220,7 +220,7 @@ impl Timeline {
         if self.branch.end > step || self.branch.log.len() > commands {
             self.kept.push(Branch { left_at: Some(step), ..self.branch.clone() });
             self.branch.cut(step, commands);
-            self.keyframes.cut(step, commands);
+            self.keyframes.cut((step, commands));
         }
     }
 

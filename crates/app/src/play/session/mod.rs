@@ -1,15 +1,19 @@
 //! The thread that runs the universe while it is watched: it keeps the pace, answers the player,
 //! reloads mods and autosaves.
 
+mod pace;
 mod requests;
+mod scout;
+mod shared;
 mod successor;
+
+pub(super) use shared::Shared;
 
 use super::Play;
 use super::autosave::Autosave;
 use crate::start::{self, Launched, Modding};
-use crate::{App, bundled, output, saves};
+use crate::{App, output, saves};
 use anyhow::Result;
-use nullwell_chronicle::Lineage;
 use nullwell_core::Simulation;
 use nullwell_field::Fronts;
 use nullwell_model::events::ReturnToSource;
@@ -17,45 +21,15 @@ use nullwell_model::{Epoch, Life};
 use nullwell_scene::Camera;
 use nullwell_script::{Reading, Watcher};
 use nullwell_timeline::Timeline;
-use nullwell_ui::{History, Message, Request, Resumable, Status};
+use nullwell_ui::{Message, Request, Resumable};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-/// How much quicker the wait between the finished web and the Data Nova goes.
-const HURRY: f64 = 5.0;
 /// The longest that the session goes without looking at its mods' files.
 const POLL: Duration = Duration::from_millis(10);
 /// How long it steps or seeks before it listens again.
 const SLICE: Duration = Duration::from_millis(15);
-
-/// What the session leaves for the frame loop.
-#[derive(Default)]
-pub(super) struct Shared {
-    status: Mutex<Option<Status>>,
-    messages: Mutex<Vec<Message>>,
-    has_ended: AtomicBool,
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
-
-impl Shared {
-    pub fn take_status(&self) -> Option<Status> {
-        lock(&self.status).take()
-    }
-
-    pub fn take_messages(&self) -> Vec<Message> {
-        std::mem::take(&mut lock(&self.messages))
-    }
-
-    pub fn has_ended(&self) -> bool {
-        self.has_ended.load(Ordering::Relaxed)
-    }
-}
 
 pub(super) struct Session<'a> {
     app: &'a App,
@@ -66,6 +40,8 @@ pub(super) struct Session<'a> {
     pauses: Vec<bool>,
     /// The future that is being compared with. It follows the timeline's step.
     other: Option<Timeline>,
+    /// After a load, a copy that lives the past again in spare moments, for its keyframes.
+    scout: Option<(Timeline, u64)>,
     watcher: Option<Watcher>,
     autosave: Autosave,
     resumable: Vec<Resumable>,
@@ -80,12 +56,6 @@ pub(super) struct Session<'a> {
     is_published: bool,
 }
 
-impl Drop for Session<'_> {
-    fn drop(&mut self) {
-        self.shared.has_ended.store(true, Ordering::Relaxed);
-    }
-}
-
 impl<'a> Session<'a> {
     pub fn launch(app: &'a App, options: &Play, shared: &'a Shared) -> Result<(Self, Camera)> {
         let launched = options.start.launch(app, Modding::Live)?;
@@ -98,6 +68,7 @@ impl<'a> Session<'a> {
             ancestors,
             pauses: Vec::new(),
             other: None,
+            scout: None,
             watcher,
             autosave: Autosave::new(!options.no_autosave),
             resumable: Vec::new(),
@@ -117,7 +88,7 @@ impl<'a> Session<'a> {
     /// Runs until the frame loop hangs up.
     pub fn run(&mut self, inbox: &Receiver<Request>) -> Result<()> {
         // Nothing moves until there is a picture to see it in.
-        while lock(&self.shared.status).is_some() {
+        while self.shared.is_unread() {
             match inbox.recv_timeout(POLL) {
                 Ok(request) => self.answer(request),
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),
@@ -146,7 +117,7 @@ impl<'a> Session<'a> {
             let worked = self.work();
             self.tell_failure(worked);
             // A snapshot that is held makes the next step copy what it writes, so none is made in vain.
-            if !self.is_published && lock(&self.shared.status).is_none() {
+            if !self.is_published && !self.shared.is_unread() {
                 self.publish();
             }
         }
@@ -190,6 +161,7 @@ impl<'a> Session<'a> {
             }
             self.other = Some(other);
         }
+        self.scout_a_little();
         if self.autosave.is_due() { self.autosave.write(&self.timeline, &self.ancestors) } else { Ok(()) }
     }
 
@@ -222,34 +194,10 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn is_hurrying(&self) -> bool {
-        let snapshot = self.timeline.snapshot();
-        let has_fronts = snapshot.has::<Fronts>() && !snapshot.read::<Fronts>().crests.is_empty();
-        snapshot.step() > 0 && snapshot.read::<Life>().epoch == Epoch::Data && !has_fronts
-    }
-
-    /// The time between steps.
-    fn interval(&self) -> Duration {
-        let snapshot = self.timeline.snapshot();
-        let has_lineage = snapshot.has::<Lineage>();
-        let clock = has_lineage
-            .then(|| snapshot.read::<Lineage>().0.last().map(|parent| parent.clock))
-            .flatten()
-            .unwrap_or(1.0);
-        // Fronts cross a cell a pulse, so the data epochs take as long at every level.
-        let field = if snapshot.read::<Life>().epoch < Epoch::Physical {
-            snapshot.level().scale().max(0.25)
-        } else {
-            1.0
-        };
-        Duration::from_secs_f64(
-            (self.pace * clock * field * if self.is_hurrying() { HURRY } else { 1.0 }).recip(),
-        )
-    }
-
     /// Takes up the timeline that has just come on screen.
     fn arrive(&mut self) {
         self.timeline.set_budget(Timeline::BUDGET);
+        self.send_scout();
         let snapshot = self.timeline.snapshot();
         let is_blank = snapshot.has::<Fronts>() && snapshot.read::<Fronts>().sources == 0;
         let epoch = snapshot.read::<Life>().epoch;
@@ -257,36 +205,6 @@ impl<'a> Session<'a> {
         (self.paused, self.seeking, self.other) = (self.inviting || epoch == Epoch::Source, None, None);
         (self.universe, self.stepped, self.resumable) =
             (self.universe + 1, Instant::now(), self.autosave.others());
-    }
-
-    pub fn publish(&mut self) {
-        let branch = self.timeline.branch();
-        let mut edits: Vec<_> =
-            branch.log.iter().map(|logged| logged.step).filter(|step| *step > 0).collect();
-        edits.dedup();
-        let kept = self.timeline.kept().iter().map(|kept| (kept.left_at.unwrap_or(0), kept.end)).collect();
-        let watched = self.watcher.iter().flat_map(Watcher::files);
-        *lock(&self.shared.status) = Some(Status {
-            snapshot: self.timeline.snapshot().clone(),
-            other: self.other.as_ref().map(|other| other.snapshot().clone()),
-            universe: self.universe,
-            paused: self.paused,
-            inviting: self.inviting,
-            seeking: self.seeking,
-            pace: self.pace,
-            hurrying: self.is_hurrying(),
-            beat: (self.stepped, self.interval()),
-            history: History { end: branch.end, marks: branch.marks.clone(), edits, kept },
-            depth: self.ancestors.len(),
-            watching: watched.map(|file| file.display().to_string()).collect(),
-            bundled: bundled::mod_list(),
-            resumable: self.resumable.clone(),
-        });
-        self.is_published = true;
-    }
-
-    fn tell(&self, message: Message) {
-        lock(&self.shared.messages).push(message);
     }
 
     fn tell_failure(&self, outcome: Result<()>) {
