@@ -75,7 +75,9 @@ fn a_mistake_is_named_with_its_place() {
         .write("boom.lua", r#"on("step", function(now) assert(now.step < 9) end)"#);
     desk.write("wide.lua", r#"on("step", function() for _ = 1, 9999 do world.erase({ points = { { row = 0, col = 0 }, { row = 99, col = 99 } }, radius = 60 }) end end)"#);
     desk.write("good.csv", WELLS);
+    desk.write("deep.ron", &format!("(settings: {{ \"a\": {}", "[".repeat(100_000)));
     let cases = [
+        (1, "run deep.ron", "deep.ron:1: it nests deeper than the limit"),
         (1, "run --mod m --events m/init.lua", "reads or writes that file already"),
         (1, "run --json --save -", "only one result can go to standard output"),
         (1, "run --mod wide.lua", "wide.lua:1"),

@@ -87,9 +87,12 @@ impl Scenario {
 
     fn parse(name: String, text: String) -> Result<Self> {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let scenario: Self = options
-            .from_str(&text)
-            .map_err(|error| anyhow!("{name}:{}: {}", error.span.end.line, error.code))?;
+        let scenario: Self = options.from_str(&text).map_err(|error| match error.code {
+            ron::Error::ExceededRecursionLimit => {
+                anyhow!("{name}:{}: it nests deeper than the limit", error.span.end.line)
+            }
+            cause => anyhow!("{name}:{}: {cause}", error.span.end.line),
+        })?;
         let scenario = Self { origin: Origin { name, text }, ..scenario };
         let ((slowest, fastest), (lowest, highest)) = (PACES.into_inner(), Level::RANGE.into_inner());
         ensure!(
