@@ -19,7 +19,8 @@ impl Plugin for CorePlugin {
     }
 }
 
-/// Declares a struct as an [`Event`]. Its doc comment is its help; `private` keeps it unpublished.
+/// Declares a struct as an [`Event`](crate::Event). Its doc comment is its help;
+/// `private` keeps it unpublished.
 ///
 /// The using crate needs `serde` and `schemars` among its dependencies.
 #[macro_export]

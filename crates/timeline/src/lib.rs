@@ -1,7 +1,7 @@
 //! A run's past and its other futures: rewinding, replaying and saving.
 //!
 //! A run is its seed and its log, so any step can be reached again by replaying. A [`Timeline`] keeps
-//! the log as a [`Branch`], and keyframes to make the way short. [`write`] and [`read`] turn timelines
+//! the log as a [`Branch`], and keyframes to make the way short. [`write()`] and [`read`] turn timelines
 //! into the bytes of a `.nullwell` file and back. Nothing here touches a file or knows a well.
 
 mod branch;
