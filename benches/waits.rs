@@ -9,9 +9,13 @@ use nullwell::field::Paint;
 use nullwell::model::{Life, Vector};
 use nullwell::scene::{Scene, Shot, Vec2, Viewport};
 use nullwell::script::{LoadMod, ModSource};
-use nullwell::timeline::{self, Timeline};
+use nullwell::timeline::{self, Save, Timeline};
 use nullwell_render_soft::{Gif, render, write_png};
 use support::{median, milliseconds, tune};
+
+fn write(life: &Timeline) -> Result<Vec<u8>> {
+    Ok(timeline::write(&Save { universes: vec![life.save().encode()], notes: Default::default() })?)
+}
 
 fn waits(level: u32, settings: &[(&str, nullwell::core::Value)]) -> Result<Vec<(&'static str, f64)>> {
     let blank = || anyhow::Ok(Timeline::new(nullwell::app().simulation(22, level)?, &[]));
@@ -23,7 +27,7 @@ fn waits(level: u32, settings: &[(&str, nullwell::core::Value)]) -> Result<Vec<(
     }
     let (snapshot, rules) = (life.snapshot().clone(), Rules::default());
     let compose = |width, height| Scene::compose(&Shot::new(&snapshot, &rules, Viewport::new(width, height)));
-    let (scene, file) = (compose(1280, 720), timeline::write(&[life.save()])?);
+    let (scene, file) = (compose(1280, 720), write(&life)?);
     let typical = |work: &mut dyn FnMut() -> Result<()>| {
         median((0..7).map(|_| milliseconds(|| work().expect("the job works"))).collect())
     };
@@ -49,8 +53,9 @@ fn waits(level: u32, settings: &[(&str, nullwell::core::Value)]) -> Result<Vec<(
             }),
         ),
         ("A pick", milliseconds(|| scene.pick(Vec2::new(600.0, 500.0)))),
-        ("Save", typical(&mut || Ok(timeline::write(&[life.save()]).map(drop)?))),
-        ("Load", typical(&mut || Ok(blank()?.load(timeline::read(&file)?.remove(0))?))),
+        ("Save, on the step's thread", milliseconds(|| life.save())),
+        ("Save, on its own thread", typical(&mut || write(&life).map(drop))),
+        ("Load", typical(&mut || Ok(blank()?.load(timeline::read(&file)?.universes.remove(0)).map(drop)?))),
         (
             "A brush stroke",
             typical(&mut || Ok(life.edit(|simulation| simulation.apply(stroke.clone())).map(drop)?)),

@@ -133,7 +133,7 @@ fn a_table_as_people_save_it_is_the_clean_one() {
 fn exports_are_tables_and_wells_out_reads_back() {
     let desk = Desk::new();
     let outcome =
-        desk.outcome("--steps 600 --wells-out w.csv --mergers-out m.csv --series-out s.csv --events e.jsonl");
+        desk.outcome("--steps 600 --set matter.stellar_wells=0.1 --wells-out w.csv --mergers-out m.csv --series-out s.csv --events e.jsonl");
     let rows =
         |name: &str| csv::Reader::from_path(desk.path(name)).unwrap().records().map(Result::unwrap).count();
     let wells = outcome["wells"].as_u64().unwrap() + outcome["stellar_wells"].as_u64().unwrap();
@@ -141,7 +141,10 @@ fn exports_are_tables_and_wells_out_reads_back() {
         (rows("w.csv") as u64, &Value::from(rows("m.csv")), rows("s.csv")),
         (wells, &outcome["mergers"], 24)
     );
-    assert_eq!(desk.outcome("--wells w.csv --steps 0")["wells"], wells);
+    let back = desk.outcome("--wells w.csv --steps 0 --wells-out again.csv");
+    assert_ne!(outcome["stellar_wells"], 0);
+    assert_eq!((&back["wells"], &back["stellar_wells"]), (&outcome["wells"], &outcome["stellar_wells"]));
+    assert_eq!(desk.read("again.csv"), desk.read("w.csv"));
     let events = std::fs::read_to_string(desk.path("e.jsonl")).unwrap();
     let names: Vec<_> = events
         .lines()
@@ -150,6 +153,31 @@ fn exports_are_tables_and_wells_out_reads_back() {
         .collect();
     assert!(names.is_sorted_by_key(|(step, _)| *step) && names.iter().all(|(_, name)| name != "step"));
     assert_eq!(outcome["mergers"], names.iter().filter(|(_, name)| name == "merger").count());
+}
+
+#[test]
+fn ids_that_come_back_are_never_given_again_and_a_strangers_ids_are_just_a_column() {
+    let desk = Desk::new();
+    let ids_from = |table: &str| {
+        desk.write("in.csv", table).outcome("--wells in.csv --steps 0 --wells-out out.csv");
+        desk.read("out.csv")
+            .lines()
+            .skip(1)
+            .map(|line| line.split(',').nth(8).unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
+    let header = "row,col,mass,id,kind,suns,heart\n";
+    assert_eq!(ids_from(&format!("{header}1,1,9,,well,,\n9,9,5,70,Well,8,TRUE\n")), ["71", "70"]);
+    assert_eq!(ids_from("id,kind,row,col,mass\nSgr A*,supermassive,1,1,9\nM87*,,9,9,5\n"), ["1", "2"]);
+    for (rows, cause) in [
+        ("1,1,9,7,well,1,false\n2,2,9,7,well,1,false", "in.csv:3: the id 7 stands twice"),
+        ("1,1,9,7,quasar,1,false", "in.csv:2: `kind` must be"),
+        ("1,1,9,0,well,1,false", "in.csv:2: an id must be from 1"),
+        ("1,1,9,7,well,-1,false", "in.csv:2: suns must not be below 0"),
+    ] {
+        let error = desk.write("in.csv", &format!("{header}{rows}")).run(1, "run --wells in.csv").1;
+        assert!(error.contains(cause), "{error}");
+    }
 }
 
 fn draw(desk: &Desk, size: [u32; 2], [ink, ground]: [[u8; 4]; 2], is_inked: impl Fn(u32, u32) -> bool) {

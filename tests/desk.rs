@@ -25,6 +25,32 @@ impl Desk {
         self
     }
 
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The names in a folder, in order.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = self.path(folder).read_dir().unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// A line for `sh`, in which `$0` is the program.
+    pub fn shell(&self, line: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.current_dir(self.0.path()).args(["-c", line, env!("CARGO_BIN_EXE_nullwell")]);
+        shell
+    }
+
+    /// What a command prints with `--json`.
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.run(0, &format!("{line} --json")).0).unwrap()
+    }
+
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_nullwell"));
         command.current_dir(self.0.path()).args(line.split_whitespace());
@@ -43,7 +69,7 @@ impl Desk {
     /// The outcome of a small life.
     #[track_caller]
     pub fn outcome(&self, options: &str) -> Value {
-        serde_json::from_str(&self.run(0, &format!("run {SMALL} --json {options}")).0).unwrap()
+        self.json(&format!("run {SMALL} {options}"))
     }
 }
 

@@ -8,7 +8,7 @@ use nullwell::model::{Epoch, Ledger, Parcels, Wells};
 use nullwell::scene::{Input, Picture, Renderer, Scene, Shot, Viewport};
 use nullwell::script::{LoadMod, ModSource, Stores};
 use serde_json::json;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
@@ -429,4 +429,45 @@ fn ids_are_never_reused_and_nothing_depends_on_slots() {
     let born: Vec<_> =
         events.map(|(_, event)| json!(event.payload())).map(|born: Value| born["id"].as_u64()).collect();
     assert!(born.len() > 20 && BTreeSet::from_iter(&born).len() == born.len());
+}
+
+#[test]
+fn the_modules_of_the_app_and_the_session_import_each_other_in_no_circle() {
+    for name in ["app", "session"] {
+        let source = crates().join(name).join("src");
+        let stem = |path: &Path| path.file_stem().unwrap().to_str().unwrap().to_owned();
+        let modules = source.read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let mut imports = BTreeMap::<String, BTreeSet<String>>::new();
+        for module in modules {
+            imports.entry(stem(&module)).or_default().extend(names_from_crate(&module));
+        }
+        // Whatever imports nothing that is left is in no circle.
+        let is_free = |imports: &BTreeMap<_, BTreeSet<_>>, module: &String| {
+            imports[module].iter().all(|other| other == module || !imports.contains_key(other))
+        };
+        while let Some(free) = imports.keys().find(|module| is_free(&imports, module)).cloned() {
+            imports.remove(&free);
+        }
+        assert!(imports.is_empty(), "{name}: {imports:?}");
+    }
+}
+
+/// The first name of each path from `crate::` in a file or folder, in lower case, since `App` is in `app`.
+fn names_from_crate(path: &Path) -> Vec<String> {
+    if path.is_dir() {
+        return path.read_dir().unwrap().flat_map(|entry| names_from_crate(&entry.unwrap().path())).collect();
+    }
+    let text = std::fs::read_to_string(path).unwrap();
+    let code: String = text.lines().map(|line| line.split("//").next().unwrap()).collect();
+    let first_word = |path: &str| {
+        path.trim()
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .next()
+            .map(str::to_lowercase)
+    };
+    let paths = code.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
+        Some(group) => group.split('}').next().unwrap().split(',').collect(),
+        None => vec![rest],
+    });
+    paths.filter_map(first_word).collect()
 }

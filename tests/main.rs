@@ -2,13 +2,18 @@
 
 mod command_line;
 mod desk;
+mod exits;
+mod files;
 mod invariants;
 mod lives;
 mod modding;
 mod physics;
 mod pictures;
+mod releases;
+mod session;
 mod settings;
 mod spec;
 mod support;
 mod timeline;
+mod two_parts;
 mod window;

@@ -5,8 +5,9 @@ use crate::support::*;
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use nullwell::core::World;
 use nullwell::model::events::Merger;
-use nullwell::model::kerr::{self, Ringdown};
-use nullwell::model::{Gravity, Pulls, UsePhysics, Waveform, conformance};
+use nullwell::model::{Gravity, Pulls, UsePhysics, conformance};
+use nullwell::ui::{Ringdown, Waveform, time_to_merge};
+use nullwell::wells::kerr;
 use nullwell::{gravity_direct::DirectGravity, gravity_mesh::MeshGravity};
 use serde_json::json;
 
@@ -104,7 +105,7 @@ fn a_wave_chirps_up_to_the_remnants_ring_and_dies_away() {
         &[0.529_246_497_404, 3.230_335_473_11][..],
         max_relative = 1e-9
     );
-    assert_eq!(kerr::time_to_merge(0.25, 100.0), 7_812_500.0);
+    assert_eq!(time_to_merge(0.25, 100.0), 7_812_500.0);
 
     let waveform = Waveform::of(&Merger {
         q: 1.0,

@@ -57,7 +57,7 @@ fn digest(change: Option<Configure>) -> Vec<u64> {
     }
     let first = wells(&simulation).into_iter().find(|well| well.rank == 1);
     seen.extend(first.and_then(|well| {
-        simulation.apply(order("child_of", json!({ "id": well.id }))).unwrap()["level"].as_u64()
+        simulation.world().ask("child_of", &json!({ "id": well.id })).unwrap()["level"].as_u64()
     }));
     seen
 }

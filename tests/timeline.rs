@@ -3,9 +3,9 @@
 use crate::desk::{Desk, SMALL};
 use crate::support::*;
 use nullwell::App;
-use nullwell::core::{Configure, Order, Random, Simulation, Value};
+use nullwell::core::{Configure, Order, Random, Simulation, Snapshot, Value};
 use nullwell::script::{Console, LoadMod, ModSource, SwitchMod};
-use nullwell::timeline::{self, Saved, Timeline};
+use nullwell::timeline::{self, Branch, Caveat, Save, Saved, Timeline};
 use serde_json::json;
 
 fn started(app: &App, seed: u64) -> Timeline {
@@ -16,12 +16,18 @@ fn started(app: &App, seed: u64) -> Timeline {
     timeline
 }
 
-fn through_a_file(saved: Saved) -> Saved {
-    timeline::read(&timeline::write(&[saved]).unwrap()).unwrap().remove(0)
+/// All of a branch that does not depend on how it was come by.
+fn history(branch: &Branch) -> Value {
+    json!([branch.log, branch.end, branch.left_at, branch.checkpoints, branch.marks, branch.first_step()])
+}
+
+fn through_a_file(saved: Saved<Snapshot>) -> Saved {
+    let save = Save { universes: vec![saved.encode()], notes: Value::Null };
+    timeline::read(&timeline::write(&save).unwrap()).unwrap().universes.remove(0)
 }
 
 fn blank_like(app: &App, saved: &Saved) -> Timeline {
-    Timeline::new(app.simulation(saved.state.seed, saved.state.level).unwrap(), &["merger"])
+    Timeline::new(app.simulation(saved.state().seed, saved.state().level).unwrap(), &["merger"])
 }
 
 fn reloaded(app: &App, timeline: &Timeline) -> Timeline {
@@ -32,7 +38,7 @@ fn reloaded(app: &App, timeline: &Timeline) -> Timeline {
 }
 
 fn run(timeline: &mut Timeline, steps: u64) {
-    (0..steps).for_each(|_| timeline.step());
+    (0..steps).for_each(|_| assert_eq!(timeline.step(), None));
 }
 
 fn stroke(row: f64) -> Order {
@@ -77,11 +83,10 @@ fn a_run_is_the_same_across_a_save_a_replay_and_a_rewind_at_any_step() {
             hashes.retain(|(step, _)| *step != straight.snapshot().step());
             hashes.push((straight.snapshot().step(), straight.snapshot().hash()));
         }
-        assert_eq!(broken.branch(), straight.branch());
+        assert_eq!(history(broken.branch()), history(straight.branch()));
 
-        let saved = through_a_file(broken.save());
-        let mut replayed = blank_like(&app, &saved);
-        replayed.replay(saved, |_| {}).unwrap();
+        let mut replayed = reloaded(&app, &broken);
+        replayed.replay(|_| {}).unwrap();
         assert_eq!(replayed.snapshot().hash(), straight.snapshot().hash(), "seed {seed}");
         for _ in 0..6 {
             let (step, hash) = hashes[random.index(hashes.len())];
@@ -106,9 +111,11 @@ fn stepping_on_from_before_a_stroke_is_a_run_never_painted_and_the_old_future_is
 
     painted.seek(10).unwrap();
     run(&mut painted, 140);
-    assert_eq!((painted.snapshot().hash(), painted.branch()), (never.snapshot().hash(), never.branch()));
+    assert_eq!(
+        (painted.snapshot().hash(), history(painted.branch())),
+        (never.snapshot().hash(), history(never.branch()))
+    );
     painted.switch_to(0).unwrap();
-    painted.seek(150).unwrap();
     assert_eq!((painted.snapshot().hash(), painted.kept().len()), (old_future, 1));
 }
 
@@ -135,20 +142,21 @@ fn keyframes_keep_within_their_budget() {
 }
 
 #[test]
-fn a_copy_hands_over_the_keyframes_of_the_past_that_both_share() {
+fn a_scout_hands_over_the_keyframes_of_the_past_that_is_still_shared() {
     let (app, mut lived) = (nullwell::app(), started(&nullwell::app(), 1));
     run(&mut lived, 200);
-    let [mut loaded, mut copy] = [(); 2].map(|()| reloaded(&app, &lived));
-    copy.set_budget(Timeline::BUDGET);
-    copy.seek(199).unwrap();
+    let mut loaded = reloaded(&app, &lived);
+    loaded.set_budget(Timeline::BUDGET);
+    assert!(loaded.needs_scout());
+    loaded.send_scout(app.simulation(1, 3).unwrap());
+    (0..190).for_each(|_| assert_eq!(loaded.scout_a_little(), Ok(true)));
     for timeline in [&mut loaded, &mut lived] {
         timeline.seek(100).unwrap();
         timeline.edit(|simulation| simulation.apply(at(1.0, 1.0, 99.0))).unwrap();
         run(timeline, 90);
-        timeline.set_budget(Timeline::BUDGET);
     }
-    loaded.learn_from(copy);
-    assert!(loaded.keyframe_bytes() > 0);
+    while loaded.scout_a_little().unwrap() {}
+    assert!(!loaded.needs_scout());
     for step in [170, 70] {
         loaded.seek(step).and(lived.seek(step)).unwrap();
         assert_eq!(loaded.snapshot().hash(), lived.snapshot().hash());
@@ -156,25 +164,89 @@ fn a_copy_hands_over_the_keyframes_of_the_past_that_both_share() {
 }
 
 #[test]
-fn a_save_opened_without_a_plugin_keeps_that_plugins_data() {
-    let mut whole = started(&nullwell::app(), 1);
-    run(&mut whole, 200);
-    let mut without = reloaded(&nullwell::app().without("chronicle"), &whole);
-    assert!(without.seek(100).unwrap_err().0.contains("cannot be lived again"));
-    without.seek(10).and_then(|()| without.seek(200)).unwrap();
-    assert!(!without.snapshot().digests().contains_key("life_lines"));
-    assert_eq!(reloaded(&nullwell::app(), &without).snapshot().digests(), whole.snapshot().digests());
+fn a_kept_future_is_saved_with_its_last_state() {
+    let (app, mut lived) = (nullwell::app(), started(&nullwell::app(), 1));
+    run(&mut lived, 200);
+    let old_future = lived.snapshot().hash();
+    lived.seek(50).unwrap();
+    lived.edit(|simulation| simulation.apply(stroke(2.0))).unwrap();
+    let new_future = lived.snapshot().hash();
+
+    let mut loaded = reloaded(&app, &lived);
+    for expected in [(200, old_future), (50, new_future)] {
+        loaded.switch_to(0).unwrap();
+        assert_eq!((loaded.snapshot().step(), loaded.snapshot().hash()), expected);
+    }
 }
 
 #[test]
-fn a_replay_names_the_first_checkpoint_and_the_plugin_that_differ() {
+fn a_save_opened_without_a_plugin_keeps_that_plugins_data_and_is_the_root_of_exact_history() {
+    let mut whole = started(&nullwell::app(), 1);
+    run(&mut whole, 200);
+    let (app, saved) = (nullwell::app().without("chronicle"), through_a_file(whole.save()));
+    let mut without = blank_like(&app, &saved);
+    let caveats = without.load(saved).unwrap();
+    assert!(matches!(&caveats[..], [Caveat::OtherRules(how)] if how.contains("`chronicle`")));
+    assert!(without.seek(10).unwrap_err().0.contains("other rules"));
+    assert!(!without.snapshot().digests().contains_key("life_lines"));
+    assert_eq!(reloaded(&nullwell::app(), &without).snapshot().digests(), whole.snapshot().digests());
+
+    let loaded = without.snapshot().hash();
+    run(&mut without, 100);
+    let mut again = reloaded(&app, &without);
+    again.replay(|_| {}).unwrap();
+    again.seek(200).unwrap();
+    assert_eq!(again.snapshot().hash(), loaded);
+}
+
+/// One that was saved at step 270, and whose log no longer gives what was saved from step 70 on.
+fn with_another_past() -> (Timeline, u64) {
     let mut timeline = started(&nullwell::app(), 1);
     run(&mut timeline, 70);
     timeline.edit(|simulation| simulation.apply(order("ripple", json!({ "row": 1, "col": 1 })))).unwrap();
     run(&mut timeline, 200);
-    let mut saved = timeline.save();
+    let mut saved = timeline.save().encode();
     saved.branch.log.last_mut().unwrap().order.arguments["row"] = 2.into();
-    let error = blank_like(&nullwell::app(), &saved).replay(saved, |_| {}).unwrap_err();
+    let mut loaded = blank_like(&nullwell::app(), &saved);
+    assert_eq!(loaded.load(saved).unwrap(), []);
+    (loaded, timeline.snapshot().hash())
+}
+
+#[test]
+fn a_past_that_differs_is_never_shown_and_the_loaded_state_stays() {
+    let (mut sought, saved) = with_another_past();
+    sought.seek(60).unwrap();
+    assert!(sought.seek(75).unwrap_err().0.contains("cannot be lived again"));
+    assert_eq!(
+        (sought.snapshot().hash(), sought.branch().first_step(), sought.kept().len()),
+        (saved, Some(270), 0)
+    );
+
+    let (mut scouted, _) = with_another_past();
+    scouted.send_scout(nullwell::app().simulation(1, 3).unwrap());
+    let difference = (0..300).find_map(|_| scouted.scout_a_little().err()).unwrap();
+    assert!(difference.0.contains("step 128"));
+    assert_eq!((scouted.snapshot().hash(), scouted.branch().first_step()), (saved, Some(270)));
+}
+
+#[test]
+fn stepping_into_a_past_that_differs_starts_a_future_and_keeps_the_loaded_one() {
+    let mut lived = started(&nullwell::app(), 1);
+    run(&mut lived, 200);
+    let mut saved = lived.save().encode();
+    saved.branch.checkpoints[1].digests.insert("wells".into(), 0);
+    let mut loaded = blank_like(&nullwell::app(), &saved);
+    loaded.load(saved).unwrap();
+    loaded.seek(10).unwrap();
+    assert!((0..150).find_map(|_| loaded.step()).unwrap().0.contains("step 128"));
+    assert_eq!((loaded.branch().end, loaded.kept()[0].first_step()), (128, Some(200)));
+    loaded.switch_to(0).unwrap();
+    assert_eq!(loaded.snapshot().hash(), lived.snapshot().hash());
+}
+
+#[test]
+fn a_replay_names_the_first_checkpoint_and_the_plugin_that_differ() {
+    let error = with_another_past().0.replay(|_| {}).unwrap_err();
     assert_eq!(
         error.0,
         "the replay first differs at the checkpoint of step 128, in plugin `ripples` (state `ripples`)"
@@ -195,9 +267,9 @@ fn state_that_has_been_tampered_with_is_refused_or_runs_and_never_panics() {
     for steps in [5, 45, 60] {
         run(&mut timeline, steps);
         for _ in 0..400 {
-            let mut saved = timeline.save();
-            let state = random.index(saved.state.states.len());
-            let bytes = &mut saved.state.states[state].bytes;
+            let mut saved = timeline.save().encode();
+            let state = random.index(saved.state().states.len());
+            let bytes = &mut saved.moments[0].state.states[state].bytes;
             // Lengths and counts stand near the start.
             let place = (bytes.len() as f64 * random.unit().powi(3)) as usize;
             bytes[place] = random.bits() as u8;
@@ -212,9 +284,9 @@ fn state_that_has_been_tampered_with_is_refused_or_runs_and_never_panics() {
 
 #[test]
 fn a_store_that_nests_without_end_is_refused() {
-    let mut saved = started(&nullwell::app(), 1).save();
+    let mut saved = started(&nullwell::app(), 1).save().encode();
     // One store, `a`, and then a table of one entry whose key is a table of one entry, and so on.
-    let stores = saved
+    let stores = saved.moments[0]
         .state
         .states
         .iter_mut()
@@ -222,10 +294,6 @@ fn a_store_that_nests_without_end_is_refused() {
         .unwrap();
     stores.bytes = [&[1, 1, b'a'][..], &[3, 1].repeat(500_000)].concat();
     assert!(blank_like(&nullwell::app(), &saved).load(saved).unwrap_err().0.contains("damaged"));
-}
-
-fn outcome(desk: &Desk, line: &str) -> Value {
-    serde_json::from_str(&desk.run(0, &format!("{line} --json")).0).unwrap()
 }
 
 #[test]
@@ -241,8 +309,8 @@ fn a_save_goes_on_and_replays_where_none_of_its_mods_are() {
     );
     std::fs::remove_file(desk.path("count.lua")).unwrap();
     assert_eq!(desk.run(0, "replay half.nullwell").0.trim(), half["hash"]);
-    assert_eq!(outcome(&desk, "run half.nullwell --steps 300 --save half.nullwell"), straight);
-    assert_eq!(outcome(&desk, "replay half.nullwell"), straight);
+    assert_eq!(desk.json("run half.nullwell --steps 300 --save half.nullwell"), straight);
+    assert_eq!(desk.json("replay half.nullwell"), straight);
 }
 
 #[test]
@@ -255,7 +323,7 @@ fn a_cut_damaged_or_newer_save_is_refused_by_name() {
         .map(|length| (good[..length].to_vec(), "damaged or cut short"));
     let others = [
         (changed(99, !good[99]), "damaged"),
-        (changed(8, 2), "a newer release"),
+        (changed(8, 3), "a newer release"),
         (b"row,col,mass\n".into(), "not a Nullwell save"),
     ];
     for (bytes, cause) in cuts.into_iter().chain(others) {
@@ -274,40 +342,24 @@ fn a_write_that_fails_or_is_killed_leaves_the_old_save_whole() {
     // Past the file size limit the process is killed in mid-write or, with the signal ignored, finds the disk full.
     for trap in ["", "trap '' XFSZ;"] {
         let script = format!("{trap} ulimit -f 8; exec \"$0\" run {SMALL} --steps 200 --save kept.nullwell");
-        let mut shell = std::process::Command::new("sh");
-        let output = shell
-            .args(["-c", &script, env!("CARGO_BIN_EXE_nullwell")])
-            .current_dir(desk.path(""))
-            .output()
-            .unwrap();
+        let output = desk.shell(&script).output().unwrap();
         assert_eq!(output.status.code(), Some(1).filter(|_| !trap.is_empty()));
         assert_eq!(std::fs::read(desk.path("kept.nullwell")).unwrap(), kept);
+        if cfg!(target_os = "linux") {
+            assert_eq!(desk.list(""), ["kept.nullwell"], "no draft is left");
+        }
     }
-}
-
-#[test]
-fn the_save_of_the_first_format_opens_whole() {
-    let desk = Desk::new();
-    std::fs::write(desk.path("old.nullwell"), include_bytes!("saves/format-1.nullwell")).unwrap();
-    let expected: Value = serde_json::from_str(include_str!("saves/format-1.json")).unwrap();
-    let opened = outcome(&desk, "run old.nullwell --steps 0");
-    for (name, value) in expected.as_object().unwrap() {
-        assert_eq!(&opened[name], value, "{name}");
-    }
-    assert!(outcome(&desk, "run old.nullwell --steps 200")["mass_error"].as_f64().unwrap() < 1e-6);
 }
 
 #[test]
 fn two_futures_are_the_runs_that_they_stand_for() {
     let desk = Desk::new();
-    let compared = outcome(
-        &desk,
-        "compare --seed 1 --level 4 --from 200 --steps 300 --set gravity.g*=1.2 --png both.png --size 200x100",
+    let compared = desk.json("compare --seed 1 --level 4 --from 200 --steps 300 --set gravity.g*=1.2 --png both.png --size 200x100",
     );
     let base = "run --seed 1 --level 4";
     desk.run(0, &format!("{base} --steps 200 --save fork.nullwell"));
-    assert_eq!(compared["first"], outcome(&desk, &format!("{base} --steps 500")));
-    assert_eq!(compared["second"], outcome(&desk, "run fork.nullwell --steps 300 --set gravity.g*=1.2"));
+    assert_eq!(compared["first"], desk.json(&format!("{base} --steps 500")));
+    assert_eq!(compared["second"], desk.json("run fork.nullwell --steps 300 --set gravity.g*=1.2"));
     assert!(
         compared["first_difference"]
             .as_array()
@@ -326,11 +378,10 @@ fn two_futures_are_the_runs_that_they_stand_for() {
 #[test]
 fn a_binary_is_solved_for_each_futures_own_gravity() {
     let desk = Desk::new();
-    let compared =
-        outcome(&desk, "compare binary --seed 1 --from 0 --set gravity.g*=1.2 --until first-merger");
+    let compared = desk.json("compare binary --seed 1 --from 0 --set gravity.g*=1.2 --until first-merger");
     assert_eq!(
         compared["second"],
-        outcome(&desk, "run binary --seed 1 --set gravity.g*=1.2 --until first-merger")
+        desk.json("run binary --seed 1 --set gravity.g*=1.2 --until first-merger")
     );
     assert_ne!(compared["first"]["step"], compared["second"]["step"]);
 }
@@ -339,17 +390,14 @@ fn a_binary_is_solved_for_each_futures_own_gravity() {
 fn a_sweep_goes_on_where_it_stopped_and_its_shards_add_up() {
     let desk = Desk::new();
     let sweep = "sweep --level 3 --set matter.parcels=500 --steps 200 --vary wells.feeding=1,9 --seeds 3";
-    let read = |name: &str| std::fs::read_to_string(desk.path(name)).unwrap();
-    let means = outcome(&desk, &format!("{sweep} --out whole.csv --png plot.png"));
+    let read = |name: &str| desk.read(name);
+    let means = desk.json(&format!("{sweep} --out whole.csv --png plot.png"));
     let whole = read("whole.csv");
     let lives: Vec<_> = (1..=3)
         .map(|seed| {
-            outcome(
-                &desk,
-                &format!(
-                    "run --level 3 --set matter.parcels=500 --steps 200 --set wells.feeding=9 --seed {seed}"
-                ),
-            )
+            desk.json(&format!(
+                "run --level 3 --set matter.parcels=500 --steps 200 --set wells.feeding=9 --seed {seed}"
+            ))
         })
         .collect();
     assert!(

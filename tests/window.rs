@@ -5,7 +5,7 @@ use crate::desk::Desk;
 use nullwell::core::{Rules, Snapshot};
 use nullwell::model::Wells;
 use nullwell::scene::{Camera, Scene, Shot, View, Viewport};
-use nullwell::timeline::{self, Saved, Timeline};
+use nullwell::timeline::{self, Save, Saved, Timeline};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -80,14 +80,14 @@ impl Window {
 
     /// Has the game save until a save passes the test.
     #[track_caller]
-    fn until(&self, what: &str, test: impl Fn(&[Saved]) -> bool) -> Vec<Saved> {
+    fn until(&self, what: &str, test: impl Fn(&Save) -> bool) -> Save {
         for _ in 0..200 {
             _ = std::fs::remove_file(self.desk.path("game.nullwell"));
             self.act("key s");
             std::thread::sleep(Duration::from_millis(600));
             let saved =
                 std::fs::read(self.desk.path("game.nullwell")).map(|bytes| timeline::read(&bytes).unwrap());
-            if let Some(saved) = saved.ok().filter(|saved| test(saved)) {
+            if let Some(saved) = saved.ok().filter(&test) {
                 return saved;
             }
         }
@@ -107,17 +107,17 @@ impl Window {
 
 fn revive(saved: &Saved) -> Snapshot {
     let mut timeline =
-        Timeline::new(nullwell::app().simulation(saved.state.seed, saved.state.level).unwrap(), &[]);
+        Timeline::new(nullwell::app().simulation(saved.state().seed, saved.state().level).unwrap(), &[]);
     timeline.load(saved.clone()).unwrap();
     timeline.snapshot().clone()
 }
 
-fn count(saved: &[Saved], command: &str) -> usize {
-    saved[0].branch.log.iter().filter(|logged| logged.order.command == command).count()
+fn count(saved: &Save, command: &str) -> usize {
+    saved.universes[0].branch.log.iter().filter(|logged| logged.order.command == command).count()
 }
 
-fn setting(saved: &[Saved], name: &str) -> nullwell::core::settings::Setting {
-    revive(&saved[0]).all_settings().get(name).unwrap().clone()
+fn setting(saved: &Save, name: &str) -> nullwell::core::settings::Setting {
+    revive(&saved.universes[0]).all_settings().get(name).unwrap().clone()
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn a_player_paints_tunes_dives_and_returns_and_the_run_replays() {
     window.drag(&[[500, 300], [600, 380], [760, 330]]);
     window.until("the stroke was painted", |saved| count(saved, "paint") == 1);
     window.act("key 1 key plus key plus");
-    window.until("wells were born", |saved| revive(&saved[0]).read::<Wells>().born().count() > 3);
+    window.until("wells were born", |saved| revive(&saved.universes[0]).read::<Wells>().born().count() > 3);
 
     // The mod's own slider is the first in the panel.
     window.act("key space key t sleep 1");
@@ -145,21 +145,31 @@ fn a_player_paints_tunes_dives_and_returns_and_the_run_replays() {
     assert_eq!(setting(&paused, "mine.knob").value, 0.125);
 
     window.act("key Tab");
-    let (point, id) = window.point_of(&paused[0], 2);
+    let (point, id) = window.point_of(&paused.universes[0], 2);
     window.drag(&[point]);
     window.act("key d");
-    let dived = window.until("the dive began", |saved| saved.len() == 2);
-    assert_eq!(revive(&dived[1]).ask("lineage", &serde_json::json!({})).unwrap()[0]["well"], id);
+    let dived = window.until("the dive began", |saved| saved.notes["current"] == 1);
+    assert_eq!(revive(&dived.universes[1]).ask("lineage", &serde_json::json!({})).unwrap()[0]["well"], id);
     window.act("key u");
-    let back = window.until("the parent came back", |saved| saved.len() == 1);
+    let back = window.until("the parent came back", |saved| saved.notes["current"] == 0);
 
-    assert_eq!(back[0].digests, paused[0].digests, "the parent has waited, whole");
+    assert_eq!(
+        revive(&back.universes[0]).digests(),
+        revive(&paused.universes[0]).digests(),
+        "the parent has waited, whole"
+    );
+    window.act("key d");
+    let again = window.until("the child came back", |saved| saved.notes["current"] == 1);
+    assert_eq!(again.universes.len(), 2, "the same well opens the same child");
+    window.act("key u");
+    window.until("the parent came back again", |saved| saved.notes["current"] == 0);
     window.act("key space");
-    window.until("it went on", |saved| saved[0].state.step > paused[0].state.step + 20);
+    window
+        .until("it went on", |saved| saved.universes[0].state().step > paused.universes[0].state().step + 20);
     window.act("key q");
     assert!(window.game.wait().unwrap().success());
     let last = timeline::read(&std::fs::read(window.desk.path("game.nullwell")).unwrap()).unwrap();
-    let hash = format!("{:016x}\n", revive(&last[0]).hash());
+    let hash = format!("{:016x}\n", revive(&last.universes[0]).hash());
     assert_eq!(window.desk.run(0, "replay game.nullwell").0, hash);
     assert_eq!(window.desk.run(0, "replay data/nullwell/autosaves/seed-3.nullwell").0, hash);
 }
@@ -170,13 +180,25 @@ fn at_a_scale_factor_of_2_a_click_picks_the_well_under_it_and_a_vanished_window_
     let desk = Desk::new();
     desk.write("wells.csv", "row,col,mass\n100,300,9\n100,316,5\n140,150,7\n");
     let mut window = Window::open(desk, "--seed 1 --wells wells.csv --set gravity.g=0", 2);
-    let (point, id) = window.point_of(&window.until("the window answered", |_| true)[0], 3);
+    let (point, id) = window.point_of(&window.until("the window answered", |_| true).universes[0], 3);
     window.drag(&[point]);
     window.act("key d");
-    let dived = window.until("the dive began", |saved| saved.len() == 2);
-    assert_eq!(revive(&dived[1]).ask("lineage", &serde_json::json!({})).unwrap()[0]["well"], id);
+    let dived = window.until("the dive began", |saved| saved.notes["current"] == 1);
+    assert_eq!(revive(&dived.universes[1]).ask("lineage", &serde_json::json!({})).unwrap()[0]["well"], id);
 
     window.act("search --name Nullwell windowsize 1 1 sleep 1 windowunmap sleep 1 windowmap sleep 1 windowsize 640 400 windowfocus");
     window.until("the window answered again", |_| true);
     assert!(window.game.try_wait().unwrap().is_none());
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_display_that_goes_away_costs_no_work() {
+    let mut window = Window::open(Desk::new(), "binary", 1);
+    let before = window.until("it had begun", |saved| saved.universes[0].state().step > 0);
+    std::fs::remove_file(window.desk.path("game.nullwell")).unwrap();
+    window.server.kill().unwrap();
+    window.game.wait().unwrap();
+    let after = window.desk.json("run game.nullwell --steps 0");
+    assert!(after["step"].as_u64() >= Some(before.universes[0].state().step));
 }

@@ -171,6 +171,14 @@ export type Folding = {
 	born: boolean,
 }
 
+--- How far the painting has come.
+export type FrontsInfo = {
+	--- How many strokes have been painted or scattered.
+	sources: number,
+	--- Whether any front still spreads.
+	spreading: boolean,
+}
+
 --- Now and then: the heaviest pair that is spiralling in.
 export type Inspiral = {
 	--- The heavier well's id.
@@ -1114,7 +1122,7 @@ declare world: {
 	add_find: (fields: { title: string, text: string?, icon: string?, pops: boolean? }) -> (),
 	--- Gives a well a new place, mass, velocity or spin.
 	change_well: (fields: { id: WellId, row: number?, col: number?, mass: number?, v_row: number?, v_col: number?, spin: { number }? }) -> (),
-	--- The seed, level and lineage of the universe within a well. The parent is not changed.
+	--- The seed, level and lineage of the universe within a well. It applies a rule, so only handlers and the console may ask it.
 	child_of: ((fields: { id: WellId }) -> Child) & ((id: WellId) -> Child),
 	--- Takes mass from a well, and gives what is left. A well with none left is removed.
 	drain_well: ((fields: { id: WellId, mass: number }) -> number) & ((id: WellId, mass: number) -> number),
@@ -1124,6 +1132,8 @@ declare world: {
 	erase: (fields: { points: { Vector }, radius: number? }) -> (),
 	--- The latest finds, oldest first.
 	finds: (fields: { since: number? }) -> { Find },
+	--- How many strokes have been painted, and whether their fronts still spread.
+	fronts: () -> FrontsInfo,
 	--- The id of the well that this one fell into, if it has.
 	heir_of: ((fields: { id: WellId }) -> WellId?) & ((id: WellId) -> WellId?),
 	--- The circular orbit from which two masses merge after some turns, if the field has room for it.

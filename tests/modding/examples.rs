@@ -99,7 +99,7 @@ fn every_rule_can_be_wrapped_and_may_ask_every_query() {
     for simulation in [&mut wrapped, &mut plain] {
         live(simulation, 1000);
         let first = simulation.snapshot().ask("wells", &serde_json::json!({})).unwrap()[0]["id"].clone();
-        simulation.world().run("child_of", &serde_json::json!({ "id": first })).unwrap();
+        simulation.world().ask("child_of", &serde_json::json!({ "id": first })).unwrap();
         live(simulation, 1);
     }
     assert_eq!(rules().filter(|name| store(&wrapped).get(name).is_none()).collect::<Vec<_>>(), [""; 0]);

@@ -1,9 +1,10 @@
 use crate::support::*;
 use approx::assert_relative_eq;
-use nullwell::chronicle::{Dive, Finds, LifeLines};
+use nullwell::chronicle::{Finds, LifeLines};
 use nullwell::core::Simulation;
 use nullwell::model::WellId;
-use nullwell::model::records::Child;
+use nullwell::model::queries::AskChild;
+use nullwell::script::{Console, LoadMod, ModPrinted, ModSource};
 use serde_json::json;
 
 /// Wells #2 and #3 merge at the first step, into 14.2% of the universe.
@@ -61,8 +62,7 @@ fn the_first_string_pops_and_then_only_epic_or_better() {
 #[test]
 fn a_childs_level_follows_its_wells_share_and_its_clock_the_last_merger() {
     let mut simulation = merged();
-    let mut child =
-        |id| serde_json::from_value::<Child>(simulation.apply(Dive { id: WellId(id) }).unwrap()).unwrap();
+    let mut child = |id| simulation.query(AskChild { id: WellId(id) }).0.unwrap();
     let [giant, ascendant, speck, again] = [1, 2, 4, 4].map(&mut child);
     // 8.1·share is 6.9, 1.15 and 0.0081, whose logs to base 8 round down to 0, 0 and −3.
     assert_eq!([giant.level, ascendant.level, speck.level], [6, 6, 3]);
@@ -72,4 +72,37 @@ fn a_childs_level_follows_its_wells_share_and_its_clock_the_last_merger() {
         max_relative = 1e-6
     );
     assert!(speck == again && speck.seed != giant.seed);
+}
+
+#[test]
+fn a_query_applies_a_mods_rule_and_leaves_no_trace_of_it() {
+    let text = "function rules.chronicle.child_clock() store.asked = true print('asked') return 0.25 end";
+    let [mut asked, mut unasked] = [merged(), merged()].map(|mut simulation| {
+        simulation.apply(LoadMod { source: ModSource::single("slow", text) }).unwrap();
+        simulation
+    });
+    let (child, events) = asked.query(AskChild { id: WellId(1) });
+    assert_eq!(child.unwrap().lineage[0].clock, 0.25);
+    assert_eq!(events[0].1.get::<ModPrinted>().unwrap().text, "asked");
+    asked.step();
+    unasked.step();
+    assert_eq!((asked.snapshot().hash(), asked.log()), (unasked.snapshot().hash(), unasked.log()));
+
+    let line = "world.child_of(1).lineage[1].clock".into();
+    assert_eq!(asked.apply(Console { line }).unwrap()["text"], "0.25");
+    assert!(
+        asked.snapshot().ask("child_of", &json!({ "id": 1 })).unwrap_err().0.contains("only in a handler")
+    );
+}
+
+#[test]
+fn wording_is_not_hashed() {
+    let simulation = merged();
+    let before = simulation.snapshot().hash();
+    for find in &mut simulation.world().write::<Finds>().kept {
+        (find.icon, find.title, find.text) = ("*".into(), "Titre".into(), "Autres mots".into());
+    }
+    assert_eq!(simulation.snapshot().hash(), before);
+    simulation.world().write::<Finds>().kept[0].step += 1;
+    assert_ne!(simulation.snapshot().hash(), before);
 }

@@ -2,8 +2,6 @@ use nullwell_core::{Plugin, Result, Simulation};
 use nullwell_model::{Gravity, Model, Physics};
 use nullwell_scene::{Looks, Renderer};
 use nullwell_script::Script;
-use std::ffi::OsString;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 pub(crate) type OpenRenderer = Arc<dyn Fn() -> Result<Box<dyn Renderer>> + Send + Sync>;
@@ -77,14 +75,10 @@ impl App {
         )
     }
 
-    /// Does what the process's command line asks.
-    pub fn main(self) -> ExitCode {
-        self.main_with(std::env::args_os())
-    }
-
-    /// Does what a command line asks. Its first word is the program's name.
-    pub fn main_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        crate::cli::main(&self, arguments.into_iter().map(Into::into).collect())
+    /// The same as a function, for a [session](nullwell_session) to make its universes with.
+    pub fn maker(&self) -> impl Fn(u64, u32) -> Result<Simulation> + use<> {
+        let app = self.clone();
+        move |seed, level| app.simulation(seed, level)
     }
 }
 

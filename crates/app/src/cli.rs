@@ -1,6 +1,7 @@
 //! The command line: what it offers, and how it ends.
 
-use crate::{App, compare, list_settings, modding, play, probe, run, saves, sweep};
+use crate::headless::in_pool;
+use crate::{App, compare, exits, list_settings, modding, output, play, probe, replay, run, sweep};
 use anyhow::Result;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -44,8 +45,8 @@ enum Command {
     New(modding::New),
     /// Load a mod and try it on a short life
     Check(modding::Check),
-    /// Live a save again from its seed, and print the hash that it reaches
-    Replay(saves::Replay),
+    /// Live the past of a save again, check it, and print the hash that it reaches
+    Replay(replay::Replay),
     /// Live two futures of one universe, the second with --set and --mod
     Compare(compare::Compare),
     /// Live many lives over settings and seeds, and give each outcome's mean
@@ -60,14 +61,19 @@ enum Command {
     Probe(probe::Probe),
 }
 
-pub(crate) fn main(app: &App, arguments: Vec<OsString>) -> ExitCode {
-    match execute(app, parse(arguments)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if crate::output::is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            crate::output::say(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
-        }
+impl App {
+    /// Does what the process's command line asks.
+    pub fn main(self) -> ExitCode {
+        self.main_with(std::env::args_os())
+    }
+
+    /// Does what a command line asks. Its first word is the program's name.
+    pub fn main_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        let outcome = execute(&self, parse(arguments.into_iter().map(Into::into).collect()));
+        let failure = outcome.err().filter(|error| !output::is_closed_pipe(error));
+        failure.iter().for_each(|error| output::say(format_args!("error: {error:#}")));
+        exits::pass_signal_on();
+        if failure.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
     }
 }
 
@@ -97,7 +103,7 @@ fn execute(app: &App, cli: Cli) -> Result<()> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "nullwell", &mut script);
-            crate::output::print(String::from_utf8(script)?)
+            output::print(String::from_utf8(script)?)
         }
         Command::Play(play) => play.execute(app),
         Command::Replay(replay) => in_pool(|| replay.execute(app)),
@@ -109,9 +115,4 @@ fn execute(app: &App, cli: Cli) -> Result<()> {
         Command::Check(check) => in_pool(|| check.execute(app)),
         Command::Probe(probe) => in_pool(|| probe.execute(app)),
     }
-}
-
-/// Works on one of the pool's own threads, from which a parallel loop starts with no waking and waiting.
-pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    rayon::scope(|_| work())
 }

@@ -1,15 +1,17 @@
 //! `nullwell compare`: two futures of one universe.
 
+use crate::headless::{self, Length};
+use crate::output::Outputs;
 use crate::output::events::describe;
 use crate::pictures::Pictures;
-use crate::run::{self, Finish, Length};
-use crate::scenario::Scenario;
-use crate::start::{Launched, Modding, Start, Tuning};
-use crate::{App, output, saves};
-use anyhow::{Result, ensure};
-use nullwell_core::{Event, Report, SettingChanged, Value};
+use crate::start::Start;
+use crate::tuning::{Modding, Tuning};
+use crate::{App, output};
+use anyhow::{Context, Result, ensure};
+use nullwell_core::{Envelope, Event, Report, SettingChanged, Snapshot, Value};
+use nullwell_files::is_stdout;
 use nullwell_script::{ModLoaded, ModPrinted};
-use nullwell_timeline::Timeline;
+use nullwell_session::{Options, Session};
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -18,8 +20,9 @@ pub(crate) struct Compare {
     start: Start,
 
     /// The step at which the futures part. Only the second has the --set and --mod given here
-    #[arg(long, value_name = "STEP", default_value_t = 0)]
-    from: u32,
+    /// [default: the earliest]
+    #[arg(long, value_name = "STEP")]
+    from: Option<u32>,
 
     #[command(flatten)]
     length: Length,
@@ -32,58 +35,35 @@ pub(crate) struct Compare {
     pictures: Pictures,
 }
 
-struct Future {
-    timeline: Timeline,
-    finish: Finish,
-    /// How it stood when it reached its finish.
-    outcome: Option<Report>,
-}
-
 impl Compare {
     pub fn execute(self, app: &App) -> Result<()> {
-        let is_taken = self.pictures.outputs().any(|path| output::is_stdout(path));
+        let is_taken = self.pictures.outputs().any(|path| is_stdout(path));
         output::check_json(self.json, is_taken)?;
-        let (first, second) = self.part(app)?;
-        self.start.check_outputs(&first, self.pictures.outputs(), None)?;
-        self.start.check_outputs(&second, self.pictures.outputs(), None)?;
-        let mut studio = self.pictures.start(&first.scenario);
-        let mut futures = [first.timeline, second.timeline].map(|timeline| Future {
-            finish: Finish::new(self.length, timeline.snapshot()),
-            timeline,
-            outcome: None,
-        });
-        let (bar, mut difference) = (run::progress_bar(), None);
-        loop {
-            let [first, second] = futures.each_mut().map(|future| future.hear(&bar));
-            let (first, second) = (first?, second?);
-            let parting =
-                (0..first.len().max(second.len())).find(|&place| first.get(place) != second.get(place));
-            difference = difference
-                .or_else(|| parting.map(|place| [first.get(place).cloned(), second.get(place).cloned()]));
-            studio.see(&futures.each_ref().map(|future| future.timeline.snapshot()))?;
-            if futures.iter().all(|future| future.outcome.is_some()) {
-                break;
-            }
-            bar.set_length(futures[0].finish.expected(futures[0].timeline.snapshot()));
-            bar.set_position(futures[0].timeline.snapshot().step());
-            futures.iter_mut().for_each(|future| future.timeline.step());
-        }
+        let outputs = Outputs::claim(self.pictures.outputs())?;
+        let mut session = self.part(app, &outputs)?;
+        let mut studio = self.pictures.start(session.family(), &outputs, None)?;
+        let (bar, mut difference) = (headless::progress_bar(), None);
+        let outcomes = headless::live(&mut session, self.length, Modding::Strict, &bar, |session, tick| {
+            difference = difference.take().or_else(|| first_difference(&tick.events));
+            if tick.stepped { studio.see(&snapshots(session)) } else { Ok(()) }
+        })?;
         drop(bar);
-        studio.finish(&futures.each_ref().map(|future| future.timeline.snapshot()))?;
-
-        let [first, second] = futures.map(|future| future.outcome.unwrap_or_default());
+        let [first, second] = &outcomes.context("it was interrupted")?[..] else {
+            unreachable!("there are two futures")
+        };
+        studio.finish(&snapshots(&session))?;
         match self.json {
             true => {
                 output::print(json!({ "first": first, "second": second, "first_difference": difference }))
             }
             false => {
-                output::print_words(&format!("{}\n{}", table(&first, &second), tell(difference)), is_taken)
+                output::print_words(&format!("{}\n{}", table(first, second), tell(difference)), is_taken)
             }
         }
     }
 
-    /// The two futures, at the step where they part.
-    fn part(&self, app: &App) -> Result<(Launched, Launched)> {
+    /// A session of the two futures, at the step where they part.
+    fn part(&self, app: &App, outputs: &Outputs) -> Result<Session> {
         let is_redone = self.start.tuning.physics.is_some() || self.start.paint.is_some();
         ensure!(
             !(is_redone && self.start.is_save()),
@@ -96,43 +76,53 @@ impl Compare {
         };
         let unchanged = Tuning { mods: Vec::new(), sets: Vec::new(), ..self.start.tuning.clone() };
         let mut first = Start { tuning: unchanged, ..self.start.clone() }.launch(app, Modding::Strict)?;
-        // From the very start, the second is set up afresh: a scenario is solved for its own constants.
-        if self.from == 0 && !self.start.is_save() {
-            let second = Start { seed: Some(first.timeline.snapshot().seed()), ..self.start.clone() }
-                .launch(app, Modding::Strict)?;
-            return Ok((first, second));
-        }
-        let (from, lived) = (u64::from(self.from), first.timeline.branch().end);
-        first.timeline.seek(from.min(lived))?;
-        let wait = Length { steps: Some(from.saturating_sub(lived) as u32), ..Length::default() };
-        run::live(&mut first, wait, &run::progress_bar(), |_, _| Ok(()))?;
-        let mut second = saves::revive(app, first.timeline.save())?;
-        second.edit(|simulation| change.apply(simulation, &[], Modding::Strict))?;
-        Ok((
-            first,
-            Launched {
-                timeline: second,
-                ancestors: Vec::new(),
-                watcher: None,
-                scenario: Scenario::default(),
-            },
-        ))
+        self.start.check_outputs(&first, outputs, None)?;
+        first.notices.iter().for_each(output::say);
+
+        let timeline = first.family.timeline_mut();
+        let (earliest, lived) = (timeline.branch().first_step().unwrap_or(0), timeline.branch().end);
+        let from = self.from.map_or(earliest, u64::from);
+        ensure!(
+            from >= earliest,
+            "other rules held until step {earliest}; part there or later, or add --relive"
+        );
+        timeline.seek(from.min(lived))?;
+        let seed = timeline.snapshot().seed();
+        let mut session = Session::new(first.family, Options::default());
+        let second = if from == 0 && !self.start.is_save() {
+            // From the very start, the second is set up afresh: a scenario is solved for its own constants.
+            Start { seed: Some(seed), ..self.start.clone() }
+                .launch(app, Modding::Strict)?
+                .family
+                .into_timeline()
+        } else {
+            let wait = Length { steps: Some(from.saturating_sub(lived) as u32), ..Length::default() };
+            headless::live(&mut session, wait, Modding::Strict, &headless::progress_bar(), |_, _| Ok(()))?;
+            let mut second = session.family().copy()?;
+            second.start_branch();
+            second.edit(|simulation| change.apply(simulation, &[], Modding::Strict))?;
+            second
+        };
+        outputs.spare_mods(second.snapshot())?;
+        session.compare_with(second);
+        Ok(session)
     }
 }
 
-impl Future {
-    /// Takes in the last step, and gives its events but for those that only tell of the change itself.
-    fn hear(&mut self, bar: &indicatif::ProgressBar) -> Result<Vec<Report>> {
-        let (events, snapshot) = (self.timeline.take_events(), self.timeline.snapshot());
-        run::hear_mods(&events, Modding::Strict, bar)?;
-        if self.outcome.is_none() && self.finish.is_reached(snapshot, &events) {
-            self.outcome = Some(output::report(snapshot));
-        }
+fn snapshots(session: &Session) -> Vec<&Snapshot> {
+    session.futures().map(|timeline| timeline.snapshot()).collect()
+}
+
+/// The first of a tick's events in which the futures differ, but for those that only tell of the change itself.
+fn first_difference(events: &[Vec<(u64, Envelope)>; 2]) -> Option<[Option<Report>; 2]> {
+    let [first, second] = events.each_ref().map(|events| {
         let of_the_universe = events.iter().filter(|(_, event)| {
             ![SettingChanged::NAME, ModLoaded::NAME, ModPrinted::NAME].contains(&event.name())
         });
-        Ok(of_the_universe.map(|(step, event)| describe(*step, event)).collect())
-    }
+        of_the_universe.map(|(step, event)| describe(*step, event)).collect::<Vec<_>>()
+    });
+    let place = (0..first.len().max(second.len())).find(|&place| first.get(place) != second.get(place))?;
+    Some([first.get(place).cloned(), second.get(place).cloned()])
 }
 
 fn table(first: &Report, second: &Report) -> String {

@@ -16,6 +16,8 @@ mod app;
 mod bundled;
 mod cli;
 mod compare;
+mod exits;
+mod headless;
 mod input;
 mod list_settings;
 mod modding;
@@ -23,15 +25,18 @@ mod output;
 mod pictures;
 mod play;
 mod probe;
+mod replay;
 mod run;
-mod saves;
 mod scenario;
 mod start;
 mod sweep;
+mod tuning;
 
 pub use app::{App, app};
+pub use nullwell_files as files;
 pub use nullwell_gravity_direct as gravity_direct;
 pub use nullwell_gravity_mesh as gravity_mesh;
+pub use nullwell_session as session;
 pub use nullwell_timeline as timeline;
 pub use nullwell_ui as ui;
 pub use {

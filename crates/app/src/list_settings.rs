@@ -1,11 +1,11 @@
 //! `nullwell settings`.
 
-use crate::start::{Modding, Start};
+use crate::start::Start;
+use crate::tuning::Modding;
 use crate::{App, output};
 use anyhow::Result;
 use nullwell_core::Value;
 use nullwell_core::settings::Setting;
-use std::path::Path;
 
 #[derive(clap::Args)]
 pub(crate) struct ListSettings {
@@ -19,13 +19,13 @@ pub(crate) struct ListSettings {
 
 impl ListSettings {
     pub fn execute(self, app: &App) -> Result<()> {
-        let settings = self.start.launch(app, Modding::Strict)?.timeline.snapshot().all_settings();
-        output::write_file(Path::new("-"), |to| match self.json {
-            true => Ok(writeln!(to, "{:#}", settings.iter().map(as_json).collect::<Value>())?),
-            false => Ok(settings
-                .iter()
-                .try_for_each(|setting| writeln!(to, "{}", output::printable(&as_text(setting))))?),
-        })
+        let launched = self.start.launch(app, Modding::Strict)?;
+        launched.notices.iter().for_each(output::say);
+        let settings = launched.family.timeline().snapshot().all_settings();
+        match self.json {
+            true => output::print(format_args!("{:#}", settings.iter().map(as_json).collect::<Value>())),
+            false => output::print_words(&settings.iter().map(as_text).collect::<Vec<_>>().join("\n"), false),
+        }
     }
 }
 

@@ -1,13 +1,15 @@
 //! `nullwell new` and `nullwell check`.
 
-use crate::run::{self, Length};
-use crate::start::{Modding, Start, Tuning};
+use crate::headless::{self, Length};
+use crate::start::Start;
+use crate::tuning::{Modding, Tuning};
 use crate::{App, output};
 use anyhow::{Context, Result, bail, ensure};
 use nullwell_chronicle::FindAdded;
 use nullwell_core::{Level, Snapshot};
 use nullwell_scene::{Readout, Scene, Shot, Viewport};
 use nullwell_script::{Looks, type_definitions};
+use nullwell_session::{Options, Session};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
@@ -85,26 +87,34 @@ impl Check {
         self.tuning.mods.push(self.tried.clone());
         let level = *self.tuning.level.get_or_insert(Self::LEVEL);
         let start = Start { seed: Some(self.seed), tuning: self.tuning, ..Start::default() };
-        let (mut launched, mut looks) = (start.launch(app, Modding::Strict)?, Looks::default());
+        let mut session = Session::new(start.launch(app, Modding::Strict)?.family, Options::default());
+        let mut looks = Looks::default();
         let (mut sent, mut readouts) = (BTreeMap::<String, u64>::new(), Vec::new());
-        run::live(&mut launched, Length::default(), &run::progress_bar(), |snapshot, events| {
-            for (_, event) in events {
-                match event.get::<FindAdded>() {
-                    Some(find) => *sent.entry(format!("find: {}", find.title)).or_default() += 1,
-                    None if event.name().contains('.') => {
-                        *sent.entry(format!("event: {}", event.name())).or_default() += 1
+        headless::live(
+            &mut session,
+            Length::default(),
+            Modding::Strict,
+            &headless::progress_bar(),
+            |session, tick| {
+                let snapshot = session.timeline().snapshot();
+                for (_, event) in &tick.events[0] {
+                    match event.get::<FindAdded>() {
+                        Some(find) => *sent.entry(format!("find: {}", find.title)).or_default() += 1,
+                        None if event.name().contains('.') => {
+                            *sent.entry(format!("event: {}", event.name())).or_default() += 1
+                        }
+                        None => {}
                     }
-                    None => {}
                 }
-            }
-            if snapshot.step().is_multiple_of(Self::DRAW_EVERY) {
-                readouts = draw(&mut looks, snapshot)?;
-            }
-            Ok(())
-        })?;
+                if snapshot.step().is_multiple_of(Self::DRAW_EVERY) {
+                    readouts = draw(&mut looks, snapshot)?;
+                }
+                Ok(())
+            },
+        )?;
         sent.iter().for_each(|(what, times)| output::say(format_args!("{what} (×{times})")));
         readouts.iter().for_each(|readout| output::say(format_args!("readout: {}", readout.text)));
-        let steps = launched.timeline.snapshot().step();
+        let steps = session.timeline().snapshot().step();
         output::print(format_args!(
             "{} is sound: it ran for {steps} steps at level {level}.",
             self.tried.display()

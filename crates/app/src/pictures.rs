@@ -1,13 +1,14 @@
 //! `--png` and `--gif`: a run's pictures, drawn on the CPU.
 
-use crate::output;
 use crate::output::images::{Film, side_by_side, write_png};
-use crate::scenario::Scenario;
+use crate::output::{self, Outputs, Prefix};
 use anyhow::{Context, Result, bail, ensure};
 use nullwell_core::Snapshot;
 use nullwell_model::Wells;
 use nullwell_scene::{Camera, Picture, Scene, Shot, View, Viewport};
 use nullwell_script::Looks;
+use nullwell_session::Family;
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
@@ -32,7 +33,7 @@ pub(crate) struct Pictures {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     every: Option<u32>,
 
-    /// On the torus, or laid flat [default: the scenario's]
+    /// On the torus, or laid flat [default: the scenario's or the save's]
     #[arg(long, value_name = "3d|2d")]
     view: Option<View>,
 
@@ -40,7 +41,7 @@ pub(crate) struct Pictures {
     #[arg(long, value_name = "RANK", value_parser = clap::value_parser!(u32).range(1..))]
     follow: Option<u32>,
 
-    /// Enlarge by this much, where 1 shows the whole [default: the scenario's]
+    /// Enlarge by this much, where 1 shows the whole [default: the scenario's or the save's]
     #[arg(long, value_name = "X", value_parser = parse_zoom)]
     zoom: Option<f32>,
 
@@ -76,52 +77,88 @@ impl Pictures {
         self.png.iter().chain(&self.gif)
     }
 
-    /// Gets ready to draw a run of this scenario.
-    pub fn start(&self, scenario: &Scenario) -> Studio<'_> {
-        let (camera, every) = (scenario.camera(), self.every.unwrap_or(3));
-        let camera = Camera { view: self.view.unwrap_or(camera.view), ..camera };
-        Studio {
+    /// Gets ready to draw a run. If it goes on from an `earlier` part whose film is still in the file, and
+    /// was framed alike, it adds to that.
+    pub fn start<'a>(
+        &'a self,
+        family: &Family,
+        outputs: &'a Outputs,
+        earlier: Option<FilmSoFar>,
+    ) -> Result<Studio<'a>> {
+        let every = self.every.unwrap_or(3);
+        let camera = Camera { view: self.view.unwrap_or(family.camera().view), ..family.camera() };
+        let file = self.gif.as_ref().and_then(|name| outputs.get(name).file());
+        let earlier = earlier
+            .zip(file)
+            .filter(|(earlier, file)| earlier.framing == self.framing() && earlier.frames.starts(file));
+        let film = match &earlier {
+            Some((earlier, file)) => Some(Film::continuing(file, earlier.frames)?),
+            None => self.gif.as_ref().map(|_| Film::new()).transpose()?,
+        };
+        let step = family.timeline().snapshot().step();
+        Ok(Studio {
             options: self,
+            outputs,
             sets: [(); 2].map(|()| (camera, Looks::default())),
-            film: Film::default(),
+            film,
             every: every.into(),
-            frame_seconds: (f64::from(every) / scenario.pace()).min(LONGEST_FRAME_SECONDS),
-            steps_seen: 0,
+            frame_seconds: (f64::from(every) / family.pace).min(LONGEST_FRAME_SECONDS),
+            next_frame: earlier.map_or(step, |(earlier, _)| earlier.next_frame),
             has_followed: false,
-        }
+        })
     }
+
+    fn framing(&self) -> String {
+        let size = self.size.map(|size| (size.width, size.height));
+        serde_json::json!([self.every, self.view, self.follow, self.zoom, size]).to_string()
+    }
+}
+
+/// How far a film had come when its run was saved.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FilmSoFar {
+    frames: Prefix,
+    framing: String,
+    next_frame: u64,
 }
 
 /// Draws the pictures of one run, or of two side by side. No file is touched until it finishes.
 pub(crate) struct Studio<'a> {
     options: &'a Pictures,
+    outputs: &'a Outputs,
     /// For each run.
     sets: [(Camera, Looks); 2],
-    film: Film,
+    film: Option<Film>,
     every: u64,
     frame_seconds: f64,
-    steps_seen: u64,
+    /// The step of the film's next frame.
+    next_frame: u64,
     has_followed: bool,
 }
 
 impl Studio<'_> {
     /// Takes in the start of the runs, and then each step.
     pub fn see(&mut self, snapshots: &[&Snapshot]) -> Result<()> {
-        if self.options.gif.is_some() && self.steps_seen.is_multiple_of(self.every) {
+        if self.film.is_some() && snapshots[0].step() >= self.next_frame {
             let frame = self.draw(snapshots, GIF_SIZE)?;
-            self.film.add(&frame, self.frame_seconds)?;
+            self.film.iter_mut().try_for_each(|film| film.add(&frame, self.frame_seconds))?;
+            self.next_frame = snapshots[0].step() + self.every;
         }
-        self.steps_seen += 1;
         Ok(())
+    }
+
+    pub fn film_so_far(&mut self) -> Option<FilmSoFar> {
+        let frames = self.film.as_mut()?.so_far().ok()?;
+        Some(FilmSoFar { frames, framing: self.options.framing(), next_frame: self.next_frame })
     }
 
     /// Writes the files.
     pub fn finish(mut self, last: &[&Snapshot]) -> Result<()> {
-        if let Some(path) = &self.options.png {
-            write_png(path, &self.draw(last, PNG_SIZE)?)?;
+        if let Some((film, name)) = self.film.take().zip(self.options.gif.as_ref()) {
+            film.write(self.outputs.get(name))?;
         }
-        if let Some(path) = &self.options.gif {
-            self.film.write(path)?;
+        if let Some(name) = &self.options.png {
+            write_png(self.outputs.get(name), &self.draw(last, PNG_SIZE)?)?;
         }
         if let Some(rank) =
             self.options.follow.filter(|_| !self.has_followed && self.options.outputs().count() > 0)
@@ -135,9 +172,8 @@ impl Studio<'_> {
     fn draw(&mut self, snapshots: &[&Snapshot], size: Viewport) -> Result<Picture> {
         let (count, mut scenes) = (snapshots.len() as u32, Vec::new());
         for (place, (snapshot, (camera, looks))) in (0..).zip(snapshots.iter().zip(&mut self.sets)) {
-            if let Some(well) =
-                snapshot.read::<Wells>().born().find(|well| Some(well.rank) == self.options.follow)
-            {
+            let wells = snapshot.read::<Wells>();
+            if let Some(well) = self.options.follow.and_then(|rank| wells.with_rank(rank)) {
                 camera.follow(well.at);
                 self.has_followed = true;
             }

@@ -1,18 +1,19 @@
 //! `nullwell probe`: the user's own data through one rule, by the code that the simulation runs.
 
 use crate::input::{self, picture, table};
-use crate::start::{Modding, Tuning};
-use crate::{App, output, run};
+use crate::tuning::{Modding, Tuning};
+use crate::{App, headless, output};
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use nullwell_core::World;
+use nullwell_files::Claim;
 use nullwell_mergers::{Binary, Body, MergeSearch, outcome};
 use nullwell_model::{
     Constants, LightBodies, Parcels, Physics, Pulls, Torus, Vector, WellId, WellInfo, spin_size,
 };
 use nullwell_strings::{FilamentInfo, Finder, StringSettings, grade};
 use serde::Serialize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 #[derive(clap::Subcommand)]
@@ -76,7 +77,7 @@ fn strings(app: &App, job: &Job) -> Result<()> {
 }
 
 fn pairs(app: &App, job: &Job, torus: Torus) -> Result<()> {
-    let (wells, mut search) = (input::read_bodies(&job.file, Parcels::LIMIT)?, MergeSearch::default());
+    let (wells, mut search) = (input::wells::read_bodies(&job.file, Parcels::LIMIT)?, MergeSearch::default());
     let describe = |index: usize| {
         let well = wells[index].well().expect("it was checked when it was read");
         let Vector { row, col } = torus.wrap(well.at);
@@ -87,7 +88,7 @@ fn pairs(app: &App, job: &Job, torus: Torus) -> Result<()> {
 }
 
 fn forces(app: &App, job: &Job, torus: Torus) -> Result<()> {
-    let bodies = input::read_bodies(&job.file, Parcels::LIMIT)?.into_iter();
+    let bodies = input::wells::read_bodies(&job.file, Parcels::LIMIT)?.into_iter();
     let (spots, masses): (Vec<_>, Vec<_>) = bodies
         .map(|body| (torus.spot(torus.wrap(Vector::new(body.row, body.col))), body.mass as f32))
         .unzip();
@@ -106,15 +107,15 @@ fn remnants(app: &App, job: &Job) -> Result<()> {
     /// In G·M/c². It sets only the axis of the spin, which is not printed.
     const SEPARATION: f64 = 10.0;
     let columns = ["q", "chi1x", "chi1y", "chi1z", "chi2x", "chi2y", "chi2z"];
-    let binaries =
-        table::read(&job.file, columns, columns.len(), Parcels::LIMIT, |[q, x1, y1, z1, x2, y2, z2]| {
-            ensure!(q >= 0.0, "q must not be below 0, as {q} is");
-            let mut holes = [(1.0 / (1.0 + q), [x1, y1, z1]), (q / (1.0 + q), [x2, y2, z2])];
-            holes.iter().try_for_each(|(_, spin)| nullwell_model::check_spin(*spin))?;
-            holes.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let [(m1, chi1), (m2, chi2)] = holes;
-            Ok(Binary { m1, m2, chi1, chi2, separation: SEPARATION })
-        })?;
+    let binaries = table::Table::open(&job.file, &columns)?.read(columns, Parcels::LIMIT, |row| {
+        let [q, x1, y1, z1, x2, y2, z2] = row.numbers()?;
+        ensure!(q >= 0.0, "q must not be below 0, as {q} is");
+        let mut holes = [(1.0 / (1.0 + q), [x1, y1, z1]), (q / (1.0 + q), [x2, y2, z2])];
+        holes.iter().try_for_each(|(_, spin)| nullwell_model::check_spin(*spin))?;
+        holes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let [(m1, chi1), (m2, chi2)] = holes;
+        Ok(Binary { m1, m2, chi1, chi2, separation: SEPARATION })
+    })?;
     job.answer(app, &["erad", "chif", "kick"], |world| {
         let outcomes = binaries.iter().map(|binary| outcome(world, binary));
         Ok(outcomes
@@ -134,11 +135,14 @@ impl Job {
         let mut simulation = self.tuning.rules(app)?;
         let rows = compute(simulation.world())?;
         simulation.settle();
-        run::hear_mods(&simulation.take_events(), Modding::Strict, &ProgressBar::hidden())?;
-        output::write_file(Path::new("-"), |to| match self.time {
-            true => Ok(writeln!(to, r#"{{"median_ms": {}}}"#, median_ms(|| compute(simulation.world())))?),
-            false => output::write_table(to, header, rows),
-        })
+        headless::hear_mods(&simulation.take_events(), Modding::Strict, &ProgressBar::hidden())?;
+        match self.time {
+            true => output::print(format_args!(
+                r#"{{"median_ms": {}}}"#,
+                median_ms(|| compute(simulation.world()))
+            )),
+            false => Ok(Claim::stdout().write(|to| output::write_table(to, header, rows))?),
+        }
     }
 }
 

@@ -8,11 +8,13 @@ use nullwell_field::{Paint, SkipToMatter};
 use nullwell_mergers::{MergerCount, SolveOrbit};
 use nullwell_model::{Life, Spin, Vector};
 use nullwell_scene::{Camera, Time, View};
-use nullwell_ui::PACES;
-use nullwell_wells::{PlaceWells, SpawnWell};
+use nullwell_session::PACES;
+use nullwell_wells::{ImportWells, PlaceWells, SpawnWell};
 use ron::extensions::Extensions;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
+
+const MOST_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -73,7 +75,7 @@ impl Scenario {
         }
         let mut scenario = Self::parse(
             start.display().to_string(),
-            input::read_text(start, input::MOST_SCENARIO_BYTES)?.replace("\r\n", "\n").replace('\r', "\n"),
+            input::read_text(start, MOST_BYTES)?.replace("\r\n", "\n").replace('\r', "\n"),
         )?;
         let folder = start.parent().unwrap_or(Path::new(""));
         scenario.paint = scenario.paint.map(|path| folder.join(path));
@@ -130,12 +132,15 @@ impl Scenario {
     }
 
     /// Paints its strokes, and places its wells or, if given, `other_wells` alone.
-    pub fn populate(&self, simulation: &mut Simulation, other_wells: Option<Vec<SpawnWell>>) -> Result<()> {
+    pub fn populate(&self, simulation: &mut Simulation, other_wells: Option<ImportWells>) -> Result<()> {
         for stroke in &self.strokes {
             simulation.apply(stroke.clone()).with_context(|| self.origin.of("strokes"))?;
         }
         let wells = match (other_wells, &self.binary) {
-            (Some(wells), _) => wells,
+            (Some(wells), _) => {
+                simulation.apply(SkipToMatter {})?;
+                return Ok(simulation.apply(wells).map(drop)?);
+            }
             (None, Some(binary)) => {
                 [&self.wells[..], &binary.wells(simulation).with_context(|| self.origin.of("binary"))?]
                     .concat()

@@ -1,9 +1,9 @@
 //! Finds, and which of them pop up as notices.
 
-use nullwell_core::{Builder, Command, Error, Query, Result, Snapshot, State, World};
+use nullwell_core::{Builder, Command, Error, Result, Snapshot, State, World};
 use nullwell_model::WellKind;
 use nullwell_model::events::{Ascendant, Merger, StringFound, WellBorn};
-use nullwell_model::records::Find;
+use nullwell_model::queries::{AskFinds, Find};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -31,10 +31,16 @@ pub struct Finds {
 
 impl State for Finds {
     const NAME: &'static str = "finds";
+
+    fn without_wording(&self) -> Option<Self> {
+        let kept = self.kept.iter().map(|find| Find { step: find.step, pops: find.pops, ..Find::default() });
+        let best_string = self.best_string.as_ref().map(|(grade, _)| (*grade, String::new()));
+        Some(Self { kept: kept.collect(), best_string, ..*self })
+    }
 }
 
 pub(crate) fn register(builder: &mut Builder) {
-    builder.state::<Finds>().command::<AddFind>().event::<FindAdded>().query::<AskFinds>();
+    builder.state::<Finds>().command::<AddFind>().event::<FindAdded>().answer(answer);
     builder.on(|world, born: &WellBorn| {
         if born.kind == WellKind::Well && !born.placed && tally(world, |finds| &mut finds.births) == 1 {
             add(world, "●", "First well", "Gas has gathered at a site, and a well is born".into(), true);
@@ -109,13 +115,6 @@ nullwell_core::message! {
         #[serde(default)]
         pub pops: bool,
     }
-
-    /// Asks for the finds.
-    struct AskFinds {
-        /// Leaves out those before this step.
-        #[serde(default)]
-        since: u64,
-    }
 }
 
 nullwell_core::event! {
@@ -145,12 +144,6 @@ impl Command for AddFind {
     }
 }
 
-impl Query for AskFinds {
-    const NAME: &'static str = "finds";
-    const HELP: &'static str = "The latest finds, oldest first.";
-    type Answer = Vec<Find>;
-
-    fn answer(self, snapshot: &Snapshot) -> Vec<Find> {
-        snapshot.read::<Finds>().kept.iter().filter(|find| find.step >= self.since).cloned().collect()
-    }
+fn answer(AskFinds { since }: AskFinds, snapshot: &Snapshot) -> Vec<Find> {
+    snapshot.read::<Finds>().kept.iter().filter(|find| find.step >= since).cloned().collect()
 }

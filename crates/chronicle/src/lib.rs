@@ -10,9 +10,8 @@ mod summary;
 
 pub use finds::{AddFind, FindAdded, Finds};
 pub use life_lines::LifeLines;
-pub use lineage::{ChildClock, Descent, Dive, Inherit, Lineage};
+pub use lineage::{ChildClock, Descent, Lineage};
 pub use series::Series;
-pub use summary::AskSummary;
 
 use nullwell_core::{Builder, Plugin};
 
@@ -35,7 +34,7 @@ impl Plugin for ChroniclePlugin {
     }
 
     fn build(&self, builder: &mut Builder) {
-        builder.settings::<ChronicleSettings>().query::<summary::AskSummary>();
+        builder.settings::<ChronicleSettings>().answer(summary::summary);
         finds::register(builder);
         life_lines::register(builder);
         lineage::register(builder);

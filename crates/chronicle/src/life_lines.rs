@@ -1,7 +1,8 @@
 //! What has happened to each well, and the signature of every merger.
 
-use nullwell_core::{Builder, Query, Result, Snapshot, State, World, ensure};
+use nullwell_core::{Builder, Result, Snapshot, State, World, ensure};
 use nullwell_model::events::{Ascendant, Merger, ProtoFailed, ProtoFormed, WellBorn, WellRemoved};
+use nullwell_model::queries::{AskHeir, AskLifeLine, AskMergers};
 use nullwell_model::{WellId, WellKind};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -70,7 +71,11 @@ impl LifeLines {
 }
 
 pub(crate) fn register(builder: &mut Builder) {
-    builder.state::<LifeLines>().query::<AskLifeLine>().query::<AskMergers>().query::<AskHeir>();
+    builder.state::<LifeLines>().answer(heir);
+    builder.answer(|AskLifeLine { id }, snapshot| snapshot.read::<LifeLines>().tell(id));
+    builder.answer(|AskMergers { id }, snapshot| {
+        snapshot.read::<LifeLines>().mergers_of(id).map(|(_, merger)| Merger::clone(merger)).collect()
+    });
     builder.on(|world, proto: &ProtoFormed| note(world, proto.id, Moment::Formed));
     builder.on(|world, proto: &ProtoFailed| note(world, proto.id, Moment::Failed));
     builder.on(|world, well: &Ascendant| note(world, well.id, Moment::Ascended));
@@ -92,56 +97,10 @@ fn note(world: &World, well: WellId, moment: Moment) {
     world.write::<LifeLines>().lines.entry(well).or_default().push((world.step(), moment));
 }
 
-nullwell_core::message! {
-    /// Asks for a well's life line.
-    struct AskLifeLine {
-        /// The well's id.
-        id: WellId,
-    }
-
-    /// Asks which well another fell into.
-    struct AskHeir {
-        /// The id of the well that is gone.
-        id: WellId,
-    }
-
-    /// Asks for a well's mergers.
-    struct AskMergers {
-        /// The well's id.
-        id: WellId,
-    }
-}
-
-impl Query for AskLifeLine {
-    const NAME: &'static str = "life_line";
-    const HELP: &'static str = "What has happened to a well, in words, even if it is gone.";
-    type Answer = Vec<String>;
-
-    fn answer(self, snapshot: &Snapshot) -> Vec<String> {
-        snapshot.read::<LifeLines>().tell(self.id)
-    }
-}
-
-impl Query for AskMergers {
-    const NAME: &'static str = "mergers_of";
-    const HELP: &'static str = "The signatures of the mergers that a well came out of, in order.";
-    type Answer = Vec<Merger>;
-
-    fn answer(self, snapshot: &Snapshot) -> Vec<Merger> {
-        snapshot.read::<LifeLines>().mergers_of(self.id).map(|(_, merger)| Merger::clone(merger)).collect()
-    }
-}
-
-impl Query for AskHeir {
-    const NAME: &'static str = "heir_of";
-    const HELP: &'static str = "The id of the well that this one fell into, if it has.";
-    type Answer = Option<WellId>;
-
-    fn answer(self, snapshot: &Snapshot) -> Option<WellId> {
-        let life_lines = snapshot.read::<LifeLines>();
-        life_lines.lines.get(&self.id)?.iter().find_map(|(_, moment)| match moment {
-            Moment::FellIn(merger) => Some(life_lines.mergers[*merger].1.id),
-            _ => None,
-        })
-    }
+fn heir(AskHeir { id }: AskHeir, snapshot: &Snapshot) -> Option<WellId> {
+    let life_lines = snapshot.read::<LifeLines>();
+    life_lines.lines.get(&id)?.iter().find_map(|(_, moment)| match moment {
+        Moment::FellIn(merger) => Some(life_lines.mergers[*merger].1.id),
+        _ => None,
+    })
 }

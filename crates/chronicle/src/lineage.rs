@@ -1,10 +1,11 @@
 //! The universe within a well, and the universes above this one.
 
 use crate::{ChronicleSettings, LifeLines};
-use nullwell_core::{Builder, Command, Error, Level, Query, Random, Result, Rule, Snapshot, State, World};
+use nullwell_core::{Builder, Error, Level, Random, Result, Rule, Snapshot, State, World};
+use nullwell_model::commands::Inherit;
 use nullwell_model::events::Merger;
-use nullwell_model::records::{Ancestor, Child};
-use nullwell_model::{Ledger, Thresholds, WellId, WellInfo, Wells};
+use nullwell_model::queries::{Ancestor, AskChild, AskLineage, Child};
+use nullwell_model::{Ledger, Thresholds, WellInfo, Wells};
 use serde::{Deserialize, Serialize};
 
 /// The universes above this one, from the first down.
@@ -13,15 +14,15 @@ pub struct Lineage(pub Vec<Ancestor>);
 
 impl State for Lineage {
     const NAME: &'static str = "lineage";
+
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        self.0.iter().try_for_each(|ancestor| ChildClock::check(&ancestor.clock))
+    }
 }
 
 pub(crate) fn register(builder: &mut Builder) {
-    builder
-        .state::<Lineage>()
-        .rule::<ChildClock>()
-        .command::<Dive>()
-        .command::<Inherit>()
-        .query::<AskLineage>();
+    builder.state::<Lineage>().rule::<ChildClock>().carry_out(inherit).answer_by_rules(child);
+    builder.answer(|AskLineage {}, snapshot| snapshot.read::<Lineage>().0.clone());
 }
 
 nullwell_core::message! {
@@ -32,21 +33,6 @@ nullwell_core::message! {
         /// The signature of its last merger, if it has had one.
         pub merger: Option<Merger>,
     }
-
-    /// Asks what universe a well opens.
-    pub struct Dive {
-        /// The well's id.
-        pub id: WellId,
-    }
-
-    /// Tells a new universe whose child it is.
-    pub struct Inherit {
-        /// The universes above it, from the first down.
-        pub lineage: Vec<Ancestor>,
-    }
-
-    /// Asks for the lineage.
-    struct AskLineage {}
 }
 
 /// The compression factor.
@@ -67,67 +53,40 @@ impl Rule for ChildClock {
     }
 }
 
-impl Command for Dive {
-    const NAME: &'static str = "child_of";
-    const HELP: &'static str =
-        "The seed, level and lineage of the universe within a well. The parent is not changed.";
-    type Output = Child;
-
-    fn apply(self, world: &World) -> Result<Child> {
-        let (wells, thresholds) = (world.read::<Wells>(), world.settings::<Thresholds>());
-        let well = wells.require(self.id)?;
-        if well.is_site() {
-            return Err(Error::new("a site has no well yet, and so no child"));
-        }
-        let standing = thresholds.ascendant_factor * world.read::<Ledger>().share(well, &thresholds);
-        let rise =
-            (libm::log2(standing) / libm::log2(world.settings::<ChronicleSettings>().level_ratio)).floor();
-        let level =
-            ((f64::from(world.level().own) + rise) as u32).clamp(*Level::RANGE.start(), *Level::RANGE.end());
-
-        let merger = world
-            .read::<LifeLines>()
-            .mergers_of(well.id)
-            .next_back()
-            .map(|(_, merger)| Merger::clone(merger));
-        let kept = |descent: &Descent| {
-            descent.merger.as_ref().map_or(1.0, |merger| merger.mass / (merger.mass + merger.radiated))
-        };
-        let clock = world.rule::<ChildClock>().apply(&Descent { well: well.into(), merger }, kept);
-
-        let mut lineage = world.read::<Lineage>().0.clone();
-        lineage.push(Ancestor {
-            seed: world.seed(),
-            level: world.level().own,
-            well: well.id,
-            rank: well.rank,
-            clock,
-        });
-        // Nine digits at most, so that a player can note it down.
-        let seed = Random::keyed("child", &[world.seed(), well.id.0]).index(1_000_000_000) as u64;
-        Ok(Child { seed, level, lineage })
+fn child(AskChild { id }: AskChild, world: &World) -> Result<Child> {
+    let (wells, thresholds) = (world.read::<Wells>(), world.settings::<Thresholds>());
+    let well = wells.require(id)?;
+    if well.is_site() {
+        return Err(Error::new("a site has no well yet, and so no child"));
     }
+    let standing = thresholds.ascendant_factor * world.read::<Ledger>().share(well, &thresholds);
+    let rise = (libm::log2(standing) / libm::log2(world.settings::<ChronicleSettings>().level_ratio)).floor();
+    let level =
+        ((f64::from(world.level().own) + rise) as u32).clamp(*Level::RANGE.start(), *Level::RANGE.end());
+
+    let merger =
+        world.read::<LifeLines>().mergers_of(well.id).next_back().map(|(_, merger)| Merger::clone(merger));
+    let kept = |descent: &Descent| {
+        descent.merger.as_ref().map_or(1.0, |merger| merger.mass / (merger.mass + merger.radiated))
+    };
+    let clock = world.rule::<ChildClock>().apply(&Descent { well: well.into(), merger }, kept);
+
+    let mut lineage = world.read::<Lineage>().0.clone();
+    lineage.push(Ancestor {
+        seed: world.seed(),
+        level: world.level().own,
+        well: well.id,
+        rank: well.rank,
+        clock,
+    });
+    // Nine digits at most, so that a player can note it down.
+    let seed = Random::keyed("child", &[world.seed(), well.id.0]).index(1_000_000_000) as u64;
+    Ok(Child { seed, level, lineage })
 }
 
-impl Command for Inherit {
-    const NAME: &'static str = "inherit";
-    const HELP: &'static str = "Tells a new universe whose child it is.";
-    const SETUP: bool = true;
-    type Output = ();
-
-    fn apply(self, world: &World) -> Result {
-        self.lineage.iter().try_for_each(|ancestor| ChildClock::check(&ancestor.clock))?;
-        world.write::<Lineage>().0 = self.lineage;
-        Ok(())
-    }
-}
-
-impl Query for AskLineage {
-    const NAME: &'static str = "lineage";
-    const HELP: &'static str = "The universes above this one, from the first down.";
-    type Answer = Vec<Ancestor>;
-
-    fn answer(self, snapshot: &Snapshot) -> Vec<Ancestor> {
-        snapshot.read::<Lineage>().0.clone()
-    }
+fn inherit(Inherit { lineage }: Inherit, world: &World) -> Result {
+    let lineage = Lineage(lineage);
+    lineage.check(world)?;
+    *world.write::<Lineage>() = lineage;
+    Ok(())
 }

@@ -1,8 +1,8 @@
 //! The counts of a life over time.
 
 use crate::{ChronicleSettings, Finds};
-use nullwell_core::{Builder, Query, Result, Snapshot, Stage, State, World, ensure};
-use nullwell_model::records::Sample;
+use nullwell_core::{Builder, Result, Snapshot, Stage, State, World, ensure};
+use nullwell_model::queries::{AskSeries, Sample};
 use nullwell_model::{Activity, Epoch, Ledger, Life, Parcels, Thresholds, WellKind, Wells};
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,8 @@ impl State for Series {
 }
 
 pub(crate) fn register(builder: &mut Builder) {
-    builder.state::<Series>().query::<AskSeries>().system(Stage::Observe, record);
+    builder.state::<Series>().system(Stage::Observe, record);
+    builder.answer(|AskSeries {}, snapshot| snapshot.read::<Series>().samples.clone());
 }
 
 fn record(world: &World) {
@@ -62,20 +63,5 @@ pub(crate) fn sample(snapshot: &Snapshot) -> Sample {
         star_share: share(&parcels.masses[parcels.stars()]),
         well_share: wells.born().fold(0.0, |sum, well| sum + well.mass) / whole,
         top_share: wells.born().map(|well| thresholds.own_mass(well)).fold(0.0, f64::max) / whole,
-    }
-}
-
-nullwell_core::message! {
-    /// Asks for the series.
-    struct AskSeries {}
-}
-
-impl Query for AskSeries {
-    const NAME: &'static str = "series";
-    const HELP: &'static str = "The counts of the life so far, every few steps from the Physical Nova.";
-    type Answer = Vec<Sample>;
-
-    fn answer(self, snapshot: &Snapshot) -> Vec<Sample> {
-        snapshot.read::<Series>().samples.clone()
     }
 }

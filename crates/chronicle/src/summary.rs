@@ -1,9 +1,10 @@
 use crate::{Finds, series};
-use nullwell_core::{Query, Snapshot};
+use nullwell_core::Snapshot;
+use nullwell_model::queries::AskSummary;
 use nullwell_model::{Ledger, Life, WellKind, Wells};
 
 /// The run summary, as rows of a heading and a line.
-fn summary(snapshot: &Snapshot) -> Vec<[String; 2]> {
+pub(crate) fn summary(_: AskSummary, snapshot: &Snapshot) -> Vec<[String; 2]> {
     let (now, finds, ledger) =
         (series::sample(snapshot), snapshot.read::<Finds>(), snapshot.read::<Ledger>());
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);
@@ -77,19 +78,4 @@ fn summary(snapshot: &Snapshot) -> Vec<[String; 2]> {
 
 fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
-}
-
-nullwell_core::message! {
-    /// Asks for the run summary.
-    pub struct AskSummary {}
-}
-
-impl Query for AskSummary {
-    const NAME: &'static str = "summary";
-    const HELP: &'static str = "The run summary, as rows of a heading and a line.";
-    type Answer = Vec<[String; 2]>;
-
-    fn answer(self, snapshot: &Snapshot) -> Self::Answer {
-        summary(snapshot)
-    }
 }

@@ -1,4 +1,4 @@
-use crate::registry::{CommandCall, Entry, StateSlot, decode, encode};
+use crate::registry::{CommandCall, Entry, QueryCall, StateSlot, decode, encode};
 use crate::settings::{Group, SettingsGroup};
 use crate::{
     Command, Envelope, Event, Query, Registry, Report, Rule, Signature, Snapshot, Stage, State, World,
@@ -37,7 +37,7 @@ pub struct Builder {
     pub(crate) locals: Vec<Box<dyn Any>>,
     pub(crate) restorers: Vec<fn(&World)>,
     pub(crate) settlers: Vec<fn(&World)>,
-    owner: &'static str,
+    pub(crate) owner: &'static str,
 }
 
 impl Builder {
@@ -91,14 +91,23 @@ impl Builder {
     pub fn command<C: Command>(&mut self) -> &mut Self {
         let apply = |world: &_, arguments: &_| decode::<C>(arguments)?.apply(world).map(encode);
         let call = CommandCall { owner: self.owner, setup: C::SETUP, apply };
-        insert(&mut self.registry.commands, Signature::of::<C, C::Output>(C::NAME, C::HELP), call);
+        self.add_command(Signature::of::<C, C::Output>(C::NAME, C::HELP), call)
+    }
+
+    pub(crate) fn add_command(&mut self, signature: Signature, call: CommandCall) -> &mut Self {
+        insert(&mut self.registry.commands, signature, call);
         self
     }
 
     /// Declares a query.
     pub fn query<Q: Query>(&mut self) -> &mut Self {
-        let call = |snapshot: &_, arguments: &_| Ok(encode(decode::<Q>(arguments)?.answer(snapshot)));
-        insert(&mut self.registry.queries, Signature::of::<Q, Q::Answer>(Q::NAME, Q::HELP), call);
+        let call =
+            QueryCall::Reads(|snapshot, arguments| Ok(encode(decode::<Q>(arguments)?.answer(snapshot))));
+        self.add_query(Signature::of::<Q, Q::Answer>(Q::NAME, Q::HELP), call)
+    }
+
+    pub(crate) fn add_query(&mut self, signature: Signature, call: QueryCall) -> &mut Self {
+        insert(&mut self.registry.queries, signature, call);
         self
     }
 

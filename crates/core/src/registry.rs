@@ -44,6 +44,11 @@ pub(crate) struct CommandCall {
     pub apply: fn(&World, &Value) -> Result<Value>,
 }
 
+pub(crate) enum QueryCall {
+    Reads(fn(&Snapshot, &Value) -> Result<Value>),
+    AppliesRules(fn(&World, &Value) -> Result<Value>),
+}
+
 pub(crate) struct StateSlot {
     pub name: &'static str,
     pub type_id: TypeId,
@@ -55,7 +60,6 @@ pub(crate) struct StateSlot {
 }
 
 type Decode = fn(u32, &[u8]) -> Result<Arc<dyn AnyState>>;
-type Answer = fn(&Snapshot, &Value) -> Result<Value>;
 type Table<F> = BTreeMap<&'static str, Entry<F>>;
 
 /// All that the plugins registered by name. Hosts serve any plugin from this, with no glue.
@@ -65,7 +69,7 @@ pub struct Registry {
     pub(crate) states: Vec<StateSlot>,
     pub(crate) events: Table<fn(&Value) -> Result<Envelope>>,
     pub(crate) commands: Table<CommandCall>,
-    pub(crate) queries: Table<Answer>,
+    pub(crate) queries: Table<QueryCall>,
     pub(crate) rules: Table<()>,
     pub(crate) reporters: Vec<fn(&Snapshot, &mut Report)>,
     pub(crate) provided: Vec<Box<dyn Any + Send + Sync>>,

@@ -38,9 +38,16 @@ pub struct Order {
     pub arguments: Value,
 }
 
+impl Order {
+    /// The command with this name and these fields.
+    pub fn new(command: &str, arguments: impl Serialize) -> Self {
+        Self { command: command.to_owned(), arguments: crate::registry::encode(arguments) }
+    }
+}
+
 impl<C: Command> From<C> for Order {
     fn from(command: C) -> Self {
-        Self { command: C::NAME.to_owned(), arguments: crate::registry::encode(command) }
+        Self::new(C::NAME, command)
     }
 }
 

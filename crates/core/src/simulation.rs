@@ -115,12 +115,8 @@ impl Simulation {
     }
 
     /// Goes to a moment of a run with the same plugins, given the log that led to it.
-    pub fn restore(&mut self, mut snapshot: Snapshot, log: Vec<Logged>) {
+    pub fn restore(&mut self, snapshot: Snapshot, log: Vec<Logged>) {
         assert_eq!(snapshot.registry.plugins, self.world.registry.plugins, "the snapshot has other plugins");
-        if snapshot.dormant.is_empty() {
-            // The data of absent plugins is kept through a rewind to before it was loaded.
-            snapshot.dormant = self.world.dormant.clone();
-        }
         self.world.snapshot = snapshot;
         self.log = log;
         for rebuild in &self.restorers {
@@ -128,6 +124,19 @@ impl Simulation {
         }
         self.world.queue.get_mut().clear();
         self.published.clear();
+    }
+
+    /// What `work` gives and the events that come of it. The universe is then as it was.
+    pub(crate) fn try_out<T>(&mut self, work: impl FnOnce(&World) -> T) -> (T, Vec<(u64, Envelope)>) {
+        let before = self.snapshot().clone();
+        let waiting = self.take_events();
+        let output = work(&self.world);
+        self.settle();
+        let events = self.take_events();
+        let log = std::mem::take(&mut self.log);
+        self.restore(before, log);
+        self.published = waiting;
+        (output, events)
     }
 
     /// Ends a step or command: afterwards no event waits, and the snapshot is the whole universe.

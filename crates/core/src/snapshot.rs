@@ -1,12 +1,12 @@
-use crate::registry::look_up;
+use crate::registry::{QueryCall, look_up};
 use crate::settings::{Settings, SettingsGroup};
 use crate::state::AnyState;
-use crate::{Level, Registry, Report, Result, State, Value};
+use crate::{Error, Level, Registry, Report, Result, State, Value};
 use std::any::Any;
 use std::cell::{Cell, Ref, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::Xxh3;
 
 /// A universe at one moment, to read. A clone shares each piece of state until that is next written.
 #[derive(Clone)]
@@ -66,9 +66,14 @@ impl Snapshot {
         self.settings.borrow().clone()
     }
 
-    /// Answers a query given by name.
+    /// Answers a query given by name, unless it applies rules, which takes a [`World`](crate::World).
     pub fn ask(&self, query: &str, arguments: &Value) -> Result<Value> {
-        look_up(&self.registry.queries, "query", query)?(self, arguments)
+        match look_up(&self.registry.queries, "query", query)? {
+            QueryCall::Reads(answer) => answer(self, arguments),
+            QueryCall::AppliesRules(_) => {
+                Err(Error::new("it applies rules, so it can be asked only in a handler"))
+            }
+        }
     }
 
     /// Notes that a command or query is visiting so many things, so that a mod that asked can be charged.
@@ -84,10 +89,10 @@ impl Snapshot {
     /// A digest of each piece of state, by name: where two runs differ, these say in what.
     pub fn digests(&self) -> BTreeMap<&'static str, u64> {
         let states = self.registry.states.iter().zip(&self.states).filter(|(slot, _)| slot.hashed);
-        states.map(|(slot, state)| (slot.name, xxh3_64(&state.borrow().encode()))).collect()
+        states.map(|(slot, state)| (slot.name, state.borrow().digest())).collect()
     }
 
-    /// A digest of the universe's state. Settings, looks and the log are not part of it.
+    /// A digest of the universe's state. Settings, looks, wording and the log are not part of it.
     pub fn hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
         for word in [self.step].into_iter().chain(self.digests().into_values()) {

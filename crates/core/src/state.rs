@@ -21,6 +21,12 @@ pub trait State: Any + Clone + Default + Serialize + DeserializeOwned + Send + S
         Err(Error(format!("its version {version} cannot be read")))
     }
 
+    /// If it holds words for the user, a copy without them. That is what is hashed, so that a change
+    /// of wording spoils no replay.
+    fn without_wording(&self) -> Option<Self> {
+        None
+    }
+
     /// Refuses loaded state that systems could not run on. `snapshot` holds all that was loaded.
     fn check(&self, _snapshot: &Snapshot) -> Result {
         Ok(())
@@ -30,6 +36,8 @@ pub trait State: Any + Clone + Default + Serialize + DeserializeOwned + Send + S
 pub(crate) trait AnyState: Any + Send + Sync {
     fn duplicate(&self) -> Arc<dyn AnyState>;
     fn encode(&self) -> Vec<u8>;
+    fn encoded_size(&self) -> usize;
+    fn digest(&self) -> u64;
     fn check(&self, snapshot: &Snapshot) -> Result;
 }
 
@@ -45,6 +53,14 @@ impl<T: State> AnyState for T {
     fn encode(&self) -> Vec<u8> {
         postcard::to_stdvec(self)
             .unwrap_or_else(|error| panic!("state `{}` cannot be encoded: {error}", T::NAME))
+    }
+
+    fn encoded_size(&self) -> usize {
+        postcard::serialize_with_flavor(self, postcard::ser_flavors::Size::default()).unwrap_or_default()
+    }
+
+    fn digest(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.without_wording().as_ref().unwrap_or(self).encode())
     }
 }
 

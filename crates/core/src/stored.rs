@@ -1,10 +1,14 @@
 //! A snapshot as plain data, for saves.
 
-use crate::settings::Layers;
+use crate::settings::{Layers, Ranges, Recorded};
 use crate::{Result, Snapshot};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// The revision of the simulation. It is raised whenever the same seed and log would give other bits,
+/// and a past is replayed only under the revision that lived it.
+pub const REVISION: u32 = 1;
 
 /// One piece of state, encoded.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +27,8 @@ pub struct StoredState {
 /// All that a [`Snapshot`] holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stored {
+    /// The [revision](REVISION) that it ran under.
+    pub revision: u32,
     /// The seed.
     pub seed: u64,
     /// The universe's own level.
@@ -33,6 +39,8 @@ pub struct Stored {
     pub plugins: Vec<String>,
     /// Where its settings come from.
     pub settings: Layers,
+    /// Every setting that it had.
+    pub resolved: BTreeMap<String, Recorded>,
     /// How many random streams each name has opened in this step.
     pub streams: BTreeMap<String, u64>,
     /// Its state.
@@ -49,32 +57,64 @@ impl Snapshot {
             bytes: state.borrow().encode(),
         });
         Stored {
+            revision: REVISION,
             seed: self.seed,
             level: self.level().own,
             step: self.step,
             plugins: self.registry.plugins.iter().map(ToString::to_string).collect(),
             settings: self.all_settings().layers().clone(),
+            resolved: self.all_settings().record(),
             streams: self.streams.borrow().clone(),
             states: states.chain(self.dormant.iter().cloned()).collect(),
         }
     }
 
-    /// This snapshot, of a universe with the stored seed and level that has not begun, filled with
-    /// what was stored. State whose plugin is absent is kept, to be stored again.
-    pub fn filled_with(mut self, stored: Stored) -> Result<Self> {
+    /// The size of its state, encoded.
+    pub fn encoded_size(&self) -> usize {
+        self.states.iter().map(|state| state.borrow().encoded_size()).sum()
+    }
+
+    /// How the rules that `stored` ran under differ from these, if they do, as in "saved … ".
+    pub fn rules_differ_from(&self, stored: &Stored) -> Option<String> {
+        let plugins = &self.registry.plugins;
+        let absent = stored.plugins.iter().find(|plugin| !plugins.contains(&plugin.as_str()));
+        let added = plugins.iter().find(|plugin| !stored.plugins.iter().any(|known| known == *plugin));
+        let changed = self.registry.states.iter().find(|slot| {
+            !stored.states.iter().any(|state| state.name == slot.name && state.version == slot.version)
+        });
+        if stored.revision != REVISION {
+            Some(format!("under revision {} of the rules, and this is revision {REVISION}", stored.revision))
+        } else if let Some(plugin) = absent {
+            Some(format!("with the plugin `{plugin}`, which is not here; its data is kept"))
+        } else if let Some(plugin) = added {
+            Some(format!("without the plugin `{plugin}`"))
+        } else if stored.plugins != *plugins {
+            Some("with its plugins in another order".into())
+        } else {
+            changed.map(|slot| format!("with another version of the plugin `{}`", slot.owner))
+        }
+    }
+
+    /// This snapshot, of a universe that has not begun, filled with what was stored. State whose plugin
+    /// is absent is kept, to be stored again. Settings may stand anywhere in the `released` ranges.
+    pub fn filled_with(mut self, stored: Stored, released: &Ranges) -> Result<Self> {
+        let is_same = (stored.seed, stored.level) == (self.seed, self.level().own);
+        crate::ensure(is_same, "it is of another seed or level")?;
         crate::ensure(stored.step <= u32::MAX.into(), "its step is past the end of any life")?;
         self.step = stored.step;
         self.streams.replace(stored.streams);
-        self.settings.replace(Arc::new(self.all_settings().with_layers(stored.settings)?));
+        self.settings.replace(Arc::new(self.all_settings().loaded(
+            stored.settings,
+            stored.resolved,
+            released,
+        )?));
         let within = |name: &str| format!("its state `{name}`");
         let mut dormant = Vec::new();
         for state in stored.states {
             match self.registry.states.iter().zip(&self.states).find(|(slot, _)| slot.name == state.name) {
                 Some((slot, cell)) => {
-                    _ = cell.replace(
-                        (slot.decode)(state.version, &state.bytes)
-                            .map_err(|error| error.at(within(slot.name)))?,
-                    )
+                    let decoded = (slot.decode)(state.version, &state.bytes);
+                    cell.replace(decoded.map_err(|error| error.at(within(slot.name)))?);
                 }
                 None => dormant.push(state),
             }
@@ -83,6 +123,21 @@ impl Snapshot {
         for (slot, state) in self.registry.states.iter().zip(&self.states) {
             state.borrow().check(&self).map_err(|error| error.at(within(slot.name)))?;
         }
+        Ok(self)
+    }
+
+    /// This snapshot, of a universe that has had no command, with the defaults of a loaded one.
+    pub fn with_defaults_of(self, loaded: &Self) -> Result<Self> {
+        self.settings.replace(Arc::new(self.all_settings().over(loaded.all_settings().baseline().clone())?));
+        Ok(self)
+    }
+
+    /// The same with today's defaults, but able to run the mods of a loaded one: it has that one's
+    /// retired settings and ranges.
+    pub fn with_room_for_mods_of(self, loaded: &Self) -> Result<Self> {
+        let mut baseline = loaded.all_settings().baseline().clone();
+        baseline.defaults = None;
+        self.settings.replace(Arc::new(self.all_settings().over(baseline)?));
         Ok(self)
     }
 }

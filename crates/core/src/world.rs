@@ -1,4 +1,4 @@
-use crate::registry::look_up;
+use crate::registry::{QueryCall, look_up};
 use crate::settings::{Layers, Settings};
 use crate::{
     Envelope, Event, Random, Result, Rule, RuleHandle, Rules, SettingChanged, Snapshot, Stage, State, Value,
@@ -96,6 +96,14 @@ impl World {
         let output = (call.apply)(self, arguments);
         self.owner.set(caller);
         output
+    }
+
+    /// Answers a query given by name, one that applies rules included.
+    pub fn ask(&self, query: &str, arguments: &Value) -> Result<Value> {
+        match look_up(&self.registry.queries, "query", query)? {
+            QueryCall::Reads(answer) => answer(self, arguments),
+            QueryCall::AppliesRules(answer) => answer(self, arguments),
+        }
     }
 
     /// Fresh random numbers from the running plugin's own stream.

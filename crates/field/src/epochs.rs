@@ -2,6 +2,7 @@
 
 use crate::FieldSettings;
 use nullwell_core::{Begun, Command, Error, Query, Result, Snapshot, World, message};
+use nullwell_model::commands::EndLife;
 use nullwell_model::events::{DataNova, PhysicalNova, ReturnToSource};
 use nullwell_model::{Epoch, Ledger, Life};
 
@@ -47,9 +48,6 @@ message! {
     /// Skips to the physical epoch, with no gas and no sites.
     pub struct SkipToMatter {}
 
-    /// Returns to the Source now.
-    pub struct EndLife {}
-
     /// Asks where the life stands.
     pub(crate) struct AskLife {}
 
@@ -88,18 +86,12 @@ impl Command for SkipToMatter {
     }
 }
 
-impl Command for EndLife {
-    const NAME: &'static str = "end_life";
-    const HELP: &'static str = "Returns to the Source now.";
-    type Output = ();
-
-    fn apply(self, world: &World) -> Result {
-        let mut life = world.write::<Life>();
-        if life.epoch != Epoch::Source {
-            end(world, &mut life);
-        }
-        Ok(())
+pub(crate) fn end_now(_: EndLife, world: &World) -> Result {
+    let mut life = world.write::<Life>();
+    if life.epoch != Epoch::Source {
+        end(world, &mut life);
     }
+    Ok(())
 }
 
 impl Query for AskLife {

@@ -7,12 +7,14 @@ mod fronts;
 mod paint;
 mod void;
 
-pub use epochs::{EndLife, LifeInfo, SkipToMatter};
+pub use epochs::{LifeInfo, SkipToMatter};
 pub use fronts::{Crest, Fronts};
-pub use paint::{Erase, Paint, PaintCells, Painted};
+pub use nullwell_model::commands::{EndLife, Erase, Paint};
+pub use paint::{PaintCells, Painted};
 pub use void::{FoldRule, Folding, Void};
 
 use nullwell_core::{Builder, Plugin, Stage};
+use nullwell_model::queries::{AskFronts, FrontsInfo};
 
 nullwell_core::settings! {
     /// How the field fills, and how long a life lasts.
@@ -41,8 +43,12 @@ impl Plugin for FieldPlugin {
     fn build(&self, builder: &mut Builder) {
         builder.settings::<FieldSettings>().rule::<FoldRule>();
         builder.state::<Painted>().state::<Fronts>().state::<Void>().local(fronts::CrestIndex::default());
-        builder.command::<Paint>().command::<PaintCells>().command::<Erase>();
-        builder.command::<SkipToMatter>().command::<EndLife>().query::<epochs::AskLife>();
+        builder.carry_out(paint::paint).carry_out(paint::erase).command::<PaintCells>();
+        builder.command::<SkipToMatter>().carry_out(epochs::end_now).query::<epochs::AskLife>();
+        builder.answer(|AskFronts {}, snapshot| {
+            let fronts = snapshot.read::<Fronts>();
+            FrontsInfo { sources: fronts.sources, spreading: !fronts.crests.is_empty() }
+        });
         builder.on(paint::lay_out).on(epochs::schedule).on(void::fold_at_birth).on(void::count_string);
         builder.system(Stage::Pulse, paint::scatter_if_blank).system(Stage::Pulse, fronts::spread);
         builder.system(Stage::Pulse, epochs::turn).system(Stage::Meet, void::fold_crossed);

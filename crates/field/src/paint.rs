@@ -3,6 +3,7 @@
 use crate::{FieldSettings, Fronts};
 use nullwell_core::{Begun, Command, Error, Result, Snapshot, State, World, ensure, message};
 use nullwell_grid::{PieceSearch, Run};
+use nullwell_model::commands::{Erase, Paint};
 use nullwell_model::{BitGrid, Epoch, Life, Lit, Vector};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
@@ -46,24 +47,6 @@ fn add_source(world: &World, cells: impl Iterator<Item = [u32; 2]>, pulse: u64) 
 }
 
 message! {
-    /// One stroke of the brush.
-    pub struct Paint {
-        /// The places that it runs through, each a `row` and a `col`.
-        pub points: Vec<Vector>,
-        /// The brush's radius in cells. At 0 it covers only the cells that it crosses.
-        #[serde(default)]
-        pub radius: f64,
-    }
-
-    /// One stroke of the eraser.
-    pub struct Erase {
-        /// The places that it runs through, each a `row` and a `col`.
-        pub points: Vec<Vector>,
-        /// The eraser's radius in cells. At 0 it covers only the cells that it crosses.
-        #[serde(default)]
-        pub radius: f64,
-    }
-
     /// Paint from a picture.
     pub struct PaintCells {
         /// Runs of cells along rows, each a row, a first column and a length.
@@ -96,33 +79,21 @@ fn brushed(world: &World, points: &[Vector], radius: f64) -> Result<BitGrid> {
     Ok(cells)
 }
 
-impl Command for Paint {
-    const NAME: &'static str = "paint";
-    const HELP: &'static str = "Paints a stroke, from which a front spreads.";
-    type Output = ();
-
-    fn apply(self, world: &World) -> Result {
-        let cells = brushed(world, &self.points, self.radius)?;
-        add_source(world, cells.cells(), world.step());
-        Ok(())
-    }
+pub(crate) fn paint(stroke: Paint, world: &World) -> Result {
+    let cells = brushed(world, &stroke.points, stroke.radius)?;
+    add_source(world, cells.cells(), world.step());
+    Ok(())
 }
 
-impl Command for Erase {
-    const NAME: &'static str = "erase";
-    const HELP: &'static str = "Erases paint, fronts and folds along a stroke.";
-    type Output = ();
-
-    fn apply(self, world: &World) -> Result {
-        let cells = brushed(world, &self.points, self.radius)?;
-        let (mut painted, mut lit) = (world.write::<Painted>(), world.write::<Lit>());
-        for cell in cells.cells() {
-            painted.0.set(cell, false);
-            lit.0.set(cell, false);
-        }
-        world.write::<Fronts>().crests.retain(|crest| !cells.get(crest.cell));
-        Ok(())
+pub(crate) fn erase(stroke: Erase, world: &World) -> Result {
+    let cells = brushed(world, &stroke.points, stroke.radius)?;
+    let (mut painted, mut lit) = (world.write::<Painted>(), world.write::<Lit>());
+    for cell in cells.cells() {
+        painted.0.set(cell, false);
+        lit.0.set(cell, false);
     }
+    world.write::<Fronts>().crests.retain(|crest| !cells.get(crest.cell));
+    Ok(())
 }
 
 impl From<&BitGrid> for PaintCells {

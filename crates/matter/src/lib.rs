@@ -12,7 +12,7 @@ mod nova;
 mod spray;
 mod turnover;
 
-pub use spray::Spray;
+pub use nullwell_model::commands::Spray;
 
 use nullwell_core::{Builder, Plugin, Stage};
 use nullwell_model::{Epoch, Forecast, Life, Parcels, Wells};
@@ -82,7 +82,7 @@ impl Plugin for MatterPlugin {
     }
 
     fn build(&self, builder: &mut Builder) {
-        builder.settings::<MatterSettings>().command::<Spray>().on(nova::bring_gas);
+        builder.settings::<MatterSettings>().carry_out(spray::spray).on(nova::bring_gas);
         let (mut depositor, mut turnover) = (Default::default(), turnover::Turnover::default());
         builder.system(Stage::Measure, move |world| flow::measure(world, &mut depositor));
         builder.system(Stage::Supply, flow::relax_and_serve).system(Stage::Move, flow::drift);

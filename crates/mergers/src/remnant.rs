@@ -4,8 +4,7 @@
 //! zero-spin polynomial of Husa et al. 2016 (arXiv:1508.07250). Axis: Barausse & Rezzolla 2009
 //! (arXiv:0904.2577). Recoil: as gathered by Gerosa & Kesden 2016 (arXiv:1605.01067).
 
-use nullwell_model::kerr::MOST_SPIN;
-use nullwell_model::{Spin, Vector};
+use nullwell_model::{Spin, Vector, Well};
 
 const LIGHT_KM_A_SECOND: f64 = 299_792.458;
 
@@ -139,8 +138,9 @@ impl Binary {
     pub fn final_spin(&self) -> Spin {
         let (Terms { eta, total_across, .. }, along) = (self.terms(), self.final_spin_z());
         // 3.7 is fitted to tilted runs.
-        let size =
-            (along * along + (1.0 - 3.7 * eta * eta) * total_across.length_squared()).sqrt().min(MOST_SPIN);
+        let size = (along * along + (1.0 - 3.7 * eta * eta) * total_across.length_squared())
+            .sqrt()
+            .min(Well::MOST_SPIN);
         if total_across.length() == 0.0 {
             return [0.0, 0.0, size.copysign(along)];
         }

@@ -1,19 +1,19 @@
 //! The vocabulary that plugins share: the life and its torus, bodies, the lit grid, the ledger,
-//! events, G and c, and the gravity trait. [`Model`] registers all of it, and comes first.
+//! events, shared commands and queries, G and c, and the gravity trait.
+//! [`Model`] registers all of it, and comes first.
 
 mod census;
+pub mod commands;
 pub mod conformance;
 mod constants;
 pub mod events;
 mod gas;
 mod gravity;
-pub mod kerr;
 mod ledger;
 mod life;
 mod lit;
 mod parcels;
-pub mod records;
-mod waveform;
+pub mod queries;
 mod well;
 mod wells;
 
@@ -26,7 +26,6 @@ pub use life::{Epoch, Life};
 pub use lit::{Lit, WebDensity};
 pub use nullwell_grid::{BitGrid, Spot, Torus, Vector};
 pub use parcels::{Parcel, Parcels};
-pub use waveform::Waveform;
 pub use well::{Activity, Spin, Well, WellId, WellInfo, WellKind, check_spin, spin_size};
 pub use wells::Wells;
 

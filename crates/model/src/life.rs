@@ -59,13 +59,6 @@ impl State for Life {
 }
 
 impl Life {
-    /// The data past the skin at this pulse, (n + 1)² − χ, as a share of χ. It is negative until the
-    /// Data Nova, and reaches 1 at the Physical Nova.
-    pub fn overflow(&self, pulse: u64) -> f64 {
-        let side = pulse as f64 + 1.0;
-        side * side / self.torus.cells() as f64 - 1.0
-    }
-
     /// How far through the physical epoch a step is, from 0 to 1.
     pub fn point(&self, step: u64) -> f64 {
         (step.saturating_sub(self.physical_nova) as f64

@@ -95,6 +95,8 @@ impl Well {
     pub const MASSES: std::ops::RangeInclusive<f64> = 1e-12..=1e15;
     /// The greatest speed that may be given to a body, in cells a step.
     pub const FASTEST: f64 = 1e9;
+    /// Thorne's limit on the spin of a hole that a disc feeds (Thorne 1974, ApJ 191, 507).
+    pub const MOST_SPIN: f64 = 0.998;
 
     /// The well, or what is wrong with a place, mass, velocity or spin that came from outside.
     pub fn check(self) -> Result<Self> {

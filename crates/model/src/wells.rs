@@ -34,6 +34,16 @@ impl Wells {
         WellId(self.last_id)
     }
 
+    /// Whether no well has had this id or a higher one.
+    pub fn is_unused(&self, id: WellId) -> bool {
+        id.0 > self.last_id
+    }
+
+    /// Makes sure that no [fresh id](Self::fresh_id) is this one.
+    pub fn reserve_id(&mut self, id: WellId) {
+        self.last_id = self.last_id.max(id.0);
+    }
+
     /// Adds a well, or replaces the one with its id. The caller books it in the ledger.
     pub fn insert(&mut self, well: Well) {
         match self.keys.get(&well.id) {
@@ -80,6 +90,18 @@ impl Wells {
     /// Wells and stellar wells, without the sites, in order of id.
     pub fn born(&self) -> impl Iterator<Item = &Well> + Clone {
         self.iter().filter(|well| !well.is_site())
+    }
+
+    /// Wells and stellar wells, heaviest first.
+    pub fn by_rank(&self) -> Vec<&Well> {
+        let mut wells: Vec<_> = self.born().collect();
+        wells.sort_by_key(|well| well.rank);
+        wells
+    }
+
+    /// The well of this rank, where 1 is the heaviest.
+    pub fn with_rank(&self, rank: u32) -> Option<&Well> {
+        self.born().find(|well| well.rank == rank)
     }
 
     /// Changes each site and well, in order of id.

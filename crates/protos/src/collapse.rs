@@ -67,7 +67,7 @@ pub(crate) fn plan(world: &World, _: &DataNova) {
 
     let (mut wells, mut forms) = (world.write::<Wells>(), world.step());
     let planned = places.iter().enumerate().map(|(earlier, &(at, density))| {
-        while life.overflow(forms) < settings.formed_by * earlier as f64 / count {
+        while overflow(&life, forms) < settings.formed_by * earlier as f64 / count {
             forms += 1;
         }
         Proto { id: wells.fresh_id(), at, mass: weight(density) / mean, forms, fails: None }
@@ -126,4 +126,11 @@ fn become_sites(world: &World) {
             wells.insert(site);
         }
     }
+}
+
+/// The data past the skin at this pulse, (n + 1)² − χ, as a share of χ. It is negative until the
+/// Data Nova, and reaches 1 at the Physical Nova.
+fn overflow(life: &Life, pulse: u64) -> f64 {
+    let side = pulse as f64 + 1.0;
+    side * side / life.torus.cells() as f64 - 1.0
 }

@@ -63,6 +63,11 @@ impl<W: Write> Gif<W> {
         self.encoder.write_frame(&frame).map_err(Error::new)
     }
 
+    /// What it writes to.
+    pub fn output(&mut self) -> &mut W {
+        self.encoder.get_mut()
+    }
+
     /// Ends the file.
     pub fn finish(self) -> Result {
         self.encoder.into_inner().map_err(Error::new)?.flush().map_err(Error::new)

@@ -1,41 +1,40 @@
-use nullwell_core::{Error, Logged, Result, Snapshot};
+use crate::Checkpoint;
+use nullwell_core::{Logged, Result, Snapshot};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
-/// The digests of a universe's state just after a step, before any command.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Checkpoint {
-    /// The step.
-    pub step: u64,
-    /// A digest for each piece of state, by name.
-    pub digests: BTreeMap<String, u64>,
+/// A universe's whole state at one point of a branch.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Moment<S = Snapshot> {
+    /// The state.
+    pub state: S,
+    /// How many of the branch's commands it has had.
+    pub commands: usize,
 }
 
-impl Checkpoint {
-    /// Steps between checkpoints.
-    pub const EVERY: u64 = 64;
-
-    pub(crate) fn of(snapshot: &Snapshot) -> Self {
-        let digests = snapshot.digests().into_iter().map(|(name, digest)| (name.to_owned(), digest));
-        Self { step: snapshot.step(), digests: digests.collect() }
+impl Moment {
+    pub(crate) fn step(&self) -> u64 {
+        self.state.step()
     }
 
-    /// Refuses a universe that is not the one it was taken of, and names the plugins that differ.
-    pub(crate) fn verify(&self, snapshot: &Snapshot) -> Result {
-        let now = snapshot.digests();
-        let differing = self.digests.iter().filter(|(name, digest)| now.get(name.as_str()) != Some(digest));
-        let named = differing.map(|(name, _)| match snapshot.registry().owner_of(name) {
-            Some(plugin) => format!("plugin `{plugin}` (state `{name}`)"),
-            None => format!("the absent plugin of state `{name}`"),
-        });
-        match named.collect::<Vec<_>>().join(", ") {
-            names if names.is_empty() => Ok(()),
-            names => Err(Error(format!(
-                "the replay first differs at the checkpoint of step {}, in {names}",
-                self.step
-            ))),
-        }
+    /// Whether it comes no later than a step and so many commands.
+    pub(crate) fn is_within(&self, step: u64, commands: usize) -> bool {
+        self.step() <= step && self.commands <= commands
     }
+}
+
+/// Where a branch's exact history starts.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Root<M> {
+    /// At the seed.
+    #[default]
+    Seed,
+    /// At this moment. What came before it was lived under other rules.
+    Moment(M),
+    /// Nowhere: all of it was lived under other rules, and only its log is left.
+    Lost,
 }
 
 /// An event that is worth showing on a timeline.
@@ -48,8 +47,10 @@ pub struct Mark {
 }
 
 /// One history of a universe, from its seed to the furthest step that it has reached.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Branch {
+///
+/// `M` is how it holds a moment: branches in memory share them, and those of a save number them.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Branch<M = Rc<Moment>> {
     /// Its commands, in order.
     pub log: Vec<Logged>,
     /// The furthest step.
@@ -60,21 +61,111 @@ pub struct Branch {
     pub checkpoints: Vec<Checkpoint>,
     /// Its marks, in order.
     pub marks: Vec<Mark>,
+    /// Where its exact history starts.
+    pub root: Root<M>,
+    /// Its last moment, once the present has been elsewhere.
+    pub last: Option<M>,
+    /// Its moments that came from a save, in order. They stay, since a replay might not reach them.
+    #[serde(skip, default = "Vec::new")]
+    pub(crate) loaded: Vec<M>,
+    /// The steps of the checkpoints and moments from a save that no replay here has yet been held to.
+    #[serde(skip)]
+    pub(crate) unchecked: BTreeSet<u64>,
+}
+
+impl<M> Default for Branch<M> {
+    fn default() -> Self {
+        Self {
+            log: Vec::new(),
+            end: 0,
+            left_at: None,
+            checkpoints: Vec::new(),
+            marks: Vec::new(),
+            root: Root::Seed,
+            last: None,
+            loaded: Vec::new(),
+            unchecked: BTreeSet::new(),
+        }
+    }
+}
+
+impl<M> Branch<M> {
+    /// The same history, with its root and its last moment held another way.
+    pub(crate) fn convert<N>(self, mut convert: impl FnMut(M) -> Result<N>) -> Result<Branch<N>> {
+        let root = match self.root {
+            Root::Seed => Root::Seed,
+            Root::Moment(moment) => Root::Moment(convert(moment)?),
+            Root::Lost => Root::Lost,
+        };
+        let last = self.last.map(convert).transpose()?;
+        let Self { log, end, left_at, checkpoints, marks, .. } = self;
+        Ok(Branch { log, end, left_at, checkpoints, marks, root, last, ..Branch::default() })
+    }
+
+    /// How many of its commands come no later than this step.
+    pub(crate) fn commands_until(&self, step: u64) -> usize {
+        self.log.partition_point(|logged| logged.step <= step)
+    }
 }
 
 impl Branch {
-    /// The last step, and the number of commands, up to which this is the same history as another.
-    pub(crate) fn shared_with(&self, other: &Self) -> (u64, usize) {
+    /// The earliest step that can be gone back to exactly, if any can.
+    pub fn first_step(&self) -> Option<u64> {
+        match &self.root {
+            Root::Seed => Some(0),
+            Root::Moment(root) => Some(root.step()),
+            Root::Lost => None,
+        }
+    }
+
+    /// The moments that it holds whole.
+    pub(crate) fn moments(&self) -> impl Iterator<Item = &Rc<Moment>> {
+        let root = if let Root::Moment(root) = &self.root { Some(root) } else { None };
+        root.into_iter().chain(&self.loaded).chain(&self.last)
+    }
+
+    /// Has all that came from a save checked when it is next replayed.
+    pub(crate) fn doubt(&mut self) {
+        let first = self.first_step().unwrap_or(u64::MAX);
+        let checkpoints =
+            self.checkpoints.iter().map(|checkpoint| checkpoint.step).filter(|step| *step > first);
+        let is_root = |moment| matches!(&self.root, Root::Moment(root) if Rc::ptr_eq(root, moment));
+        let moments = self.loaded.iter().filter(|moment| !is_root(moment)).map(|moment| moment.step());
+        self.unchecked = checkpoints.chain(moments).collect();
+    }
+
+    /// Gives up the past before its first moment from a step and so many commands on, which becomes
+    /// its root. With no such moment, only its log is left.
+    pub(crate) fn disown_until(&mut self, step: u64, commands: usize) {
+        self.loaded.retain(|moment| moment.step() >= step && moment.commands >= commands);
+        let root = self.loaded.first().or(self.last.as_ref());
+        let first = root.map_or(u64::MAX, |root| root.step());
+        self.root = root.cloned().map_or(Root::Lost, Root::Moment);
+        self.checkpoints.retain(|checkpoint| checkpoint.step > first);
+        self.doubt();
+    }
+
+    /// The last step, and the number of commands, up to which this is known to be the same history as
+    /// another. There is none if their roots differ.
+    pub(crate) fn shared_with(&self, other: &Self) -> Option<(u64, usize)> {
+        match (&self.root, &other.root) {
+            (Root::Seed, Root::Seed) => {}
+            (Root::Moment(own), Root::Moment(others)) if Rc::ptr_eq(own, others) => {}
+            _ => return None,
+        }
         let commands = self.log.iter().zip(&other.log).take_while(|(a, b)| a == b).count();
         let partings = [self, other].into_iter().filter_map(|branch| branch.log.get(commands));
-        (partings.fold(self.end, |step, logged| step.min(logged.step)), commands)
+        Some((partings.fold(self.end.min(other.end), |step, logged| step.min(logged.step)), commands))
     }
 
     /// Forgets all that comes after a step and so many commands.
-    pub fn cut(&mut self, step: u64, commands: usize) {
+    pub(crate) fn cut(&mut self, step: u64, commands: usize) {
         self.end = step;
         self.log.truncate(commands);
         self.checkpoints.retain(|checkpoint| checkpoint.step <= step);
         self.marks.retain(|mark| mark.step <= step);
+        self.last = None;
+        self.loaded.retain(|moment| moment.is_within(step, commands));
+        self.unchecked.retain(|unchecked| *unchecked <= step);
     }
 }

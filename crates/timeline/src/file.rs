@@ -1,59 +1,49 @@
 //! The `.nullwell` format, which docs/formats.md describes.
 
-use crate::{Branch, Checkpoint};
-use nullwell_core::{Error, Result, Stored, ensure};
-use serde::{Deserialize, Serialize};
+use crate::{Save, format1};
+use nullwell_core::{Error, Result, ensure};
+use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
 
 /// How every save begins.
 pub const MAGIC: &[u8; 8] = b"NULLWELL";
 /// The version of the file's frame. Each piece of state within has a version of its own.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 /// The most that a save may be, packed or unpacked.
 pub const MOST_BYTES: u64 = 2 << 30;
 
-/// One universe at one moment, with its history.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Saved {
-    /// The universe.
-    pub state: Stored,
-    /// Its digests, which a replay must reach.
-    pub digests: Checkpoint,
-    /// How many of the branch's commands it has had.
-    pub commands: usize,
-    /// The history that it stands on.
-    pub branch: Branch,
-    /// The futures that were left.
-    pub kept: Vec<Branch>,
-}
-
-/// The file for a universe, which comes last, and the ancestors that wait above it.
-pub fn write(universes: &[Saved]) -> Result<Vec<u8>> {
-    let index = serde_json::to_string(universes).map_err(Error::new)?;
+/// The bytes of a file.
+pub fn write(save: &Save) -> Result<Vec<u8>> {
+    let index = serde_json::to_string(save).map_err(Error::new)?;
+    let moments = save.universes.iter().flat_map(|saved| &saved.moments);
     let states: Vec<_> =
-        universes.iter().flat_map(|saved| &saved.state.states).map(|state| Bytes(&state.bytes)).collect();
+        moments.flat_map(|moment| &moment.state.states).map(|state| Bytes(&state.bytes)).collect();
     let body = postcard::to_stdvec(&(index, states)).map_err(Error::new)?;
-    ensure(body.len() as u64 <= MOST_BYTES, "it would be larger than the limit of 2 GiB")?;
+    ensure(
+        body.len() as u64 <= MOST_BYTES,
+        "it would be larger than the limit of 2 GiB; forget some of its kept futures",
+    )?;
     let packed = [&(body.len() as u64).to_le_bytes()[..], &lz4_flex::block::compress(&body)].concat();
     Ok([&MAGIC[..], &FORMAT.to_le_bytes(), &xxh3_128(&packed).to_le_bytes(), &packed].concat())
 }
 
-/// The universes of a file, of which there is at least one, or why it cannot be trusted.
-pub fn read(file: &[u8]) -> Result<Vec<Saved>> {
+/// What a file of any released format holds, or why it cannot be trusted.
+pub fn read(file: &[u8]) -> Result<Save> {
     let damaged = || Error::new("the save is damaged or cut short");
     let rest = file.strip_prefix(MAGIC).ok_or_else(|| {
         if MAGIC.starts_with(file) { damaged() } else { Error::new("it is not a Nullwell save") }
     })?;
     let (format, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
-    match u32::from_le_bytes(*format) {
-        FORMAT => {}
+    let read_index = match u32::from_le_bytes(*format) {
+        FORMAT => |index: &str| serde_json::from_str(index),
+        1 => format1::read_index,
         0 => return Err(damaged()),
         newer => {
             return Err(Error(format!(
-                "a newer release saved it, in format {newer}; this one reads format {FORMAT}"
+                "a newer release saved it, in format {newer}; this one reads formats 1 to {FORMAT}"
             )));
         }
-    }
+    };
     let (_, packed) = rest
         .split_first_chunk()
         .filter(|(sum, packed)| u128::from_le_bytes(**sum) == xxh3_128(packed))
@@ -66,13 +56,15 @@ pub fn read(file: &[u8]) -> Result<Vec<Saved>> {
     let body = lz4_flex::block::decompress(packed, size as usize).map_err(|_| damaged())?;
 
     let (index, states): (&str, Vec<&[u8]>) = postcard::from_bytes(&body).map_err(|_| damaged())?;
-    let mut universes: Vec<Saved> =
-        serde_json::from_str(index).map_err(|error| Error(format!("its index cannot be read: {error}")))?;
+    let mut save: Save =
+        read_index(index).map_err(|error| Error(format!("its index cannot be read: {error}")))?;
     let mut states = states.into_iter();
-    for state in universes.iter_mut().flat_map(|saved| &mut saved.state.states) {
+    let moments = save.universes.iter_mut().flat_map(|saved| &mut saved.moments);
+    for state in moments.flat_map(|moment| &mut moment.state.states) {
         state.bytes = states.next().ok_or_else(damaged)?.to_vec();
     }
-    if universes.is_empty() { Err(damaged()) } else { Ok(universes) }
+    let is_hollow = save.universes.is_empty() || save.universes.iter().any(|saved| saved.moments.is_empty());
+    if is_hollow { Err(damaged()) } else { Ok(save) }
 }
 
 /// Written in one piece, where a plain slice would go byte by byte.

@@ -1,14 +1,20 @@
 //! A run's past and its other futures: rewinding, replaying and saving.
 //!
 //! A run is its seed and its log, so any step can be reached again by replaying. A [`Timeline`] keeps
-//! the log as a [`Branch`], and keyframes to make the way short. [`write()`] and [`read`] turn timelines
-//! into the bytes of a `.nullwell` file and back. Nothing here touches a file or knows a well.
+//! the log as a [`Branch`], and keyframes to make the way short. A past that was lived under other
+//! rules cannot be replayed, so a branch's exact history starts at its [`Root`]. [`write()`] and [`read`]
+//! turn timelines into the bytes of a `.nullwell` file and back. Nothing here touches a file.
 
 mod branch;
+mod checkpoint;
 mod file;
+mod format1;
 mod keyframes;
+mod saved;
 mod timeline;
 
-pub use branch::{Branch, Checkpoint, Mark};
-pub use file::{FORMAT, MAGIC, MOST_BYTES, Saved, read, write};
-pub use timeline::Timeline;
+pub use branch::{Branch, Mark, Moment, Root};
+pub use checkpoint::Checkpoint;
+pub use file::{FORMAT, MAGIC, MOST_BYTES, read, write};
+pub use saved::{Save, Saved};
+pub use timeline::{Caveat, Reliving, Timeline};

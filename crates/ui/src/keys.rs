@@ -1,8 +1,9 @@
 use crate::pointer::Tool;
-use crate::{Capture, PACES, Player, Request};
+use crate::{Capture, Player};
 use nullwell_core::Configure;
-use nullwell_model::WellId;
+use nullwell_model::{WellId, Wells};
 use nullwell_scene::{Key, Scene, Vec2, View};
+use nullwell_session::{PACES, Request};
 
 /// Each control, and what it does.
 pub const KEYS: &[(&str, &str)] = &[
@@ -59,7 +60,7 @@ impl Player {
             Key::Char('w') => self.select(self.first_well().map(|well| well.0)),
             Key::Char('f') => self.set_following(!self.following, scene),
             Key::Char('d') => self.requests.extend(self.selected.map(|id| Request::Dive(WellId(id)))),
-            Key::Char('u') => self.requests.extend(self.status.depth.checked_sub(1).map(Request::Ascend)),
+            Key::Char('u') => self.requests.extend(self.status.relative().parent.map(Request::Visit)),
             Key::Char('o') => self.flip_switch("look.rings"),
             Key::Char('l') => self.flip_switch("look.labels"),
             Key::Char('m') => {
@@ -103,11 +104,6 @@ impl Player {
     }
 
     pub(crate) fn first_well(&self) -> Option<WellId> {
-        self.status
-            .snapshot
-            .read::<nullwell_model::Wells>()
-            .born()
-            .find(|well| well.rank == 1)
-            .map(|well| well.id)
+        self.status.snapshot.read::<Wells>().with_rank(1).map(|well| well.id)
     }
 }

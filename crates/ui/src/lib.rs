@@ -1,8 +1,8 @@
 //! The player's side of a running universe, for any renderer.
 //!
-//! The universe runs on another thread. A [`Player`] is shown its [`Status`], turns raw input into
-//! camera moves and [`Request`]s, and composes the scenes. With the `panels` feature, [`Panels`] lays
-//! egui panels over them. It knows plugins only by the names of their commands and queries.
+//! The universe runs on another thread. A [`Player`] is shown its session's status, turns raw input into
+//! camera moves and requests, and composes the scenes. With the `panels` feature, [`Panels`] lays egui
+//! panels over them. It reaches plugins through the shared commands and queries of the model.
 
 mod keys;
 mod notices;
@@ -10,11 +10,11 @@ mod notices;
 mod panels;
 mod player;
 mod pointer;
-mod protocol;
 mod story;
+mod waveform;
 
 pub use keys::KEYS;
 #[cfg(feature = "panels")]
 pub use panels::Panels;
 pub use player::{Capture, Player};
-pub use protocol::{Future, History, Message, PACES, Request, Resumable, Status};
+pub use waveform::{Ringdown, Waveform, time_to_merge};

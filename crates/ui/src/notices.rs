@@ -1,13 +1,13 @@
 //! The few lines that pop up and fade.
 
-use crate::Status;
-use crate::protocol::ask;
-use nullwell_model::records::Find;
+use nullwell_model::queries::AskFinds;
+use nullwell_session::Status;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 const SHOWN_AT_ONCE: usize = 2;
 const SHOWN_FOR: Duration = Duration::from_secs(6);
+const READING_A_LETTER: Duration = Duration::from_millis(70);
 
 pub(crate) struct Notice {
     pub title: String,
@@ -41,11 +41,10 @@ impl Notices {
     /// Pops the finds since the last status, unless it has `jumped` to another time or universe.
     pub fn follow(&mut self, status: &Status, jumped: bool, now: Instant) {
         let (step, (seen_step, seen_count)) = (status.snapshot.step(), self.seen);
-        let finds: Vec<Find> = ask(
-            &status.snapshot,
-            "finds",
-            serde_json::json!({ "since": if jumped { step } else { seen_step } }),
-        );
+        let finds = status
+            .snapshot
+            .query(AskFinds { since: if jumped { step } else { seen_step } })
+            .unwrap_or_default();
         self.seen = (step, finds.iter().filter(|find| find.step == step).count());
         if jumped || self.quiet {
             return;
@@ -56,6 +55,8 @@ impl Notices {
     }
 
     pub fn expire(&mut self, now: Instant) {
-        self.shown.retain(|notice| now.saturating_duration_since(notice.since) < SHOWN_FOR);
+        let time_to_read =
+            |notice: &Notice| SHOWN_FOR.max(READING_A_LETTER * notice.text.len().min(400) as u32);
+        self.shown.retain(|notice| now.saturating_duration_since(notice.since) < time_to_read(notice));
     }
 }

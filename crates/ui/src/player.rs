@@ -1,18 +1,20 @@
 use crate::notices::Notices;
 use crate::pointer::{Pointer, Tool};
 use crate::story::Story;
-use crate::{Message, Request, Status};
 use nullwell_core::Snapshot;
-use nullwell_model::Vector;
+use nullwell_model::queries::AskHeir;
+use nullwell_model::{Vector, WellId, Wells};
 use nullwell_scene::{Camera, Cursor, Gesture, Input, Key, Readout, Scene, Shot, Time, View, Viewport};
 use nullwell_script::{ConsoleReply, Looks};
-use std::collections::VecDeque;
+use nullwell_session::{Message, Request, Status};
+use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 /// A new universe starts by itself once the player has been idle for this long.
 const INVITATION: Duration = Duration::from_secs(8);
 /// The torus is shown a little smaller than in a picture, to stand clear of the bars above and below.
 const CLEAR_OF_PANELS: f32 = 0.87;
+const CAVEAT: &str = "About this save";
 const TRAIL_POINTS: usize = 600;
 const CONSOLE_LINES: usize = 300;
 
@@ -49,14 +51,19 @@ pub struct Player {
     /// The clock by which the torus turns. It holds in a pause and under the brush, for a steady aim.
     seconds: f64,
     trail: VecDeque<Vector>,
-    /// For each ancestor, the camera, the choice and whether it was followed, as they were at the dive.
-    left_above: Vec<(Camera, Option<u64>, bool)>,
+    /// For each universe of the family that has been left, the choice and whether it was followed.
+    left_chosen: BTreeMap<usize, (Option<u64>, bool)>,
+    /// The camera as the session last heard of it.
+    reported_camera: Camera,
+    /// The name of each bundled mod, with a sentence on it.
+    pub bundled: Vec<(String, String)>,
     looks: [Looks; 2],
 }
 
 impl Player {
     /// One who has just arrived.
-    pub fn new(status: Status, camera: Camera, now: Instant) -> Self {
+    pub fn new(status: Status, now: Instant) -> Self {
+        let camera = status.camera;
         let mut player = Self {
             status,
             camera,
@@ -74,7 +81,9 @@ impl Player {
             last_busy: now,
             seconds: 0.0,
             trail: VecDeque::new(),
-            left_above: Vec::new(),
+            left_chosen: BTreeMap::new(),
+            reported_camera: camera,
+            bundled: Vec::new(),
             looks: Default::default(),
         };
         player.notices.follow(&player.status, true, now);
@@ -84,14 +93,14 @@ impl Player {
     /// Takes in how the session stands now.
     pub fn see(&mut self, status: Status) {
         let before = std::mem::replace(&mut self.status, status);
-        let is_elsewhere = before.universe != self.status.universe;
+        let is_elsewhere = before.arrival != self.status.arrival;
         if is_elsewhere {
-            let afresh = (Camera { view: self.camera.view, ..Camera::default() }, None, false);
-            self.left_above.resize(before.depth, afresh);
-            self.left_above.push((self.camera, self.selected, self.following));
-            let is_return = self.status.depth < before.depth && self.status.snapshot.step() > 0;
-            (self.camera, self.selected, self.following) =
-                if is_return { self.left_above[self.status.depth] } else { afresh };
+            self.left_chosen.insert(before.place, (self.selected, self.following));
+            if before.family != self.status.family {
+                self.left_chosen.clear();
+            }
+            (self.selected, self.following) = self.left_chosen.remove(&self.status.place).unwrap_or_default();
+            (self.camera, self.reported_camera) = (self.status.camera, self.status.camera);
             self.last_busy = self.now;
         }
         let (from, to) = (before.snapshot.step(), self.status.snapshot.step());
@@ -109,6 +118,7 @@ impl Player {
     pub fn hear(&mut self, message: Message) {
         let (text, failed) = match message {
             Message::News(text) => return self.notices.tell("", &text, false, self.now),
+            Message::Caveat(text) => return self.notices.tell(CAVEAT, &text, false, self.now),
             Message::Problem(text) => return self.notices.tell("Not done", &text, true, self.now),
             Message::Printed(text) => (text, false),
             Message::Reply(ConsoleReply { text, failed }) => (text, failed),
@@ -177,15 +187,11 @@ impl Player {
     fn follow_choice(&mut self, time: Time) {
         let Some(id) = self.selected else { return };
         let snapshot = &self.status.snapshot;
-        let place = snapshot
-            .read::<nullwell_model::Wells>()
-            .get(nullwell_model::WellId(id))
-            .map(|well| (well.at, well.velocity));
+        let place = snapshot.read::<Wells>().get(WellId(id)).map(|well| (well.at, well.velocity));
         let Some((at, velocity)) = place else {
             if self.following {
-                self.selected =
-                    crate::protocol::ask::<Option<u64>>(snapshot, "heir_of", serde_json::json!({ "id": id }))
-                        .or(Some(id));
+                let heir = snapshot.query(AskHeir { id: WellId(id) }).flatten();
+                self.selected = Some(heir.map_or(id, |heir| heir.0));
             }
             return;
         };
@@ -263,7 +269,9 @@ impl Player {
 
     /// What has been asked of the session since this was last called.
     pub fn take_requests(&mut self) -> Vec<Request> {
-        std::mem::take(&mut self.requests)
+        let has_moved = std::mem::replace(&mut self.reported_camera, self.camera) != self.camera;
+        let look = has_moved.then_some(Request::Look { arrival: self.status.arrival, camera: self.camera });
+        look.into_iter().chain(self.requests.drain(..)).collect()
     }
 
     /// The pictures that have been asked for since this was last called.

@@ -1,10 +1,11 @@
 //! The pointer's tools.
 
-use crate::{Player, Request};
-use nullwell_core::Color;
+use crate::Player;
+use nullwell_core::{Color, Order};
+use nullwell_model::commands::{Erase, Paint, SpawnWell, Spray};
 use nullwell_model::{Life, Vector};
 use nullwell_scene::{Button, Cursor, Gesture, Ink, Input, Lie, Line, Ring, Scene, Size, Vec2};
-use serde_json::json;
+use nullwell_session::Request;
 
 /// A press that moves less than this many points is a click.
 const CLICK_SLOP: f32 = 5.0;
@@ -146,13 +147,24 @@ impl Player {
 
     fn finish(&mut self, tool: Tool, places: &[Vector]) {
         let torus = self.status.snapshot.read::<Life>().torus;
-        let stroke = json!({ "points": places, "radius": self.pointer.radius(tool, torus.rows.into()) });
-        let (from, fling) = (places[0], torus.offset(places[0], places[places.len() - 1]) / FLING_STEPS);
-        let well = json!({ "row": from.row, "col": from.col, "mass": self.pointer.well_mass, "v_row": fling.row, "v_col": fling.col });
+        let (points, radius) = (places.to_vec(), self.pointer.radius(tool, torus.rows.into()));
+        let from = places[0];
         match tool {
-            Tool::Paint => self.requests.push(Request::order("paint", stroke)),
-            Tool::Erase => self.requests.push(Request::order("erase", stroke)),
-            Tool::Well => self.requests.push(Request::order("spawn_well", well)),
+            Tool::Paint => self.order(Paint { points, radius }),
+            Tool::Erase => self.order(Erase { points, radius }),
+            Tool::Well => {
+                let Vector { row: v_row, col: v_col } =
+                    torus.offset(from, places[places.len() - 1]) / FLING_STEPS;
+                let mass = self.pointer.well_mass;
+                self.order(SpawnWell {
+                    row: from.row,
+                    col: from.col,
+                    mass,
+                    v_row,
+                    v_col,
+                    ..SpawnWell::default()
+                });
+            }
             // A click too quick for a frame still gives a puff.
             Tool::Gas if self.pointer.sprayed.take().is_none() => self.spray(from, 0.1),
             Tool::Gas | Tool::Look => {}
@@ -161,10 +173,11 @@ impl Player {
 
     fn spray(&mut self, Vector { row, col }: Vector, seconds: f64) {
         let radius = self.pointer.radius(Tool::Gas, self.status.snapshot.level().rows().into());
-        self.requests.push(Request::order(
-            "spray",
-            json!({ "row": row, "col": col, "radius": radius, "mass": SPRAY.0 * seconds }),
-        ));
+        self.order(Spray { row, col, radius, mass: SPRAY.0 * seconds, ..Spray::default() });
+    }
+
+    pub(crate) fn order(&mut self, command: impl Into<Order>) {
+        self.requests.push(Request::Order(command.into()));
     }
 
     /// Shapes the pointer, keeps the spray going, and shows what the tool is about to do.

@@ -1,7 +1,7 @@
 //! The epoch bar's one line: what is happening, and what comes next.
 
-use crate::Status;
 use nullwell_model::{Epoch, Life, Wells};
+use nullwell_session::Status;
 
 pub(crate) struct Story {
     pub title: &'static str,

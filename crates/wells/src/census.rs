@@ -50,7 +50,7 @@ pub(crate) fn report(snapshot: &Snapshot, report: &mut Report) {
         count(name, &|well| well.kind == WellKind::Well && thresholds.activity(well) == activity);
     }
     count("ascendants", &|well| well.ascendant);
-    let first = wells.born().find(|well| well.rank == 1);
+    let first = wells.with_rank(1);
     report.insert(
         "top_share".into(),
         first.map_or(0.0, |well| snapshot.read::<Ledger>().share(well, &thresholds)).into(),

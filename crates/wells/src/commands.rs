@@ -2,36 +2,12 @@
 
 use crate::census;
 use nullwell_core::{Command, Error, Result, World};
+use nullwell_model::commands::SpawnWell;
 use nullwell_model::events::{WellBorn, WellRemoved};
 use nullwell_model::{Ledger, Life, Thresholds, Vector, Well, WellId, Wells};
 use serde::{Deserialize, Deserializer};
 
 nullwell_core::message! {
-    /// A new well.
-    pub struct SpawnWell {
-        /// Its row.
-        pub row: f64,
-        /// Its column.
-        pub col: f64,
-        /// Its mass.
-        pub mass: f64,
-        /// Its speed along rows, in cells a step.
-        #[serde(default)]
-        pub v_row: f64,
-        /// Its speed along columns, in cells a step.
-        #[serde(default)]
-        pub v_col: f64,
-        /// Its spin along rows.
-        #[serde(default)]
-        pub spin_x: f64,
-        /// Its spin along columns.
-        #[serde(default)]
-        pub spin_y: f64,
-        /// Its spin along the normal.
-        #[serde(default)]
-        pub spin_z: f64,
-    }
-
     /// Many new wells.
     pub struct PlaceWells {
         /// The wells.
@@ -94,30 +70,8 @@ fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::
     f64::deserialize(deserializer).map(Some)
 }
 
-impl SpawnWell {
-    /// The well that it describes, with no id yet, or why there can be none.
-    pub fn well(&self) -> Result<Well> {
-        let (at, velocity) = (Vector::new(self.row, self.col), Vector::new(self.v_row, self.v_col));
-        Well {
-            at,
-            velocity,
-            mass: self.mass,
-            spin: [self.spin_x, self.spin_y, self.spin_z],
-            placed: true,
-            ..Well::default()
-        }
-        .check()
-    }
-}
-
-impl Command for SpawnWell {
-    const NAME: &'static str = "spawn_well";
-    const HELP: &'static str = "Adds a well, and gives its id.";
-    type Output = WellId;
-
-    fn apply(self, world: &World) -> Result<WellId> {
-        Ok(PlaceWells { wells: vec![self] }.apply(world)?[0])
-    }
+pub(crate) fn spawn(well: SpawnWell, world: &World) -> Result<WellId> {
+    Ok(PlaceWells { wells: vec![well] }.apply(world)?[0])
 }
 
 impl Command for PlaceWells {
@@ -126,30 +80,42 @@ impl Command for PlaceWells {
     type Output = Vec<WellId>;
 
     fn apply(self, world: &World) -> Result<Vec<WellId>> {
-        let checked = self.wells.iter().map(SpawnWell::well).collect::<Result<Vec<_>>>()?;
-        if world.read::<Wells>().len() + checked.len() > Wells::LIMIT {
-            return Err(Error(format!("a universe may hold at most {} wells", Wells::LIMIT)));
-        }
-        let (torus, suns_per_mass) =
-            (world.read::<Life>().torus, world.settings::<Thresholds>().suns_per_mass);
-        let place = |well: Well| {
-            let id = world.write::<Wells>().fresh_id();
-            let well = Well {
-                id,
-                at: torus.wrap(well.at),
-                suns: well.mass * suns_per_mass,
-                born: world.step(),
-                ..well
-            };
-            world.write::<Ledger>().added += well.amount();
-            world.emit(WellBorn::from(&well));
-            world.write::<Wells>().insert(well);
-            id
-        };
-        let ids = checked.into_iter().map(place).collect();
-        census::rank(world);
-        Ok(ids)
+        let checked = self.wells.iter().map(|well| newborn(well, world)).collect::<Result<_>>()?;
+        place(world, checked)
     }
+}
+
+/// The well that is described, born now and with no id yet.
+pub(crate) fn newborn(described: &SpawnWell, world: &World) -> Result<Well> {
+    let well = described.well()?;
+    let at = world.read::<Life>().torus.wrap(well.at);
+    Ok(Well {
+        at,
+        suns: well.mass * world.settings::<Thresholds>().suns_per_mass,
+        born: world.step(),
+        ..well
+    })
+}
+
+/// Adds checked wells, all or none, and gives their ids. One that has no id gets a fresh one.
+pub(crate) fn place(world: &World, wells: Vec<Well>) -> Result<Vec<WellId>> {
+    if world.read::<Wells>().len() + wells.len() > Wells::LIMIT {
+        return Err(Error(format!("a universe may hold at most {} wells", Wells::LIMIT)));
+    }
+    wells.iter().for_each(|well| world.write::<Wells>().reserve_id(well.id));
+    let place = |mut well: Well| {
+        if well.id == WellId::default() {
+            well.id = world.write::<Wells>().fresh_id();
+        }
+        let id = well.id;
+        world.write::<Ledger>().added += well.amount();
+        world.emit(WellBorn::from(&well));
+        world.write::<Wells>().insert(well);
+        id
+    };
+    let ids = wells.into_iter().map(place).collect();
+    census::rank(world);
+    Ok(ids)
 }
 
 /// Edits a copy of a well, and puts it in place only if it makes sense.

@@ -1,8 +1,9 @@
 //! Wells ask the gas for their meals, and digest what it serves.
 
 use crate::WellSettings;
+use crate::kerr;
 use nullwell_core::{Error, Result, Rule, World};
-use nullwell_model::{Amount, Constants, GasField, Ledger, Meal, Well, WellInfo, Wells, kerr, spin_size};
+use nullwell_model::{Amount, Constants, GasField, Ledger, Meal, Well, WellInfo, Wells, spin_size};
 
 nullwell_core::message! {
     /// A well at the table.
@@ -79,7 +80,7 @@ fn eat(well: &mut Well, meal: Amount, settings: &WellSettings) -> Amount {
     well.suns *= well.mass / before;
     // A spin is angular momentum over mass squared, so its tilted part thins by the growth, twice.
     let spin = [across_rows / (growth * growth), across_cols / (growth * growth), along];
-    well.spin = spin.map(|part| part * (kerr::MOST_SPIN / spin_size(spin)).min(1.0));
+    well.spin = spin.map(|part| part * (Well::MOST_SPIN / spin_size(spin)).min(1.0));
     kept
 }
 

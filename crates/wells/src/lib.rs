@@ -6,13 +6,17 @@ mod census;
 mod commands;
 mod draw;
 mod feeding;
+mod import;
+pub mod kerr;
 mod queries;
 
 pub use ascendancy::Ascendancy;
 pub use census::ProgenyLaw;
-pub use commands::{ChangeWell, DrainWell, PlaceWells, PushWell, RemoveWell, SpawnWell};
+pub use commands::{ChangeWell, DrainWell, PlaceWells, PushWell, RemoveWell};
 pub use draw::{DiskLook, HoopLook, ShineLook, Sighting, StyleRule, WellLook, WellStyle};
 pub use feeding::{Feeding, FeedingRule};
+pub use import::{ImportWells, ImportedWell};
+pub use nullwell_model::commands::SpawnWell;
 
 use nullwell_core::{Builder, Plugin, Stage, World};
 use nullwell_model::{Life, Wells};
@@ -46,7 +50,11 @@ impl Plugin for WellsPlugin {
     fn build(&self, builder: &mut Builder) {
         builder.settings::<WellSettings>().report(census::report);
         builder.rule::<FeedingRule>().rule::<Ascendancy>().rule::<ProgenyLaw>();
-        builder.command::<SpawnWell>().command::<PlaceWells>().command::<ChangeWell>();
+        builder
+            .carry_out(commands::spawn)
+            .command::<PlaceWells>()
+            .command::<ImportWells>()
+            .command::<ChangeWell>();
         builder.command::<PushWell>().command::<DrainWell>().command::<RemoveWell>();
         builder.query::<queries::AskWells>().query::<queries::AskWell>().query::<queries::AskNearest>();
         builder.system(Stage::Demand, birth::bear).system(Stage::Demand, feeding::ask);

@@ -26,9 +26,7 @@ impl Query for AskWells {
     type Answer = Vec<WellInfo>;
 
     fn answer(self, snapshot: &Snapshot) -> Vec<WellInfo> {
-        let mut wells: Vec<_> = snapshot.read::<Wells>().born().map(WellInfo::from).collect();
-        wells.sort_by_key(|well| well.rank);
-        wells
+        snapshot.read::<Wells>().by_rank().into_iter().map(WellInfo::from).collect()
     }
 }
 

@@ -9,65 +9,142 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How many lines of titles and notes may stand above the header.
 const MOST_TITLE_LINES: usize = 100;
 
-/// Makes a value of each row's numbers under `columns`. The first `required` columns must be there
-/// and filled; the others are 0 where they are not. Columns with other names are ignored.
-pub(crate) fn read<const N: usize, T>(
-    path: &Path,
-    columns: [&str; N],
+/// A file's text, with its header found.
+pub(crate) struct Table<'a> {
+    path: &'a Path,
+    text: String,
+    header: Header,
+    /// How many of the columns that are read must be filled.
     required: usize,
-    most_rows: usize,
-    make: impl Fn([f64; N]) -> Result<T>,
-) -> Result<Vec<T>> {
-    let text = super::read_text(path, MOST_BYTES)?;
-    let at = |offset: usize| {
-        let blanks = text[offset..].len() - text[offset..].trim_start_matches(['\r', '\n']).len();
-        let before = &text[..offset + blanks];
-        format!("{}:{}", path.display(), 1 + before.matches('\n').count().max(before.matches('\r').count()))
-    };
-    let Header { offset, separator, names } =
-        Header::find(&text, &columns[..required]).map_err(|(offset, error)| error.context(at(offset)))?;
-    let places = columns.map(|column| names.iter().position(|name| name == column));
-    if let Some(twice) = columns.iter().find(|column| names.iter().filter(|name| name == column).count() > 1)
-    {
-        bail!("{}: there are two columns named `{twice}`", at(offset));
+}
+
+/// The cells of one row, under the columns that are read.
+pub(crate) struct Row<'a> {
+    record: &'a StringRecord,
+    columns: &'a [&'a str],
+    places: &'a [Option<usize>],
+    required: usize,
+    offset: usize,
+    numbers: &'a mut Numbers,
+}
+
+impl<'a> Table<'a> {
+    /// Reads a file whose header has the `required` columns.
+    pub fn open(path: &'a Path, required: &[&str]) -> Result<Self> {
+        let text = super::text::read_text(path, MOST_BYTES)?;
+        let header = Header::find(&text, required)
+            .map_err(|(offset, error)| error.context(place(path, &text, offset)))?;
+        Ok(Self { path, text, header, required: required.len() })
     }
 
-    let (mut reader, mut record) = (reader(&text[offset..], separator), StringRecord::new());
-    let (mut rows, mut numbers) = (Vec::new(), Numbers::default());
-    reader.read_record(&mut record)?;
-    while reader.read_record(&mut record)? {
-        let start = offset + record.position().map_or(0, |position| position.byte() as usize);
-        let Some(filled) = (0..record.len()).rfind(|&place| !record[place].trim().is_empty()) else {
-            continue;
-        };
-        // With no space it may be a spreadsheet's error, such as #N/A, which must not pass for a note.
-        if record[0].starts_with("# ") && places.contains(&Some(0)) {
-            continue;
+    pub fn has(&self, column: &str) -> bool {
+        self.header.names.iter().any(|name| name == column)
+    }
+
+    /// Makes a value of each row. `columns` start with the required ones; those with other names are ignored.
+    pub fn read<const N: usize, T>(
+        &self,
+        columns: [&str; N],
+        most_rows: usize,
+        mut make: impl FnMut(&mut Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let Header { offset, separator, ref names } = self.header;
+        let at = |offset: usize| place(self.path, &self.text, offset);
+        let places = columns.map(|column| names.iter().position(|name| name == column));
+        if let Some(twice) =
+            columns.iter().find(|column| names.iter().filter(|name| name == column).count() > 1)
+        {
+            bail!("{}: there are two columns named `{twice}`", at(offset));
         }
-        let mut row = || {
-            ensure!(rows.len() < most_rows, "there are more rows than the limit of {most_rows}");
-            ensure!(filled < names.len(), "the row has {} cells and the header {}", filled + 1, names.len());
-            let mut values = [0.0; N];
-            for (index, (column, place)) in columns.iter().zip(places).enumerate() {
-                match place.and_then(|place| record.get(place)).unwrap_or_default().trim() {
-                    "" => ensure!(index >= required, "`{column}` is empty"),
-                    cell => {
-                        values[index] = numbers.parse(cell, start).with_context(|| format!("`{column}`"))?
-                    }
-                }
+
+        let (mut reader, mut record) = (reader(&self.text[offset..], separator), StringRecord::new());
+        let (mut rows, mut numbers) = (Vec::new(), Numbers::default());
+        reader.read_record(&mut record)?;
+        while reader.read_record(&mut record)? {
+            let start = offset + record.position().map_or(0, |position| position.byte() as usize);
+            let Some(filled) = (0..record.len()).rfind(|&place| !record[place].trim().is_empty()) else {
+                continue;
+            };
+            // With no space it may be a spreadsheet's error, such as #N/A, which must not pass for a note.
+            if record[0].starts_with("# ") && places.contains(&Some(0)) {
+                continue;
             }
-            make(values)
-        };
-        let row = row().with_context(|| at(start))?;
-        rows.push(row);
+            let mut row = || {
+                ensure!(rows.len() < most_rows, "there are more rows than the limit of {most_rows}");
+                ensure!(
+                    filled < names.len(),
+                    "the row has {} cells and the header {}",
+                    filled + 1,
+                    names.len()
+                );
+                let required = self.required;
+                make(&mut Row {
+                    record: &record,
+                    columns: &columns,
+                    places: &places,
+                    required,
+                    offset: start,
+                    numbers: &mut numbers,
+                })
+            };
+            let row = row().with_context(|| at(start))?;
+            rows.push(row);
+        }
+        if let Some((offset, cell)) = numbers.doubt(separator) {
+            bail!(
+                "{}: in `{cell}` the mark may be a decimal one or separate thousands; write numbers one way, with no separators of thousands",
+                at(*offset)
+            );
+        }
+        Ok(rows)
     }
-    if let Some((offset, cell)) = numbers.doubt(separator) {
-        bail!(
-            "{}: in `{cell}` the mark may be a decimal one or separate thousands; write numbers one way, with no separators of thousands",
-            at(*offset)
-        );
+}
+
+impl<'a> Row<'a> {
+    /// The numbers under the first columns. One that is not required is 0 where it is empty.
+    pub fn numbers<const N: usize>(&mut self) -> Result<[f64; N]> {
+        let mut values = [0.0; N];
+        for (index, value) in values.iter_mut().enumerate() {
+            match self.number_at(index)? {
+                Some(number) => *value = number,
+                None => ensure!(index >= self.required, "`{}` is empty", self.columns[index]),
+            }
+        }
+        Ok(values)
     }
-    Ok(rows)
+
+    /// The number under a column, unless it is empty.
+    pub fn number(&mut self, column: &str) -> Result<Option<f64>> {
+        self.number_at(self.index_of(column))
+    }
+
+    pub fn text(&self, column: &str) -> &'a str {
+        self.text_at(self.index_of(column))
+    }
+
+    fn index_of(&self, column: &str) -> usize {
+        self.columns
+            .iter()
+            .position(|known| *known == column)
+            .expect("the column is among those that are read")
+    }
+
+    fn text_at(&self, index: usize) -> &'a str {
+        self.places[index].and_then(|place| self.record.get(place)).unwrap_or_default().trim()
+    }
+
+    fn number_at(&mut self, index: usize) -> Result<Option<f64>> {
+        let cell = Some(self.text_at(index)).filter(|cell| !cell.is_empty());
+        let number = cell.map(|cell| self.numbers.parse(cell, self.offset)).transpose();
+        number.with_context(|| format!("`{}`", self.columns[index]))
+    }
+}
+
+/// The file, and the line on which the first thing from an offset on stands.
+fn place(path: &Path, text: &str, offset: usize) -> String {
+    let blanks = text[offset..].len() - text[offset..].trim_start_matches(['\r', '\n']).len();
+    let before = &text[..offset + blanks];
+    format!("{}:{}", path.display(), 1 + before.matches('\n').count().max(before.matches('\r').count()))
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {

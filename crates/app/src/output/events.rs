@@ -1,23 +1,38 @@
 //! `--events`: the bus as JSON Lines.
 
-use anyhow::{Context, Result};
+use super::prefix::Prefix;
+use super::text::say;
+use anyhow::Result;
 use nullwell_core::{Envelope, Report, Value};
-use std::io::{BufWriter, Write};
+use nullwell_files::Claim;
+use nullwell_session::MARKED;
+use nullwell_timeline::Timeline;
+use serde::Deserialize;
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
 pub(crate) struct EventLog {
     to: BufWriter<Box<dyn Write>>,
-    name: String,
+    claim: Claim,
+}
+
+/// A run that goes on from a save.
+pub(crate) struct Resumed<'a> {
+    pub timeline: &'a Timeline,
+    /// The events that had been written when it was saved, if that is known.
+    pub written: Option<Prefix>,
 }
 
 impl EventLog {
-    pub fn create(path: &Path) -> Result<Self> {
-        let name = format!("cannot write {}", path.display());
-        let to: Box<dyn Write> = match super::is_stdout(path) {
-            true => Box::new(std::io::stdout()),
-            false => Box::new(std::fs::File::create(path).context(name.clone())?),
+    /// Starts the file afresh or, for a run that is resumed, after the events that led to its save.
+    pub fn open(claim: Claim, resumed: Option<Resumed>) -> Result<Self> {
+        let kept = match resumed.zip(claim.file().filter(|path| path.exists())) {
+            Some((resumed, path)) => resumed.make_room_in(path).map_err(|error| claim.named(error))?,
+            None => 0,
         };
-        Ok(Self { to: BufWriter::new(to), name })
+        Ok(Self { to: BufWriter::new(claim.open_growing(kept)?), claim })
     }
 
     /// Writes a step's events, and flushes them.
@@ -25,7 +40,60 @@ impl EventLog {
         let written = events
             .iter()
             .try_for_each(|(step, event)| writeln!(self.to, "{}", Value::from(describe(*step, event))));
-        written.and_then(|()| self.to.flush()).with_context(|| self.name.clone())
+        Ok(written.and_then(|()| self.to.flush()).map_err(|error| self.claim.named(error))?)
+    }
+
+    /// What it has written, if that is a file.
+    pub fn so_far(&self) -> Option<Prefix> {
+        File::open(self.claim.file()?).and_then(Prefix::of).ok()
+    }
+}
+
+impl Resumed<'_> {
+    /// How many bytes of a file are this run's earlier events. Another run's are moved aside.
+    fn make_room_in(&self, path: &Path) -> io::Result<u64> {
+        if let Some(kept) = self.own_bytes(path)? {
+            return Ok(kept);
+        }
+        let extension = path.extension().map_or("old".into(), |extension| extension.to_string_lossy());
+        let aside = Claim::unused(&path.with_extension(""), &extension)?;
+        std::fs::rename(path, aside.name())?;
+        say(format_args!(
+            "{} held another run's events, which are now in {}",
+            path.display(),
+            aside.name().display()
+        ));
+        Ok(0)
+    }
+
+    fn own_bytes(&self, path: &Path) -> io::Result<Option<u64>> {
+        #[derive(Deserialize)]
+        struct Line {
+            step: u64,
+            event: String,
+        }
+        if let Some(written) = self.written.filter(|written| written.starts(path)) {
+            return Ok(Some(written.bytes));
+        }
+        let now = self.timeline.snapshot().step();
+        let (mut file, mut text) = (BufReader::new(File::open(path)?), Vec::new());
+        let (mut bytes, mut span, mut marked) = (0, None, BTreeSet::new());
+        while file.read_until(b'\n', &mut text)? > 0 && (text.ends_with(b"\n") || bytes == 0) {
+            let Ok(Line { step, event }) = serde_json::from_slice(&text) else { return Ok(None) };
+            // A file that starts at the save is of an earlier try at this same part.
+            if step > now || step == now && now > 0 && bytes == 0 {
+                break;
+            }
+            bytes += text.len() as u64;
+            span = Some((span.map_or(step, |(first, _)| first), step));
+            marked.extend(MARKED.contains(&event.as_str()).then_some((step, event)));
+            text.clear();
+        }
+        let Some((first, last)) = span else { return Ok(Some(0)) };
+        // With no word from the save, the file is this run's if its novas and mergers are.
+        let marks = self.timeline.branch().marks.iter().filter(|mark| (first..=last).contains(&mark.step));
+        let agrees = marked == marks.map(|mark| (mark.step, mark.event.clone())).collect();
+        Ok((self.written.is_none() && agrees).then_some(bytes))
     }
 }
 

@@ -1,13 +1,15 @@
 //! Tables of a run for other tools.
 
-use super::{write_file, write_table};
+use super::claims::Outputs;
+use super::table::write_table;
 use anyhow::Result;
 use nullwell_chronicle::{LifeLines, Series};
 use nullwell_core::{Snapshot, Value};
+use nullwell_files::Claim;
 use nullwell_model::events::Merger;
 use nullwell_model::{WellInfo, Wells};
 use serde::Serialize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Tables")]
@@ -37,11 +39,12 @@ impl Exports {
         [&self.wells_out, &self.mergers_out, &self.series_out].into_iter().flatten()
     }
 
-    pub fn write(&self, snapshot: &Snapshot) -> Result<()> {
+    pub fn write(&self, snapshot: &Snapshot, outputs: &Outputs) -> Result<()> {
         if let Some(path) = &self.wells_out {
-            let mut wells: Vec<_> = snapshot.read::<Wells>().born().map(WellInfo::from).collect();
-            wells.sort_by_key(|well| well.rank);
-            write_records(path, wells)?;
+            write_records(
+                outputs.get(path),
+                snapshot.read::<Wells>().by_rank().into_iter().map(WellInfo::from),
+            )?;
         }
         let has_chronicle = snapshot.has::<LifeLines>();
         anyhow::ensure!(
@@ -51,7 +54,7 @@ impl Exports {
         if let Some(path) = &self.mergers_out {
             let life_lines = snapshot.read::<LifeLines>();
             write_records(
-                path,
+                outputs.get(path),
                 life_lines
                     .mergers
                     .iter()
@@ -60,18 +63,18 @@ impl Exports {
         }
         self.series_out
             .iter()
-            .try_for_each(|path| write_records(path, snapshot.read::<Series>().samples.clone()))
+            .try_for_each(|path| write_records(outputs.get(path), snapshot.read::<Series>().samples.clone()))
     }
 }
 
 /// Writes records as CSV, with a column for each field and for each part of a field.
-fn write_records<T: Serialize + Default>(path: &Path, records: impl IntoIterator<Item = T>) -> Result<()> {
+fn write_records<T: Serialize + Default>(claim: &Claim, records: impl IntoIterator<Item = T>) -> Result<()> {
     let columns = |record: T| flatten(String::new(), serde_json::to_value(record).unwrap_or_default());
     let header: Vec<_> = columns(T::default()).into_iter().map(|(name, _)| name).collect();
     let rows = records
         .into_iter()
         .map(|record| columns(record).into_iter().map(|(_, value)| value).collect::<Vec<_>>());
-    write_file(path, |to| write_table(to, &header, rows))
+    Ok(claim.write(|to| write_table(to, &header, rows))?)
 }
 
 fn flatten(name: String, value: Value) -> Vec<(String, Value)> {

@@ -1,11 +1,12 @@
 //! Scenes as PNG and GIF files.
 
-use super::write_file;
+use super::prefix::Prefix;
 use anyhow::{Context, Result};
+use nullwell_files::Claim;
 use nullwell_render_soft::{Gif, render};
 use nullwell_scene::{Picture, Scene};
 use std::fs::File;
-use std::io::{BufWriter, Seek};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 /// The pictures of scenes that have one height, from left to right.
@@ -22,31 +23,60 @@ pub(crate) fn side_by_side(scenes: &[Scene]) -> Picture {
     Picture { width: pictures.iter().map(|picture| picture.width).sum(), height, rgb }
 }
 
-pub(crate) fn write_png(path: &Path, picture: &Picture) -> Result<()> {
+pub(crate) fn write_png(claim: &Claim, picture: &Picture) -> Result<()> {
     // Encoded apart from the writing, so that a closed pipe is still known for what it is.
     let mut bytes = Vec::new();
     nullwell_render_soft::write_png(picture, &mut bytes)?;
-    write_file(path, |to| Ok(to.write_all(&bytes)?))
+    Ok(claim.write(|to| to.write_all(&bytes))?)
 }
 
 /// A GIF that grows in a nameless file until it is written.
-#[derive(Default)]
-pub(crate) struct Film(Option<(Gif<BufWriter<File>>, File)>);
+pub(crate) struct Film {
+    /// All of it but its last byte.
+    reel: File,
+    gif: Option<Gif<Vec<u8>>>,
+}
 
 impl Film {
-    /// Adds a frame that shows for so many seconds. The first sets the size.
-    pub fn add(&mut self, frame: &Picture, seconds: f64) -> Result<()> {
-        if self.0.is_none() {
-            let reel = tempfile::tempfile().context("cannot make a draft of the GIF")?;
-            self.0 = Some((Gif::new(BufWriter::new(reel.try_clone()?), frame.width, frame.height)?, reel));
-        }
-        Ok(self.0.iter_mut().try_for_each(|(gif, _)| gif.add(frame, seconds))?)
+    pub fn new() -> Result<Self> {
+        Ok(Self { reel: tempfile::tempfile().context("cannot make a draft of the GIF")?, gif: None })
     }
 
-    pub fn write(self, path: &Path) -> Result<()> {
-        let (gif, mut reel) = self.0.context("the GIF has no frame")?;
-        gif.finish()?;
-        reel.rewind()?;
-        write_file(path, |to| Ok(std::io::copy(&mut reel, to).map(drop)?))
+    /// One that goes on from the frames with which a file starts.
+    pub fn continuing(path: &Path, frames: Prefix) -> Result<Self> {
+        let mut film = Self::new()?;
+        io::copy(&mut File::open(path)?.take(frames.bytes), &mut film.reel)?;
+        Ok(film)
+    }
+
+    /// Adds a frame that shows for so many seconds. All have one size.
+    pub fn add(&mut self, frame: &Picture, seconds: f64) -> Result<()> {
+        let gif = match &mut self.gif {
+            Some(gif) => gif,
+            None => {
+                let gif = self.gif.insert(Gif::new(Vec::new(), frame.width, frame.height)?);
+                if self.reel.metadata()?.len() > 0 {
+                    // The earlier frames have a header already.
+                    gif.output().clear();
+                }
+                gif
+            }
+        };
+        gif.add(frame, seconds)?;
+        self.reel.seek(SeekFrom::End(0))?;
+        Ok(self.reel.write_all(&std::mem::take(gif.output()))?)
+    }
+
+    /// The frames so far.
+    pub fn so_far(&mut self) -> io::Result<Prefix> {
+        self.reel.rewind()?;
+        Prefix::of(&self.reel)
+    }
+
+    pub fn write(mut self, claim: &Claim) -> Result<()> {
+        /// The byte that ends every GIF.
+        const TRAILER: &[u8] = b";";
+        self.reel.rewind()?;
+        Ok(claim.write(|to| io::copy(&mut (&self.reel).chain(TRAILER), to).map(drop))?)
     }
 }

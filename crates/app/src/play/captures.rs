@@ -1,13 +1,14 @@
 //! Screenshots, recordings and sounds. They are encoded on other threads, so the picture goes on moving.
 
-use crate::output;
+use crate::exits::Hold;
 use crate::output::images::{Film, side_by_side, write_png};
 use anyhow::{Context, Result};
 use image::{RgbImage, imageops};
 use nullwell_core::Snapshot;
-use nullwell_model::Waveform;
+use nullwell_files::Claim;
 use nullwell_scene::{Picture, Renderer, Scene};
-use nullwell_ui::{Capture, Message};
+use nullwell_session::{Message, file_stem};
+use nullwell_ui::{Capture, Waveform};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread::JoinHandle;
@@ -33,14 +34,13 @@ impl Captures {
         snapshot: &Snapshot,
     ) -> bool {
         for capture in asked {
-            let stem = output::stem_for(snapshot);
+            let stem = file_stem(snapshot);
             if let Capture::Sound(samples) = capture {
                 self.writing.push(std::thread::spawn(move || write_sound(&samples, &stem)));
             } else if capture == Capture::Screenshot {
                 let scenes = scenes.clone();
                 self.writing.push(std::thread::spawn(move || {
-                    let (picture, path) = (side_by_side(&scenes), output::unused_path(&stem, "png"));
-                    write_png(&path, &picture).map(|()| path)
+                    write_unused(&stem, "png", |claim| write_png(claim, &side_by_side(&scenes)))
                 }));
             } else if self.recording.take().is_none() {
                 let (frames, inbox) = mpsc::sync_channel(2);
@@ -64,24 +64,29 @@ impl Captures {
     }
 
     /// Waits for every file, and says what became of the last.
-    pub fn finish(mut self) -> Option<String> {
+    pub fn finish(mut self) -> Option<Message> {
+        let _hold = Hold::new();
         self.recording = None;
-        match self.writing.into_iter().map(outcome).collect::<Vec<_>>().pop()? {
-            Message::News(text) | Message::Problem(text) => Some(text),
-            _ => None,
-        }
+        self.writing.into_iter().map(outcome).collect::<Vec<_>>().pop()
     }
 }
 
 fn outcome(thread: JoinHandle<Result<PathBuf>>) -> Message {
-    super::session::wrote(
-        thread.join().ok().context("the picture could not be encoded").and_then(|path| path),
-    )
+    match thread.join().ok().context("the picture could not be encoded").flatten() {
+        Ok(path) => Message::wrote(&path),
+        Err(error) => Message::Problem(format!("{error:#}")),
+    }
+}
+
+/// Has `write` fill a file whose name was not taken, and gives that name.
+fn write_unused(stem: &Path, extension: &str, write: impl FnOnce(&Claim) -> Result<()>) -> Result<PathBuf> {
+    let claim = Claim::unused(stem, extension)?;
+    write(&claim).map(|()| claim.name().to_owned())
 }
 
 fn record(frames: &mpsc::Receiver<(Picture, Instant)>, stem: &Path) -> Result<PathBuf> {
     let (mut shown, mut film) =
-        (frames.recv().context("the recording ended before its first frame")?, Film::default());
+        (frames.recv().context("the recording ended before its first frame")?, Film::new()?);
     // The window may be resized meanwhile, so every frame is fitted to the first.
     let width = shown.0.width.clamp(1, WIDEST_RECORDING);
     let height = (shown.0.height * width / shown.0.width.max(1)).max(1);
@@ -98,8 +103,7 @@ fn record(frames: &mpsc::Receiver<(Picture, Instant)>, stem: &Path) -> Result<Pa
         add(picture, shown.1 - since)?;
     }
     add(shown.0, FRAME)?;
-    let path = output::unused_path(stem, "gif");
-    film.write(&path).map(|()| path)
+    write_unused(stem, "gif", |claim| film.write(claim))
 }
 
 fn write_sound(samples: &[f32], stem: &Path) -> Result<PathBuf> {
@@ -109,9 +113,9 @@ fn write_sound(samples: &[f32], stem: &Path) -> Result<PathBuf> {
         bits_per_sample: 16,
         sample_format: hound::SampleFormat::Int,
     };
-    let (mut bytes, path) = (std::io::Cursor::new(Vec::new()), output::unused_path(stem, "wav"));
+    let mut bytes = std::io::Cursor::new(Vec::new());
     let mut writer = hound::WavWriter::new(&mut bytes, format)?;
     samples.iter().try_for_each(|sample| writer.write_sample((sample * f32::from(i16::MAX)) as i16))?;
     writer.finalize()?;
-    output::write_file(&path, |to| Ok(to.write_all(bytes.get_ref())?)).map(|()| path)
+    write_unused(stem, "wav", |claim| Ok(claim.write(|to| to.write_all(bytes.get_ref()))?))
 }

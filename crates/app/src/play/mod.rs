@@ -1,23 +1,23 @@
-//! `nullwell play`: the frame loop. The universe runs beside it, in a [`Session`].
+//! `nullwell play`: frames on this thread, and the session on another.
 
-mod autosave;
 mod captures;
-mod session;
+mod frames;
+mod link;
 
+use crate::exits::Hold;
+use crate::output::Outputs;
 use crate::run::Run;
 use crate::start::{self, Start};
-use crate::{App, output};
+use crate::tuning::Modding;
+use crate::{App, bundled, headless, output};
 use anyhow::{Context, Result};
-use captures::Captures;
-use nullwell_scene::{Camera, Renderer, View};
-use nullwell_ui::{Message, Player, Request};
-use session::{Session, Shared};
+use link::PlayerEnd;
+use nullwell_scene::{Camera, View};
+use nullwell_session::{Autosaves, Message, Options, Pacing, Session};
+use nullwell_ui::Player;
 use std::path::PathBuf;
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
-
-/// No frame comes sooner, where the renderer does not wait for the display.
-const SHORTEST_FRAME: Duration = Duration::from_millis(8);
+use std::time::Instant;
 
 #[derive(clap::Args, Default)]
 pub(crate) struct Play {
@@ -28,7 +28,7 @@ pub(crate) struct Play {
     #[arg(long, value_name = "NAME")]
     renderer: Option<String>,
 
-    /// On the torus, or laid flat [default: the scenario's]
+    /// On the torus, or laid flat [default: the scenario's or the save's]
     #[arg(long, value_name = "3d|2d")]
     view: Option<View>,
 
@@ -49,39 +49,58 @@ impl Play {
         }
         start::watch_tuning_by_default(&mut self.start);
 
-        let (shared, (requests, inbox), (launched, launch)) =
-            (Shared::default(), mpsc::channel(), mpsc::channel());
+        let (launched, launch) = mpsc::channel();
         // A pool of its own, so that drawing never queues behind a step.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
-        let (options, shared) = (&self, &shared);
+        let options = &self;
         let was_shown = std::thread::scope(|scope| {
             let session = scope.spawn(move || {
                 pool.install(move || {
-                    let (mut session, camera) = Session::launch(app, options, shared)?;
-                    session.publish();
-                    _ = launched.send(camera);
-                    session.run(&inbox)
+                    let (mut session, notice) = options.launch(app)?;
+                    let _hold = Hold::new()?;
+                    let (session_end, player_end) = link::between_threads(&mut session, notice);
+                    _ = launched.send(player_end);
+                    session_end.serve(&mut session)
                 })
             });
-            let shown = launch.recv().map_or(Ok(true), |camera| options.show(app, camera, shared, requests));
+            let shown = launch.recv().map_or(Ok(true), |link| options.show(app, &link));
             let ended = session.join().ok().context("the universe stopped with a fault")?;
             ended.and(shown)
         })?;
         if was_shown {
             Ok(())
         } else {
-            crate::cli::in_pool(|| Run::in_place_of_play(app, self.start, self.save))
+            headless::in_pool(|| Run::in_place_of_play(app, self.start, self.save))
         }
     }
 
+    /// The session, and what the player should know of its save.
+    fn launch(&self, app: &App) -> Result<(Session, Option<Message>)> {
+        let mut outputs = Outputs::claim(&self.save)?;
+        let mut launched = self.start.launch(app, Modding::Live)?;
+        self.start.check_outputs(&launched, &outputs, self.save.as_deref())?;
+        let camera = launched.family.camera();
+        launched.family.set_camera(Camera { view: self.view.unwrap_or(camera.view), ..camera });
+        let folders = directories::ProjectDirs::from("", "", "Nullwell");
+        if folders.is_none() && !self.no_autosave {
+            launched.notices.push("There is no folder for autosaves, so none are written.".into());
+        }
+        let options = Options {
+            pacing: Pacing::Played,
+            watcher: launched.watcher,
+            bundle: bundled::mods(),
+            save: self.save.as_ref().map(|name| outputs.take(name)),
+            autosaves: folders.map(|folders| Autosaves {
+                folder: folders.data_dir().join("autosaves"),
+                every: (!self.no_autosave).then_some(Autosaves::EVERY),
+            }),
+        };
+        let notice = (!launched.notices.is_empty()).then(|| Message::Caveat(launched.notices.join("\n")));
+        Ok((Session::new(launched.family, options), notice))
+    }
+
     /// Shows the session until the player leaves, and says whether any renderer could.
-    fn show(
-        &self,
-        app: &App,
-        camera: Camera,
-        shared: &Shared,
-        requests: mpsc::Sender<Request>,
-    ) -> Result<bool> {
+    fn show(&self, app: &App, link: &PlayerEnd) -> Result<bool> {
         let chosen =
             app.renderers.iter().position(|(name, _)| Some(name) == self.renderer.as_ref()).unwrap_or(0);
         let fallbacks = app
@@ -95,16 +114,13 @@ impl Play {
         {
             match open() {
                 Ok(mut renderer) => {
-                    let camera = Camera { view: self.view.unwrap_or(camera.view), ..camera };
-                    let mut player = Player::new(
-                        shared.take_status().expect("a session publishes before it runs"),
-                        camera,
-                        Instant::now(),
-                    );
+                    let status = link.take_status().expect("there is a status from the start");
+                    let mut player = Player::new(status, Instant::now());
+                    player.bundled = bundled::mod_list();
                     let note =
                         refusal.map(|refusal| format!("{refusal}, so the life is shown in the terminal"));
                     note.iter().for_each(|note| player.hear(Message::News(note.clone())));
-                    let shown = frames(&mut *renderer, &mut player, shared, &requests, name != "terminal");
+                    let shown = frames::show(&mut *renderer, &mut player, link, name != "terminal");
                     drop(renderer);
                     note.inspect(|note| output::say(note));
                     return shown.map(|()| true);
@@ -116,54 +132,5 @@ impl Play {
             output::say(format_args!("{refusal}, so the life runs unseen, as with `nullwell run`"))
         });
         Ok(false)
-    }
-}
-
-/// With `echoes`, messages go to standard error as well as to the screen.
-fn frames(
-    renderer: &mut dyn Renderer,
-    player: &mut Player,
-    shared: &Shared,
-    requests: &mpsc::Sender<Request>,
-    echoes: bool,
-) -> Result<()> {
-    #[cfg(feature = "window")]
-    let mut panels = nullwell_ui::Panels::default();
-    let mut captures = Captures::default();
-    loop {
-        let (input, now) = (renderer.input()?, Instant::now());
-        if let Some(status) = shared.take_status() {
-            player.see(status);
-        }
-        for message in shared.take_messages().into_iter().chain(captures.take_messages()) {
-            match &message {
-                Message::News(text) | Message::Problem(text) | Message::Printed(text) if echoes => {
-                    output::say(text)
-                }
-                _ => {}
-            }
-            player.hear(message);
-        }
-        let mut scenes = player.frame(&input, now);
-        #[cfg(feature = "window")]
-        let has_panels = renderer.panels(&mut |context| panels.show(context, player, &scenes[0]));
-        #[cfg(not(feature = "window"))]
-        let has_panels = false;
-        if !has_panels {
-            player.narrate(&mut scenes[0]);
-        }
-        let is_heard = player.take_requests().into_iter().all(|request| requests.send(request).is_ok());
-        if input.closed || player.quit || !is_heard || shared.has_ended() {
-            captures.finish().filter(|_| echoes).inspect(|news| output::say(news));
-            return Ok(());
-        }
-
-        renderer.set_cursor(player.cursor());
-        match &scenes[..] {
-            [first, second] => renderer.show_both([first, second])?,
-            _ => renderer.show(&scenes[0])?,
-        }
-        player.recording = captures.answer(player.take_captures(), renderer, scenes, player.snapshot());
-        std::thread::sleep(SHORTEST_FRAME.saturating_sub(now.elapsed()));
     }
 }

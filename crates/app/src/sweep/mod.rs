@@ -4,13 +4,17 @@ mod plot;
 mod results;
 mod statistics;
 
-use crate::run::{self, Length};
-use crate::start::{Modding, Start, parse_assignment};
+use crate::headless::{self, Length};
+use crate::output::Outputs;
+use crate::start::Start;
+use crate::tuning::{Modding, parse_assignment};
 use crate::{App, output};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use nullwell_core::settings::Assignment;
 use nullwell_core::{Report, Value};
+use nullwell_files::{Claim, is_stdout};
+use nullwell_session::{Options, Session};
 use results::{Results, Row};
 use std::path::PathBuf;
 use std::sync::{Mutex, mpsc};
@@ -37,7 +41,7 @@ pub(crate) struct Sweep {
     #[arg(long, value_name = "FILE.csv")]
     out: Option<PathBuf>,
 
-    /// Live only part I of N; the parts' rows together are the whole's
+    /// Live only part I of N; parts may share one --out, at the same time too
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
     shard: (usize, usize),
 
@@ -83,7 +87,7 @@ type Point<'a> = Vec<&'a (String, Assignment)>;
 
 impl Sweep {
     pub fn execute(self, app: &App) -> Result<()> {
-        let is_taken = self.out.iter().chain(&self.png).any(|path| output::is_stdout(path));
+        let is_taken = self.out.iter().chain(&self.png).any(|path| is_stdout(path));
         output::check_json(self.json, is_taken)?;
         ensure!(self.start.seed.is_none(), "a sweep lives the seeds 1 to N; give --seeds N, and not --seed");
         ensure!(!self.start.is_save(), "a sweep starts from a scenario: a save has one seed only");
@@ -102,16 +106,24 @@ impl Sweep {
                 .collect()
         });
 
+        let mut outputs = Outputs::claim(&self.png)?;
+        self.out.iter().try_for_each(|name| outputs.add(name, Claim::shared))?;
+
         // Each point is set up once first, so that a bad value fails now and not in an hour.
         let (mut setups, mut columns) = (Vec::new(), Report::new());
         for point in &points {
             let launched = self.start_of(point, 1).launch(app, Modding::Strict)?;
-            self.start.check_outputs(&launched, self.out.iter().chain(&self.png), None)?;
-            columns = launched.timeline.snapshot().report();
-            setups.push(results::fingerprint(&launched.timeline.branch().log, &columns, self.length));
+            self.start.check_outputs(&launched, &outputs, None)?;
+            columns = launched.family.timeline().snapshot().report();
+            setups.push(results::fingerprint(
+                &launched.family.timeline().branch().log,
+                &columns,
+                self.length,
+            ));
         }
         let names: Vec<_> = self.vary.iter().map(|axis| axis.name.clone()).collect();
-        let mut results = Results::open(self.out.as_deref(), &names, &columns, &setups)?;
+        let mut results =
+            Results::open(self.out.as_ref().map(|name| outputs.get(name)), &names, &columns, &setups)?;
 
         let every_life =
             (0..points.len()).flat_map(|point| (1..=u64::from(self.seeds)).map(move |seed| (point, seed)));
@@ -135,7 +147,7 @@ impl Sweep {
             own.iter().filter_map(|&(point, seed)| Some((point, results.get(point, seed)?))),
         );
         if let Some(path) = &self.png {
-            plot::write(path, &names.join(", "), &labels, &outcomes)?;
+            plot::write(outputs.get(path), &names.join(", "), &labels, &outcomes)?;
         }
         if self.json {
             return output::print(statistics::as_json(&labels, &outcomes));
@@ -158,12 +170,19 @@ impl Sweep {
         mut take: impl FnMut(usize, Report) -> Result<()>,
     ) -> Result<()> {
         let live = |point: usize, seed: u64| {
-            let mut launched = self.start_of(&points[point], seed).launch(app, Modding::Strict)?;
-            run::live(&mut launched, self.length, &ProgressBar::hidden(), |_, _| Ok(()))?;
-            anyhow::Ok(output::report(launched.timeline.snapshot()))
+            let launched = self.start_of(&points[point], seed).launch(app, Modding::Strict)?;
+            let mut session = Session::new(launched.family, Options::default());
+            let outcomes = headless::live(
+                &mut session,
+                self.length,
+                Modding::Strict,
+                &ProgressBar::hidden(),
+                |_, _| Ok(()),
+            )?;
+            outcomes.and_then(|mut outcomes| outcomes.pop()).context("it was interrupted")
         };
         let (queue, (sender, outcomes), bar) =
-            (Mutex::new(lives.iter()), mpsc::channel(), run::progress_bar());
+            (Mutex::new(lives.iter()), mpsc::channel(), headless::progress_bar());
         bar.set_length(lives.len() as u64);
         bar.set_message("lives");
         std::thread::scope(|scope| {

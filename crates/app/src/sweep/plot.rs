@@ -3,14 +3,14 @@
 use super::statistics::Outcome;
 use crate::output;
 use anyhow::{Result, anyhow};
+use nullwell_files::Claim;
 use nullwell_scene::Picture;
 use plotters::prelude::*;
-use std::path::Path;
 
 const CHART: (u32, u32) = (340, 230);
 const ACROSS: usize = 4;
 
-pub(super) fn write(path: &Path, varied: &str, labels: &[String], outcomes: &[Outcome]) -> Result<()> {
+pub(super) fn write(claim: &Claim, varied: &str, labels: &[String], outcomes: &[Outcome]) -> Result<()> {
     plotters::style::register_font("sans-serif", FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
         .map_err(|_| anyhow!("the font cannot be read"))?;
     let outcomes: Vec<_> = outcomes.iter().filter(|outcome| outcome.varies()).collect();
@@ -50,5 +50,5 @@ pub(super) fn write(path: &Path, varied: &str, labels: &[String], outcomes: &[Ou
             }))?;
         }
     }
-    output::images::write_png(path, &Picture { width, height, rgb })
+    output::images::write_png(claim, &Picture { width, height, rgb })
 }

@@ -1,12 +1,12 @@
 //! The sweep's table. Rows are appended as lives end, so a sweep that is stopped loses none.
+//! Processes take turns at the file, so shards can share it.
 
+use crate::headless::Length;
 use crate::output;
-use crate::run::Length;
 use anyhow::{Context, Result, ensure};
-use nullwell_core::{Logged, Report, Value};
+use nullwell_core::{Logged, REVISION, Report, Value};
+use nullwell_files::{Claim, lock_in_place};
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::path::Path;
 
 pub(super) struct Row {
     /// The varied settings' values, as typed.
@@ -15,9 +15,10 @@ pub(super) struct Row {
 }
 
 pub(super) struct Results<'a> {
-    path: Option<&'a Path>,
-    appender: Option<csv::Writer<File>>,
+    claim: Option<&'a Claim>,
     header: Vec<String>,
+    /// How many of the columns are varied settings.
+    varied: usize,
     setups: &'a [String],
     /// By point and seed.
     rows: BTreeMap<(usize, u64), Row>,
@@ -25,7 +26,7 @@ pub(super) struct Results<'a> {
 
 /// A digest of all that decides a life but its seed, so that rows of another sweep are never mixed in.
 pub(super) fn fingerprint(log: &[Logged], start: &Report, length: Length) -> String {
-    let mut setup = serde_json::json!([env!("CARGO_PKG_VERSION"), log, start, format!("{length:?}")]);
+    let mut setup = serde_json::json!([REVISION, log, start, format!("{length:?}")]);
     forget_paths(&mut setup);
     // The letter keeps it text in a spreadsheet.
     format!("s{:016x}", nullwell_core::Random::keyed(&setup.to_string(), &[]).bits())
@@ -47,34 +48,22 @@ fn forget_paths(value: &mut Value) {
 impl<'a> Results<'a> {
     /// Takes up the rows that the file has. `setups` are the points' fingerprints.
     pub fn open(
-        path: Option<&'a Path>,
+        claim: Option<&'a Claim>,
         varied: &[String],
         like: &Report,
         setups: &'a [String],
     ) -> Result<Self> {
         let header =
             varied.iter().chain(like.keys()).cloned().chain(["hash".into(), "setup".into()]).collect();
-        let mut results = Self { path, appender: None, header, setups, rows: BTreeMap::new() };
-        if let Some(path) = path.filter(|path| !output::is_stdout(path) && (path.is_file() || !path.exists()))
-        {
-            if path.exists() {
-                let advice = || {
-                    format!(
-                        "{} is not this sweep's table, so it is left as it is; give another --out",
-                        path.display()
-                    )
-                };
-                results
-                    .take_up(&crate::input::read_text(path, u64::from(u32::MAX))?, varied.len())
-                    .with_context(advice)?;
-            }
+        let mut results = Self { claim, header, varied: varied.len(), setups, rows: BTreeMap::new() };
+        if claim.is_some_and(|claim| claim.file().is_some()) {
             results.finish()?;
-            results.appender = Some(csv::Writer::from_writer(File::options().append(true).open(path)?));
         }
         Ok(results)
     }
 
-    fn take_up(&mut self, text: &str, varied: usize) -> Result<()> {
+    fn take_up(&mut self, text: &str) -> Result<()> {
+        let varied = self.varied;
         // A last line with no end was cut short as it was written.
         let mut reader =
             csv::Reader::from_reader(text.rsplit_once('\n').map_or(text, |(whole, _)| whole).as_bytes());
@@ -106,19 +95,30 @@ impl<'a> Results<'a> {
     pub fn add(&mut self, point: usize, row: Row) -> Result<()> {
         let cells = self.cells(point, &row);
         self.rows.insert((point, row.report["seed"].as_u64().unwrap_or_default()), row);
-        let Some((appender, path)) = self.appender.as_mut().zip(self.path) else { return Ok(()) };
-        appender
-            .serialize(cells)
-            .and_then(|()| Ok(appender.flush()?))
-            .with_context(|| format!("cannot write {}", path.display()))
+        let Some((claim, path)) = self.claim.and_then(|claim| Some((claim, claim.file()?))) else {
+            return Ok(());
+        };
+        let append = || {
+            let mut writer = csv::Writer::from_writer(lock_in_place(path)?);
+            writer.serialize(cells)?;
+            writer.flush()
+        };
+        Ok(append().map_err(|error| claim.named(error))?)
     }
 
-    /// Writes the table anew, in order.
+    /// Takes up any rows that other processes have added, and writes the table anew, in order.
     pub fn finish(&mut self) -> Result<()> {
-        self.appender = None;
+        let Some(claim) = self.claim else { return Ok(()) };
+        let turn = claim.file().map(lock_in_place).transpose().map_err(|error| claim.named(error))?;
+        if let Some(file) = &turn {
+            let name = claim.name().display();
+            let taken = crate::input::decode_text(file, u32::MAX.into()).and_then(|text| self.take_up(&text));
+            taken.with_context(|| {
+                format!("{name} is not this sweep's table, so it is left as it is; give another --out")
+            })?;
+        }
         let rows = self.rows.iter().map(|((point, _), row)| self.cells(*point, row));
-        self.path
-            .map_or(Ok(()), |path| output::write_file(path, |to| output::write_table(to, &self.header, rows)))
+        Ok(claim.write(|to| output::write_table(to, &self.header, rows))?)
     }
 
     fn cells(&self, point: usize, row: &Row) -> Vec<Value> {

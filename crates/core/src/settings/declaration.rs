@@ -76,6 +76,9 @@ pub struct Declaration {
     pub live: bool,
     /// Whether panels show it first.
     pub featured: bool,
+    /// Its default in a universe that was saved before it existed, if that is not the usual one.
+    #[serde(skip)]
+    pub older: Option<Value>,
     #[serde(skip)]
     normalise: Option<Normalise>,
 }
@@ -99,6 +102,7 @@ impl Declaration {
             unit: String::new(),
             live: true,
             featured: false,
+            older: None,
             normalise: None,
         }
     }
@@ -121,6 +125,12 @@ impl Declaration {
     /// Fixes it when a life begins.
     pub fn per_life(self) -> Self {
         Self { live: false, ..self }
+    }
+
+    /// Gives the value under which a universe that was saved before it existed goes on as it was: for
+    /// a new law, the one that switches the law off.
+    pub fn in_older_saves(self, value: impl SettingType) -> Self {
+        Self { older: Some(encode(value)), ..self }
     }
 
     /// Shows it first in panels.

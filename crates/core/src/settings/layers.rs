@@ -109,6 +109,11 @@ impl Layers {
         self.live.push(LiveEdit { assignment, by_mod });
     }
 
+    /// The mods' own settings, in load order.
+    pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
+        self.mods.iter().flat_map(|layer| &layer.declarations)
+    }
+
     pub(crate) fn assignments(&self) -> impl Iterator<Item = &Assignment> {
         let mods = self.mods.iter().flat_map(|layer| &layer.assignments);
         self.scenario

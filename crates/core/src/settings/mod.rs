@@ -1,15 +1,19 @@
 //! Tunables: each is declared once, and its value is resolved from layers.
 
+mod baseline;
 mod declaration;
 mod group;
 mod layers;
 mod resolved;
+mod setting;
 
+pub use baseline::{MODEL_LEVEL, Ranges, Recorded};
 pub use declaration::{Declaration, Kind, SettingType};
 pub(crate) use group::Group;
 pub use group::SettingsGroup;
 pub use layers::{Assignment, Change, Layers, LiveEdit, ModLayer};
-pub use resolved::{Setting, Settings};
+pub use resolved::Settings;
+pub use setting::Setting;
 
 crate::settings! {
     /// What the defaults of all other settings depend on.

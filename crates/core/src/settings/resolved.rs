@@ -1,60 +1,15 @@
-use super::{Assignment, Change, Declaration, Group, Kind, Layers, SettingsGroup, UniverseSettings};
-use crate::{Error, Level, Result, Value};
+use super::baseline::{Baseline, MODEL_LEVEL, Ranges, Recorded};
+use super::{Assignment, Declaration, Group, Layers, Setting, SettingsGroup, UniverseSettings};
+use crate::{Error, Level, Result};
 use std::any::{Any, TypeId, type_name};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-/// A setting with the value in force.
-#[derive(Clone, Debug)]
-pub struct Setting {
-    /// What it is.
-    pub declaration: Declaration,
-    /// The value in force.
-    pub value: Value,
-    /// Where that came from.
-    pub source: String,
-    /// For a per-life setting that has been changed since the life began, the next life's value.
-    pub pending: Option<Value>,
-}
-
-impl Setting {
-    fn resolve(declaration: Declaration, layers: &Layers) -> Result<Self> {
-        let (mut value, mut source) = (declaration.default.clone(), "default");
-        for assignment in layers.assignments().filter(|assignment| assignment.name == declaration.name) {
-            value = changed(&declaration, &value, &assignment.change)
-                .map_err(|error| error.at(&assignment.source))?;
-            source = &assignment.source;
-        }
-        let mut pending = None;
-        let fixed =
-            layers.fixed.iter().flatten().find(|fixed| !declaration.live && fixed.name == declaration.name);
-        if let Some(fixed) = fixed {
-            let first = changed(&declaration, &value, &fixed.change)?;
-            if first != value {
-                (pending, source) = (Some(std::mem::replace(&mut value, first)), &fixed.source);
-            }
-        }
-        Ok(Self { declaration, value, source: source.to_owned(), pending })
-    }
-}
-
-fn changed(declaration: &Declaration, below: &Value, change: &Change) -> Result<Value> {
-    match (change, below.as_f64()) {
-        (Change::Set(value), _) => declaration.check(value),
-        (Change::Scale(factor), Some(number)) if declaration.kind == Kind::Integer => {
-            declaration.check(&(number * factor).round().into())
-        }
-        (Change::Scale(factor), Some(number)) => declaration.check(&(number * factor).into()),
-        (Change::Scale(_), None) => {
-            Err(Error(format!("{} is no number, so it cannot be multiplied", declaration.name)))
-        }
-    }
-}
 
 /// Every setting, resolved. It never changes: an edit makes a new one.
 #[derive(Clone)]
 pub struct Settings {
     groups: Vec<Group>,
+    baseline: Arc<Baseline>,
     layers: Layers,
     level: Level,
     by_name: BTreeMap<String, Setting>,
@@ -65,30 +20,47 @@ pub struct Settings {
 impl Settings {
     pub(crate) fn new(groups: Vec<Group>, level: u32) -> Result<Self> {
         let level = Level { own: level, field: level };
-        Self { groups, layers: Layers::default(), level, by_name: BTreeMap::new(), typed: Vec::new() }
-            .with_layers(Layers::default())
+        Self::resolve(groups, Arc::default(), Layers::default(), level)
     }
 
     /// The same settings, resolved from other layers.
     ///
     /// An assignment to a name that nothing declares lies dormant: its mod may come back.
     pub fn with_layers(&self, layers: Layers) -> Result<Self> {
-        let resolve_all = |declarations: Vec<Declaration>| -> Result<Vec<Setting>> {
-            declarations.into_iter().map(|declaration| Setting::resolve(declaration, &layers)).collect()
+        Self::resolve(self.groups.clone(), self.baseline.clone(), layers, self.level)
+    }
+
+    fn resolve(groups: Vec<Group>, baseline: Arc<Baseline>, layers: Layers, level: Level) -> Result<Self> {
+        let unassigned = Layers::default();
+        let resolve_group = |declarations: Vec<Declaration>, level: Level| -> Result<Vec<Setting>> {
+            let resolve = |declaration: Declaration| {
+                let saved = baseline.default_of(&declaration, level).cloned();
+                let layers =
+                    if baseline.shadowed.contains(&declaration.name) { &unassigned } else { &layers };
+                let clamps = baseline.clamped.contains(&declaration.name);
+                Setting::resolve(baseline.widen(declaration), saved.as_ref(), layers, clamps)
+            };
+            declarations.into_iter().map(resolve).collect()
         };
         let values =
             |settings: &[Setting]| settings.iter().map(|setting| setting.value.clone()).collect::<Vec<_>>();
 
-        let universe =
-            UniverseSettings::from_values(&values(&resolve_all(UniverseSettings::declarations(self.level))?));
-        let level = Level { own: self.level.own, field: self.level.own.min(universe.model_level) };
+        let universe = values(&resolve_group(UniverseSettings::declarations(level), level)?);
+        let field = level.own.min(UniverseSettings::from_values(&universe).model_level);
+        let level = Level { field, ..level };
         let (mut all, mut typed) = (Vec::new(), Vec::new());
-        for group in &self.groups {
-            let settings = resolve_all((group.declarations)(level))?;
+        for group in &groups {
+            let settings = resolve_group((group.declarations)(level), level)?;
             typed.push((group.build)(&values(&settings)));
             all.extend(settings);
         }
-        all.extend(resolve_all(layers.mods.iter().flat_map(|layer| layer.declarations.clone()).collect())?);
+        all.retain(|setting| !baseline.shadowed.contains(&setting.declaration.name));
+        let is_free = |retired: &Declaration| layers.declarations().all(|known| known.name != retired.name);
+        for declaration in
+            layers.declarations().cloned().chain(baseline.retired_declarations().filter(is_free))
+        {
+            all.push(Setting::resolve(declaration, None, &layers, false)?);
+        }
 
         let mut by_name = BTreeMap::new();
         for setting in all {
@@ -96,7 +68,65 @@ impl Settings {
                 return Err(Error(format!("the setting `{}` is declared twice", twin.declaration.name)));
             }
         }
-        Ok(Self { groups: self.groups.clone(), layers, level, by_name, typed })
+        Ok(Self { groups, baseline, layers, level, by_name, typed })
+    }
+
+    /// Every setting, as a save holds it.
+    pub(crate) fn record(&self) -> BTreeMap<String, Recorded> {
+        let record = |Setting { declaration, value, .. }: &Setting| {
+            let default = self.baseline.default_of(declaration, self.level).unwrap_or(&declaration.default);
+            (declaration.name.clone(), Recorded { default: default.clone(), value: Some(value.clone()) })
+        };
+        self.iter().map(record).collect()
+    }
+
+    /// The settings of a save. These must be those of a universe that has had no command.
+    pub(crate) fn loaded(
+        &self,
+        layers: Layers,
+        recorded: BTreeMap<String, Recorded>,
+        released: &Ranges,
+    ) -> Result<Self> {
+        let of_mods: BTreeSet<_> = layers.declarations().map(|declaration| &declaration.name).collect();
+        let is_of_plugin = |name: &&String| self.by_name.contains_key(*name);
+        let retired = recorded.iter().filter(|(name, _)| !is_of_plugin(name) && !of_mods.contains(name));
+        let model_level = recorded.get(MODEL_LEVEL).and_then(|recorded| recorded.value.as_ref()?.as_u64());
+        let field = model_level.map_or(self.level.own, |model| model.min(self.level.own.into()) as u32);
+        let mut baseline = Baseline {
+            retired: retired.map(|(name, recorded)| (name.clone(), recorded.default.clone())).collect(),
+            shadowed: of_mods
+                .into_iter()
+                .filter(is_of_plugin)
+                .filter(|name| *name != MODEL_LEVEL)
+                .cloned()
+                .collect(),
+            ranges: released.clone(),
+            clamped: self.by_name.keys().cloned().collect(),
+            defaults: Some((recorded, field)),
+        };
+        // Only those that need it stay clamped, so that the others go on refusing a bad edit.
+        let clamped = Self::resolve(self.groups.clone(), baseline.clone().into(), layers, self.level)?;
+        let is_refused = |Setting { declaration, .. }: &&Setting| {
+            let saved = clamped.baseline.default_of(declaration, clamped.level);
+            Setting::resolve(declaration.clone(), saved, &clamped.layers, false).is_err()
+        };
+        baseline.clamped =
+            clamped.iter().filter(is_refused).map(|setting| setting.declaration.name.clone()).collect();
+        clamped.over(baseline)
+    }
+
+    pub(crate) fn baseline(&self) -> &Baseline {
+        &self.baseline
+    }
+
+    /// The same layers, over another baseline.
+    pub(crate) fn over(&self, baseline: Baseline) -> Result<Self> {
+        Self::resolve(self.groups.clone(), baseline.into(), self.layers.clone(), self.level)
+    }
+
+    /// Whether it is a setting of an older save that nothing acts on any more.
+    pub fn is_retired(&self, name: &str) -> bool {
+        self.baseline.retired.contains_key(name) && self.layers.declarations().all(|known| known.name != name)
     }
 
     /// The layers that the values came from.

@@ -7,8 +7,8 @@ pub use watcher::Watcher;
 
 use crate::commands::ReportRefusal;
 use crate::source::in_load_order;
-use crate::{LoadMod, ModSource};
-use nullwell_core::{Error, Result, Simulation};
+use crate::{LoadMod, ModSource, Mods};
+use nullwell_core::{Error, Result, Simulation, Snapshot};
 use origin::{Bundle, Origin};
 use std::path::Path;
 use std::sync::Arc;
@@ -66,6 +66,16 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// Whether the universe has this very version, with no trouble. To load it again would only undo what
+    /// its handlers have set.
+    pub fn is_in_force(&self, snapshot: &Snapshot) -> bool {
+        let Ok(read) = &self.source else { return false };
+        let is_same = |known: &Arc<ModSource>| (&known.main, &known.files) == (&read.main, &read.files);
+        snapshot.read::<Mods>().iter().any(|entry| {
+            entry.name == self.name && entry.problem.is_none() && entry.source.as_ref().is_some_and(is_same)
+        })
+    }
+
     /// Loads it. If it is refused, the last good version stays and `mod_failed` is sent as well.
     pub fn apply(self, simulation: &mut Simulation) -> Result {
         let Err(error) = self.source.and_then(|source| simulation.apply(LoadMod { source })) else {

@@ -62,7 +62,10 @@ fn carry_out(frame: Frame, request: Request, name: &str, arguments: Record) -> m
     }
     snapshot.take_work();
     let answer = match request {
-        Request::Query => snapshot.ask(name, &Json::Object(arguments)),
+        Request::Query => match frame.access {
+            Access::Act(world) => world.ask(name, &Json::Object(arguments)),
+            _ => snapshot.ask(name, &Json::Object(arguments)),
+        },
         Request::Command => {
             let world = frame.acting(&format!("world.{name}"))?;
             frame.vm.meter.act()?;

@@ -2,12 +2,13 @@
 
 use super::button;
 use super::theme::{self, GOLD, dim, rounded};
-use crate::protocol::ask;
-use crate::{Player, Request};
+use crate::Player;
 use nullwell_core::Snapshot;
+use nullwell_model::queries::AskLifeLine;
 use nullwell_model::{Activity, Ledger, Thresholds, Well, WellId, WellKind, Wells};
 use nullwell_scene::Scene;
 use nullwell_scene::egui::{RichText, Ui};
+use nullwell_session::Request;
 
 const LIFE_LINE_ROWS: usize = 6;
 
@@ -39,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player, scene: &Scene) {
     if born.is_none() && scene.target(id).is_some() {
         ui.label("Gas will gather here, and may bear a well.");
     }
-    let line: Vec<String> = ask(&snapshot, "life_line", serde_json::json!({ "id": id }));
+    let Some(line) = theme::answer(ui, &snapshot, AskLifeLine { id: WellId(id) }) else { return };
     let (earlier, latest) = line.split_at(line.len().saturating_sub(LIFE_LINE_ROWS));
     let tell =
         |ui: &mut Ui, moments: &[String]| moments.iter().for_each(|moment| _ = ui.label(dim(moment).small()));

@@ -1,10 +1,11 @@
 //! The Lua console, with history and completion.
 
 use super::theme::{RED, TEXT, dim};
-use crate::{Message, Player, Request};
+use crate::Player;
 use nullwell_scene::egui::text::{CCursor, CCursorRange};
 use nullwell_scene::egui::{Id, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
 use nullwell_script::completions;
+use nullwell_session::{Message, Request};
 
 const OFFERS_SHOWN: usize = 12;
 

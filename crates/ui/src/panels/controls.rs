@@ -2,10 +2,11 @@
 
 use super::theme::{self, dim};
 use super::{Tab, button, scrubber};
+use crate::Player;
 use crate::pointer::Tool;
-use crate::{Player, Request};
 use nullwell_scene::egui::{Align, Align2, Context, Layout, Rect, Slider, Ui};
 use nullwell_scene::{Time, View};
+use nullwell_session::Request;
 
 /// From this width the tabs stand apart from the tools.
 const ROOMY: f32 = 960.0;

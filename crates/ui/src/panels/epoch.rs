@@ -2,11 +2,10 @@
 
 use super::button;
 use super::theme::{self, GOLD, TRACK, dim};
-use crate::protocol::ask;
+use crate::Player;
 use crate::story::Story;
-use crate::{Player, Request};
-use nullwell_model::records::Ancestor;
 use nullwell_scene::egui::{Align2, Context, Rect, RichText, Sense, Ui, vec2};
+use nullwell_session::Request;
 
 pub(super) fn show(context: &Context, room: Rect, player: &mut Player) -> Rect {
     theme::plate(context, "epoch", room, Align2::CENTER_TOP, 580.0, |ui| {
@@ -26,19 +25,19 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player) -> Rect {
 }
 
 fn invite(ui: &mut Ui, player: &mut Player) {
-    let lineage: Vec<Ancestor> = ask(&player.status.snapshot, "lineage", serde_json::json!({}));
-    let title = lineage.last().map_or("Draw on the torus".to_owned(), |parent| {
-        format!("Inside Well #{}: draw its universe", parent.rank)
-    });
+    let title = match player.status.relative().well {
+        Some((_, rank)) => format!("Inside Well #{rank}: draw its universe"),
+        None => "Draw on the torus".to_owned(),
+    };
     ui.label(RichText::new(title).heading().color(GOLD));
     ui.label("Every stroke sends out a pulse, and a universe grows where the pulses meet.");
     ui.horizontal_wrapped(|ui| {
         if button(ui, "Begin", true, "Start now (Space)") {
             player.requests.push(Request::Pause(false));
         }
-        if let Some(parent) = player.status.depth.checked_sub(1) {
+        if let Some(parent) = player.status.relative().parent {
             if button(ui, "Go back up", false, "Return to the parent universe (U)") {
-                player.requests.push(Request::Ascend(parent));
+                player.requests.push(Request::Visit(parent));
             }
         } else if let Some(last) = player.status.resumable.first()
             && button(ui, format!("Resume {}", last.label), false, "Go on with the universe that you left")

@@ -14,6 +14,10 @@ pub(super) fn show(ui: &mut Ui) {
         ("Tempo", "The number of steps so far"),
         ("Void", "Cells that wells have cut from the web, and the strings that this has left"),
         ("Sites, law", "Places still waiting for a well; and how many wells theory expects"),
+        (
+            "Universes",
+            "After a dive, on the left: every universe that you have opened. Click one to go there",
+        ),
         ("Timeline", "Violet ticks are novas, cyan mergers, gold Ascendants and green your edits"),
     ];
     theme::table(ui, 115.0, sights);

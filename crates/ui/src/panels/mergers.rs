@@ -2,10 +2,10 @@
 
 use super::button;
 use super::theme::{self, CYAN, dim, rounded};
-use crate::protocol::ask;
-use crate::{Capture, Player};
+use crate::{Capture, Player, Waveform};
+use nullwell_model::WellId;
 use nullwell_model::events::Merger;
-use nullwell_model::{Waveform, WellId};
+use nullwell_model::queries::AskMergers;
 use nullwell_scene::egui::{CollapsingHeader, Sense, Shape, Ui, pos2, vec2};
 
 /// The turns of the ring that the drawn wave spans, before and after its peak.
@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player, well: WellId) {
 
 /// A well's mergers, latest first. Each opens to those of the well that fell in.
 fn branches(ui: &mut Ui, player: &mut Player, well: WellId) {
-    let mergers: Vec<Merger> = ask(&player.status.snapshot, "mergers_of", serde_json::json!({ "id": well }));
+    let Some(mergers) = theme::answer(ui, &player.status.snapshot, AskMergers { id: well }) else { return };
     if mergers.is_empty() {
         ui.label(dim(format!("{well} had no earlier mergers.")).small());
     }

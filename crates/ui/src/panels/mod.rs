@@ -5,6 +5,8 @@ mod card;
 mod console;
 mod controls;
 mod epoch;
+mod family;
+mod futures;
 mod help;
 mod mergers;
 mod mods;

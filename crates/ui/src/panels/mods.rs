@@ -1,7 +1,8 @@
 use super::theme::{self, RED, dim};
-use crate::{Player, Request};
+use crate::Player;
 use nullwell_scene::egui::{RichText, Ui};
 use nullwell_script::{ModStatus, Mods, SwitchMod};
+use nullwell_session::Request;
 
 pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     let mods = player.status.snapshot.read::<Mods>();
@@ -24,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     ui.separator();
     theme::heading(ui, "Bundled");
     for (name, about) in
-        player.status.bundled.iter().filter(|(name, _)| mods.iter().all(|entry| entry.name != *name))
+        player.bundled.iter().filter(|(name, _)| mods.iter().all(|entry| entry.name != *name))
     {
         if ui.checkbox(&mut false, name).changed() {
             player.requests.push(Request::LoadBundled(name.clone()));

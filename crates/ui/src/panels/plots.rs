@@ -2,9 +2,8 @@
 
 use super::theme::{self, CYAN, GOLD, GREEN, RED, VIOLET, dim};
 use crate::Player;
-use crate::protocol::ask;
 use egui_plot::{Line, LineStyle, Plot};
-use nullwell_model::records::Sample;
+use nullwell_model::queries::{AskSeries, Sample};
 use nullwell_scene::egui::{Color32, Ui};
 
 type Curve = (&'static str, Color32, fn(&Sample) -> f64);
@@ -37,9 +36,9 @@ const PLOTS: [(&str, &[Curve]); 3] = [
 ];
 
 pub(super) fn show(ui: &mut Ui, player: &Player) {
-    let futures = [Some(&player.status.snapshot), player.status.other.as_ref()].into_iter().flatten();
-    let futures: Vec<Vec<Sample>> =
-        futures.map(|snapshot| ask(snapshot, "series", serde_json::json!({}))).collect();
+    let Some(samples) = theme::answer(ui, &player.status.snapshot, AskSeries {}) else { return };
+    let other = player.status.other.as_ref().and_then(|other| other.query(AskSeries {}));
+    let futures: Vec<_> = [samples].into_iter().chain(other).collect();
     if futures[0].is_empty() {
         ui.label(dim("The plots begin at the Physical Nova."));
         return;

@@ -1,12 +1,10 @@
-//! The left side: readouts, the lineage trail, the mods' troubles, and the chosen well's card.
+//! The left side: readouts, the tree of universes, the mods' troubles, and the chosen well's card.
 
 use super::theme::{self, CYAN, GOLD, RED, dim};
-use super::{button, card, scroll};
-use crate::protocol::ask;
-use crate::{Player, Request};
-use nullwell_model::records::Ancestor;
+use super::{card, family, scroll};
+use crate::Player;
 use nullwell_scene::Scene;
-use nullwell_scene::egui::{self, Align2, Context, FontId, Rect, RichText, Ui, pos2};
+use nullwell_scene::egui::{self, Align2, Context, FontId, Rect, RichText, pos2};
 use nullwell_script::Mods;
 
 pub(super) fn show(context: &Context, room: Rect, player: &mut Player, scene: &Scene) -> Rect {
@@ -34,28 +32,10 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, scene: &S
                 ui.label(RichText::new(problem.lines().next().unwrap_or_default()).color(RED))
                     .on_hover_text(problem);
             }
-            lineage(ui, player);
+            family::show(ui, player);
             card::show(ui, player, scene);
         });
     })
-}
-
-fn lineage(ui: &mut Ui, player: &mut Player) {
-    let lineage: Vec<Ancestor> = ask(&player.status.snapshot, "lineage", serde_json::json!({}));
-    if player.status.depth == 0 {
-        return;
-    }
-    ui.separator();
-    for (depth, ancestor) in lineage.iter().enumerate().take(player.status.depth) {
-        let text = format!("⬆ Well #{} of seed {}", ancestor.rank, ancestor.seed);
-        let tip = format!(
-            "Go back up to that level {} universe (U). Within its well, the clock runs at {:.3}.",
-            ancestor.level, ancestor.clock
-        );
-        if button(ui, text, false, &tip) {
-            player.requests.push(Request::Ascend(depth));
-        }
-    }
 }
 
 /// Parts two futures and says which is which, and gives the top of those words.

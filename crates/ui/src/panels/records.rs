@@ -2,12 +2,11 @@
 
 use super::theme::{self, GOLD, RED, dim};
 use super::{button, scroll};
-use crate::protocol::ask;
-use crate::{Player, Request};
-use nullwell_model::records::Find;
+use crate::Player;
+use nullwell_model::queries::{AskFinds, AskSummary};
 use nullwell_model::{Epoch, Life};
 use nullwell_scene::egui::{Align2, Context, Rect, RichText, Ui};
-use serde_json::json;
+use nullwell_session::Request;
 
 const FINDS_SHOWN: usize = 300;
 
@@ -35,7 +34,7 @@ pub(super) fn notices(context: &Context, room: Rect, player: &Player, above_summ
 pub(super) fn finds(ui: &mut Ui, player: &mut Player) {
     ui.checkbox(&mut player.notices.quiet, "Quiet notices")
         .on_hover_text("Finds are listed here, and do not pop up (M)");
-    let finds: Vec<Find> = ask(&player.status.snapshot, "finds", json!({}));
+    let Some(finds) = theme::answer(ui, &player.status.snapshot, AskFinds::default()) else { return };
     scroll(ui, |ui| {
         summary_rows(ui, player);
         ui.separator();
@@ -53,14 +52,14 @@ pub(super) fn finds(ui: &mut Ui, player: &mut Player) {
 }
 
 fn summary_rows(ui: &mut Ui, player: &Player) {
-    let rows: Vec<[String; 2]> = ask(&player.status.snapshot, "summary", json!({}));
+    let Some(rows) = theme::answer(ui, &player.status.snapshot, AskSummary {}) else { return };
     theme::table(ui, 60.0, rows.iter().map(|[heading, line]| (heading.as_str(), line.as_str())));
 }
 
 /// The summary shows from the return to the Source until the player moves on.
 pub(super) fn is_summary_due(player: &Player, seen: &mut Option<u64>) -> bool {
     let (universe, is_over) =
-        (player.status.universe, player.status.snapshot.read::<Life>().epoch == Epoch::Source);
+        (player.status.arrival, player.status.snapshot.read::<Life>().epoch == Epoch::Source);
     seen.take_if(|seen| *seen == universe && !is_over);
     is_over && *seen != Some(universe)
 }
@@ -76,7 +75,7 @@ pub(super) fn summary(context: &Context, room: Rect, player: &mut Player, seen: 
                 player.requests.push(Request::Dive(first));
             }
             if button(ui, "Keep watching", false, "Put this away; the summary stays under Finds") {
-                *seen = Some(player.status.universe);
+                *seen = Some(player.status.arrival);
                 player.requests.push(Request::Pause(false));
             }
             if button(ui, "New universe", false, "Start afresh, with another seed (N)") {

@@ -1,11 +1,12 @@
 //! The timeline: drag it to any step that has been lived.
 
 use super::theme::{CYAN, GOLD, GREEN, TEXT, TRACK, VIOLET};
-use crate::{Player, Request};
+use crate::Player;
 use nullwell_core::Event;
 use nullwell_model::Life;
 use nullwell_model::events::{Ascendant, Merger};
 use nullwell_scene::egui::{Color32, Rangef, Rect, Sense, Ui, pos2, vec2};
+use nullwell_session::Request;
 
 pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     let (status, history) = (&player.status, &player.status.history);
@@ -14,12 +15,14 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     let (track, span) =
         (area.shrink2(vec2(7.0, 8.0)), history.end.max(status.snapshot.read::<Life>().end).max(1) as f32);
     let x_of = |step: u64| track.left() + track.width() * step as f32 / span;
-    let step_at = |x: f32| (((x - track.left()) / track.width() * span).round() as u64).min(history.end);
+    let step_at = |x: f32| {
+        (((x - track.left()) / track.width() * span).round() as u64).clamp(history.first, history.end)
+    };
 
     let painter = ui.painter();
     painter.rect_filled(track, 2.0, TRACK);
     painter.rect_filled(
-        Rect { max: pos2(x_of(history.end), track.bottom()), ..track },
+        Rect::from_x_y_ranges(x_of(history.first)..=x_of(history.end), track.y_range()),
         2.0,
         Color32::from_rgb(0x4b, 0x5c, 0x94),
     );
@@ -44,7 +47,10 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     let wanted =
         response.interact_pointer_pos().map(|pointer| step_at(pointer.x)).filter(|step| *step != shown);
     if let Some(pointer) = response.hover_pos() {
-        let key = "Violet: novas. Cyan: mergers. Gold: Ascendants. Green: edits.";
+        let mut key = "Violet: novas. Cyan: mergers. Gold: Ascendants. Green: edits.".to_owned();
+        if history.first > 0 {
+            key += &format!("\nUp to Tempo {}, other rules held: see Relive, under Universe.", history.first);
+        }
         response.on_hover_text_at_pointer(format!(
             "Go to Tempo {}. An edit in the past starts a new future.\n{key}",
             step_at(pointer.x)

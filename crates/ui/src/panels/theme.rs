@@ -1,3 +1,4 @@
+use nullwell_core::{SharedQuery, Snapshot};
 use nullwell_scene::egui::{
     self, Align2, Area, Color32, Context, Frame, Rect, RichText, Stroke, TextStyle, Ui, vec2,
 };
@@ -79,6 +80,15 @@ pub(super) fn plate(
 
 pub(super) fn dim(text: impl Into<String>) -> RichText {
     RichText::new(text).color(DIM)
+}
+
+/// The answer to a query. Where no plugin gives one, the panel says so in its place.
+pub(super) fn answer<Q: SharedQuery>(ui: &mut Ui, snapshot: &Snapshot, query: Q) -> Option<Q::Answer> {
+    let answer = snapshot.query(query);
+    if answer.is_none() {
+        ui.label(dim(format!("No plugin here answers `{}`.", Q::NAME)).small());
+    }
+    answer
 }
 
 pub(super) fn heading(ui: &mut Ui, text: &str) {

@@ -2,10 +2,11 @@
 
 use super::theme::{self, GOLD, GREEN, dim};
 use super::{button, scroll, value};
-use crate::{Player, Request};
+use crate::Player;
 use nullwell_core::settings::{Assignment, Setting, Settings};
 use nullwell_core::{Configure, Layer, Order, ResetSetting, Value};
 use nullwell_scene::egui::{TextEdit, Ui};
+use nullwell_session::Request;
 use std::collections::{BTreeMap, HashMap};
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ impl Tuning {
         if !ui.input(|input| input.pointer.any_down()) {
             self.dragging = None;
         }
-        if std::mem::replace(&mut self.undo_of, player.status.universe) != self.undo_of {
+        if std::mem::replace(&mut self.undo_of, player.status.arrival) != self.undo_of {
             self.undo.clear();
         }
         self.header(ui, player);
@@ -54,7 +55,7 @@ impl Tuning {
                     _ = ui.label(dim("No setting has those words."))
                 };
             }
-            let of_mods = settings.layers().mods.iter().flat_map(|layer| &layer.declarations);
+            let of_mods = settings.layers().declarations();
             list(ui, &mut of_mods.filter_map(|declaration| settings.get(&declaration.name).ok()));
             list(ui, &mut settings.iter().filter(|setting| setting.declaration.featured));
             let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();

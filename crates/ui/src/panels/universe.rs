@@ -1,11 +1,13 @@
 //! New universes, saves, other futures, and the switches of the view.
 
-use super::button;
 use super::theme::{self, RED, dim};
-use crate::{Capture, Future, Message, Player, Request};
+use super::{button, futures};
+use crate::{Capture, Player};
 use nullwell_core::Level;
+use nullwell_model::commands::EndLife;
 use nullwell_model::{Physics, UsePhysics};
 use nullwell_scene::egui::{DragValue, TextEdit, Ui};
+use nullwell_session::Request;
 
 #[derive(Default)]
 pub(super) struct Form {
@@ -16,7 +18,7 @@ pub(super) struct Form {
 impl Form {
     pub fn show(&mut self, ui: &mut Ui, player: &mut Player) {
         self.new_universe(ui, player);
-        for section in [view, futures, physics, saves] {
+        for section in [view, futures::show, physics, saves] {
             ui.separator();
             section(ui, player);
         }
@@ -42,7 +44,7 @@ impl Form {
             ui.colored_label(RED, "A seed is a whole number.");
         }
         if button(ui, "Return to the Source", false, "End this life now, and show its summary") {
-            player.requests.push(Request::order("end_life", serde_json::json!({})));
+            player.order(EndLife {});
         }
     }
 }
@@ -67,32 +69,6 @@ fn view(ui: &mut Ui, player: &mut Player) {
     });
 }
 
-fn futures(ui: &mut Ui, player: &mut Player) {
-    theme::heading(ui, "Other futures");
-    let is_comparing = player.status.other.is_some();
-    let tip = "Split the screen. What you change from now on changes the left future only.";
-    if button(ui, if is_comparing { "Stop comparing" } else { "Compare from here" }, is_comparing, tip) {
-        if !is_comparing {
-            player.hear(Message::News("Now change something: only the left future will have it.".into()));
-        }
-        player.requests.push(Request::Compare((!is_comparing).then_some(Future::Unchanged)));
-    }
-    if player.status.history.kept.is_empty() {
-        ui.label(dim("Drag the timeline back and change something: the old future is kept here."));
-    }
-    for (kept, (left_at, end)) in player.status.history.kept.iter().enumerate().rev() {
-        ui.horizontal(|ui| {
-            if button(ui, "Go", false, "Go over to that future, and keep this one") {
-                player.requests.push(Request::Switch(kept));
-            }
-            if button(ui, "Compare", false, "Show that future beside this one") {
-                player.requests.push(Request::Compare(Some(Future::Kept(kept))));
-            }
-            ui.label(dim(format!("left at {left_at}, lived to {end}")));
-        });
-    }
-}
-
 fn physics(ui: &mut Ui, player: &mut Player) {
     let snapshot = &player.status.snapshot;
     ui.horizontal_wrapped(|ui| {
@@ -112,7 +88,7 @@ fn physics(ui: &mut Ui, player: &mut Player) {
 
 fn saves(ui: &mut Ui, player: &mut Player) {
     theme::heading(ui, "Saves");
-    if button(ui, "Save", false, "Write this universe and its history to a .nullwell file (S)") {
+    if button(ui, "Save", false, "Write this universe, its futures and its dives to a .nullwell file (S)") {
         player.requests.push(Request::Save);
     }
     for autosave in &player.status.resumable {

@@ -1,0 +1,75 @@
+//! A session with no player, as `run`, `compare`, `check` and `sweep` have it.
+
+mod length;
+
+pub(crate) use length::Length;
+
+use crate::tuning::Modding;
+use crate::{exits, output};
+use anyhow::{Result, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+use length::Finish;
+use nullwell_core::{Envelope, Report};
+use nullwell_script::{ModFailed, ModPrinted};
+use nullwell_session::{Message, Session, Tick};
+use std::ops::ControlFlow;
+
+/// Runs a session until each of its futures has gone on for as long as asked, and gives how each stood
+/// then. It gives nothing if the process was asked to end first. `see` has the start, and then each tick.
+pub(crate) fn live(
+    session: &mut Session,
+    length: Length,
+    modding: Modding,
+    bar: &ProgressBar,
+    mut see: impl FnMut(&Session, &Tick) -> Result<()>,
+) -> Result<Option<Vec<Report>>> {
+    let mut futures: Vec<_> =
+        session.futures().map(|timeline| (Finish::new(length, timeline), None)).collect();
+    bar.set_message(format!("seed {}", session.timeline().snapshot().seed()));
+    session.run(|session, tick| {
+        see(session, &tick)?;
+        for message in session.take_messages() {
+            match message {
+                Message::Problem(problem) => bail!(problem),
+                message => bar.suspend(|| output::say(message.text())),
+            }
+        }
+        for ((timeline, events), (finish, outcome)) in session.futures().zip(&tick.events).zip(&mut futures) {
+            hear_mods(events, modding, bar)?;
+            if outcome.is_none() && finish.is_reached(timeline.snapshot(), events) {
+                *outcome = Some(output::report(timeline.snapshot()));
+            }
+        }
+        bar.set_length(futures[0].0.expected(session.timeline().snapshot()));
+        bar.set_position(session.timeline().snapshot().step());
+        let is_over = futures.iter().all(|(_, outcome)| outcome.is_some()) || exits::is_asked();
+        Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    Ok(futures.into_iter().map(|(_, outcome)| outcome).collect())
+}
+
+/// Passes on what mods have to say. Strictly, one that fails is an error, so that no result comes
+/// from half a rule set.
+pub(crate) fn hear_mods(events: &[(u64, Envelope)], modding: Modding, bar: &ProgressBar) -> Result<()> {
+    for (_, event) in events {
+        match (event.get::<ModFailed>(), output::news_of_mods(event)) {
+            (Some(failed), _) if modding == Modding::Strict => bail!("{}", failed.message),
+            (_, Some(news)) if modding == Modding::Live || event.get::<ModPrinted>().is_some() => {
+                bar.suspend(|| output::say(news))
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn progress_bar() -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} {eta}").expect("the template is valid");
+    ProgressBar::new(0).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// Works on one of the pool's own threads, from which a parallel loop starts with no waking and waiting.
+pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    rayon::scope(|_| work())
+}

@@ -1,0 +1,60 @@
+//! The files that a command will write. They are claimed before any work is done.
+
+use anyhow::{Result, ensure};
+use nullwell_core::Snapshot;
+use nullwell_files::{Claim, is_same_file, is_stdout};
+use nullwell_script::Mods;
+use std::path::{Path, PathBuf};
+
+pub(crate) struct Outputs(Vec<Claim>);
+
+impl Outputs {
+    /// Refuses names that cannot be written, or that would overwrite each other.
+    pub fn claim<'a>(names: impl IntoIterator<Item = &'a PathBuf>) -> Result<Self> {
+        let mut outputs = Self(Vec::new());
+        names.into_iter().try_for_each(|name| outputs.add(name, Claim::new))?;
+        Ok(outputs)
+    }
+
+    /// Adds a name, which `claim` claims.
+    pub fn add(&mut self, name: &Path, claim: fn(&Path) -> std::io::Result<Claim>) -> Result<()> {
+        let is_second = is_stdout(name) && self.0.iter().any(|claim| is_stdout(claim.name()));
+        ensure!(!is_second, "only one result can go to standard output");
+        self.spare(name, None)?;
+        self.0.push(claim(name)?);
+        Ok(())
+    }
+
+    /// Refuses if any output but the `exception` would overwrite this file.
+    pub fn spare(&self, file: &Path, exception: Option<&Path>) -> Result<()> {
+        for name in self.0.iter().filter(|claim| claim.file().is_some()).map(Claim::name) {
+            let is_clash = Some(name) != exception && is_same_file(name, file);
+            ensure!(
+                !is_clash,
+                "cannot write {}: this command reads or writes that file already",
+                name.display()
+            );
+        }
+        Ok(())
+    }
+
+    /// The same for every file of a universe's mods.
+    pub fn spare_mods(&self, snapshot: &Snapshot) -> Result<()> {
+        let mods = snapshot.read::<Mods>();
+        let sources = mods.iter().filter_map(|entry| entry.source.as_ref());
+        let mut files = sources.flat_map(|source| source.files.keys().map(|file| source.path_of(file)));
+        files.try_for_each(|file| self.spare(Path::new(&file), None))
+    }
+
+    pub fn get(&self, name: &Path) -> &Claim {
+        &self.0[self.place_of(name)]
+    }
+
+    pub fn take(&mut self, name: &Path) -> Claim {
+        self.0.remove(self.place_of(name))
+    }
+
+    fn place_of(&self, name: &Path) -> usize {
+        self.0.iter().position(|claim| claim.name() == name).expect("every output is claimed first")
+    }
+}

@@ -1,0 +1,72 @@
+//! The frame loop.
+
+use super::captures::Captures;
+use super::link::PlayerEnd;
+use crate::{exits, output};
+use anyhow::Result;
+use nullwell_scene::Renderer;
+use nullwell_session::Message;
+use nullwell_ui::Player;
+use std::time::{Duration, Instant};
+
+/// No frame comes sooner, where the renderer does not wait for the display.
+const SHORTEST_FRAME: Duration = Duration::from_millis(8);
+
+/// Shows frames until the player leaves. With `echoes`, messages go to standard error as well as to the screen.
+pub(super) fn show(
+    renderer: &mut dyn Renderer,
+    player: &mut Player,
+    link: &PlayerEnd,
+    echoes: bool,
+) -> Result<()> {
+    let mut captures = Captures::default();
+    let shown = until_left(renderer, player, link, &mut captures, echoes);
+    // A recording is finished even if the renderer has failed.
+    captures.finish().filter(|_| echoes).inspect(|news| output::say(news.text()));
+    shown
+}
+
+fn until_left(
+    renderer: &mut dyn Renderer,
+    player: &mut Player,
+    link: &PlayerEnd,
+    captures: &mut Captures,
+    echoes: bool,
+) -> Result<()> {
+    #[cfg(feature = "window")]
+    let mut panels = nullwell_ui::Panels::default();
+    let mut exit_guard = None;
+    loop {
+        let (input, now) = (renderer.input()?, Instant::now());
+        if let Some(status) = link.take_status() {
+            player.see(status);
+        }
+        for message in link.take_messages().chain(captures.take_messages()) {
+            if echoes && !matches!(message, Message::Reply(_)) {
+                output::say(message.text());
+            }
+            player.hear(message);
+        }
+        let mut scenes = player.frame(&input, now);
+        #[cfg(feature = "window")]
+        let has_panels = renderer.panels(&mut |context| panels.show(context, player, &scenes[0]));
+        #[cfg(not(feature = "window"))]
+        let has_panels = false;
+        if !has_panels {
+            player.narrate(&mut scenes[0]);
+        }
+        player.take_requests().into_iter().for_each(|request| link.ask(request));
+        if input.closed || player.quit || link.has_ended() || exits::is_asked() {
+            return Ok(());
+        }
+
+        renderer.set_cursor(player.cursor());
+        match &scenes[..] {
+            [first, second] => renderer.show_both([first, second])?,
+            _ => renderer.show(&scenes[0])?,
+        }
+        exit_guard.get_or_insert_with(exits::ExitGuard::new);
+        player.recording = captures.answer(player.take_captures(), renderer, scenes, player.snapshot());
+        std::thread::sleep(SHORTEST_FRAME.saturating_sub(now.elapsed()));
+    }
+}

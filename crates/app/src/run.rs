@@ -1,0 +1,145 @@
+//! `nullwell run`: a life without a window.
+
+use crate::headless::{self, Length};
+use crate::output::events::{EventLog, Resumed};
+use crate::output::exports::Exports;
+use crate::output::{Outputs, Prefix};
+use crate::pictures::{FilmSoFar, Pictures};
+use crate::start::{self, Start};
+use crate::tuning::Modding;
+use crate::{App, exits, output};
+use anyhow::Result;
+use nullwell_core::{Snapshot, Value};
+use nullwell_files::is_stdout;
+use nullwell_model::queries::AskSummary;
+use nullwell_session::{Options, Pacing, Session};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(clap::Args, Default)]
+pub(crate) struct Run {
+    #[command(flatten)]
+    start: Start,
+
+    #[command(flatten)]
+    length: Length,
+
+    /// Reload mods when they are saved, and run at the window's pace
+    #[arg(long)]
+    watch: bool,
+
+    /// Save the universe and its history at the end, or when the run is interrupted
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
+    /// Write every event as it happens, as JSON Lines; - is standard output
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+
+    /// Print the outcome as one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    exports: Exports,
+
+    #[command(flatten)]
+    pictures: Pictures,
+}
+
+/// What a run has written of the outputs that grow. Its save holds this, so that the next part adds to them.
+#[derive(Default, Serialize, Deserialize)]
+struct Written {
+    events: Option<Prefix>,
+    film: Option<FilmSoFar>,
+}
+
+impl Run {
+    pub fn execute(mut self, app: &App) -> Result<()> {
+        if self.watch {
+            start::watch_tuning_by_default(&mut self.start);
+        }
+        let modding = if self.watch { Modding::Live } else { Modding::Strict };
+        self.execute_with(app, modding)
+    }
+
+    /// Lives what `play` could not show.
+    pub fn in_place_of_play(app: &App, start: Start, save: Option<PathBuf>) -> Result<()> {
+        Self { start, save, ..Self::default() }.execute_with(app, Modding::Live)
+    }
+
+    fn execute_with(self, app: &App, modding: Modding) -> Result<()> {
+        let files = || self.exports.outputs().chain(self.pictures.outputs()).chain(&self.save);
+        output::check_json(self.json, files().any(|path| is_stdout(path)))?;
+        let mut outputs = Outputs::claim(self.events.iter().chain(files()))?;
+        let launched = self.start.launch(app, modding)?;
+        self.start.check_outputs(&launched, &outputs, self.save.as_deref())?;
+        launched.notices.iter().for_each(output::say);
+        let _hold = self.save.as_ref().map(|_| exits::Hold::new()).transpose()?;
+
+        let earlier =
+            launched.attachment.map(|attachment| Written::deserialize(attachment).unwrap_or_default());
+        let resumed = earlier
+            .as_ref()
+            .map(|earlier| Resumed { timeline: launched.family.timeline(), written: earlier.events });
+        let mut log =
+            self.events.as_ref().map(|path| EventLog::open(outputs.take(path), resumed)).transpose()?;
+        let options = Options {
+            pacing: if self.watch { Pacing::Steady } else { Pacing::FullSpeed },
+            watcher: launched.watcher,
+            save: self.save.as_ref().map(|path| outputs.take(path)),
+            ..Options::default()
+        };
+        let mut studio =
+            self.pictures.start(&launched.family, &outputs, earlier.and_then(|earlier| earlier.film))?;
+        let mut session = Session::new(launched.family, options);
+        let outcomes = headless::live(
+            &mut session,
+            self.length,
+            modding,
+            &headless::progress_bar(),
+            |session, tick| {
+                if tick.stepped {
+                    studio.see(&[session.timeline().snapshot()])?;
+                }
+                match log.as_mut().map(|log| log.write(&tick.events[0])) {
+                    // Whoever read the events has had enough, but the files are still due.
+                    Some(Err(error)) if output::is_closed_pipe(&error) && files().next().is_some() => {
+                        log = None
+                    }
+                    written => written.unwrap_or(Ok(()))?,
+                }
+                Ok(())
+            },
+        )?;
+
+        if self.save.is_some() {
+            let written =
+                Written { events: log.as_ref().and_then(EventLog::so_far), film: studio.film_so_far() };
+            session.attach(serde_json::to_value(written)?);
+        }
+        // Each is tried, so that one full disk does not cost the others.
+        let saved = session.close().map_err(anyhow::Error::from);
+        let snapshot = session.timeline().snapshot();
+        saved.and(self.exports.write(snapshot, &outputs)).and(studio.finish(&[snapshot]))?;
+        match outcomes {
+            None => {
+                output::say(format_args!("interrupted, and saved at step {}", snapshot.step()));
+                Ok(())
+            }
+            Some(_) if log.is_none() && self.events.is_some() => Ok(()),
+            Some(mut outcomes) if self.json => output::print(Value::from(outcomes.remove(0))),
+            Some(_) => output::print_words(
+                &summary(snapshot),
+                self.events.iter().chain(files()).any(|path| is_stdout(path)),
+            ),
+        }
+    }
+}
+
+/// The chronicle's summary, if there is a chronicle, and the hash.
+fn summary(snapshot: &Snapshot) -> String {
+    let mut rows = snapshot.query(AskSummary {}).unwrap_or_default();
+    rows.push(["Hash".into(), output::hash(snapshot)]);
+    rows.iter().map(|[heading, line]| format!("{heading:<9} {line}")).collect::<Vec<_>>().join("\n")
+}

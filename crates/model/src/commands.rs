@@ -1,0 +1,100 @@
+//! What the player's tools and the session tell plugins that they do not depend on.
+
+use crate::queries::Ancestor;
+use crate::{Vector, Well, WellId};
+use nullwell_core::{Result, shared_command};
+
+nullwell_core::message! {
+    /// One stroke of the brush.
+    pub struct Paint {
+        /// The places that it runs through, each a `row` and a `col`.
+        pub points: Vec<Vector>,
+        /// The brush's radius in cells. At 0 it covers only the cells that it crosses.
+        #[serde(default)]
+        pub radius: f64,
+    }
+
+    /// One stroke of the eraser.
+    pub struct Erase {
+        /// The places that it runs through, each a `row` and a `col`.
+        pub points: Vec<Vector>,
+        /// The eraser's radius in cells. At 0 it covers only the cells that it crosses.
+        #[serde(default)]
+        pub radius: f64,
+    }
+
+    /// A puff of gas.
+    pub struct Spray {
+        /// The row of its middle.
+        pub row: f64,
+        /// The column of its middle.
+        pub col: f64,
+        /// Its radius, in cells.
+        pub radius: f64,
+        /// Its mass.
+        pub mass: f64,
+        /// Its speed along rows, in cells a step.
+        #[serde(default)]
+        pub v_row: f64,
+        /// Its speed along columns, in cells a step.
+        #[serde(default)]
+        pub v_col: f64,
+    }
+
+    /// A new well.
+    pub struct SpawnWell {
+        /// Its row.
+        pub row: f64,
+        /// Its column.
+        pub col: f64,
+        /// Its mass.
+        pub mass: f64,
+        /// Its speed along rows, in cells a step.
+        #[serde(default)]
+        pub v_row: f64,
+        /// Its speed along columns, in cells a step.
+        #[serde(default)]
+        pub v_col: f64,
+        /// Its spin along rows.
+        #[serde(default)]
+        pub spin_x: f64,
+        /// Its spin along columns.
+        #[serde(default)]
+        pub spin_y: f64,
+        /// Its spin along the normal.
+        #[serde(default)]
+        pub spin_z: f64,
+    }
+
+    /// Returns to the Source now.
+    pub struct EndLife {}
+
+    /// Tells a new universe whose child it is.
+    pub struct Inherit {
+        /// The universes above it, from the first down.
+        pub lineage: Vec<Ancestor>,
+    }
+}
+
+shared_command!(Paint as "paint" -> (), "Paints a stroke, from which a front spreads.");
+shared_command!(Erase as "erase" -> (), "Erases paint, fronts and folds along a stroke.");
+shared_command!(Spray as "spray" -> (), "Adds a puff of gas, once the Physical Nova has passed.");
+shared_command!(SpawnWell as "spawn_well" -> WellId, "Adds a well, and gives its id.");
+shared_command!(EndLife as "end_life" -> (), "Returns to the Source now.");
+shared_command!(Inherit as "inherit" -> (), "Tells a new universe whose child it is.", setup);
+
+impl SpawnWell {
+    /// The well that it describes, with no id yet, or why there can be none.
+    pub fn well(&self) -> Result<Well> {
+        let (at, velocity) = (Vector::new(self.row, self.col), Vector::new(self.v_row, self.v_col));
+        Well {
+            at,
+            velocity,
+            mass: self.mass,
+            spin: [self.spin_x, self.spin_y, self.spin_z],
+            placed: true,
+            ..Well::default()
+        }
+        .check()
+    }
+}

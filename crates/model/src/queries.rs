@@ -1,0 +1,146 @@
+//! What the panels and the session ask of plugins that they do not depend on, and the answers.
+
+use crate::WellId;
+use crate::events::Merger;
+use nullwell_core::SharedQuery;
+
+nullwell_core::message! {
+    /// Something worth telling.
+    pub struct Find {
+        /// When it happened.
+        pub step: u64,
+        /// A glyph for it.
+        pub icon: String,
+        /// A word or two.
+        pub title: String,
+        /// A sentence.
+        pub text: String,
+        /// Whether it pops up as a notice, unless notices are quiet.
+        pub pops: bool,
+    }
+
+    /// The counts at one step of the life.
+    pub struct Sample {
+        /// The step.
+        pub step: u64,
+        /// Wells, without the stellar ones.
+        pub wells: u64,
+        /// Quasars.
+        pub quasars: u64,
+        /// Galaxies.
+        pub galaxies: u64,
+        /// Mergers so far.
+        pub mergers: u64,
+        /// Strings so far.
+        pub strings: u64,
+        /// The share of the universe that is gas.
+        pub gas_share: f64,
+        /// The share that is stars.
+        pub star_share: f64,
+        /// The share that is wells.
+        pub well_share: f64,
+        /// Well #1's share.
+        pub top_share: f64,
+    }
+
+    /// A universe above this one, and the well that leads down from it.
+    pub struct Ancestor {
+        /// Its seed.
+        pub seed: u64,
+        /// Its level.
+        pub level: u32,
+        /// The well.
+        pub well: WellId,
+        /// That well's rank at the dive.
+        pub rank: u32,
+        /// The clock of the universe within that well, against its parent's.
+        pub clock: f64,
+    }
+
+    /// The universe within a well.
+    pub struct Child {
+        /// Its seed.
+        pub seed: u64,
+        /// Its level.
+        pub level: u32,
+        /// The universes above it, from the first down.
+        pub lineage: Vec<Ancestor>,
+    }
+
+    /// How far the painting has come.
+    pub struct FrontsInfo {
+        /// How many strokes have been painted or scattered.
+        pub sources: u32,
+        /// Whether any front still spreads.
+        pub spreading: bool,
+    }
+
+    /// Asks for the finds.
+    pub struct AskFinds {
+        /// Leaves out those before this step.
+        #[serde(default)]
+        pub since: u64,
+    }
+
+    /// Asks for a well's life line.
+    pub struct AskLifeLine {
+        /// The well's id.
+        pub id: WellId,
+    }
+
+    /// Asks for a well's mergers.
+    pub struct AskMergers {
+        /// The well's id.
+        pub id: WellId,
+    }
+
+    /// Asks which well another fell into.
+    pub struct AskHeir {
+        /// The id of the well that is gone.
+        pub id: WellId,
+    }
+
+    /// Asks for the series.
+    pub struct AskSeries {}
+
+    /// Asks for the run summary.
+    pub struct AskSummary {}
+
+    /// Asks for the lineage.
+    pub struct AskLineage {}
+
+    /// Asks what universe a well opens.
+    pub struct AskChild {
+        /// The well's id.
+        pub id: WellId,
+    }
+
+    /// Asks how far the painting has come.
+    pub struct AskFronts {}
+}
+
+macro_rules! queries {
+    ($($type:ident as $name:literal -> $answer:ty, $help:literal;)+) => {$(
+        impl SharedQuery for $type {
+            const NAME: &'static str = $name;
+            const HELP: &'static str = $help;
+            type Answer = $answer;
+        }
+    )+};
+}
+
+queries! {
+    AskFinds as "finds" -> Vec<Find>, "The latest finds, oldest first.";
+    AskLifeLine as "life_line" -> Vec<String>, "What has happened to a well, in words, even if it is gone.";
+    AskMergers as "mergers_of" -> Vec<Merger>,
+        "The signatures of the mergers that a well came out of, in order.";
+    AskHeir as "heir_of" -> Option<WellId>, "The id of the well that this one fell into, if it has.";
+    AskSeries as "series" -> Vec<Sample>,
+        "The counts of the life so far, every few steps from the Physical Nova.";
+    AskSummary as "summary" -> Vec<[String; 2]>, "The run summary, as rows of a heading and a line.";
+    AskLineage as "lineage" -> Vec<Ancestor>, "The universes above this one, from the first down.";
+    AskChild as "child_of" -> Child,
+        "The seed, level and lineage of the universe within a well. It applies a rule, so only handlers and the console may ask it.";
+    AskFronts as "fronts" -> FrontsInfo,
+        "How many strokes have been painted, and whether their fronts still spread.";
+}

@@ -1,0 +1,182 @@
+//! The tree of universes that dives make.
+
+use crate::successor::furnish;
+use nullwell_core::{Error, Event, Result, Simulation};
+use nullwell_model::commands::Inherit;
+use nullwell_model::events::{Ascendant, DataNova, Merger, PhysicalNova, ReturnToSource};
+use nullwell_model::queries::{AskChild, Child};
+use nullwell_model::{Epoch, Life, WellId, Wells};
+use nullwell_scene::{Camera, Time};
+use nullwell_timeline::Timeline;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// The events that a session's timelines mark.
+pub const MARKED: &[&str] =
+    &[DataNova::NAME, PhysicalNova::NAME, Merger::NAME, Ascendant::NAME, ReturnToSource::NAME];
+
+/// Makes a universe that has not begun, from its seed and level.
+pub(crate) type Maker = Rc<dyn Fn(u64, u32) -> Result<Simulation>>;
+
+/// The well that a universe lies within.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Parent {
+    /// The place of the well's universe in the family. It is less than the child's.
+    pub universe: usize,
+    pub well: WellId,
+    /// The step of the well's birth. Another future may give its id to another well.
+    pub born: u64,
+    /// The well's rank at the first dive.
+    pub rank: u32,
+}
+
+pub(crate) struct Universe {
+    pub timeline: Timeline,
+    pub parent: Option<Parent>,
+    pub camera: Camera,
+    /// Whether it waits, paused, when the player next comes to it.
+    pub was_paused: bool,
+}
+
+/// One universe of a family, as a list shows it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Relative {
+    /// Its place in the family, by which it is [visited](crate::Request::Visit).
+    pub place: usize,
+    /// Its parent's place.
+    pub parent: Option<usize>,
+    /// How many universes stand above it.
+    pub depth: usize,
+    /// The well that it lies within, and that well's rank at the first dive.
+    pub well: Option<(WellId, u32)>,
+    /// Its seed.
+    pub seed: u64,
+    /// Its level.
+    pub level: u32,
+    /// Its step.
+    pub step: u64,
+    /// Its epoch.
+    pub epoch: Epoch,
+}
+
+/// A first universe and all that have been dived into from it. One of them is the current one.
+pub struct Family {
+    pub(crate) make: Maker,
+    pub(crate) universes: Vec<Universe>,
+    pub(crate) current: usize,
+    /// The steps a second at which it is watched.
+    pub pace: f64,
+}
+
+impl Family {
+    /// One universe that has had no command. `make` gives such a one from a seed and a level.
+    pub fn new(
+        make: impl Fn(u64, u32) -> Result<Simulation> + 'static,
+        seed: u64,
+        level: u32,
+    ) -> Result<Self> {
+        let timeline = Timeline::new(make(seed, level)?, MARKED);
+        let first = Universe { timeline, parent: None, camera: Camera::default(), was_paused: false };
+        Ok(Self { make: Rc::new(make), universes: vec![first], current: 0, pace: Time::STEPS_A_SECOND })
+    }
+
+    /// The current universe.
+    pub fn timeline(&self) -> &Timeline {
+        &self.universes[self.current].timeline
+    }
+
+    /// The current universe, to change.
+    pub fn timeline_mut(&mut self) -> &mut Timeline {
+        &mut self.universes[self.current].timeline
+    }
+
+    /// The current universe alone.
+    pub fn into_timeline(mut self) -> Timeline {
+        self.universes.swap_remove(self.current).timeline
+    }
+
+    /// From where the current universe is seen.
+    pub fn camera(&self) -> Camera {
+        self.universes[self.current].camera
+    }
+
+    /// Sets from where the current universe is seen.
+    pub fn set_camera(&mut self, camera: Camera) {
+        self.universes[self.current].camera = camera;
+    }
+
+    /// A copy of the current universe that goes its own way.
+    pub fn copy(&self) -> Result<Timeline> {
+        Ok(self.timeline().copy(self.blank()?))
+    }
+
+    /// A simulation like the current universe's.
+    pub(crate) fn blank(&self) -> Result<Simulation> {
+        let snapshot = self.timeline().snapshot();
+        (self.make)(snapshot.seed(), snapshot.level().own)
+    }
+
+    /// Every universe, each followed by those within it.
+    pub fn relatives(&self) -> Vec<Relative> {
+        let mut children = vec![Vec::new(); self.universes.len()];
+        for (place, universe) in self.universes.iter().enumerate().rev() {
+            universe.parent.inspect(|parent| children[parent.universe].push(place));
+        }
+        let (mut relatives, mut waiting) = (Vec::new(), vec![(0, 0)]);
+        while let Some((place, depth)) = waiting.pop() {
+            let Universe { timeline, parent, .. } = &self.universes[place];
+            let snapshot = timeline.snapshot();
+            relatives.push(Relative {
+                place,
+                parent: parent.map(|parent| parent.universe),
+                depth,
+                well: parent.map(|parent| (parent.well, parent.rank)),
+                seed: snapshot.seed(),
+                level: snapshot.level().own,
+                step: snapshot.step(),
+                epoch: snapshot.read::<Life>().epoch,
+            });
+            waiting.extend(children[place].iter().map(|child| (*child, depth + 1)));
+        }
+        relatives
+    }
+
+    /// The place of the universe within a well of the current one. It is made at the first dive.
+    pub(crate) fn child_of(&mut self, id: WellId) -> Result<usize> {
+        let well = self.timeline().snapshot().read::<Wells>().require(id)?.clone();
+        let parent = Parent { universe: self.current, well: id, born: well.born, rank: well.rank };
+        let is_within = |universe: &Universe| {
+            universe.parent.is_some_and(|known| {
+                (known.universe, known.well, known.born) == (parent.universe, parent.well, parent.born)
+            })
+        };
+        if let Some(place) = self.universes.iter().position(is_within) {
+            return Ok(place);
+        }
+        let Child { seed, level, lineage } = self.timeline_mut().query(AskChild { id })?;
+        let child = self.successor(seed, level, Some(Inherit { lineage }))?;
+        self.universes.push(Universe { parent: Some(parent), ..child });
+        Ok(self.universes.len() - 1)
+    }
+
+    /// A new family, whose first universe has the current one's mods and tuning.
+    pub(crate) fn afresh(&self, seed: u64, level: u32) -> Result<Self> {
+        let universes = vec![self.successor(seed, level, None)?];
+        Ok(Self { make: self.make.clone(), universes, current: 0, pace: self.pace })
+    }
+
+    pub(crate) fn require(&self, place: usize) -> Result<usize> {
+        Some(place)
+            .filter(|place| *place < self.universes.len())
+            .ok_or_else(|| Error::new("there is no such universe"))
+    }
+
+    fn successor(&self, seed: u64, level: u32, inherit: Option<Inherit>) -> Result<Universe> {
+        let (mut simulation, before) = ((self.make)(seed, level)?, self.timeline().snapshot());
+        simulation.restore(simulation.snapshot().clone().with_room_for_mods_of(before)?, Vec::new());
+        let mut timeline = Timeline::new(simulation, MARKED);
+        timeline.edit(|simulation| furnish(simulation, before, inherit))?;
+        let camera = Camera { view: self.camera().view, ..Camera::default() };
+        Ok(Universe { timeline, parent: None, camera, was_paused: false })
+    }
+}

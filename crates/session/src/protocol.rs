@@ -1,0 +1,187 @@
+//! What passes between a player and a session.
+
+use crate::family::Relative;
+use nullwell_core::{Order, Snapshot};
+use nullwell_model::WellId;
+use nullwell_scene::Camera;
+use nullwell_script::ConsoleReply;
+use nullwell_timeline::Mark;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// What the player asks of the session.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    /// Applies a command.
+    Order(Order),
+    /// Runs a line of Lua, and answers with [`Message::Reply`].
+    Console(String),
+    /// Pauses, or goes on.
+    Pause(bool),
+    /// Pauses, and takes one step.
+    Step,
+    /// Sets the steps a second.
+    Pace(f64),
+    /// Pauses, and goes to a step of this branch.
+    Seek(u64),
+    /// Notes from where the player looks, for saves and for coming back.
+    Look {
+        /// The [arrival](Status::arrival) that it is meant for.
+        arrival: u64,
+        /// The camera.
+        camera: Camera,
+    },
+    /// Pauses, and goes over to the end of a kept future.
+    Switch(usize),
+    /// Lives this branch's commands, or a kept one's, again from the seed, as a new future.
+    Relive(Option<usize>),
+    /// Drops a kept future for good.
+    Forget(usize),
+    /// Shows another future beside this one.
+    Compare(Option<Future>),
+    /// Starts afresh, with the same mods and tuning.
+    NewUniverse {
+        /// Its seed; by default, a random one.
+        seed: Option<u64>,
+        /// Its level.
+        level: u32,
+    },
+    /// Goes to a well's child universe, as it was left.
+    Dive(WellId),
+    /// Goes to the universe at this [place](Relative::place) in the family, as it was left.
+    Visit(usize),
+    /// Writes a save.
+    Save,
+    /// Opens a save.
+    Open(PathBuf),
+    /// Loads the bundled mod with this name.
+    LoadBundled(String),
+    /// Writes the live edits as a mod with this name.
+    SaveMod(String),
+}
+
+/// A future to compare with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Future {
+    /// The one that follows from now with no further edit.
+    Unchanged,
+    /// A kept one.
+    Kept(usize),
+}
+
+/// What the session tells the player.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Message {
+    /// Something has been done.
+    News(String),
+    /// A save is not quite as it was.
+    Caveat(String),
+    /// Something could not be done.
+    Problem(String),
+    /// A mod has printed.
+    Printed(String),
+    /// A console line has run.
+    Reply(ConsoleReply),
+}
+
+impl Message {
+    /// What it says.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::News(text) | Self::Caveat(text) | Self::Problem(text) | Self::Printed(text) => text,
+            Self::Reply(reply) => &reply.text,
+        }
+    }
+
+    /// The news that a file has been written.
+    pub fn wrote(path: &Path) -> Self {
+        Self::News(format!("Wrote {}", std::path::absolute(path).as_deref().unwrap_or(path).display()))
+    }
+}
+
+/// A future that was left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KeptFuture {
+    /// The step at which it was left.
+    pub left_at: u64,
+    /// The earliest step that can be gone to. With none, it can only be [relived](Request::Relive).
+    pub first: Option<u64>,
+    /// Its furthest step.
+    pub end: u64,
+}
+
+/// The history of the universe on screen.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    /// The earliest step that can be gone to. What came before was lived under other rules.
+    pub first: u64,
+    /// The furthest step of this branch.
+    pub end: u64,
+    /// Its novas, mergers and Ascendants.
+    pub marks: Vec<Mark>,
+    /// The steps at which it was edited.
+    pub edits: Vec<u64>,
+    /// The futures that were left, oldest first.
+    pub kept: Vec<KeptFuture>,
+}
+
+/// An autosave from an earlier run.
+#[derive(Clone, Debug)]
+pub struct Resumable {
+    /// Its file.
+    pub path: PathBuf,
+    /// What it holds, in a few words.
+    pub label: String,
+}
+
+/// How the session stands.
+#[derive(Clone)]
+pub struct Status {
+    /// The universe.
+    pub snapshot: Snapshot,
+    /// The future that it is being compared with, at the same step.
+    pub other: Option<Snapshot>,
+    /// Changes when another universe comes on screen.
+    pub arrival: u64,
+    /// Changes when another family does.
+    pub family: u64,
+    /// The universe's place in its family.
+    pub place: usize,
+    /// Every universe of the family, each followed by those within it.
+    pub relatives: Vec<Relative>,
+    /// From where the universe was last seen.
+    pub camera: Camera,
+    /// Whether steps are held.
+    pub paused: bool,
+    /// Whether a new universe is waiting to be drawn on.
+    pub inviting: bool,
+    /// The step that a seek is on its way to.
+    pub seeking: Option<u64>,
+    /// The steps a second that were asked for.
+    pub pace: f64,
+    /// Whether the pace is quickened through the wait for the Data Nova.
+    pub hurrying: bool,
+    /// When the snapshot's step was taken, and how long until the next.
+    pub beat: Option<(Instant, Duration)>,
+    /// The history.
+    pub history: History,
+    /// The files that reload when they are saved.
+    pub watching: Vec<String>,
+    /// Earlier autosaves, newest first.
+    pub resumable: Vec<Resumable>,
+}
+
+impl Status {
+    /// How far it is from the snapshot's step to the next, from 0 to 1.
+    pub fn fraction(&self, now: Instant) -> f64 {
+        let beat = self.beat.filter(|_| !self.paused);
+        beat.map_or(0.0, |(stepped, interval)| {
+            now.saturating_duration_since(stepped).div_duration_f64(interval).min(1.0)
+        })
+    }
+
+    /// This universe, among its relatives.
+    pub fn relative(&self) -> &Relative {
+        self.relatives.iter().find(|relative| relative.place == self.place).expect("every universe is listed")
+    }
+}

@@ -1,0 +1,300 @@
+//! The session and its loop. Its modules answer the player, save, and say how things stand.
+
+mod requests;
+mod saving;
+mod status;
+
+use crate::autosaves::Autosaves;
+use crate::comparison::Comparison;
+use crate::family::Family;
+use crate::pace::{self, Pacing};
+use crate::protocol::{Message, Request, Resumable};
+use crate::successor::reload;
+use nullwell_core::{Envelope, Result, Simulation};
+use nullwell_files::Claim;
+use nullwell_model::events::ReturnToSource;
+use nullwell_model::{Epoch, Life};
+use nullwell_script::{Mods, Reading, Watcher};
+use nullwell_timeline::{Reliving, Timeline};
+use saving::Saving;
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+/// The longest that a session rests, and so goes without looking at its mods' files.
+const POLL: Duration = Duration::from_millis(10);
+/// A universe that cannot keep the pace runs as fast as it can, and falls no further behind than this.
+const MOST_DEBT: Duration = Duration::from_millis(15);
+
+/// How a session runs. By default it goes at full speed and writes nothing.
+#[derive(Default)]
+pub struct Options {
+    /// How it spaces its steps.
+    pub pacing: Pacing,
+    /// The mods that reload when they are saved.
+    pub watcher: Option<Watcher>,
+    /// The path and text of each file of the mods that can be [loaded by name](Request::LoadBundled).
+    pub bundle: Vec<(&'static str, &'static str)>,
+    /// Where its first family is saved, on request and on leaving.
+    pub save: Option<Claim>,
+    /// Where it autosaves.
+    pub autosaves: Option<Autosaves>,
+}
+
+/// What one [tick](Session::tick) did.
+pub struct Tick {
+    /// Whether the universe took a step at its pace.
+    pub stepped: bool,
+    /// The events since the last tick, each with its step: this future's, then those of the one that it
+    /// is compared with.
+    pub events: [Vec<(u64, Envelope)>; 2],
+    /// How long there is nothing to do, unless something is asked.
+    pub rest: Duration,
+}
+
+/// A way to another step, which takes many ticks.
+enum Journey {
+    Seek(u64),
+    Relive(Reliving),
+}
+
+/// A [`Family`] that runs: it keeps the pace, answers requests, reloads mods and saves.
+pub struct Session {
+    family: Family,
+    pacing: Pacing,
+    watcher: Option<Watcher>,
+    bundle: Vec<(&'static str, &'static str)>,
+    saving: Saving,
+    comparison: Option<Comparison>,
+    journey: Option<Journey>,
+    /// What was asked during the journey, for its end.
+    waiting: VecDeque<Request>,
+    messages: Vec<Message>,
+    resumable: Vec<Resumable>,
+    /// How many times another universe, and another family, has become the current one.
+    arrivals: u64,
+    families: u64,
+    paused: bool,
+    inviting: bool,
+    /// When the last step was due, unless the pace starts afresh with the next tick.
+    beat: Option<Instant>,
+    has_changed: bool,
+}
+
+impl Session {
+    /// One that has not ticked yet.
+    pub fn new(family: Family, Options { pacing, watcher, bundle, save, autosaves }: Options) -> Self {
+        let mut session = Self {
+            family,
+            pacing,
+            watcher,
+            bundle,
+            saving: Saving::new(save, autosaves),
+            comparison: None,
+            journey: None,
+            waiting: VecDeque::new(),
+            messages: Vec::new(),
+            resumable: Vec::new(),
+            arrivals: 0,
+            families: 0,
+            paused: false,
+            inviting: false,
+            beat: None,
+            has_changed: true,
+        };
+        session.arrive();
+        session
+    }
+
+    /// Its universes.
+    pub fn family(&self) -> &Family {
+        &self.family
+    }
+
+    /// The current universe.
+    pub fn timeline(&self) -> &Timeline {
+        self.family.timeline()
+    }
+
+    /// The current universe and then, if there is one, the future that it is compared with.
+    pub fn futures(&self) -> impl Iterator<Item = &Timeline> {
+        [self.timeline()].into_iter().chain(self.comparison.as_ref().map(|other| &other.timeline))
+    }
+
+    /// Keeps another future in step with this one.
+    pub fn compare_with(&mut self, other: Timeline) {
+        self.comparison = Some(Comparison::new(other));
+        self.has_changed = true;
+    }
+
+    /// Whether it is on its way to another step, or has requests still to answer.
+    pub fn is_busy(&self) -> bool {
+        self.journey.is_some() || !self.waiting.is_empty()
+    }
+
+    /// Ticks and rests until `host` breaks off or fails. `host` has the start, as if a step had led to it,
+    /// and then each tick. Unparking the thread ends a rest.
+    pub fn run<E>(
+        &mut self,
+        mut host: impl FnMut(&mut Self, Tick) -> Result<ControlFlow<()>, E>,
+    ) -> Result<(), E> {
+        let mut tick = Tick { stepped: true, events: self.take_events(), rest: Duration::ZERO };
+        loop {
+            let rest = tick.rest;
+            if host(self, tick)?.is_break() {
+                return Ok(());
+            }
+            if !rest.is_zero() {
+                std::thread::park_timeout(rest);
+            }
+            tick = self.tick(Instant::now());
+        }
+    }
+
+    /// Does what is due, and at most one step of each future. It never waits.
+    pub fn tick(&mut self, now: Instant) -> Tick {
+        self.tend_saves(now);
+        self.answer_waiting();
+        // A reload is an edit, so it waits until a journey is over.
+        let readings = self.watcher.as_mut().filter(|_| self.journey.is_none()).map(Watcher::poll);
+        self.reload(readings.unwrap_or_default());
+
+        let interval = self.interval();
+        let due = *self.beat.get_or_insert(now) + interval;
+        let step = self.timeline().snapshot().step();
+        let (mut stepped, mut rest) = (false, Duration::ZERO);
+        if self.journey.is_some() {
+            self.travel();
+        } else if self.comparison.as_ref().is_some_and(|other| !other.is_level_with(step)) {
+            self.bring_other_along();
+        } else if !self.paused && due <= now {
+            self.beat = Some(due.max(now.checked_sub(MOST_DEBT).unwrap_or(now)));
+            self.step();
+            stepped = true;
+        } else if !self.scout() {
+            rest = if self.paused { POLL } else { POLL.min(due - now) };
+        }
+        Tick { stepped, events: self.take_events(), rest }
+    }
+
+    /// What there is to tell the player since this was last called.
+    pub fn take_messages(&mut self) -> Vec<Message> {
+        std::mem::take(&mut self.messages)
+    }
+
+    fn take_events(&mut self) -> [Vec<(u64, Envelope)>; 2] {
+        let events = self.family.timeline_mut().take_events();
+        let is_over = events.iter().any(|(_, event)| event.get::<ReturnToSource>().is_some());
+        self.paused |= is_over && self.pacing == Pacing::Played;
+        [events, self.comparison.as_mut().map(|other| other.timeline.take_events()).unwrap_or_default()]
+    }
+
+    fn interval(&self) -> Duration {
+        self.pacing.interval(self.timeline().snapshot(), self.family.pace)
+    }
+
+    fn step(&mut self) {
+        if let Some(difference) = self.family.timeline_mut().step() {
+            self.messages.push(Message::Caveat(format!("{difference}. This goes on as a new future.")));
+        }
+        self.inviting = false;
+        self.note_work();
+        self.bring_other_along();
+    }
+
+    fn bring_other_along(&mut self) {
+        let step = self.timeline().snapshot().step();
+        let followed = self.comparison.as_mut().map_or(Ok(()), |other| other.follow(step));
+        self.comparison.take_if(|_| followed.is_err());
+        self.has_changed = true;
+        self.tell_failure(followed);
+    }
+
+    fn travel(&mut self) {
+        let timeline = self.family.timeline_mut();
+        match self.journey.take() {
+            Some(Journey::Seek(step)) => {
+                let arrived = timeline.seek_a_little(step);
+                self.journey = (arrived == Ok(false)).then_some(Journey::Seek(step));
+                self.tell_failure(arrived.map(drop));
+            }
+            Some(Journey::Relive(mut reliving)) => {
+                let is_over = timeline.relive_a_little(&mut reliving);
+                timeline.take_events();
+                self.note_work();
+                match is_over {
+                    true => self.messages.push(Message::News(reliving.summary())),
+                    false => self.journey = Some(Journey::Relive(reliving)),
+                }
+            }
+            None => {}
+        }
+        self.has_changed = true;
+    }
+
+    fn scout(&mut self) -> bool {
+        self.family.timeline_mut().scout_a_little().unwrap_or_else(|difference| {
+            self.messages.push(Message::Caveat(difference.0));
+            self.has_changed = true;
+            false
+        })
+    }
+
+    fn send_scout(&mut self) {
+        if self.pacing == Pacing::Played && self.timeline().needs_scout() {
+            let sent = self.family.blank().map(|blank| self.family.timeline_mut().send_scout(blank));
+            self.tell_failure(sent);
+        }
+    }
+
+    fn reload(&mut self, readings: Vec<Reading>) {
+        if !readings.is_empty() {
+            self.edit(|simulation| reload(readings, simulation));
+        }
+    }
+
+    /// Reloads the watched mods of this universe that were edited while it was away.
+    fn catch_up_with_files(&mut self) {
+        let mut readings = self.watcher.as_ref().map(Watcher::read_all).unwrap_or_default();
+        let mods = self.timeline().snapshot().read::<Mods>().clone();
+        readings.retain(|reading| {
+            let files = reading.source.as_ref().ok().map(|source| &source.files);
+            mods.iter().any(|entry| {
+                entry.name == reading.name && entry.source.as_ref().map(|known| &known.files) != files
+            })
+        });
+        self.reload(readings);
+    }
+
+    fn edit<T>(&mut self, edit: impl FnOnce(&mut Simulation) -> T) -> T {
+        self.note_work();
+        self.family.timeline_mut().edit(edit)
+    }
+
+    /// Something has happened that a save must hold.
+    fn note_work(&mut self) {
+        self.has_changed = true;
+        self.saving.is_stale = true;
+    }
+
+    /// Takes up the universe that has just become the current one.
+    fn arrive(&mut self) {
+        self.arrivals += 1;
+        self.comparison = None;
+        self.beat = None;
+        if self.pacing == Pacing::Played {
+            self.family.timeline_mut().set_budget(Timeline::BUDGET);
+            self.send_scout();
+            let universe = &self.family.universes[self.family.current];
+            let snapshot = universe.timeline.snapshot();
+            self.inviting = pace::is_blank(snapshot);
+            self.paused =
+                self.inviting || universe.was_paused || snapshot.read::<Life>().epoch == Epoch::Source;
+            self.resumable = self.saving.other_saves();
+        }
+    }
+
+    fn tell_failure(&mut self, outcome: Result) {
+        self.messages.extend(outcome.err().map(|error| Message::Problem(error.0)));
+    }
+}

@@ -1,0 +1,156 @@
+//! What the session does for the player.
+
+use super::{Journey, Session};
+use crate::family::Family;
+use crate::pace::{PACES, Pacing};
+use crate::protocol::{Future, Message, Request};
+use crate::saves::Opened;
+use crate::successor::random_seed;
+use nullwell_core::{Error, Order, Result, Value, ensure};
+use nullwell_files::Claim;
+use nullwell_script::{Console, ModFiles, edits_as_mod};
+use nullwell_timeline::Timeline;
+use std::path::Path;
+
+impl Session {
+    /// Takes a request. One that acts on the universe waits for a seek to arrive, so that it lands on
+    /// the step that the player chose. A refusal comes back as a [`Message::Problem`].
+    pub fn ask(&mut self, request: Request) {
+        let is_aside = matches!(request, Request::Look { .. } | Request::Pace(_));
+        let can_cut_in = matches!(request, Request::Seek(_) | Request::Pause(_) | Request::Save);
+        if is_aside || !self.is_busy() || can_cut_in && self.waiting.is_empty() {
+            self.answer(request);
+        } else {
+            self.waiting.push_back(request);
+        }
+    }
+
+    pub(super) fn answer_waiting(&mut self) {
+        while let Some(request) = self.waiting.pop_front_if(|_| self.journey.is_none()) {
+            self.answer(request);
+        }
+    }
+
+    fn answer(&mut self, request: Request) {
+        self.has_changed |= !matches!(request, Request::Look { .. });
+        let answered = self.try_to_answer(request);
+        self.tell_failure(answered);
+    }
+
+    fn try_to_answer(&mut self, request: Request) -> Result {
+        match request {
+            Request::Order(order) => _ = self.apply(order)?,
+            Request::Console(line) => {
+                let reply = serde_json::from_value(self.apply(Console { line })?).map_err(Error::new)?;
+                self.messages.push(Message::Reply(reply));
+            }
+            Request::LoadBundled(name) => self.reload(ModFiles::find([name], self.bundle.clone())?.read()),
+            Request::Pause(paused) => (self.paused, self.inviting, self.beat) = (paused, false, None),
+            Request::Step => {
+                self.paused = true;
+                self.step();
+            }
+            Request::Pace(pace) => {
+                ensure(PACES.contains(&pace), "that pace is out of range")?;
+                self.family.pace = pace;
+                self.saving.note_view();
+            }
+            Request::Look { arrival, camera } if arrival == self.arrivals => {
+                self.family.set_camera(camera);
+                self.saving.note_view();
+            }
+            Request::Look { .. } => {}
+            Request::Seek(step) => self.seek(step),
+            Request::Switch(kept) => {
+                self.note_work();
+                self.family.timeline_mut().switch_to(kept)?;
+                self.seek(u64::MAX);
+                self.send_scout();
+            }
+            Request::Relive(kept) => {
+                self.journey = Some(Journey::Relive(self.family.timeline_mut().relive(kept)?));
+                (self.paused, self.inviting) = (true, false);
+            }
+            Request::Forget(kept) => {
+                self.family.timeline_mut().forget(kept)?;
+                self.note_work();
+            }
+            Request::Compare(None) => self.comparison = None,
+            Request::Compare(Some(future)) => self.compare_with(self.other_future(future)?),
+            Request::NewUniverse { seed, level } => {
+                self.leave_for(self.family.afresh(seed.unwrap_or_else(random_seed), level)?)?;
+            }
+            Request::Open(path) => {
+                let opened = Opened::read(self.family.make.clone(), &path)?;
+                let notice = opened.notice();
+                self.leave_for(opened.family)?;
+                self.messages.extend(notice.map(Message::Caveat));
+                self.catch_up_with_files();
+            }
+            Request::Dive(id) => {
+                let child = self.family.child_of(id)?;
+                self.visit(child);
+            }
+            Request::Visit(place) => self.visit(self.family.require(place)?),
+            Request::Save => self.start_saving()?,
+            Request::SaveMod(name) => self.save_mod(&name)?,
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, order: impl Into<Order>) -> Result<Value> {
+        self.edit(|simulation| simulation.apply(order))
+    }
+
+    /// Sets out for the nearest step that this branch can reach exactly.
+    fn seek(&mut self, step: u64) {
+        let branch = self.timeline().branch();
+        self.journey = Some(Journey::Seek(step.clamp(branch.first_step().unwrap_or(0), branch.end)));
+        self.paused = true;
+        self.saving.note_view();
+    }
+
+    fn other_future(&self, future: Future) -> Result<Timeline> {
+        let mut other = self.family.copy()?;
+        match future {
+            Future::Unchanged => other.start_branch(),
+            Future::Kept(kept) => other.switch_to(kept)?,
+        }
+        Ok(other)
+    }
+
+    fn visit(&mut self, place: usize) {
+        let left = std::mem::replace(&mut self.family.current, place);
+        self.family.universes[left].was_paused = self.paused && !self.inviting;
+        // Only the universe that was just left keeps any keyframes, however many there are.
+        for (each, universe) in
+            self.family.universes.iter_mut().enumerate().filter(|(each, _)| *each != place)
+        {
+            let is_kept = each == left && self.pacing == Pacing::Played;
+            universe.timeline.set_budget(if is_kept { Timeline::BUDGET / 4 } else { 0 });
+        }
+        self.note_work();
+        self.arrive();
+        self.catch_up_with_files();
+    }
+
+    /// Saves this family, and goes over to another.
+    fn leave_for(&mut self, family: Family) -> Result {
+        self.save_for_leaving()?;
+        self.family = family;
+        self.families += 1;
+        self.arrive();
+        Ok(())
+    }
+
+    fn save_mod(&mut self, name: &str) -> Result {
+        let name = name.trim_end_matches(".lua");
+        let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "_- ".contains(letter));
+        ensure(is_plain, "a mod's name may have letters, digits, _ and - only")?;
+        let text = edits_as_mod(&self.timeline().snapshot().all_settings());
+        let claim = Claim::unused(Path::new(name), "lua").map_err(Error::new)?;
+        claim.write(|to| to.write_all(text.as_bytes())).map_err(Error::new)?;
+        self.messages.push(Message::wrote(claim.name()));
+        Ok(())
+    }
+}

@@ -1,0 +1,62 @@
+//! How a session stands, for a player on another thread.
+
+use super::{Journey, Session};
+use crate::pace;
+use crate::protocol::{History, KeptFuture, Status};
+use nullwell_script::Watcher;
+use nullwell_timeline::Branch;
+
+impl Session {
+    /// How it stands, if that has changed since this was last called.
+    ///
+    /// While a status is held, the next step copies what it writes, so take none in vain.
+    pub fn take_status(&mut self) -> Option<Status> {
+        std::mem::take(&mut self.has_changed).then(|| self.status())
+    }
+
+    /// How it stands.
+    pub fn status(&self) -> Status {
+        let snapshot = self.timeline().snapshot();
+        let watched = self.watcher.iter().flat_map(Watcher::files);
+        Status {
+            snapshot: snapshot.clone(),
+            other: self.comparison.as_ref().map(|other| other.timeline.snapshot().clone()),
+            arrival: self.arrivals,
+            family: self.families,
+            place: self.family.current,
+            relatives: self.family.relatives(),
+            camera: self.family.camera(),
+            paused: self.paused,
+            inviting: self.inviting,
+            seeking: self.journey.as_ref().map(|journey| match journey {
+                Journey::Seek(step) => *step,
+                Journey::Relive(reliving) => reliving.end(),
+            }),
+            pace: self.family.pace,
+            hurrying: pace::is_hurrying(snapshot),
+            beat: self.beat.map(|stepped| (stepped, self.interval())),
+            history: self.history(),
+            watching: watched.map(|file| file.display().to_string()).collect(),
+            resumable: self.resumable.clone(),
+        }
+    }
+
+    fn history(&self) -> History {
+        let branch = self.timeline().branch();
+        let mut edits: Vec<_> =
+            branch.log.iter().map(|logged| logged.step).filter(|step| *step > 0).collect();
+        edits.dedup();
+        let describe = |kept: &Branch| KeptFuture {
+            left_at: kept.left_at.unwrap_or(0),
+            first: kept.first_step(),
+            end: kept.end,
+        };
+        History {
+            first: branch.first_step().unwrap_or(0),
+            end: branch.end,
+            marks: branch.marks.clone(),
+            edits,
+            kept: self.timeline().kept().iter().map(describe).collect(),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! A simulation with its history. This file has the way forward; its modules, the ways back.
+
+mod reliving;
+mod saving;
+mod scouting;
+mod seeking;
+
+pub use reliving::Reliving;
+pub use saving::Caveat;
+
+use crate::keyframes::Keyframes;
+use crate::{Branch, Checkpoint, Mark, Moment};
+use nullwell_core::{Envelope, Error, Result, SharedQuery, Simulation, Snapshot};
+use std::rc::Rc;
+
+/// A simulation with its history. It can go to any step, and an edit in the past starts a branch.
+pub struct Timeline {
+    simulation: Simulation,
+    /// The universe before its first command.
+    origin: Moment,
+    branch: Branch,
+    kept: Vec<Branch>,
+    keyframes: Keyframes,
+    /// A copy that replays a loaded past, to check it and for its keyframes.
+    scout: Option<Box<Timeline>>,
+    marked: &'static [&'static str],
+    events: Vec<(u64, Envelope)>,
+}
+
+impl Timeline {
+    /// The memory that the window lets a timeline spend on keyframes.
+    pub const BUDGET: usize = 256 << 20;
+
+    /// The history of a simulation that has had no command yet. It marks the events named in `marked`,
+    /// and keeps no keyframes until it [has a budget](Self::set_budget).
+    pub fn new(simulation: Simulation, marked: &'static [&'static str]) -> Self {
+        assert!(simulation.log().is_empty(), "a timeline starts before the first command");
+        Self {
+            origin: Moment { state: simulation.snapshot().clone(), commands: 0 },
+            simulation,
+            branch: Branch::default(),
+            kept: Vec::new(),
+            keyframes: Keyframes::default(),
+            scout: None,
+            marked,
+            events: Vec::new(),
+        }
+    }
+
+    /// A copy that goes its own way, on a simulation with the same plugins.
+    pub fn copy(&self, mut simulation: Simulation) -> Self {
+        simulation.restore(self.snapshot().clone(), self.simulation.log().to_vec());
+        Self {
+            simulation,
+            origin: self.origin.clone(),
+            branch: self.branch.clone(),
+            kept: self.kept.clone(),
+            keyframes: self.keyframes.clone(),
+            scout: None,
+            marked: self.marked,
+            events: Vec::new(),
+        }
+    }
+
+    /// The universe as it stands.
+    pub fn snapshot(&self) -> &Snapshot {
+        self.simulation.snapshot()
+    }
+
+    /// Answers a query that may apply rules, as [`Simulation::query`] does. The history is not touched.
+    pub fn query<Q: SharedQuery>(&mut self, query: Q) -> Result<Q::Answer> {
+        let (answer, events) = self.simulation.query(query);
+        self.events.extend(events);
+        answer
+    }
+
+    /// The history that it stands on.
+    pub fn branch(&self) -> &Branch {
+        &self.branch
+    }
+
+    /// The futures that were left, oldest first.
+    pub fn kept(&self) -> &[Branch] {
+        &self.kept
+    }
+
+    /// Drops a kept future for good.
+    pub fn forget(&mut self, kept: usize) -> Result {
+        self.require_kept(kept)?;
+        self.kept.remove(kept);
+        Ok(())
+    }
+
+    /// Sets the memory that keyframes may take. With less they stand further apart.
+    pub fn set_budget(&mut self, bytes: usize) {
+        self.keyframes.set_budget(bytes);
+        self.scout = None;
+    }
+
+    /// The memory that keyframes take now.
+    pub fn keyframe_bytes(&self) -> usize {
+        self.keyframes.bytes()
+    }
+
+    /// The events of the steps and edits since this was last called. Those of seeking are left out.
+    pub fn take_events(&mut self) -> Vec<(u64, Envelope)> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// Has `edit` apply commands. If there is a future, it is kept and a new branch starts.
+    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Simulation) -> T) -> T {
+        let commands = self.simulation.log().len();
+        let output = edit(&mut self.simulation);
+        if self.simulation.log().len() > commands {
+            self.leave_future(self.snapshot().step(), commands);
+            self.branch.log.extend_from_slice(&self.simulation.log()[commands..]);
+            self.collect_events(true);
+        }
+        output
+    }
+
+    /// Takes a step. It repeats no command of the old future: where that had one, a branch starts.
+    ///
+    /// So does one if the step shows that a loaded past was lived otherwise, and it then says how.
+    pub fn step(&mut self) -> Option<Error> {
+        self.edit(Simulation::begin);
+        let is_new = self.advance();
+        let difference = self.check_step().err().map(|difference| self.part_from_loaded(difference));
+        self.collect_events(is_new || difference.is_some());
+        let (step, commands) = self.position();
+        if self.branch.commands_until(step) > commands {
+            self.leave_future(step, commands);
+        }
+        self.branch.unchecked.remove(&step);
+        difference
+    }
+
+    /// Keeps the future, if there is one, and makes the present the end of this branch.
+    pub fn start_branch(&mut self) {
+        let (step, commands) = self.position();
+        self.leave_future(step, commands);
+    }
+
+    /// The step, and the number of commands that led to it.
+    fn position(&self) -> (u64, usize) {
+        (self.snapshot().step(), self.simulation.log().len())
+    }
+
+    fn is_at_end(&self) -> bool {
+        self.position() == (self.branch.end, self.branch.log.len())
+    }
+
+    fn present(&self) -> Moment {
+        Moment { state: self.snapshot().clone(), commands: self.simulation.log().len() }
+    }
+
+    /// The present, as the branch holds it if it does, so that a save has it once.
+    fn shared_present(&self) -> Rc<Moment> {
+        let held = self.branch.moments().find(|moment| (moment.step(), moment.commands) == self.position());
+        held.cloned().unwrap_or_else(|| Rc::new(self.present()))
+    }
+
+    /// Holds on to the branch's last moment, if the present is that and is about to move.
+    fn hold_last(&mut self) {
+        if self.is_at_end() && self.branch.last.is_none() {
+            self.branch.last = Some(self.shared_present());
+        }
+    }
+
+    fn require_kept(&self, kept: usize) -> Result<&Branch> {
+        self.kept.get(kept).ok_or_else(|| Error::new("there is no such future"))
+    }
+
+    /// Steps, records the step, and says whether the branch had not been this far.
+    fn advance(&mut self) -> bool {
+        if self.is_at_end() {
+            // Let go first, or the step would copy all that it writes.
+            self.branch.last = None;
+        }
+        self.simulation.step();
+        let snapshot = self.simulation.snapshot();
+        self.keyframes.offer(snapshot, self.simulation.log().len());
+        let is_new = snapshot.step() > self.branch.end;
+        if is_new {
+            self.branch.end = snapshot.step();
+            let is_due = snapshot.step().is_multiple_of(Checkpoint::EVERY);
+            self.branch.checkpoints.extend(is_due.then(|| Checkpoint::of(snapshot)));
+        }
+        is_new
+    }
+
+    fn leave_future(&mut self, step: u64, commands: usize) {
+        if self.branch.end > step || self.branch.log.len() > commands {
+            self.kept.push(Branch { left_at: Some(step), ..self.branch.clone() });
+        }
+        self.branch.cut(step, commands);
+        self.keyframes.retain(|moment| moment.is_within(step, commands));
+    }
+
+    fn collect_events(&mut self, are_new: bool) {
+        for (step, event) in self.simulation.take_events() {
+            let mark = Mark { step, event: event.name().to_owned() };
+            if are_new && self.marked.contains(&event.name()) && self.branch.marks.last() != Some(&mark) {
+                self.branch.marks.push(mark);
+            }
+            self.events.push((step, event));
+        }
+    }
+}

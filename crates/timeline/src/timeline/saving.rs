@@ -1,0 +1,116 @@
+//! A timeline to plain data, and back.
+
+use super::Timeline;
+use crate::format1::RANGES;
+use crate::{Branch, Moment, Root, Saved};
+use nullwell_core::settings::Settings;
+use nullwell_core::{Error, Result, Snapshot, Stored, Value, ensure};
+use std::rc::Rc;
+
+/// How a loaded universe is not quite as it was saved.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Caveat {
+    /// It was saved under other rules, so exact history starts at the loaded moment. This says how they
+    /// differ, as in "saved … ".
+    OtherRules(String),
+    /// It sets this setting, which no longer does anything.
+    Retired(String),
+    /// This setting could not keep its value, and now has this one.
+    Changed(String, Value),
+}
+
+impl Timeline {
+    /// This moment and its history. It is quick, since it shares the states.
+    pub fn save(&self) -> Saved<Snapshot> {
+        let present = self.shared_present();
+        let last = if self.is_at_end() { Some(present.clone()) } else { self.branch.last.clone() };
+        let mut moments = vec![present];
+        let mut number = |branch: Branch| {
+            let numbered = branch.convert(|moment| {
+                Ok(moments.iter().position(|known| Rc::ptr_eq(known, &moment)).unwrap_or_else(|| {
+                    moments.push(moment);
+                    moments.len() - 1
+                }))
+            });
+            numbered.expect("any moment can be numbered")
+        };
+        let branch = number(Branch { last, ..self.branch.clone() });
+        let kept = self.kept.iter().cloned().map(number).collect();
+        Saved { moments: moments.into_iter().map(Rc::unwrap_or_clone).collect(), branch, kept }
+    }
+
+    /// Goes to a saved moment, with its history. The timeline must be new, with the saved seed and level.
+    pub fn load(&mut self, saved: Saved) -> Result<Vec<Caveat>> {
+        let Saved { moments, branch, kept } = saved;
+        let stored = &moments.first().ok_or_else(|| Error::new("it holds no state"))?.state;
+        let other_rules = self.snapshot().rules_differ_from(stored);
+        let recorded = stored.resolved.clone();
+        let decode = |Moment::<Stored> { state, commands }| {
+            Ok(Rc::new(Moment { state: self.snapshot().clone().filled_with(state, &RANGES)?, commands }))
+        };
+        let moments = moments.into_iter().map(decode).collect::<Result<Vec<_>>>()?;
+        let present = &moments[0];
+
+        let mut branch = link(branch, &moments, Some(present))?;
+        let mut kept = kept.into_iter().map(|kept| link(kept, &moments, None)).collect::<Result<Vec<_>>>()?;
+        if other_rules.is_some() {
+            let step = present.step();
+            if (step, present.commands) != (branch.end, branch.log.len()) {
+                kept.push(Branch { left_at: Some(step), ..branch.clone() });
+            }
+            for kept in &mut kept {
+                kept.loaded.clear();
+                kept.disown_until(0, 0);
+            }
+            branch.cut(step, present.commands);
+            branch.disown_until(0, 0);
+        }
+        self.origin.state = self.snapshot().clone().with_defaults_of(&present.state)?;
+        (self.branch, self.kept) = (branch, kept);
+        self.restore(Moment::clone(present));
+
+        let settings = self.snapshot().all_settings();
+        let changed = recorded.into_iter().filter_map(|(name, recorded)| {
+            let now = &settings.get(&name).ok()?.value;
+            (recorded.value? != *now && !settings.is_retired(&name))
+                .then(|| Caveat::Changed(name, now.clone()))
+        });
+        let retired = other_rules.iter().flat_map(|_| retired_and_set(&settings));
+        Ok(other_rules.clone().map(Caveat::OtherRules).into_iter().chain(retired).chain(changed).collect())
+    }
+}
+
+/// A saved branch with its moments in place, if they all lie on it and in order.
+fn link(branch: Branch<usize>, moments: &[Rc<Moment>], present: Option<&Rc<Moment>>) -> Result<Branch> {
+    const ASTRAY: &str = "its log does not lead to its state";
+    let mut branch =
+        branch.convert(|number| moments.get(number).cloned().ok_or_else(|| Error::new(ASTRAY)))?;
+    branch.loaded = present.into_iter().chain(&branch.last).cloned().collect();
+    branch.loaded.dedup_by(|a, b| Rc::ptr_eq(a, b));
+
+    let lies_on_it = |moment: &Rc<Moment>| {
+        let earlier = branch.log.partition_point(|logged| logged.step < moment.step());
+        moment.step() <= branch.end
+            && (earlier..=branch.commands_until(moment.step())).contains(&moment.commands)
+    };
+    let is_sound = branch.end <= u32::MAX.into()
+        && branch.log.iter().map(|logged| logged.step).chain([branch.end]).is_sorted()
+        && branch.moments().all(lies_on_it)
+        && branch.moments().is_sorted_by_key(|moment| (moment.step(), moment.commands))
+        && branch
+            .last
+            .as_ref()
+            .is_none_or(|last| (last.step(), last.commands) == (branch.end, branch.log.len()))
+        && !(matches!(branch.root, Root::Lost) && present.is_some());
+    ensure(is_sound, ASTRAY)?;
+    branch.doubt();
+    Ok(branch)
+}
+
+fn retired_and_set(settings: &Settings) -> impl Iterator<Item = Caveat> {
+    let set = settings.iter().filter(|setting| setting.source != "default");
+    set.map(|setting| &setting.declaration.name)
+        .filter(|name| settings.is_retired(name))
+        .cloned()
+        .map(Caveat::Retired)
+}

@@ -1,0 +1,207 @@
+//! Going to another step or another future, and holding a loaded past to its checkpoints on the way.
+
+use super::Timeline;
+use crate::{Branch, Checkpoint, Moment, Root};
+use nullwell_core::{Error, Result, Simulation};
+
+/// How a replay has failed to be the past that was saved.
+pub(super) struct Difference {
+    cause: Error,
+    /// The least number of commands, at the present step, from which the saved past is another.
+    pub commands: usize,
+}
+
+impl Difference {
+    pub fn explained(self) -> Error {
+        self.cause.at("the saved past cannot be lived again here")
+    }
+}
+
+impl Timeline {
+    /// Goes to a step of this branch, after its commands. Past the branch's end it steps on.
+    pub fn seek(&mut self, step: u64) -> Result {
+        while !self.seek_a_little(step)? {}
+        Ok(())
+    }
+
+    /// Goes at most one step on the way to `step`, and says whether it is there.
+    ///
+    /// A loaded past counts as reached only once its next checkpoint has been passed. If it differs
+    /// here, the timeline goes to the next moment that was saved whole, and says why.
+    pub fn seek_a_little(&mut self, step: u64) -> Result<bool> {
+        if let Some(first) = self.branch.first_step().filter(|first| step < *first) {
+            return Err(Error(format!("the past before step {first} was lived under other rules")));
+        }
+        let now = self.snapshot().step();
+        let goal = self.goal_for(step);
+        let start = self.moment_before(step);
+        if now < start.step() || now > step && now >= goal {
+            self.go_to(start.clone());
+        } else if now < goal && self.simulation.log().len() == self.branch.commands_until(now) {
+            if now == step {
+                self.keyframes.bookmark = Some(self.present());
+            }
+            self.replay_step().map_err(|difference| self.return_to_loaded(difference))?;
+        }
+        self.repeat_commands().map_err(|difference| self.return_to_loaded(difference))?;
+        Ok(self.snapshot().step() == step && self.goal_for(step) == step)
+    }
+
+    /// Swaps this branch for a kept one, and goes to the latest moment of it that is at hand: its last,
+    /// unless a save in format 1 did not hold that. [Seek](Self::seek) from there.
+    pub fn switch_to(&mut self, kept: usize) -> Result {
+        if matches!(self.require_kept(kept)?.root, Root::Lost) {
+            return Err(Error::new("that future was lived under other rules, and only its log is left"));
+        }
+        self.hold_last();
+        self.branch.left_at = Some(self.snapshot().step());
+        std::mem::swap(&mut self.branch, &mut self.kept[kept]);
+        self.branch.left_at = None;
+
+        // Past a moment that has not been checked, the same log may have led to another state.
+        let left = &self.kept[kept];
+        let doubted = [&self.branch, left].into_iter().filter_map(|branch| branch.unchecked.first()).min();
+        let shared = self.branch.shared_with(left);
+        self.keyframes.retain(|moment| {
+            shared.is_some_and(|(step, commands)| moment.is_within(step, commands))
+                && doubted.is_none_or(|doubted| moment.step() < *doubted)
+        });
+        self.scout = None;
+        self.restore(self.moment_before(self.branch.end).clone());
+        self.repeat_commands().map_err(|difference| self.return_to_loaded(difference))
+    }
+
+    /// Lives this branch again from its root up to the present, and checks it all the way. After a
+    /// refusal the timeline stands where the replay first differed.
+    pub fn replay(&mut self, mut progress: impl FnMut(u64)) -> Result {
+        let goal = self.snapshot().step();
+        self.go_to_root().map_err(|difference| difference.cause)?;
+        while self.snapshot().step() < goal {
+            self.replay_step().map_err(|difference| difference.cause)?;
+            progress(self.snapshot().step());
+        }
+        Ok(())
+    }
+
+    pub(super) fn go_to_root(&mut self) -> Result<(), Difference> {
+        let root = if let Root::Moment(root) = &self.branch.root { root } else { &self.origin };
+        self.go_to(root.clone());
+        self.repeat_commands()?;
+        self.branch.unchecked.remove(&self.snapshot().step());
+        Ok(())
+    }
+
+    pub(super) fn replay_step(&mut self) -> Result<(), Difference> {
+        self.advance();
+        self.check_step()?;
+        self.repeat_commands()?;
+        self.branch.unchecked.remove(&self.snapshot().step());
+        Ok(())
+    }
+
+    /// How far a seek must go to be sure of `step`.
+    fn goal_for(&self, step: u64) -> u64 {
+        if self.branch.moments().any(|moment| moment.step() == step) {
+            return step;
+        }
+        self.branch
+            .unchecked
+            .range(step..step.saturating_add(Checkpoint::EVERY))
+            .next()
+            .copied()
+            .unwrap_or(step)
+    }
+
+    /// The last moment at hand that is no later than a step.
+    fn moment_before(&self, step: u64) -> &Moment {
+        let moments = self.keyframes.iter().chain(self.branch.moments().map(|moment| &**moment));
+        let earlier = moments.filter(|moment| moment.step() <= step);
+        earlier.max_by_key(|moment| (moment.step(), moment.commands)).unwrap_or(&self.origin)
+    }
+
+    fn go_to(&mut self, moment: Moment) {
+        self.hold_last();
+        self.restore(moment);
+    }
+
+    pub(super) fn restore(&mut self, Moment { state, commands }: Moment) {
+        self.simulation.restore(state, self.branch.log[..commands].to_vec());
+    }
+
+    /// Applies what the branch has logged for this step.
+    fn repeat_commands(&mut self) -> Result<(), Difference> {
+        let (step, done) = self.position();
+        for commands in done + 1..=self.branch.commands_until(step) {
+            let order = self.branch.log[commands - 1].order.clone();
+            let place = format!("the command `{}` of step {step} cannot be repeated", order.command);
+            self.simulation.apply(order).map_err(|error| Difference { cause: error.at(place), commands })?;
+            self.check_moment()?;
+        }
+        self.simulation.take_events();
+        Ok(())
+    }
+
+    /// Holds the step just taken to what a save says of it, unless that has been done.
+    pub(super) fn check_step(&self) -> Result<(), Difference> {
+        let step = self.snapshot().step();
+        if !self.branch.unchecked.contains(&step) {
+            return Ok(());
+        }
+        let checkpoint = self.branch.checkpoints.iter().find(|checkpoint| checkpoint.step == step);
+        checkpoint.map_or(Ok(()), |checkpoint| self.verify(checkpoint))?;
+        self.check_moment()
+    }
+
+    fn check_moment(&self) -> Result<(), Difference> {
+        let (step, commands) = self.position();
+        let here =
+            self.branch.loaded.iter().find(|moment| (moment.step(), moment.commands) == (step, commands));
+        here.filter(|_| self.branch.unchecked.contains(&step))
+            .map_or(Ok(()), |moment| self.verify(&Checkpoint::of(&moment.state)))
+    }
+
+    fn verify(&self, checkpoint: &Checkpoint) -> Result<(), Difference> {
+        let commands = self.simulation.log().len();
+        checkpoint.verify(self.snapshot()).map_err(|cause| Difference { cause, commands })
+    }
+
+    /// The present has turned out not to be the loaded past. It goes on as a future of its own, and the
+    /// loaded one is kept from its next whole moment on.
+    pub(super) fn part_from_loaded(&mut self, difference: Difference) -> Error {
+        let (step, commands) = self.position();
+        let mut loaded = Branch { left_at: Some(step), ..self.branch.clone() };
+        loaded.disown_until(step, difference.commands);
+        self.kept.push(loaded);
+
+        self.branch.cut(step, commands);
+        self.branch.checkpoints.retain(|checkpoint| checkpoint.step < step);
+        self.branch.marks.retain(|mark| mark.step < step);
+        self.branch.loaded.retain(|moment| moment.step() < step || moment.commands < difference.commands);
+        self.branch.unchecked.remove(&step);
+        self.keyframes.retain(|moment| moment.step() < step);
+        self.scout = None;
+        self.edit(Simulation::begin);
+        difference.explained()
+    }
+
+    /// The same, but it then goes over to the loaded future if that has a moment to go to.
+    fn return_to_loaded(&mut self, difference: Difference) -> Error {
+        let difference = self.part_from_loaded(difference);
+        let loaded = self.kept.len() - 1;
+        if let Root::Moment(root) = self.kept[loaded].root.clone() {
+            self.hold_last();
+            let parted = std::mem::replace(&mut self.branch, self.kept.remove(loaded));
+            self.branch.left_at = None;
+            // Unless it holds a moment from the save, it was only the way here.
+            if !parted.loaded.is_empty() || matches!(parted.root, Root::Moment(_)) {
+                self.kept.push(Branch { left_at: Some(parted.end), ..parted });
+            }
+            self.keyframes.retain(|_| false);
+            self.restore(Moment::clone(&root));
+            if let Err(later) = self.repeat_commands() {
+                self.return_to_loaded(later);
+            }
+        }
+        difference
+    }
+}

@@ -1,0 +1,70 @@
+//! The futures that were left, and comparing with them.
+
+use super::button;
+use super::theme::{self, RED, dim};
+use crate::Player;
+use nullwell_scene::egui::{Id, RichText, Ui};
+use nullwell_session::{Future, KeptFuture, Message, Request};
+
+const RELIVE: &str = "Repeat its edits from the seed under today's rules, as a new future";
+
+pub(super) fn show(ui: &mut Ui, player: &mut Player) {
+    theme::heading(ui, "Other futures");
+    let is_comparing = player.status.other.is_some();
+    let tip = "Split the screen. What you change from now on changes the left future only.";
+    if button(ui, if is_comparing { "Stop comparing" } else { "Compare from here" }, is_comparing, tip) {
+        if !is_comparing {
+            player.hear(Message::News("Now change something: only the left future will have it.".into()));
+        }
+        player.requests.push(Request::Compare((!is_comparing).then_some(Future::Unchanged)));
+    }
+    if player.status.history.first > 0 {
+        ui.horizontal_wrapped(|ui| {
+            if button(ui, "Relive", false, RELIVE) {
+                player.requests.push(Request::Relive(None));
+            }
+            ui.label(dim(format!("Up to Tempo {}, other rules held.", player.status.history.first)));
+        });
+    }
+    if player.status.history.kept.is_empty() {
+        ui.label(dim("Drag the timeline back and change something: the old future is kept here."));
+    }
+    for (place, future) in player.status.history.kept.iter().enumerate().rev() {
+        ui.label(dim(format!("Left at {}, lived to {}", future.left_at, future.end)));
+        ui.horizontal(|ui| player.requests.extend(choices(ui, place, future)));
+    }
+}
+
+fn choices(ui: &mut Ui, place: usize, future: &KeptFuture) -> Option<Request> {
+    let mut request = None;
+    let mut offer = |is_offered: bool, text: &str, tip: &str, choice: Request| {
+        if is_offered && button(ui, text, false, tip) {
+            request = Some(choice);
+        }
+    };
+    let is_whole = future.first.is_some();
+    offer(is_whole, "Go", "Go over to the end of that future, and keep this one", Request::Switch(place));
+    offer(
+        is_whole,
+        "Compare",
+        "Show that future beside this one",
+        Request::Compare(Some(Future::Kept(place))),
+    );
+    offer(future.first != Some(0), "Relive", RELIVE, Request::Relive(Some(place)));
+
+    // It cannot be undone, so it takes a second click, on another button.
+    let doubted = Id::new("future to forget");
+    let identity = Some((place, future.left_at, future.end));
+    let is_asked = ui.data(|data| data.get_temp(doubted)) == Some(identity);
+    if button(ui, if is_asked { "Keep" } else { "Forget" }, false, "Forgetting a future makes saves smaller")
+    {
+        ui.data_mut(|data| data.insert_temp(doubted, identity.filter(|_| !is_asked)));
+    }
+    if is_asked
+        && button(ui, RichText::new("For good").color(RED), false, "Drop that future. It cannot be undone")
+    {
+        ui.data_mut(|data| data.insert_temp(doubted, identity.filter(|_| false)));
+        request = Some(Request::Forget(place));
+    }
+    request
+}

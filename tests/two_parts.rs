@@ -1,0 +1,81 @@
+//! A run in two parts gives what it does in one.
+
+use crate::desk::{Desk, SMALL};
+use std::fs;
+
+const DOUBLES: &str = r#"on("step", function(now) if now.step == 200 then settings.gravity.g *= 2 end end)"#;
+
+fn outputs(name: &str) -> String {
+    let options = ["events", "wells-out", "mergers-out", "series-out", "png"];
+    options.map(|option| format!("--{option} {name}.{option} ")).concat() + "--size 64x36"
+}
+
+#[test]
+fn every_output_is_that_of_one_part_however_often_the_second_is_run() {
+    let desk = Desk::new();
+    let whole = desk
+        .write("doubles.lua", DOUBLES)
+        .outcome(&format!("--mod doubles.lua --steps 600 {}", outputs("one")));
+    desk.outcome(&format!("--mod doubles.lua --steps 300 --save mid.nullwell {}", outputs("two")));
+    desk.json(&format!("run mid.nullwell --steps 400 --set wells.feeding=0 {}", outputs("two")));
+    assert_eq!(
+        desk.json(&format!("run mid.nullwell --mod doubles.lua --steps 300 {}", outputs("two"))),
+        whole
+    );
+    for name in desk.list("").iter().filter(|name| name.starts_with("one.")) {
+        let [one, two] =
+            [name.clone(), name.replace("one", "two")].map(|name| fs::read(desk.path(&name)).unwrap());
+        assert!(one == two, "{name}");
+    }
+    let watched = desk.json("run mid.nullwell --mod ./doubles.lua --watch --steps 2");
+    assert_eq!(watched, desk.json("run mid.nullwell --steps 2"));
+}
+
+#[test]
+fn events_that_the_save_does_not_know_of_are_kept_if_they_are_its_own_and_moved_aside_if_not() {
+    let desk = Desk::new();
+    desk.outcome("--steps 600 --events whole.jsonl");
+    desk.outcome("--steps 500 --events own.jsonl");
+    desk.outcome("--steps 450 --save mid.nullwell");
+    desk.run(0, "run mid.nullwell --steps 150 --events own.jsonl");
+    assert_eq!(desk.read("own.jsonl"), desk.read("whole.jsonl"));
+
+    desk.run(0, &format!("run {} --steps 450 --events other.jsonl", SMALL.replace("seed 1", "seed 2")));
+    let other = desk.read("other.jsonl");
+    assert!(desk.run(0, "run mid.nullwell --steps 150 --events other.jsonl").1.contains("other-2.jsonl"));
+    assert_eq!(desk.read("other-2.jsonl"), other);
+    let second_part = desk.read("other.jsonl");
+    assert!(!second_part.is_empty() && desk.read("whole.jsonl").ends_with(&second_part));
+    assert_eq!(desk.run(0, "run mid.nullwell --steps 150 --events other.jsonl").1, "");
+    assert_eq!(desk.read("other.jsonl"), second_part);
+}
+
+#[test]
+fn a_film_goes_on_from_its_first_part_unless_it_is_framed_anew() {
+    let desk = Desk::new();
+    let frames = |name: &str| {
+        let decoder = gif::Decoder::new(fs::File::open(desk.path(name)).unwrap()).unwrap();
+        decoder
+            .into_iter()
+            .map(|frame| frame.unwrap())
+            .map(|frame| (frame.delay, frame.buffer.into_owned()))
+            .collect::<Vec<_>>()
+    };
+    desk.outcome("--steps 40 --gif one.gif --size 64x36");
+    desk.outcome("--steps 20 --gif two.gif --size 64x36 --save mid.nullwell");
+    desk.run(0, "run mid.nullwell --steps 20 --gif two.gif --size 64x36");
+    let (one, two) = (frames("one.gif"), frames("two.gif"));
+    assert!((one.len(), two.len()) == (14, 14) && one[..7] == two[..7]);
+    desk.run(0, "run mid.nullwell --steps 20 --gif two.gif --size 32x36");
+    assert_eq!(frames("two.gif").len(), 7);
+}
+
+#[test]
+fn a_run_that_was_saved_within_its_after_ends_on_the_same_step() {
+    let desk = Desk::new();
+    for until in ["physical-nova", "first-merger"] {
+        desk.outcome(&format!("--until {until} --after 10 --save mid.nullwell"));
+        let length = format!("--until {until} --after 30");
+        assert_eq!(desk.json(&format!("run mid.nullwell {length}")), desk.outcome(&length));
+    }
+}
