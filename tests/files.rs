@@ -76,6 +76,11 @@ fn a_file_that_another_process_is_writing_is_refused_at_once() {
         assert!(desk.run(1, line).1.contains("another Nullwell is writing it"), "{line}");
     }
     drop(claim);
+    let sweeps = Claim::shared(&desk.path("busy")).unwrap();
+    let elsewhere =
+        desk.command("run --steps 0 --wells-out busy").env("TMPDIR", desk.path("")).output().unwrap();
+    assert!(String::from_utf8_lossy(&elsewhere.stderr).contains("another Nullwell is writing it"));
+    drop(sweeps);
     desk.run(0, "run --steps 0 --save busy");
 
     let names = [(); 2].map(|()| Claim::unused(&desk.path("shot"), "png").unwrap());

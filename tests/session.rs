@@ -190,14 +190,15 @@ fn dives_make_a_tree_that_is_saved_and_each_well_opens_its_child_where_it_was_le
 #[test]
 fn another_futures_well_with_the_same_id_has_a_child_of_its_own() {
     let mut rig = Rig::with_wells(Options::default());
-    for step in [9, 4] {
+    for (step, mass) in [(9, 50.0), (4, 50.0), (4, 500.0)] {
         rig.steps(10);
-        rig.ask(Request::Seek(step));
-        rig.order(at(9.0, 20.0, 50.0));
+        rig.ask(Request::Seek(step - 1));
+        rig.steps(1);
+        rig.order(at(9.0, 20.0, mass));
         rig.ask(Request::Dive(WellId(3)));
         rig.ask(Request::Visit(0));
     }
-    assert_eq!(rig.session.status().relatives.len(), 3);
+    assert_eq!(rig.session.status().relatives.len(), 4);
 }
 
 #[test]

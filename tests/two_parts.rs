@@ -67,7 +67,7 @@ fn a_film_goes_on_from_its_first_part_unless_it_is_framed_anew() {
     let (one, two) = (frames("one.gif"), frames("two.gif"));
     assert!((one.len(), two.len()) == (14, 14) && one[..7] == two[..7]);
     desk.run(0, "run mid.nullwell --steps 20 --gif two.gif --size 32x36");
-    assert_eq!(frames("two.gif").len(), 7);
+    assert_eq!((frames("two.gif").len(), frames("two-2.gif").len()), (7, 14));
 }
 
 #[test]
@@ -78,4 +78,44 @@ fn a_run_that_was_saved_within_its_after_ends_on_the_same_step() {
         let length = format!("--until {until} --after 30");
         assert_eq!(desk.json(&format!("run mid.nullwell {length}")), desk.outcome(&length));
     }
+}
+
+#[test]
+fn a_run_that_awaited_a_later_merger_ends_on_the_same_step_too() {
+    let desk = Desk::new();
+    desk.outcome("--until first-merger --after 40 --save early.nullwell");
+    desk.json("run early.nullwell --until first-merger --after 5 --save mid.nullwell");
+    let [one, two] = ["early", "mid"]
+        .map(|save| desk.json(&format!("run {save}.nullwell --until first-merger --after 30")));
+    assert_eq!(one, two);
+}
+
+#[test]
+fn no_events_are_lost_to_a_save_that_is_too_young_to_know_them_or_that_is_relived() {
+    let desk = Desk::new();
+    desk.run(0, &format!("run {} --steps 450 --events other.jsonl", SMALL.replace("seed 1", "seed 2")));
+    let other = desk.read("other.jsonl");
+    desk.outcome("--steps 5 --save silent.nullwell --events none.jsonl");
+    desk.outcome("--steps 70 --save young.nullwell");
+    for save in ["silent", "young"] {
+        desk.write(&format!("{save}.jsonl"), &other);
+        desk.run(0, &format!("run {save}.nullwell --steps 1 --events {save}.jsonl"));
+        assert_eq!(desk.read(&format!("{save}-2.jsonl")), other);
+        assert!(desk.read(&format!("{save}.jsonl")).lines().count() < 20);
+    }
+
+    desk.outcome("--steps 300 --save mid.nullwell --events own.jsonl");
+    desk.outcome("--steps 400 --events whole.jsonl");
+    desk.run(0, "run mid.nullwell --relive --steps 100 --events own.jsonl");
+    assert_eq!(desk.read("own.jsonl"), desk.read("whole.jsonl"));
+}
+
+#[test]
+fn a_copy_of_a_mod_that_is_in_force_is_not_written_over() {
+    let desk = Desk::new();
+    desk.write("doubles.lua", DOUBLES).outcome("--mod doubles.lua --steps 5 --save mid.nullwell");
+    fs::create_dir(desk.path("copy")).unwrap();
+    desk.write("copy/doubles.lua", DOUBLES);
+    desk.run(1, "run mid.nullwell --steps 1 --mod copy/doubles.lua --wells-out copy/doubles.lua");
+    assert_eq!(desk.read("copy/doubles.lua"), DOUBLES);
 }

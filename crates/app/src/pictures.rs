@@ -88,9 +88,14 @@ impl Pictures {
         let every = self.every.unwrap_or(3);
         let camera = Camera { view: self.view.unwrap_or(family.camera().view), ..family.camera() };
         let file = self.gif.as_ref().and_then(|name| outputs.get(name).file());
-        let earlier = earlier
-            .zip(file)
-            .filter(|(earlier, file)| earlier.framing == self.framing() && earlier.frames.starts(file));
+        let mut earlier = earlier.zip(file).filter(|(earlier, file)| earlier.frames.starts(file));
+        if let Some((_, file)) = earlier.take_if(|(earlier, _)| earlier.framing != self.framing()) {
+            let aside = crate::output::aside::copy_aside(file)?;
+            crate::output::say(format_args!(
+                "the film so far was framed otherwise, and is now in {}",
+                aside.display()
+            ));
+        }
         let film = match &earlier {
             Some((earlier, file)) => Some(Film::continuing(file, earlier.frames)?),
             None => self.gif.as_ref().map(|_| Film::new()).transpose()?,

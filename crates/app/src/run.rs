@@ -14,7 +14,7 @@ use nullwell_files::is_stdout;
 use nullwell_model::queries::AskSummary;
 use nullwell_session::{Options, Pacing, Session};
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Default)]
 pub(crate) struct Run {
@@ -47,11 +47,13 @@ pub(crate) struct Run {
     pictures: Pictures,
 }
 
-/// What a run has written of the outputs that grow. Its save holds this, so that the next part adds to them.
+/// How far a run and its growing outputs have come. Its save holds this, so that the next part goes on from there.
 #[derive(Default, Serialize, Deserialize)]
 struct Written {
     events: Option<Prefix>,
     film: Option<FilmSoFar>,
+    /// What it awaited, and the step at which that came.
+    reached: Option<(String, u64)>,
 }
 
 impl Run {
@@ -70,7 +72,7 @@ impl Run {
 
     fn execute_with(self, app: &App, modding: Modding) -> Result<()> {
         let files = || self.exports.outputs().chain(self.pictures.outputs()).chain(&self.save);
-        output::check_json(self.json, files().any(|path| is_stdout(path)))?;
+        output::check_json(self.json, files().any(|path| path == Path::new("-")))?;
         let mut outputs = Outputs::claim(self.events.iter().chain(files()))?;
         let launched = self.start.launch(app, modding)?;
         self.start.check_outputs(&launched, &outputs, self.save.as_deref())?;
@@ -79,11 +81,16 @@ impl Run {
 
         let earlier =
             launched.attachment.map(|attachment| Written::deserialize(attachment).unwrap_or_default());
-        let resumed = earlier
-            .as_ref()
-            .map(|earlier| Resumed { timeline: launched.family.timeline(), written: earlier.events });
+        let resumed = earlier.as_ref().map(|earlier| Resumed {
+            timeline: launched.family.timeline(),
+            // A past that is lived again is written again.
+            written: if self.start.relive { Prefix::of(std::io::empty()).ok() } else { earlier.events },
+        });
+        let length = self.length.resuming(earlier.as_ref().and_then(|earlier| earlier.reached.as_ref()));
+        let first_step = launched.family.timeline().snapshot().step();
         let mut log =
             self.events.as_ref().map(|path| EventLog::open(outputs.take(path), resumed)).transpose()?;
+        log.iter_mut().try_for_each(|log| log.write(&launched.relived))?;
         let options = Options {
             pacing: if self.watch { Pacing::Steady } else { Pacing::FullSpeed },
             watcher: launched.watcher,
@@ -93,12 +100,8 @@ impl Run {
         let mut studio =
             self.pictures.start(&launched.family, &outputs, earlier.and_then(|earlier| earlier.film))?;
         let mut session = Session::new(launched.family, options);
-        let outcomes = headless::live(
-            &mut session,
-            self.length,
-            modding,
-            &headless::progress_bar(),
-            |session, tick| {
+        let outcomes =
+            headless::live(&mut session, length, modding, &headless::progress_bar(), |session, tick| {
                 if tick.stepped {
                     studio.see(&[session.timeline().snapshot()])?;
                 }
@@ -110,12 +113,14 @@ impl Run {
                     written => written.unwrap_or(Ok(()))?,
                 }
                 Ok(())
-            },
-        )?;
+            })?;
 
         if self.save.is_some() {
-            let written =
-                Written { events: log.as_ref().and_then(EventLog::so_far), film: studio.film_so_far() };
+            let written = Written {
+                events: log.as_ref().and_then(EventLog::so_far),
+                film: studio.film_so_far(),
+                reached: length.reached(session.timeline(), first_step),
+            };
             session.attach(serde_json::to_value(written)?);
         }
         // Each is tried, so that one full disk does not cost the others.

@@ -3,11 +3,11 @@
 use crate::input::{self, picture};
 use crate::output::Outputs;
 use crate::scenario::Scenario;
-use crate::tuning::{Modding, Tuning};
+use crate::tuning::{Loaded, Modding, Tuning};
 use crate::{App, headless};
 use anyhow::{Result, ensure};
 use clap::Args;
-use nullwell_core::{Level, Value};
+use nullwell_core::{Envelope, Level, Value};
 use nullwell_field::PaintCells;
 use nullwell_model::Torus;
 use nullwell_script::{Mods, Watcher};
@@ -51,8 +51,10 @@ pub(crate) struct Launched {
     pub attachment: Option<Value>,
     /// What the user should know of that save.
     pub notices: Vec<String>,
-    /// The picture that the scenario paints.
-    scenario_paint: Option<PathBuf>,
+    /// The events of a past that has been lived again.
+    pub relived: Vec<(u64, Envelope)>,
+    /// The files of its mods, and the picture that the scenario paints.
+    inputs: Vec<PathBuf>,
 }
 
 /// With no mod named, in a checkout, has its `scripts/tuning.lua` loaded.
@@ -74,7 +76,8 @@ impl Start {
             false => self.set_up(app, Scenario::find(path)?)?,
         };
         launched.watcher = launched.family.timeline_mut().edit(|simulation| {
-            let watcher = self.tuning.apply(simulation, &scenario.mods, modding)?;
+            let Loaded { watcher, files } = self.tuning.apply(simulation, &scenario.mods, modding)?;
+            launched.inputs.extend(files);
             simulation.begin();
             let torus = Torus::with_rows(simulation.snapshot().level().rows());
             if let Some(path) = self.paint.as_ref().or(scenario.paint.as_ref()) {
@@ -95,10 +98,17 @@ impl Start {
         family.pace = scenario.pace();
         family.set_camera(scenario.camera());
         family.timeline_mut().edit(|simulation| scenario.configure(simulation))?;
-        let scenario_paint = scenario.paint.clone();
+        let inputs = scenario.paint.iter().cloned().collect();
         Ok((
             scenario,
-            Launched { family, watcher: None, attachment: None, notices: Vec::new(), scenario_paint },
+            Launched {
+                family,
+                watcher: None,
+                attachment: None,
+                notices: Vec::new(),
+                relived: Vec::new(),
+                inputs,
+            },
         ))
     }
 
@@ -107,7 +117,12 @@ impl Start {
         let is_fresh = self.seed.is_some() || self.tuning.level.is_some() || self.wells.is_some();
         ensure!(!is_fresh, "{shown} is a save, whose seed, level and wells cannot be changed");
         let mut opened = Opened::from_file(app.maker(), path)?;
-        let notice = if self.relive { Some(relive(opened.family.timeline_mut())?) } else { opened.notice() };
+        let mut relived = Vec::new();
+        let notice = if self.relive {
+            Some(relive(opened.family.timeline_mut(), &mut relived)?)
+        } else {
+            opened.notice()
+        };
         let mut notices: Vec<_> = notice.into_iter().map(|notice| format!("{shown}: {notice}")).collect();
         if modding == Modding::Live && self.tuning.mods.is_empty() {
             let mods = opened.family.timeline().snapshot().read::<Mods>();
@@ -118,8 +133,15 @@ impl Start {
                 )
             }));
         }
-        let attachment = (!self.relive).then_some(opened.attachment);
-        Ok(Launched { family: opened.family, watcher: None, attachment, notices, scenario_paint: None })
+        let attachment = Some(if self.relive { Value::Null } else { opened.attachment });
+        Ok(Launched {
+            family: opened.family,
+            watcher: None,
+            attachment,
+            notices,
+            relived,
+            inputs: Vec::new(),
+        })
     }
 
     pub fn is_save(&self) -> bool {
@@ -131,20 +153,20 @@ impl Start {
     pub fn check_outputs(&self, launched: &Launched, outputs: &Outputs, save: Option<&Path>) -> Result<()> {
         outputs.spare_mods(launched.family.timeline().snapshot())?;
         let watched = launched.watcher.iter().flat_map(Watcher::files).map(Path::to_owned);
-        let named = self.paint.iter().chain(&self.wells).chain(&launched.scenario_paint).cloned();
+        let named = self.paint.iter().chain(&self.wells).chain(&launched.inputs).cloned();
         named.chain(watched).try_for_each(|input| outputs.spare(&input, None))?;
         self.start.iter().try_for_each(|start| outputs.spare(start, save.filter(|_| self.is_save())))
     }
 }
 
 /// Lives the whole branch again, and says what came of it.
-fn relive(timeline: &mut Timeline) -> Result<String> {
+fn relive(timeline: &mut Timeline, events: &mut Vec<(u64, Envelope)>) -> Result<String> {
     let (mut reliving, bar) = (timeline.relive(None)?, headless::progress_bar());
     bar.set_length(reliving.end());
     while !timeline.relive_a_little(&mut reliving) {
-        timeline.take_events();
+        events.extend(timeline.take_events());
         bar.set_position(timeline.snapshot().step());
     }
-    timeline.take_events();
+    events.extend(timeline.take_events());
     Ok(reliving.summary())
 }

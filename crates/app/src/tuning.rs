@@ -6,7 +6,7 @@ use clap::Args;
 use nullwell_core::settings::{Assignment, Change, Setting};
 use nullwell_core::{Configure, Layer, Level, Simulation, Value};
 use nullwell_model::UsePhysics;
-use nullwell_script::{ModFiles, Mods, Watcher};
+use nullwell_script::{ModFiles, Mods, Reading, Watcher};
 use nullwell_session::reload;
 use std::path::PathBuf;
 
@@ -57,6 +57,13 @@ pub(crate) enum Modding {
     Live,
 }
 
+/// What came of loading mods.
+pub(crate) struct Loaded {
+    pub watcher: Option<Watcher>,
+    /// The files that were read.
+    pub files: Vec<PathBuf>,
+}
+
 impl Tuning {
     /// Applies the mods and then `--set`, which may name a mod's own setting.
     pub fn apply(
@@ -64,11 +71,12 @@ impl Tuning {
         simulation: &mut Simulation,
         earlier_mods: &[PathBuf],
         modding: Modding,
-    ) -> Result<Option<Watcher>> {
+    ) -> Result<Loaded> {
         let before = simulation.snapshot().all_settings();
         let files = ModFiles::find(earlier_mods.iter().chain(&self.mods), bundled::mods())?;
         let mut watcher = (modding == Modding::Live).then(|| Watcher::new(files.clone())).transpose()?;
         let mut readings = watcher.as_mut().map_or_else(|| files.read(), Watcher::poll);
+        let files = readings.iter().flat_map(Reading::files).collect();
         readings.retain(|reading| !reading.is_in_force(simulation.snapshot()));
         match modding {
             Modding::Strict => readings.into_iter().try_for_each(|reading| reading.apply(simulation))?,
@@ -104,7 +112,7 @@ impl Tuning {
                 late.declaration.name
             );
         }
-        Ok(watcher)
+        Ok(Loaded { watcher, files })
     }
 
     /// This comes last, so that the physics knows how many bodies it is in for.

@@ -1,4 +1,4 @@
-use crate::lock::Lock;
+use crate::lock::{Company, Lock};
 use crate::target::Target;
 use atomic_write_file::AtomicWriteFile;
 use std::fs::File;
@@ -15,19 +15,23 @@ pub struct Claim {
 impl Claim {
     /// Refuses a name that cannot be written, that is read-only, or that another process has claimed.
     pub fn new(name: &Path) -> Result<Self> {
-        let claim = Self::shared(name)?;
-        let lock = claim.file().map(Lock::take).transpose().map_err(|error| named(name, error))?;
-        Ok(Self { _lock: lock.flatten(), ..claim })
+        Self::locked(name, Company::Nobody)
     }
 
-    /// The same for a file that processes [take turns](crate::lock_in_place) to write.
+    /// The same for a file that processes [take turns](crate::lock_in_place) to write. Others may claim it
+    /// in this way too.
     pub fn shared(name: &Path) -> Result<Self> {
+        Self::locked(name, Company::Sharers)
+    }
+
+    fn locked(name: &Path, company: Company) -> Result<Self> {
         let check = || {
-            let target = Target::of(name)?;
+            let (target, mut lock) = (Target::of(name)?, None);
             if let Target::File(path) = &target {
                 draft_for(path)?.discard()?;
+                lock = Lock::take(path, company)?;
             }
-            Ok(Self { name: name.to_owned(), target, _lock: None })
+            Ok(Self { name: name.to_owned(), target, _lock: lock })
         };
         check().map_err(|error| named(name, error))
     }

@@ -5,28 +5,42 @@ use std::fs::{File, TryLockError};
 use std::io::{self, Result};
 use std::path::{Path, PathBuf};
 
-/// The sole right to write a path.
+/// Who else may hold a lock meanwhile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Company {
+    Nobody,
+    Sharers,
+}
+
+/// The right to write a path.
 ///
 /// The file itself cannot be locked, since it is replaced and may not exist. What is locked stands in
 /// the folder for temporary files, so that a kill leaves nothing among the user's.
 pub(crate) struct Lock {
     path: PathBuf,
+    company: Company,
     _file: File,
 }
 
 impl Lock {
     /// Refuses if another has it. There is no lock where the system offers none.
-    pub fn take(of: &Path) -> Result<Option<Self>> {
+    pub fn take(of: &Path, company: Company) -> Result<Option<Self>> {
         let key = xxhash_rust::xxh3::xxh3_128(of.as_os_str().as_encoded_bytes());
-        let path = std::env::temp_dir().join(format!("nullwell-{key:032x}.lock"));
-        let try_lock = |file: &File| match file.try_lock() {
+        // `TMPDIR` may differ between two processes, which must agree on the place.
+        let folder = if cfg!(unix) { PathBuf::from("/tmp") } else { std::env::temp_dir() };
+        let path = folder.join(format!("nullwell-{key:032x}.lock"));
+        let try_lock = |file: &File| match if company == Company::Nobody {
+            file.try_lock()
+        } else {
+            file.try_lock_shared()
+        } {
             Err(TryLockError::WouldBlock) => {
                 Err(io::Error::new(io::ErrorKind::ResourceBusy, "another Nullwell is writing it"))
             }
             other => Ok(other?),
         };
         match open_locked(&path, try_lock) {
-            Ok(file) => Ok(Some(Self { path, _file: file })),
+            Ok(file) => Ok(Some(Self { path, company, _file: file })),
             Err(error) if error.kind() == io::ErrorKind::ResourceBusy => Err(error),
             Err(_) => Ok(None),
         }
@@ -35,7 +49,10 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        _ = std::fs::remove_file(&self.path);
+        // One that is shared stays, since others may still hold it.
+        if self.company == Company::Nobody {
+            _ = std::fs::remove_file(&self.path);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The tree of universes that dives make.
 
 use crate::successor::furnish;
-use nullwell_core::{Error, Event, Result, Simulation};
+use nullwell_core::{Error, Event, Logged, Random, Result, Simulation};
 use nullwell_model::commands::Inherit;
 use nullwell_model::events::{Ascendant, DataNova, Merger, PhysicalNova, ReturnToSource};
 use nullwell_model::queries::{AskChild, Child};
@@ -28,6 +28,15 @@ pub(crate) struct Parent {
     pub born: u64,
     /// The well's rank at the first dive.
     pub rank: u32,
+    /// How many commands led to the birth, and their digest.
+    #[serde(default)]
+    pub commands: (usize, u64),
+}
+
+/// A digest of some commands, which is 0 for none.
+fn digest(log: &[Logged]) -> u64 {
+    let add = |sum, logged| Random::keyed(&serde_json::json!(logged).to_string(), &[sum]).bits();
+    log.iter().fold(0, add)
 }
 
 pub(crate) struct Universe {
@@ -144,10 +153,14 @@ impl Family {
     /// The place of the universe within a well of the current one. It is made at the first dive.
     pub(crate) fn child_of(&mut self, id: WellId) -> Result<usize> {
         let well = self.timeline().snapshot().read::<Wells>().require(id)?.clone();
-        let parent = Parent { universe: self.current, well: id, born: well.born, rank: well.rank };
+        let log = &self.timeline().branch().log;
+        let led = &log[..log.partition_point(|logged| logged.step <= well.born)];
+        let commands = (led.len(), digest(led));
+        let parent = Parent { universe: self.current, well: id, born: well.born, rank: well.rank, commands };
         let is_within = |universe: &Universe| {
             universe.parent.is_some_and(|known| {
                 (known.universe, known.well, known.born) == (parent.universe, parent.well, parent.born)
+                    && led.get(..known.commands.0).map(digest) == Some(known.commands.1)
             })
         };
         if let Some(place) = self.universes.iter().position(is_within) {

@@ -56,7 +56,7 @@ impl Notes {
             let ancestor = lineage.and_then(|mut lineage| lineage.pop()).unwrap_or_default();
             let born =
                 timelines[universe].snapshot().read::<Wells>().get(ancestor.well).map_or(0, |well| well.born);
-            Some(Parent { universe, well: ancestor.well, born, rank: ancestor.rank })
+            Some(Parent { universe, well: ancestor.well, born, rank: ancestor.rank, commands: (0, 0) })
         };
         let universes =
             (0..timelines.len()).map(|place| UniverseNotes { parent: parent(place), camera: Value::Null });

@@ -255,11 +255,11 @@ impl Player {
                 .iter()
                 .filter_map(|entry| Some(entry.problem.as_ref()?.lines().next()?.to_owned())),
         );
-        lines.extend(
-            self.notices.shown.iter().map(|notice| {
-                format!("{}{}", if notice.is_problem { "Not done: " } else { "" }, notice.text)
-            }),
-        );
+        for notice in &self.notices.shown {
+            let text = format!("{}{}", if notice.is_problem { "Not done: " } else { "" }, notice.text);
+            // A terminal cuts a long line short.
+            lines.extend(text.lines().flat_map(|line| line.split_inclusive(". ")).map(String::from));
+        }
         scene.readouts.extend(lines.into_iter().map(|text| Readout { text, tooltip: String::new() }));
         self.panel_keys.clear();
         if self.status.inviting {

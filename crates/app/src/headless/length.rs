@@ -18,6 +18,40 @@ pub(crate) struct Length {
     /// Go on for this many steps past --until
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub after: u32,
+
+    /// The step at which what is awaited came, in an earlier part of the run.
+    #[arg(skip)]
+    pub came: Option<u64>,
+}
+
+impl Length {
+    fn awaited(self) -> Option<Milestone> {
+        self.until.or(self.steps.is_none().then_some(Milestone::End))
+    }
+
+    /// The same for a run whose earlier part [`reached`](Self::reached) this.
+    pub fn resuming(self, reached: Option<&(String, u64)>) -> Self {
+        let same =
+            reached.filter(|(event, _)| self.awaited().is_some_and(|awaited| awaited.event() == event));
+        Self { came: same.map(|(_, step)| *step), ..self }
+    }
+
+    /// The event that a run from the `start` step awaited and its step, if it has come.
+    pub fn reached(self, timeline: &Timeline, start: u64) -> Option<(String, u64)> {
+        let event = self.awaited()?.event();
+        let next = || timeline.branch().marks.iter().find(|mark| mark.event == event && mark.step > start);
+        let step = self.came_just_before(timeline, start).or_else(|| Some(next()?.step))?;
+        Some((event.to_owned(), step))
+    }
+
+    /// The step at which what is awaited came, if `start` is within `--after` of that.
+    fn came_just_before(self, timeline: &Timeline, start: u64) -> Option<u64> {
+        let event = self.awaited()?.event();
+        let first = || Some(timeline.branch().marks.iter().find(|mark| mark.event == event)?.step);
+        let is_near =
+            |step: &u64| self.after > 0 && (*step..=step.saturating_add(self.after.into())).contains(&start);
+        self.came.or_else(first).filter(is_near)
+    }
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,14 +99,10 @@ impl Finish {
         let last_step = length.steps.map_or(u64::MAX, |steps| {
             start + u64::from(steps) + if length.until.is_none() { after } else { 0 }
         });
-        let awaited = length.until.or(length.steps.is_none().then_some(Milestone::End));
         // A run that was saved within its `--after` ends where it would have in one part.
-        let first = awaited
-            .and_then(|awaited| timeline.branch().marks.iter().find(|mark| mark.event == awaited.event()));
-        match first.filter(|mark| after > 0 && (mark.step..=mark.step.saturating_add(after)).contains(&start))
-        {
-            Some(mark) => Self { awaited: None, after, last_step: last_step.min(mark.step + after) },
-            None => Self { awaited, after, last_step },
+        match length.came_just_before(timeline, start) {
+            Some(step) => Self { awaited: None, after, last_step: last_step.min(step + after) },
+            None => Self { awaited: length.awaited(), after, last_step },
         }
     }
 

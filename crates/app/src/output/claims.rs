@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use nullwell_core::Snapshot;
-use nullwell_files::{Claim, is_same_file, is_stdout};
+use nullwell_files::{Claim, is_same_file};
 use nullwell_script::Mods;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +18,7 @@ impl Outputs {
 
     /// Adds a name, which `claim` claims.
     pub fn add(&mut self, name: &Path, claim: fn(&Path) -> std::io::Result<Claim>) -> Result<()> {
-        let is_second = is_stdout(name) && self.0.iter().any(|claim| is_stdout(claim.name()));
+        let is_second = name == Path::new("-") && self.0.iter().any(|claim| claim.name() == name);
         ensure!(!is_second, "only one result can go to standard output");
         self.spare(name, None)?;
         self.0.push(claim(name)?);

@@ -1,21 +1,25 @@
 //! `--events`: the bus as JSON Lines.
 
+use super::aside::copy_aside;
 use super::prefix::Prefix;
 use super::text::say;
 use anyhow::Result;
-use nullwell_core::{Envelope, Report, Value};
+use nullwell_core::{Envelope, Event, Report, Value};
 use nullwell_files::Claim;
+use nullwell_model::events::Merger;
 use nullwell_session::MARKED;
 use nullwell_timeline::Timeline;
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(crate) struct EventLog {
     to: BufWriter<Box<dyn Write>>,
     claim: Claim,
+    /// A copy of what the file held, if some of that has been cut off.
+    aside: Option<PathBuf>,
 }
 
 /// A run that goes on from a save.
@@ -28,11 +32,11 @@ pub(crate) struct Resumed<'a> {
 impl EventLog {
     /// Starts the file afresh or, for a run that is resumed, after the events that led to its save.
     pub fn open(claim: Claim, resumed: Option<Resumed>) -> Result<Self> {
-        let kept = match resumed.zip(claim.file().filter(|path| path.exists())) {
+        let (kept, aside) = match resumed.zip(claim.file().filter(|path| path.exists())) {
             Some((resumed, path)) => resumed.make_room_in(path).map_err(|error| claim.named(error))?,
-            None => 0,
+            None => (0, None),
         };
-        Ok(Self { to: BufWriter::new(claim.open_growing(kept)?), claim })
+        Ok(Self { to: BufWriter::new(claim.open_growing(kept)?), claim, aside })
     }
 
     /// Writes a step's events, and flushes them.
@@ -49,21 +53,24 @@ impl EventLog {
     }
 }
 
-impl Resumed<'_> {
-    /// How many bytes of a file are this run's earlier events. Another run's are moved aside.
-    fn make_room_in(&self, path: &Path) -> io::Result<u64> {
-        if let Some(kept) = self.own_bytes(path)? {
-            return Ok(kept);
+impl Drop for EventLog {
+    /// The copy is kept only if it holds something that has not been written again.
+    fn drop(&mut self) {
+        let Some((aside, file)) = self.aside.as_ref().zip(self.claim.file()) else { return };
+        if File::open(aside).and_then(Prefix::of).is_ok_and(|held| held.starts(file)) {
+            _ = std::fs::remove_file(aside);
+        } else {
+            let name = self.claim.name().display();
+            say(format_args!("{name} held other events, which are now in {}", aside.display()));
         }
-        let extension = path.extension().map_or("old".into(), |extension| extension.to_string_lossy());
-        let aside = Claim::unused(&path.with_extension(""), &extension)?;
-        std::fs::rename(path, aside.name())?;
-        say(format_args!(
-            "{} held another run's events, which are now in {}",
-            path.display(),
-            aside.name().display()
-        ));
-        Ok(0)
+    }
+}
+
+impl Resumed<'_> {
+    /// How many bytes of a file are this run's earlier events and, if it holds more, where it is copied to.
+    fn make_room_in(&self, path: &Path) -> io::Result<(u64, Option<PathBuf>)> {
+        let kept = self.own_bytes(path)?.unwrap_or(0);
+        Ok((kept, (kept < path.metadata()?.len()).then(|| copy_aside(path)).transpose()?))
     }
 
     fn own_bytes(&self, path: &Path) -> io::Result<Option<u64>> {
@@ -90,9 +97,11 @@ impl Resumed<'_> {
             text.clear();
         }
         let Some((first, last)) = span else { return Ok(Some(0)) };
-        // With no word from the save, the file is this run's if its novas and mergers are.
+        // With no word from the save, the file is this run's if its novas and mergers are. Novas alone
+        // fall on the same steps in every life.
         let marks = self.timeline.branch().marks.iter().filter(|mark| (first..=last).contains(&mark.step));
-        let agrees = marked == marks.map(|mark| (mark.step, mark.event.clone())).collect();
+        let agrees = marked.iter().any(|(_, event)| event == Merger::NAME)
+            && marked == marks.map(|mark| (mark.step, mark.event.clone())).collect();
         Ok((self.written.is_none() && agrees).then_some(bytes))
     }
 }

@@ -1,5 +1,6 @@
 //! All that a command writes.
 
+pub(crate) mod aside;
 mod claims;
 pub(crate) mod events;
 pub(crate) mod exports;

@@ -95,6 +95,7 @@ impl Play {
                 every: (!self.no_autosave).then_some(Autosaves::EVERY),
             }),
         };
+        launched.notices.iter().for_each(crate::output::say);
         let notice = (!launched.notices.is_empty()).then(|| Message::Caveat(launched.notices.join("\n")));
         Ok((Session::new(launched.family, options), notice))
     }

@@ -66,6 +66,11 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// The files that were read.
+    pub fn files(&self) -> impl Iterator<Item = std::path::PathBuf> {
+        self.source.iter().flat_map(|source| source.files.keys().map(|file| source.path_of(file).into()))
+    }
+
     /// Whether the universe has this very version, with no trouble. To load it again would only undo what
     /// its handlers have set.
     pub fn is_in_force(&self, snapshot: &Snapshot) -> bool {
