@@ -18,8 +18,8 @@ fn main() -> Result {
     println!("| Life | Compose, ms | Lower, ms | Frame, ms | Empty, ms | Ratio | Target | On the CPU, ms |");
     println!("|---|---|---|---|---|---|---|---|");
     for (name, parcels, point, target) in [
-        ("default, at its busiest", 30_000, 0.2, 3),
-        ("default, at mid-life", 30_000, 0.5, 3),
+        ("default, at its busiest", 400_000, 0.2, 3),
+        ("default, at mid-life", 400_000, 0.5, 3),
         ("a million parcels, at mid-life", 1_000_000, 0.5, 5),
     ] {
         let snapshot = live_until(parcels, point)?;

@@ -19,6 +19,8 @@ from pathlib import Path
 from typing import Any
 
 THREADS = ("1", "2")
+# The gas of the peer's simple life.
+COARSE = ("--set", "matter.parcels=30000", "--set", "matter.resolution=2")
 Result = dict[str, Any]
 
 
@@ -118,7 +120,7 @@ class Bench:
 
     def life(self) -> None:
         for seed in (11, 12, 13):
-            ours = min(seconds(self.nullwell, "run", "--seed", seed, "--threads", n) for n in THREADS)
+            ours = min(seconds(self.nullwell, "run", "--seed", seed, *COARSE, "--threads", n) for n in THREADS)
             report(
                 f"a life, seed {seed}",
                 1e3 * ours,

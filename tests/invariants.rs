@@ -13,9 +13,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
-const BASE: [&str; 4] = ["core", "grid", "model", "scene"];
-const PLUGINS: [&str; 8] =
-    ["field", "protos", "matter", "wells", "mergers", "strings", "ripples", "chronicle"];
+const BASE: [&str; 5] = ["core", "grid", "fourier", "model", "scene"];
+const PLUGINS: [&str; 9] =
+    ["field", "protos", "halos", "matter", "wells", "mergers", "strings", "ripples", "chronicle"];
 
 fn crates() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("crates")
@@ -41,7 +41,7 @@ fn dependencies(name: &str) -> Vec<String> {
 
 /// Each line of the code that steps a universe, with its place: no tests, comments or drawing.
 fn simulation_code() -> Vec<(String, String)> {
-    let names = ["core", "grid", "model", "timeline"]
+    let names = ["core", "grid", "fourier", "model", "timeline"]
         .into_iter()
         .chain(PLUGINS)
         .map(String::from)
@@ -95,7 +95,7 @@ fn plugins_and_physics_depend_on_base_crates_only_and_only_the_app_on_them() {
 
 #[test]
 fn a_life_runs_and_is_drawn_with_any_one_chapter_left_out() {
-    for name in ["protos", "mergers", "strings", "ripples", "chronicle"] {
+    for name in ["protos", "halos", "mergers", "strings", "ripples", "chronicle"] {
         let mut simulation = nullwell::app().without(name).simulation(1, 4).unwrap();
         tune(&mut simulation, json!({ "matter.parcels": 3000, "field.lifetime": 900 }));
         live_until(&mut simulation, Epoch::Source);
@@ -159,7 +159,7 @@ fn every_subscriber_rust_or_lua_hears_each_fact_once_in_one_order() {
 }
 
 #[test]
-#[should_panic(expected = "`matter` and `intruder` both write `parcels` in Move")]
+#[should_panic(expected = "`model` and `intruder` both write `parcels` in Move")]
 fn bulk_state_has_one_writer_in_a_stage() {
     struct Intruder;
     impl Plugin for Intruder {
@@ -292,7 +292,7 @@ fn every_setting_is_described_and_its_default_is_in_range_at_every_level() {
 #[test]
 fn a_tunable_number_stands_only_in_its_declaration() {
     let code = simulation_code();
-    for number in ["8.1", "2.2", "0.15", "3.6", "0.005", "0.06", "30_000.0", "3000"] {
+    for number in ["8.1", "2.2", "0.15", "3.6", "0.005", "0.024", "30_000.0", "3000"] {
         let has_it = |line: &str| {
             line.split(|letter: char| !letter.is_ascii_digit() && !"._".contains(letter))
                 .any(|word| word == number)

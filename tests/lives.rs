@@ -3,13 +3,16 @@
 use crate::desk::Desk;
 use crate::support::*;
 use nullwell::core::{Report, Value};
+use nullwell::model::queries::{AskGalaxies, GalaxyKind};
 use nullwell::model::{Epoch, Life};
 use serde_json::json;
 use std::collections::BTreeSet;
 
 /// Each count's highest in a life, and how the life ended.
 fn live(seed: u64, level: u32) -> (Report, Report) {
-    let (mut simulation, mut most) = (universe(seed, level, json!({})), Report::new());
+    // `benches/galaxies.rs` lives them with the default gas.
+    let coarse = json!({ "matter.parcels": 30_000, "matter.resolution": f64::from(1 << level) / 32.0 });
+    let (mut simulation, mut most) = (universe(seed, level, coarse), Report::new());
     while simulation.snapshot().read::<Life>().epoch != Epoch::Source {
         steps(&mut simulation, 50);
         for (name, count) in simulation.snapshot().report() {
@@ -38,7 +41,7 @@ fn the_first_ten_seeds_have_everything_and_stay_worth_watching() {
             &["protos", "protos_failed", "quasars", "seyferts", "dark_wells", "stellar_wells"]
                 .map(|name| (name, 1)),
         );
-        assert_at_least(&end, &[("mergers", 30), ("strings", 10), ("galaxies", 3), ("quasars", 1)]);
+        assert_at_least(&end, &[("mergers", 100), ("strings", 40), ("galaxies", 3), ("quasars", 1)]);
         ascended += u32::from(end["ascendants"] != 0);
     }
     assert!(ascended > 5, "only {ascended} of 10 have an Ascendant");
@@ -72,4 +75,28 @@ fn the_binary_merges_within_half_a_minute() {
     let [merger] = &events("binary", "merger")[..] else { panic!("not one merger") };
     assert!((300..900).contains(&merger["step"].as_u64().unwrap()));
     approx::assert_relative_eq!(merger["q"].as_f64().unwrap(), 0.8, epsilon = 1e-12);
+}
+
+#[test]
+fn a_life_grows_cold_discs_and_far_fewer_if_the_lattice_stands_still() {
+    let spirals = |turning: f64| {
+        let mut simulation = universe(1, 4, json!({ "matter.turning": turning }));
+        steps(&mut simulation, 1800);
+        let galaxies = simulation.snapshot().query(AskGalaxies::default()).unwrap();
+        galaxies.iter().filter(|galaxy| galaxy.kind == GalaxyKind::Spiral && galaxy.rotation > 0.85).count()
+    };
+    let (turning, still) = (spirals(0.007), spirals(0.0));
+    assert!(turning >= 4 && still <= turning / 2, "{turning} and {still}");
+}
+
+#[test]
+fn the_antennae_pass_as_two_spirals_and_merge() {
+    let desk = Desk::new();
+    let after = |steps: u32| {
+        desk.json(&format!(
+            "run antennae --set matter.parcels=20000 --set matter.resolution=2 --steps {steps}"
+        ))
+    };
+    assert_eq!(after(20)["spiral_galaxies"], 2);
+    assert_eq!(after(1500)["wells"], 1);
 }

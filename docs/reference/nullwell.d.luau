@@ -13,7 +13,7 @@ export type SettingOptions = {
 }
 
 export type Force = {
-	on: "gas" | "stars" | "wells",
+	on: "gas" | "stars" | "wells" | string,
 	--- The acceleration at a place, along rows and along columns. `rows` and `cols` are the field's size.
 	field: (row: number, col: number, rows: number, cols: number) -> (number, number),
 	--- The rows of the grid on which the field is sampled for gas and stars.
@@ -57,7 +57,7 @@ export type Ascendant = {
 	col: number,
 	--- Its share of its universe.
 	share: number,
-	--- The mass that the merger radiated.
+	--- The mass that the merger radiated, or 0 if it fed its way there.
 	radiated: number,
 }
 
@@ -178,6 +178,25 @@ export type FrontsInfo = {
 	--- Whether any front still spreads.
 	spreading: boolean,
 }
+
+--- A galaxy, as measured from the parcels round its heart.
+export type Galaxy = {
+	--- The id of its heart.
+	id: WellId,
+	--- What it looks like.
+	kind: GalaxyKind,
+	--- The mass of each species in it.
+	masses: { [string]: number },
+	--- The mass of its dark halo.
+	halo: number,
+	--- Its angular momentum over the most that its speeds could give: 1 for a cold disc, 0 for a heap.
+	rotation: number,
+	--- Its rotation curve: radii in cells, each with the mean speed round the heart in cells a step.
+	curve: { { number } },
+}
+
+--- What a galaxy looks like.
+export type GalaxyKind = "spiral" | "elliptical" | "merging" | "dwarf"
 
 --- Now and then: the heaviest pair that is spiralling in.
 export type Inspiral = {
@@ -466,6 +485,14 @@ export type SpawnWell = {
 	spin_z: number?,
 }
 
+--- One Plummer sphere of a dark halo.
+export type Sphere = {
+	--- Its mass.
+	mass: number,
+	--- Its Plummer radius, in cells.
+	radius: number,
+}
+
 --- A step has finished.
 export type Step = {
 	--- Its number: the Tempo.
@@ -617,6 +644,8 @@ declare settings: {
 	gravity: {
 		--- Mesh nodes to a softening length. From 2, bodies are spread more smoothly too.
 		accuracy: number,
+		--- Gravity fades beyond 1 ÷ this, so that galaxies stay apart. At 0 it is the inverse square all the way.
+		fading: number,
 		--- G, the strength of gravity.
 		g: number,
 		--- c, the speed of light, which sets the size of horizons.
@@ -627,6 +656,18 @@ declare settings: {
 		reach_factor: number,
 		--- The Plummer softening of every pull.
 		softening: number,
+	},
+	halos: {
+		--- How fast halos are slowed by the end of a life, so that galaxies stay apart. Placed ones are not.
+		brake: number,
+		--- How fast two halos that overlap come to one velocity.
+		friction: number,
+		--- The halos' mass, over that of the matter that they came with.
+		mass: number,
+		--- At the Physical Nova, a site's halo goes as its mass to this power.
+		mass_power: number,
+		--- The radius of the middle one of a halo's three Plummer spheres.
+		size: number,
 	},
 	look: {
 		--- The colour behind the torus.
@@ -709,6 +750,12 @@ declare settings: {
 			--- The width of its lines.
 			web_width: number,
 		},
+		halos: {
+			--- The colour of their glow.
+			color: string,
+			--- Its strength.
+			glow: number,
+		},
 		hoop: {
 			--- Its colour.
 			color: string,
@@ -724,17 +771,19 @@ declare settings: {
 			width: number,
 		},
 		matter: {
-			--- How fast the arms turn.
-			arm_turn: number,
-			--- The strength of the arms that are drawn round a galaxy's heart. They are a picture, not matter.
+			--- The strength of the light of young stars, which trace a galaxy's arms.
 			arms: number,
-			--- The colour of dense gas.
+			--- How much of their light spills round them.
+			bloom: number,
+			--- The colour of dense gas, where new stars light it.
 			dense_gas_color: string,
+			--- How much starlight the lanes of dense gas hide.
+			dust: number,
 			--- The colour of thin gas.
 			gas_color: string,
 			--- How brightly gas glows.
 			gas_glow: number,
-			--- The strength of the wide haze round all matter.
+			--- The strength of the haze of thin gas.
 			nebula: number,
 			--- The colour of old stars.
 			old_color: string,
@@ -746,7 +795,7 @@ declare settings: {
 			star_size: number,
 			--- How brightly stars glow together.
 			starlight: number,
-			--- A parcel of gas is drawn out along the way that it goes in this time.
+			--- From close by, a parcel of gas is drawn out along the way that it goes in this time.
 			streak: number,
 			--- The colour of new stars.
 			young_color: string,
@@ -931,9 +980,15 @@ declare settings: {
 		dense: number,
 		--- How fast gas relaxes to the local gas flow.
 		drag: number,
-		--- How fast the expansion of space brakes large flows by the end of a life, so that galaxies stay apart.
+		--- How fast the expansion of space brakes large flows by the end of a life. Placed wells do not feel it.
 		expansion: number,
-		--- The least mass of stars that makes a galaxy: 30 parcels' worth, at the default count.
+		--- How fast young stars and quasars lift the gas round them off the skin, to rain down elsewhere at rest.
+		fountain: number,
+		--- The fountain runs where young stars are this many times as dense as the gas first was, and faster above.
+		fountain_above: number,
+		--- How far away its gas rains down.
+		fountain_width: number,
+		--- The least mass of stars that makes a galaxy.
 		galaxy_mass: number,
 		--- A galaxy's stars are those within this distance of its heart.
 		galaxy_radius: number,
@@ -943,28 +998,42 @@ declare settings: {
 		most_eaten: number,
 		--- How many parcels that gas is cut into. More are finer, and slower.
 		parcels: number,
+		--- A quasar at its Eddington limit drives it as young stars of this many times its mass would.
+		quasar_drive: number,
 		--- The distance over which gas density and flow are measured.
 		resolution: number,
+		--- The speed of sound in gas, which sets its pressure.
+		sound_speed: number,
+		--- Denser gas does so faster, by its density to this power.
+		star_power: number,
 		--- How fast dense gas turns to stars.
 		star_rate: number,
 		--- The share of its parcel that a stellar well keeps.
 		stellar_share: number,
 		--- How many stellar wells a unit mass of dying stars leaves.
 		stellar_wells: number,
-		--- The speed of the eddies that the gas appears with, which set galaxies turning.
+		--- Gas is isothermal, but stiffens above this many times its first mean density, so that no knot falls to a point.
+		stiff_above: number,
+		--- The speed of the eddies that the gas appears with.
 		swirl: number,
 		--- The width of those eddies.
 		swirl_size: number,
+		--- The angle by which every velocity turns, as in a Coriolis force. It spins galaxies up. Placed wells do not feel it.
+		turning: number,
 		--- Steps between turnovers, in which stars form and die and galaxies are counted.
 		turnover: number,
 		--- How far that gas is spread from the web.
 		web_blur: number,
 		--- The share of the gas that appears along the web.
 		web_share: number,
+		--- Stars drive it for this long.
+		youth: number,
 	},
 	mergers: {
 		--- The test of whether a pair is bound counts it as at least this far apart.
 		bound_floor: number,
+		--- Waves drag on an eccentric orbit as they should, and make it rounder. Without this any orbit loses a circle's power.
+		eccentric: boolean,
 		--- How much further than usual a mod's merge test is offered pairs.
 		extra_reach: number,
 		--- Steps between the faint ripples of the heaviest inspiral.
@@ -1047,7 +1116,7 @@ declare settings: {
 		model_level: number,
 	},
 	wells: {
-		--- A merger's remnant is Ascendant once its share of the universe, times this, reaches 1.
+		--- A well that merges or feeds is Ascendant once its share of the universe, times this, reaches 1.
 		ascendant_factor: number,
 		--- How fast a site in dense gas bears its well.
 		birth_rate: number,
@@ -1059,6 +1128,8 @@ declare settings: {
 		e_fold: number,
 		--- A well feeds at this · G · m · the gas's surface density.
 		feeding: number,
+		--- A well feeds on the gas within 2·G·m over the square of this, so a giant clears its galaxy's middle.
+		gas_speed: number,
 		--- What the light of a Kerr hole's disc, from 4% to 32% of a meal, is multiplied by.
 		light_scale: number,
 		--- The Eddington ratio from which a well is a quasar.
@@ -1120,6 +1191,8 @@ declare rules: {
 declare world: {
 	--- Adds a find. With `pops` it is a notice too.
 	add_find: (fields: { title: string, text: string?, icon: string?, pops: boolean? }) -> (),
+	--- Gives a site or well a dark halo, or adds to its own.
+	add_halo: ((fields: { id: WellId, matter: number }) -> ()) & ((id: WellId, matter: number) -> ()),
 	--- Gives a well a new place, mass, velocity or spin.
 	change_well: (fields: { id: WellId, row: number?, col: number?, mass: number?, v_row: number?, v_col: number?, spin: { number }? }) -> (),
 	--- The seed, level and lineage of the universe within a well. It applies a rule, so only handlers and the console may ask it.
@@ -1134,6 +1207,10 @@ declare world: {
 	finds: (fields: { since: number? }) -> { Find },
 	--- How many strokes have been painted, and whether their fronts still spread.
 	fronts: () -> FrontsInfo,
+	--- The galaxies, measured now, in order of their hearts' mass.
+	galaxies: (fields: { id: WellId? }) -> { Galaxy },
+	--- The spheres that a site's or well's dark halo is made of, if it has one.
+	halo_of: ((fields: { id: WellId }) -> { Sphere }) & ((id: WellId) -> { Sphere }),
 	--- The id of the well that this one fell into, if it has.
 	heir_of: ((fields: { id: WellId }) -> WellId?) & ((id: WellId) -> WellId?),
 	--- The circular orbit from which two masses merge after some turns, if the field has room for it.
@@ -1168,6 +1245,8 @@ declare world: {
 	series: () -> { Sample },
 	--- Skips from the data epoch to the physical one, with no gas and no sites.
 	skip_to_matter: () -> (),
+	--- Adds a galaxy, once the Physical Nova has passed, and gives its heart's id.
+	spawn_galaxy: (fields: { row: number, col: number, mass: number, v_row: number?, v_col: number?, radius: number?, gas: number?, retrograde: boolean? }) -> number,
 	--- Adds a well, and gives its id.
 	spawn_well: (fields: { row: number, col: number, mass: number, v_row: number?, v_col: number?, spin_x: number?, spin_y: number?, spin_z: number? }) -> number,
 	--- Adds a puff of gas, once the Physical Nova has passed.

@@ -22,8 +22,8 @@ fn stars(spots: Vec<Spot>) -> Parcels {
         spots,
         velocities: vec![[0.0; 2]; count],
         masses: vec![1.0; count],
-        since: vec![0; count],
-        gas_count: 0,
+        since: vec![u32::MAX - 5000; count],
+        counts: vec![("stars".into(), count)],
     }
 }
 
@@ -130,7 +130,9 @@ fn a_string_is_its_own_filament_in_its_tiers_hue_on_gold_cells() {
         assert_close(line.ink.opacity, 0.8);
         assert_eq!(readouts(&scene)[0], "Void: 0 in · 1 out");
     }
-    let gold = |scene: &Scene| scene.skin.0[[60, 119]].x - scene.skin.0[[60, 119]].z;
+    let gold = |scene: &Scene| {
+        Some(scene.skin.0.sample([60 << 24, 119 << 23])).map_or(0.0, |light| light.x - light.z)
+    };
     assert!(gold(&scene(&life)) > 0.1);
     *life.world().write::<Parcels>() = stars(vec![[0; 2]]);
     assert!(gold(&scene(&life)) <= 0.0);
@@ -185,7 +187,6 @@ fn a_front_is_round_and_moves_between_pulses() {
 fn stars_past_the_limit_are_thinned_by_what_a_sort_keeps() {
     let mut life = lived(4, 900);
     set(&mut life, "look.matter.points", 2000);
-    set(&mut life, "look.matter.arms", 0);
     let places = |life: &Simulation| {
         let mut places: Vec<_> =
             flat(life).points.iter().map(|point| [point.at.row, point.at.col].map(f64::to_bits)).collect();
@@ -193,7 +194,7 @@ fn stars_past_the_limit_are_thinned_by_what_a_sort_keeps() {
         places
     };
     let (before, stars) = (places(&life), life.snapshot().read::<Parcels>().stars());
-    assert!(stars.len() > 8000 && (1000..=3000).contains(&before.len()), "{} of {stars:?}", before.len());
+    assert!(stars.len() > 2500 && (1000..=2000).contains(&before.len()), "{} of {stars:?}", before.len());
     {
         let Parcels { spots, velocities, masses, since, .. } = &mut *life.world().write::<Parcels>();
         spots[stars.clone()].reverse();
@@ -206,7 +207,7 @@ fn stars_past_the_limit_are_thinned_by_what_a_sort_keeps() {
 
 #[test]
 fn a_galaxy_glows_and_a_click_anywhere_in_it_picks_its_heart() {
-    let mut life = bare(6);
+    let life = bare(6);
     life.world().write::<Wells>().insert(Well {
         id: WellId(1),
         at: NEAR,
@@ -223,13 +224,17 @@ fn a_galaxy_glows_and_a_click_anywhere_in_it_picks_its_heart() {
             .map(|star| torus.spot(NEAR + Vector::at_angle(star) * (star / 150.0)))
             .collect(),
     );
-    let on_an_arm = flat(&life).projection.project(NEAR + Vector::new(12.0, 0.0)).pixel;
-    assert_eq!(flat(&life).pick(on_an_arm), Some(1));
-    set(&mut life, "look.matter.arms", 0);
     let scene = flat(&life);
     let pick = |cells| scene.pick(scene.projection.project(NEAR + Vector::new(cells, 0.0)).pixel);
     assert_eq!((pick(7.5), pick(8.5)), (Some(1), None));
     let glow = |cells| scene.skin.0.sample(torus.spot(NEAR + Vector::new(cells, 0.0))).x;
-    let [inside, outside, far] = [3.0, 15.0, 120.0].map(glow);
+    let [inside, outside, far] = [3.0, 20.0, 120.0].map(glow);
     assert!(inside > 10.0 * outside && outside > 0.0 && far == 0.0, "{inside}, {outside}, {far}");
+
+    let wide =
+        (0..9000).map(f64::from).map(|star| torus.spot(NEAR + Vector::at_angle(star) * (star / 500.0)));
+    *life.world().write::<Parcels>() = stars(wide.collect());
+    let scene = flat(&life);
+    let pick = |cells| scene.pick(scene.projection.project(NEAR + Vector::new(cells, 0.0)).pixel);
+    assert_eq!((pick(15.0), pick(22.0)), (Some(1), None));
 }

@@ -104,7 +104,7 @@ fn a_horizon_wider_than_its_mark_lies_flat_at_its_true_size() {
     assert_eq!(scene.cores.iter().map(|core| core.lie).collect::<Vec<_>>(), [Lie::Skin, Lie::Upright]);
     assert_close(scene.cores[0].radius, horizon);
     assert_close(units(scene.rings[0].radius), 1.9 * horizon);
-    assert_close(scene.lenses[0].radius, 160f32.sqrt() * CELL_WIDTH);
+    assert_close(scene.lenses[0].radius, 60f32.sqrt() * CELL_WIDTH);
     assert_eq!(drawn(plain()).cores.len(), 1);
 }
 

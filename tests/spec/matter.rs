@@ -3,7 +3,15 @@ use approx::assert_relative_eq;
 use nullwell::core::Simulation;
 use nullwell::matter::Spray;
 use nullwell::model::{Epoch, Lit, Parcels, Torus, Vector, WellKind};
-use serde_json::json;
+use nullwell::wells::SpawnWell;
+use serde_json::{Value, json};
+
+/// A bare universe with no pressure, whose parcels each weigh 1.
+fn coarse(settings: Value, wells: impl IntoIterator<Item = SpawnWell>) -> Simulation {
+    let mut all = json!({ "matter.parcels": 30_000, "matter.resolution": 2, "matter.sound_speed": 0 });
+    all.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
+    bare(all, wells)
+}
 
 fn puff(col: f64, radius: f64, mass: f64, v_col: f64) -> Spray {
     Spray { row: 100.0, col, radius, mass, v_row: 0.0, v_col }
@@ -15,22 +23,26 @@ fn star_mass(simulation: &Simulation) -> f64 {
 }
 
 #[test]
-fn the_nova_brings_its_gas_seven_tenths_along_the_web() {
-    let mut simulation = universe(1, 6, json!({ "matter.web_blur": 0, "matter.swirl": 0, "gravity.g": 0 }));
+fn the_nova_brings_its_gas_four_tenths_along_the_web() {
+    let mut simulation = universe(
+        1,
+        6,
+        json!({ "matter.parcels": 30_000, "matter.sound_speed": 0, "matter.web_blur": 0, "matter.swirl": 0, "gravity.g": 0 }),
+    );
     live_until(&mut simulation, Epoch::Physical);
     let (parcels, lit) = (simulation.snapshot().read::<Parcels>(), simulation.snapshot().read::<Lit>());
-    assert_eq!(parcels.gas_count, 30_000);
+    assert_eq!(parcels.gas().len(), 30_000);
     assert_relative_eq!(parcels.amount(parcels.gas()).mass, 30_000.0, max_relative = 1e-4);
     let places = parcels.spots.iter().map(|spot| Torus::with_rows(256).place(*spot));
     let on_web = places.filter(|at| lit.0.get([at.row as u32, at.col as u32])).count() as f64 / 30_000.0;
-    assert_relative_eq!(on_web, 0.7 + 0.3 * lit.0.count() as f64 / 131_072.0, epsilon = 0.01);
+    assert_relative_eq!(on_web, 0.4 + 0.6 * lit.0.count() as f64 / 131_072.0, epsilon = 0.01);
 }
 
 #[test]
 fn gas_relaxes_to_its_flow_and_keeps_its_momentum() {
-    let mut simulation = bare(json!({ "gravity.g": 0 }), []);
-    simulation.apply(puff(100.0, 0.0, 1.0, 0.5)).unwrap();
-    simulation.apply(puff(100.0, 0.0, 1.0, -0.1)).unwrap();
+    let mut simulation = coarse(json!({ "gravity.g": 0, "matter.drag": 0.02 }), []);
+    simulation.apply(puff(99.75, 0.0, 1.0, 0.5)).unwrap();
+    simulation.apply(puff(100.05, 0.0, 1.0, -0.1)).unwrap();
     simulation.step();
     // The flow is 0.2, and each closes 0.02 of its gap to that.
     let speeds: Vec<_> =
@@ -39,10 +51,13 @@ fn gas_relaxes_to_its_flow_and_keeps_its_momentum() {
 }
 
 #[test]
-fn only_gas_above_eight_times_the_mean_density_forms_stars() {
+fn only_dense_gas_forms_stars() {
     // The mean is 30,000 ÷ 131,072 = 0.229 a cell, so gas is dense above 1.83.
     for (radius, expected) in [(10.0, 10_000.0 * (1.0 - 0.999f64.powi(100))), (80.0, 0.0)] {
-        let mut simulation = bare(json!({ "gravity.g": 0, "matter.death_rate": 0 }), []);
+        let mut simulation = coarse(
+            json!({ "gravity.g": 0, "matter.death_rate": 0, "matter.dense": 8, "matter.star_rate": 0.001, "matter.star_power": 0 }),
+            [],
+        );
         simulation.apply(puff(100.0, radius, 10_000.0, 0.0)).unwrap();
         steps(&mut simulation, 100);
         assert_relative_eq!(star_mass(&simulation), expected, epsilon = 3.0 * expected.sqrt() + 5.0);
@@ -51,8 +66,8 @@ fn only_gas_above_eight_times_the_mean_density_forms_stars() {
 
 #[test]
 fn dying_stars_give_gas_back_and_leave_stellar_wells() {
-    let mut simulation = bare(
-        json!({ "gravity.g": 0, "matter.star_rate": 1, "matter.dense": 0, "mergers.most_a_step": 0 }),
+    let mut simulation = coarse(
+        json!({ "gravity.g": 0, "matter.star_rate": 1, "matter.dense": 0, "mergers.most_a_step": 0, "matter.stellar_wells": 0.008 }),
         [],
     );
     simulation.apply(puff(100.0, 40.0, 5000.0, 0.0)).unwrap();
@@ -71,7 +86,7 @@ fn dying_stars_give_gas_back_and_leave_stellar_wells() {
 fn thirty_parcels_of_stars_make_a_galaxy_whose_heart_is_its_heaviest_well() {
     let settings =
         json!({ "gravity.g": 0, "matter.star_rate": 1, "matter.dense": 0, "matter.death_rate": 0 });
-    let mut simulation = bare(
+    let mut simulation = coarse(
         settings,
         [at(100.0, 97.0, 2.0), at(100.0, 102.0, 5.0), at(100.0, 200.0, 9.0), at(100.0, 312.0, 9.0)],
     );
@@ -86,8 +101,10 @@ fn thirty_parcels_of_stars_make_a_galaxy_whose_heart_is_its_heaviest_well() {
 
 #[test]
 fn expansion_brakes_a_drift_and_spares_an_orbit() {
-    let mut simulation =
-        bare(json!({ "gravity.g": 0, "matter.drag": 0, "matter.star_rate": 0, "field.lifetime": 1 }), []);
+    let mut simulation = coarse(
+        json!({ "gravity.g": 0, "matter.drag": 0, "matter.star_rate": 0, "field.lifetime": 1, "matter.expansion": 0.02 }),
+        [],
+    );
     simulation.apply(puff(100.0, 0.0, 1.0, 0.03)).unwrap();
     simulation.apply(puff(100.0, 0.0, 1.0, -0.01)).unwrap();
     steps(&mut simulation, 10);
@@ -95,4 +112,39 @@ fn expansion_brakes_a_drift_and_spares_an_orbit() {
     assert_relative_eq!((a + b).dot(Vector::new(0.0, 0.5)), 0.01 * 0.98f64.powi(10), max_relative = 1e-3);
     assert_relative_eq!((a - b).length(), 0.04, max_relative = 1e-3);
     assert_books_close(simulation.snapshot());
+}
+
+#[test]
+fn gas_four_times_as_dense_as_dense_forms_stars_twice_as_fast() {
+    let settings =
+        json!({ "gravity.g": 0, "matter.death_rate": 0, "matter.star_rate": 0.005, "matter.dense": 4 });
+    let mut simulation = coarse(settings, []);
+    let radius = (10_000.0 / (16.0 * 30_000.0 / 131_072.0) / std::f64::consts::PI).sqrt();
+    simulation.apply(puff(100.0, radius, 10_000.0, 0.0)).unwrap();
+    steps(&mut simulation, 10);
+    assert_relative_eq!(
+        star_mass(&simulation),
+        2.0 * 10_000.0 * (1.0 - 0.995f64.powi(10)),
+        max_relative = 0.1
+    );
+}
+
+#[test]
+fn young_stars_and_quasars_drive_the_fountain_and_its_gas_rains_down_at_rest() {
+    let rained = |star_rate: f64, wells: Vec<SpawnWell>| {
+        let settings = json!({ "gravity.g": 1e-9, "wells.feeding": 1e6, "matter.quasar_drive": 10, "matter.drag": 0, "matter.star_rate": star_rate, "matter.death_rate": 0, "matter.fountain": 0.01 });
+        let mut simulation = coarse(settings, wells);
+        simulation.apply(puff(100.0, 6.0, 3000.0, 0.01)).unwrap();
+        steps(&mut simulation, 30);
+        assert_books_close(simulation.snapshot());
+        let parcels = simulation.snapshot().read::<Parcels>();
+        let is_far = |spot| {
+            Torus::with_rows(256).distance(Torus::with_rows(256).place(spot), Vector::new(100.0, 100.0)) > 8.0
+        };
+        let far: Vec<_> = parcels.each(parcels.gas()).filter(|(spot, ..)| is_far(*spot)).collect();
+        assert!(far.iter().all(|(_, velocity, _)| velocity.length() < 1e-4));
+        far.len()
+    };
+    assert_eq!(rained(0.0, vec![]), 0);
+    assert!(rained(0.002, vec![]) > 300 && rained(0.0, vec![at(100.0, 100.0, 100.0)]) > 300);
 }

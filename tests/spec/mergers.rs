@@ -281,8 +281,8 @@ fn a_bound_pair_loses_the_wave_power_and_a_free_one_does_not() {
         6.4 * 16.0 * 9.0 * 25.0 * 8.0 / (1024.0 * 1e5)
     );
 
-    let motion_after = |speed: f64, scale: f64| {
-        let settings = json!({ "gravity.g": 0.1, "gravity.light_speed": 3, "mergers.inspiral_scale": scale, "mergers.inspiral_every": 1 });
+    let motion_after = |speed: f64, scale: f64, eccentric: bool| {
+        let settings = json!({ "gravity.g": 0.1, "gravity.light_speed": 3, "mergers.inspiral_scale": scale, "mergers.eccentric": eccentric, "mergers.inspiral_every": 1 });
         let mut simulation =
             bare(settings, [moving(speed, at(80.0, 50.0, 100.0)), moving(-speed, at(100.0, 50.0, 100.0))]);
         simulation.step();
@@ -292,10 +292,16 @@ fn a_bound_pair_loses_the_wave_power_and_a_free_one_does_not() {
         )
     };
     // 6.4·10⁻⁴·10⁸·200 ÷ (243·20⁵) = 0.016461.
-    let (motion, inspirals) = motion_after(0.5, 1.0);
-    assert_relative_eq!(motion_after(0.5, 0.0).0 - motion, 0.016_461, max_relative = 1e-4);
-    assert_relative_eq!(inspirals[0].1.radiated, 0.016_461 / 9.0, max_relative = 1e-4);
-    assert_eq!(motion_after(0.8, 1.0), motion_after(0.8, 0.0));
+    // By default that is the power of a circular orbit, which the softening of ∛100 slows. `classic` gives it to any.
+    let circular = 0.5 * (1.0 + 100f64.cbrt().powi(2) / 400.0).powf(-0.75);
+    for (speed, eccentric, tolerance) in [(circular, true, 5e-3), (0.3, false, 1e-4), (0.5, false, 1e-4)] {
+        let (motion, inspirals) = motion_after(speed, 1.0, eccentric);
+        // In the middle of the step they are further apart, by its half.
+        let power = 0.016_461 * (1.0 + speed * speed / 400.0f64).powf(-2.5);
+        assert_relative_eq!(motion_after(speed, 0.0, eccentric).0 - motion, power, max_relative = tolerance);
+        assert_relative_eq!(inspirals[0].1.radiated, power / 9.0, max_relative = tolerance);
+    }
+    assert_eq!(motion_after(0.8, 1.0, true), motion_after(0.8, 0.0, true));
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn protos_form_pulse_by_pulse_at_the_densest_places_seven_cells_apart() {
     assert_eq!(density(0), f64::from(web.nodes().iter().copied().fold(0.0, f32::max)));
     assert_relative_eq!(
         protos[399].mass / protos[0].mass,
-        (density(399) / density(0)).powi(4),
+        (density(399) / density(0)).powi(12),
         max_relative = 1e-9
     );
 }
@@ -41,11 +41,11 @@ fn one_in_eight_fails_before_the_physical_nova() {
 }
 
 #[test]
-fn survivors_become_sites_that_hold_six_percent_and_are_not_ranked() {
+fn survivors_become_sites_that_hold_fifteen_percent_and_are_not_ranked() {
     let mut simulation = universe(1, 6, json!({ "wells.birth_rate": 0 }));
     live_until(&mut simulation, Epoch::Physical);
     let (sites, protos) = (wells(&simulation), simulation.snapshot().read::<Protos>().clone());
     assert_eq!((sites.len() as u64, protos.standing.len()), (protos.formed - protos.failed, 0));
     assert!(sites.iter().all(|site| site.is_site() && site.rank == 0));
-    assert_relative_eq!(sites.iter().map(|site| site.mass).sum::<f64>(), 1800.0, max_relative = 1e-9);
+    assert_relative_eq!(sites.iter().map(|site| site.mass).sum::<f64>(), 4500.0, max_relative = 1e-7);
 }

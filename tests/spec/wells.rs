@@ -34,7 +34,8 @@ fn a_horizon_is_2gm_over_c_squared_and_a_reach_the_cube_root_of_10gm() {
 fn a_well_feeds_at_bondis_rate_up_to_eddingtons() {
     // 0.3·G·m·Σ = 0.008·Σ against a limit of 100 ÷ 500 = 0.2, and at no spin 5.72% leaves as light.
     for (mass_of_gas, ratio) in [(20.0, 0.2), (400.0, 1.0)] {
-        let mut simulation = bare(json!({}), [at(100.0, 100.0, 100.0)]);
+        let mut simulation =
+            bare(json!({ "wells.feeding": 0.3, "matter.resolution": 2 }), [at(100.0, 100.0, 100.0)]);
         gas(&mut simulation, 100.0, mass_of_gas);
         simulation.step();
         assert_relative_eq!(well(&simulation, 1).eddington, ratio, max_relative = 1e-3);
@@ -60,7 +61,7 @@ fn a_seyfert_starts_at_a_hundredth_and_a_quasar_at_a_tenth() {
 #[test]
 fn only_a_site_in_dense_gas_bears_its_well() {
     let mut simulation = bare(
-        json!({ "gravity.g": 0, "wells.birth_rate": 1 }),
+        json!({ "gravity.g": 0, "wells.birth_rate": 1, "matter.resolution": 2, "matter.dense": 8 }),
         [at(100.0, 100.0, 5.0), at(100.0, 200.0, 5.0)],
     );
     simulation.world().write::<Wells>().update(|well| (well.kind, well.suns) = (WellKind::Site, 0.0));
@@ -115,4 +116,17 @@ fn a_mass_place_or_speed_that_is_not_finite_is_refused_and_changes_nothing() {
         assert!(simulation.apply(PushWell { id, v_row: bad, v_col: 0.0 }).is_err());
     }
     assert_eq!((simulation.snapshot().hash(), well(&simulation, 1).at), (hash, Vector::new(1.0, 1.0)));
+}
+
+#[test]
+fn a_giant_feeds_on_gas_that_a_lighter_well_cannot_reach() {
+    // 2·G·m ÷ 0.45² is 2.6 cells for the one, and 7.9 for the other.
+    let feeds = |mass: f64| {
+        let mut simulation = bare(json!({}), [at(100.0, 100.0, mass)]);
+        gas(&mut simulation, 105.0, 20.0);
+        simulation.step();
+        assert_books_close(simulation.snapshot());
+        well(&simulation, 1).eddington > 0.0
+    };
+    assert_eq!([1000.0, 3000.0].map(feeds), [false, true]);
 }

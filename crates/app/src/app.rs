@@ -20,6 +20,7 @@ pub fn app() -> App {
     let app = App { plugins: Vec::new(), physics: Physics::default(), renderers: Vec::new() }
         .plugin(nullwell_field::FieldPlugin)
         .plugin(nullwell_protos::ProtosPlugin)
+        .plugin(nullwell_halos::HalosPlugin)
         .plugin(nullwell_matter::MatterPlugin)
         .plugin(nullwell_wells::WellsPlugin)
         .plugin(nullwell_mergers::MergersPlugin)

@@ -36,6 +36,7 @@ pub use app::{App, app};
 pub use nullwell_files as files;
 pub use nullwell_gravity_direct as gravity_direct;
 pub use nullwell_gravity_mesh as gravity_mesh;
+pub use nullwell_halos as halos;
 pub use nullwell_session as session;
 pub use nullwell_timeline as timeline;
 pub use nullwell_ui as ui;

@@ -3,8 +3,9 @@
 use crate::{bundled, input};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use nullwell_core::settings::Assignment;
-use nullwell_core::{Configure, Layer, Level, Query, Simulation, Value};
+use nullwell_core::{Configure, Layer, Level, Order, Query, Simulation, Value};
 use nullwell_field::{Paint, SkipToMatter};
+use nullwell_matter::{ImportParcels, SpawnGalaxy};
 use nullwell_mergers::{MergerCount, SolveOrbit};
 use nullwell_model::{Life, Spin, Vector};
 use nullwell_scene::{Camera, Time, View};
@@ -26,6 +27,7 @@ pub(crate) struct Scenario {
     pub paint: Option<PathBuf>,
     strokes: Vec<Paint>,
     wells: Vec<SpawnWell>,
+    galaxies: Vec<SpawnGalaxy>,
     binary: Option<Binary>,
     view: Option<View>,
     camera: Camera,
@@ -131,27 +133,34 @@ impl Scenario {
         Ok(())
     }
 
-    /// Paints its strokes, and places its wells or, if given, `other_wells` alone.
-    pub fn populate(&self, simulation: &mut Simulation, other_wells: Option<ImportWells>) -> Result<()> {
+    /// Paints its strokes, and places its bodies or, if any are given, those of tables alone.
+    pub fn populate(
+        &self,
+        simulation: &mut Simulation,
+        wells: Option<ImportWells>,
+        parcels: Option<ImportParcels>,
+    ) -> Result<()> {
         for stroke in &self.strokes {
             simulation.apply(stroke.clone()).with_context(|| self.origin.of("strokes"))?;
         }
-        let wells = match (other_wells, &self.binary) {
-            (Some(wells), _) => {
-                simulation.apply(SkipToMatter {})?;
-                return Ok(simulation.apply(wells).map(drop)?);
-            }
-            (None, Some(binary)) => {
-                [&self.wells[..], &binary.wells(simulation).with_context(|| self.origin.of("binary"))?]
-                    .concat()
-            }
-            (None, None) if self.wells.is_empty() => return Ok(()),
-            (None, None) => self.wells.clone(),
-        };
-        wells.iter().try_for_each(|well| well.well().map(drop)).with_context(|| self.origin.of("wells"))?;
+        let tables: Vec<Order> = wells.map(Order::from).into_iter().chain(parcels.map(Order::from)).collect();
+        if tables.is_empty() && self.wells.is_empty() && self.galaxies.is_empty() && self.binary.is_none() {
+            return Ok(());
+        }
         simulation.apply(SkipToMatter {})?;
+        if !tables.is_empty() {
+            return Ok(tables.into_iter().try_for_each(|table| simulation.apply(table).map(drop))?);
+        }
+        let mut wells = self.wells.clone();
+        wells.iter().try_for_each(|well| well.well().map(drop)).with_context(|| self.origin.of("wells"))?;
+        if let Some(binary) = &self.binary {
+            wells.extend(binary.wells(simulation).with_context(|| self.origin.of("binary"))?);
+        }
         simulation.apply(PlaceWells { wells })?;
-        Ok(())
+        let mut galaxies = self.galaxies.iter().cloned();
+        galaxies
+            .try_for_each(|galaxy| simulation.apply(galaxy).map(drop))
+            .with_context(|| self.origin.of("galaxies"))
     }
 }
 
@@ -170,11 +179,9 @@ impl Binary {
 
         // The middle of the field is on the outside of the ring, where the camera sees best.
         let middle = snapshot.read::<Life>().torus.size() / 2.0;
-        // A velocity stands half a step before its place, so it is turned back by half a step's angle.
-        let heading = Vector::at_angle(-0.5 * orbit.speed / orbit.separation);
         let well = |mass: f64, arm: f64, [spin_x, spin_y, spin_z]: Spin| {
             let (Vector { row, col }, velocity) =
-                (middle - Vector::new(0.0, arm * orbit.separation), heading * (arm * orbit.speed));
+                (middle - Vector::new(0.0, arm * orbit.separation), Vector::new(arm * orbit.speed, 0.0));
             let well = SpawnWell {
                 row,
                 col,

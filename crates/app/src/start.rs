@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 /// The options that say which universe to live.
 #[derive(Args, Clone, Default)]
 pub(crate) struct Start {
-    /// A bundled scenario (default, tiers, binary, million), a .ron scenario or a .nullwell save
+    /// A bundled scenario (default, tiers, binary, antennae, million), a .ron scenario or a .nullwell save
     #[arg(value_name = "START")]
     pub start: Option<PathBuf>,
 
@@ -37,6 +37,11 @@ pub(crate) struct Start {
     /// like, v_row, v_col, spin_x, spin_y, spin_z and the rest that --wells-out writes
     #[arg(long, value_name = "FILE.csv")]
     pub wells: Option<PathBuf>,
+
+    /// Start after the Physical Nova with these parcels, and any --wells, alone: columns row, col, mass
+    /// and, if you like, v_row, v_col, species and age
+    #[arg(long, value_name = "FILE.csv")]
+    pub parcels: Option<PathBuf>,
 
     /// First live a save's past again from its seed, under today's rules, as a new future
     #[arg(long)]
@@ -84,7 +89,12 @@ impl Start {
                 simulation.apply(PaintCells::from(&picture::read_paint(path, torus)?))?;
             }
             let wells = self.wells.as_deref().map(input::wells::read).transpose()?;
-            scenario.populate(simulation, wells)?;
+            let parcels = self
+                .parcels
+                .as_ref()
+                .map(|path| input::parcels::read(path, simulation.snapshot()))
+                .transpose()?;
+            scenario.populate(simulation, wells, parcels)?;
             self.tuning.pick_physics(simulation).map(|()| watcher)
         })?;
         Ok(launched)
@@ -114,8 +124,11 @@ impl Start {
 
     fn resume(&self, app: &App, path: &Path, modding: Modding) -> Result<Launched> {
         let shown = path.display();
-        let is_fresh = self.seed.is_some() || self.tuning.level.is_some() || self.wells.is_some();
-        ensure!(!is_fresh, "{shown} is a save, whose seed, level and wells cannot be changed");
+        let is_fresh = self.seed.is_some()
+            || self.tuning.level.is_some()
+            || self.wells.is_some()
+            || self.parcels.is_some();
+        ensure!(!is_fresh, "{shown} is a save, whose seed, level, wells and parcels cannot be changed");
         let mut opened = Opened::from_file(app.maker(), path)?;
         let mut relived = Vec::new();
         let notice = if self.relive {
@@ -153,7 +166,8 @@ impl Start {
     pub fn check_outputs(&self, launched: &Launched, outputs: &Outputs, save: Option<&Path>) -> Result<()> {
         outputs.spare_mods(launched.family.timeline().snapshot())?;
         let watched = launched.watcher.iter().flat_map(Watcher::files).map(Path::to_owned);
-        let named = self.paint.iter().chain(&self.wells).chain(&launched.inputs).cloned();
+        let named =
+            self.paint.iter().chain(&self.wells).chain(&self.parcels).chain(&launched.inputs).cloned();
         named.chain(watched).try_for_each(|input| outputs.spare(&input, None))?;
         self.start.iter().try_for_each(|start| outputs.spare(start, save.filter(|_| self.is_save())))
     }

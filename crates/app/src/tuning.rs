@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use nullwell_core::settings::{Assignment, Change, Setting};
 use nullwell_core::{Configure, Layer, Level, Simulation, Value};
-use nullwell_model::UsePhysics;
+use nullwell_model::{NovaLaw, UsePhysics};
 use nullwell_script::{ModFiles, Mods, Reading, Watcher};
 use nullwell_session::reload;
 use std::path::PathBuf;
@@ -127,6 +127,9 @@ impl Tuning {
     pub fn rules(&self, app: &App) -> Result<Simulation> {
         let mut simulation = app.simulation(0, self.level.unwrap_or(Level::DEFAULT))?;
         self.apply(&mut simulation, &[], Modding::Strict)?;
+        NovaLaw::go_without_all(simulation.world());
+        // Or the physics would be asked whether it can finish the gas of a nova.
+        simulation.world().go_without("matter.parcels", "a probe");
         self.pick_physics(&mut simulation)?;
         Ok(simulation)
     }

@@ -60,8 +60,13 @@ pub(crate) fn register(builder: &mut Builder) {
     });
     builder.on(|world, ascendant: &Ascendant| {
         tally(world, |finds| &mut finds.ascendants);
+        let how = if ascendant.radiated > 0.0 {
+            "Two wells met and the one they made"
+        } else {
+            "A well has fed until it"
+        };
         let text = format!(
-            "Two wells met and the one they made holds {:.1}% of the universe, past an eighth: \
+            "{how} holds {:.1}% of the universe, past an eighth: \
              its child will stand at this universe's level or higher",
             100.0 * ascendant.share
         );

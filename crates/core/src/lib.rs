@@ -40,4 +40,4 @@ pub use snapshot::Snapshot;
 pub use stage::Stage;
 pub use state::State;
 pub use stored::{REVISION, Stored, StoredState};
-pub use world::World;
+pub use world::{Vet, World};

@@ -5,9 +5,11 @@ pub enum Stage {
     Pulse,
     /// What the pulse calls for comes into being.
     Form,
+    /// Bodies move through the first half of the step, so that forces meet them in its middle.
+    Lead,
     /// Gravity changes velocities.
     Pull,
-    /// Other forces change velocities.
+    /// Other forces change velocities. They add up, so any number of plugins may write bulk state here.
     Push,
     /// Fields are measured for the later stages to read.
     Measure,
@@ -15,7 +17,7 @@ pub enum Stage {
     Demand,
     /// Demands are met.
     Supply,
-    /// Bodies move.
+    /// Bodies move through the second half.
     Move,
     /// Bodies that have met are joined.
     Meet,

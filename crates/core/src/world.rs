@@ -1,5 +1,5 @@
 use crate::registry::{QueryCall, look_up};
-use crate::settings::{Layers, Settings};
+use crate::settings::{Assignment, Layers, Settings};
 use crate::{
     Envelope, Event, Random, Result, Rule, RuleHandle, Rules, SettingChanged, Snapshot, Stage, State, Value,
 };
@@ -20,6 +20,9 @@ pub struct World {
     locals: Vec<(TypeId, RefCell<Box<dyn Any>>)>,
     rules: RefCell<Rules>,
 }
+
+/// Refuses new settings that a universe could not honour. A plugin [provides](crate::Builder::provide) it.
+pub struct Vet(pub fn(&Snapshot, &Settings) -> Result);
 
 impl std::ops::Deref for World {
     type Target = Snapshot;
@@ -48,7 +51,7 @@ impl World {
     /// If it is borrowed already, or is bulk state that another plugin's system wrote in this stage.
     pub fn write<T: State>(&self) -> RefMut<'_, T> {
         let slot = self.registry.slot_of::<T>();
-        if let (true, Some(stage)) = (T::BULK, self.stage) {
+        if let (true, Some(stage)) = (T::BULK, self.stage.filter(|stage| *stage != Stage::Push)) {
             let (mut writers, owner) = (self.writers.borrow_mut(), self.owner.get());
             match writers.iter().find(|(written, _)| *written == slot) {
                 Some(&(_, first)) => {
@@ -137,6 +140,7 @@ impl World {
         let mut layers = before.layers().clone();
         edit(&mut layers);
         let after: Settings = before.with_layers(layers)?;
+        self.registry.provided().try_for_each(|Vet(vet)| vet(self, &after))?;
         for setting in after.iter().filter(|_| before.layers().begun()) {
             let name = &setting.declaration.name;
             if before.get(name).is_ok_and(|old| old.value != setting.value) {
@@ -149,6 +153,16 @@ impl World {
         }
         self.snapshot.settings.replace(Arc::new(after));
         Ok(())
+    }
+
+    /// Makes 0 the default of a law that this universe goes without, and gives the reason as its source.
+    /// Any value that a user gives still wins. It is part of how the universe starts, and is not announced.
+    pub fn go_without(&self, law: &str, reason: &str) {
+        let before = self.all_settings();
+        let mut layers = before.layers().clone();
+        layers.scenario.insert(0, Assignment::set(law, 0.0, reason));
+        let after = before.with_layers(layers).expect("a law's setting can be 0");
+        self.snapshot.settings.replace(Arc::new(after));
     }
 
     /// Says which stage's systems run next; with none, commands and subscribers take turns to write.

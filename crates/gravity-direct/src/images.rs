@@ -1,7 +1,8 @@
-//! The pull of every image of a unit mass but the nearest.
+//! The pull of every image of a unit mass but the nearest, and what fading takes from them all.
 //!
 //! Plummer softening ε is a point mass at height ε, so the whole sum is Ewald's for a slab.
 
+use nullwell_fourier::{Green, Solver};
 use nullwell_model::{Torus, Vector, plummer};
 use rayon::prelude::*;
 use std::f64::consts::{PI, TAU};
@@ -14,8 +15,8 @@ const IMAGES: [i32; 2] = [1, 1];
 const WAVES: [i32; 2] = [3, 7];
 
 pub(crate) struct Images {
-    /// The field and the softening that it was made for.
-    pub plan: (Torus, f64),
+    /// The field and the law that it was made for.
+    pub plan: (Torus, Green),
     steps_a_cell: f64,
     /// Row by row, with a spare row and column past the middle of the field.
     table: Vec<Vector>,
@@ -24,16 +25,24 @@ pub(crate) struct Images {
 const ACROSS: usize = 2 * STEPS + 2;
 
 impl Images {
-    pub fn new(torus: Torus, softening: f64) -> Self {
+    pub fn new(torus: Torus, green @ Green { softening, .. }: Green) -> Self {
         let steps_a_cell = 2.0 * STEPS as f64 / torus.size().row;
         let waves = waves(torus, softening);
+        // What fading takes is smooth, so the table's own nodes can carry it.
+        let (nodes, unfaded) = (Torus::with_rows(2 * STEPS as u32), Green { fading: 0.0, ..green });
+        let mut solver =
+            (green != unfaded).then(|| Solver::new(torus, nodes, 1, |k| unfaded.depth(k) - green.depth(k)));
+        let taken = solver.as_mut().map(Solver::unit_pull);
         let entry = |index: usize| {
             let step = Vector::new((index / ACROSS) as f64, (index % ACROSS) as f64) / steps_a_cell;
             let far: Vector = waves.iter().map(|&(k, weight)| k * (weight * libm::sin(k.dot(step)))).sum();
-            near(torus, softening, step) + far - plummer(step, softening)
+            let faded = taken.map_or(Vector::ZERO, |taken| {
+                taken[[index / ACROSS, index % ACROSS].map(|x| x as u32)].into()
+            });
+            near(torus, softening, step) + far - plummer(step, softening) + faded
         };
         Self {
-            plan: (torus, softening),
+            plan: (torus, green),
             steps_a_cell,
             table: (0..(STEPS + 2) * ACROSS).into_par_iter().map(entry).collect(),
         }

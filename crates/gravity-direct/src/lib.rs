@@ -7,6 +7,7 @@ mod images;
 
 use images::Images;
 use nullwell_core::{Builder, Error, Result, World};
+use nullwell_fourier::Green;
 use nullwell_model::{Gravity, HeavyBody, Pulls, Vector, plummer};
 use rayon::prelude::*;
 
@@ -32,10 +33,19 @@ impl Gravity for DirectGravity {
         }
     }
 
+    fn is_inverse_square(&self) -> bool {
+        true
+    }
+
+    fn can_fade(&self) -> bool {
+        true
+    }
+
     fn accelerate(&self, world: &World, Pulls { torus, constants, light, heavy }: Pulls<'_>) {
         let mut images = world.local::<Option<Images>>();
-        images.take_if(|images| images.plan != (torus, constants.softening));
-        let images = &*images.get_or_insert_with(|| Images::new(torus, constants.softening));
+        let green = Green { softening: constants.softening, fading: constants.fading };
+        images.take_if(|images| images.plan != (torus, green));
+        let images = &*images.get_or_insert_with(|| Images::new(torus, green));
 
         let parcels = light.spots.iter().zip(light.masses);
         let parcels = parcels.map(|(spot, mass)| HeavyBody {

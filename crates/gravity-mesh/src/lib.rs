@@ -1,20 +1,17 @@
 //! Periodic gravity by particle mesh.
 //!
 //! All mass goes on a mesh whose nodes stand about one softening apart, and one Fourier solve gives
-//! the pull everywhere (`solver.rs`). What the mesh cannot know is then put right (`near.rs`): the
+//! the pull everywhere. What the mesh cannot know is then put right (`near.rs`): the
 //! wider softening of giants, and the exact pull between wells that are close.
 
-mod influence;
-mod lanes;
 mod near;
-mod solver;
 
 use glam::Vec2;
 use nullwell_core::{Builder, World};
+use nullwell_fourier::{Green, Solver};
 use nullwell_grid::{Depositor, Mesh, PARALLEL_GRAIN, PairSearch, Shape};
 use nullwell_model::{Gravity, LightBodies, Pulls, Torus, Vector};
 use rayon::prelude::*;
-use solver::Solver;
 
 nullwell_core::settings! {
     /// How closely the mesh follows the exact sum.
@@ -31,7 +28,8 @@ pub struct MeshGravity;
 
 #[derive(Default)]
 struct Buffers {
-    solver: Option<Solver>,
+    /// With the field, mesh, law and width of stencil that it was made for.
+    solver: Option<(Solver, (Torus, Shape, Green, usize))>,
     depositor: Depositor<f32>,
     mass: Mesh<f32>,
     pull: Mesh<Vec2>,
@@ -61,6 +59,14 @@ impl Gravity for MeshGravity {
         builder.settings::<MeshSettings>().local(Buffers::default());
     }
 
+    fn is_inverse_square(&self) -> bool {
+        true
+    }
+
+    fn can_fade(&self) -> bool {
+        true
+    }
+
     fn accelerate(&self, world: &World, pulls: Pulls<'_>) {
         // On a fine mesh it is the stencil's own error that is left, and a wider one has far less.
         match world.settings::<MeshSettings>().accuracy >= 2.0 {
@@ -75,8 +81,11 @@ fn pull_through_mesh<const WIDTH: usize>(world: &World, Pulls { torus, constants
     let (settings, LightBodies { spots, masses, velocities }) = (world.settings::<MeshSettings>(), light);
     let Buffers { solver, depositor, mass, pull, search } = &mut *world.local::<Buffers>();
     let (shape, softening) = plan(torus, constants.softening, settings.accuracy, spots.len());
-    solver.take_if(|solver| solver.plan != (torus, shape, softening, WIDTH));
-    let solver = solver.get_or_insert_with(|| Solver::new(torus, shape, softening, WIDTH));
+    let green = Green { softening, fading: constants.fading };
+    let job = (torus, shape, green, WIDTH);
+    solver.take_if(|(_, made_for)| *made_for != job);
+    let (solver, _) =
+        solver.get_or_insert_with(|| (Solver::new(torus, shape, WIDTH, |k| green.depth(k)), job));
     let is_coarse = softening > constants.softening;
     // On a coarse mesh the error lies beyond the corrections, so they reach further for more accuracy.
     let range = settings.near_field * if is_coarse { settings.accuracy.max(1.0) } else { 1.0 };
@@ -93,7 +102,7 @@ fn pull_through_mesh<const WIDTH: usize>(world: &World, Pulls { torus, constants
     solver.solve(mass, constants.g as f32, pull);
 
     for body in heavy.iter_mut() {
-        body.velocity += widen(pull.sampler().at::<WIDTH>(torus.spot(body.at)));
+        body.velocity += Vector::from(pull.sampler().at::<WIDTH>(torus.spot(body.at)));
     }
     if is_coarse {
         near.correct_all_pairs(
@@ -118,8 +127,4 @@ fn pull_through_mesh<const WIDTH: usize>(world: &World, Pulls { torus, constants
             }
         },
     );
-}
-
-fn widen(vector: Vec2) -> Vector {
-    Vector::new(vector.x.into(), vector.y.into())
 }

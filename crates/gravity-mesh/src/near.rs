@@ -1,7 +1,7 @@
 //! Corrections to the mesh near wells. Each is made to both bodies, so momentum is kept.
 
-use crate::{Solver, widen};
 use glam::Vec2;
+use nullwell_fourier::Solver;
 use nullwell_grid::{Disc, Mesh, PairSearch, Shape, Stencil};
 use nullwell_model::{HeavyBody, LightBodies, Spot, Torus, Vector, plummer};
 
@@ -52,7 +52,7 @@ impl<const WIDTH: usize> NearField<WIDTH> {
     pub fn soften_giants_on_parcels(&self, heavy: &[HeavyBody], pull: &mut Mesh<Vec2>) {
         for body in heavy {
             self.round_giant(*body, |node, correction| {
-                pull[node] -= narrow(correction * body.mass);
+                pull[node] -= (correction * body.mass).narrow();
             });
         }
     }
@@ -79,7 +79,7 @@ impl<const WIDTH: usize> NearField<WIDTH> {
         self.correct_pairs(solver, search, &mut all, partners);
         heavy.copy_from_slice(&all[light.spots.len()..]);
         for (velocity, body) in light.velocities.iter_mut().zip(all) {
-            *velocity = (Vec2::from(*velocity) + narrow(body.velocity)).into();
+            *velocity = (Vec2::from(*velocity) + body.velocity.narrow()).into();
         }
     }
 
@@ -119,12 +119,8 @@ impl<const WIDTH: usize> NearField<WIDTH> {
             ];
             unit_pull.sampler().at::<WIDTH>(spot) * weight
         };
-        widen(Stencil::<WIDTH>::new(self.shape, self.torus.spot(source)).nodes().map(from_node).sum())
+        Stencil::<WIDTH>::new(self.shape, self.torus.spot(source)).nodes().map(from_node).sum::<Vec2>().into()
     }
-}
-
-fn narrow(vector: Vector) -> Vec2 {
-    Vec2::new(vector.row as f32, vector.col as f32)
 }
 
 fn fade(step: Vector, range: f64) -> f64 {

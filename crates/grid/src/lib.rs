@@ -1,6 +1,7 @@
 //! Periodic space, written once: the torus, meshes, bit grids and neighbour search.
 
 mod bits;
+mod filter;
 mod flood;
 mod mesh;
 mod neighbours;
@@ -10,6 +11,7 @@ mod torus;
 mod vector;
 
 pub use bits::BitGrid;
+pub use filter::smoothed;
 pub use flood::Visit;
 pub use mesh::{Depositor, Mesh, Node, Sampler, Shape};
 pub use neighbours::{Disc, PairSearch};

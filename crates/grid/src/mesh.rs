@@ -91,6 +91,16 @@ impl<T: Node> Mesh<T> {
         self.sampler().at::<2>(spot)
     }
 
+    /// The value at the node that is nearest to a spot.
+    #[inline(always)]
+    pub fn nearest(&self, [row, col]: Spot) -> T {
+        let along = |x: u32, nodes: u32| {
+            let node = ((u64::from(x) * u64::from(nodes) + (1 << 31)) >> 32) as u32;
+            if node == nodes { 0 } else { node }
+        };
+        self[[along(row, self.shape.rows), along(col, self.shape.cols)]]
+    }
+
     /// A copy of what sampling needs, which a tight loop can keep in registers.
     #[inline(always)]
     pub fn sampler(&self) -> Sampler<'_, T> {
@@ -141,6 +151,11 @@ fn add_scaled<T: Node>(sums: &mut [T], values: &[T], weight: f32) {
 }
 
 impl Torus {
+    /// The shape of a mesh over it whose nodes stand about `spacing` apart, within what memory allows.
+    pub fn mesh(self, spacing: f64) -> Shape {
+        Shape::with_rows(((f64::from(self.rows) / spacing).round() as u32).clamp(1, 1024))
+    }
+
     /// Visits each node of a mesh over this torus that lies within `radius` of `at`, once, with the
     /// step from `at` to it.
     pub fn nodes_within(
@@ -185,7 +200,7 @@ impl<T: Node> Depositor<T> {
         // A share has a mesh of its own, to clear and to add up, so it must have enough to do. The
         // shares depend on the job alone, never on the threads.
         let bytes = shape.cells() as usize * size_of::<T>();
-        let shares = (8 * count / bytes).min(count / PARALLEL_GRAIN).clamp(1, 8).next_power_of_two();
+        let shares = (24 * count / bytes).min(count / PARALLEL_GRAIN).clamp(1, 8).next_power_of_two();
         self.spares.resize_with(shares - 1, Mesh::default);
         let meshes: Vec<_> = [&mut *mesh].into_iter().chain(&mut self.spares).collect();
         meshes.into_par_iter().enumerate().for_each(|(share, mesh)| {

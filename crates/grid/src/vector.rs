@@ -105,3 +105,18 @@ impl std::iter::Sum for Vector {
         vectors.fold(Self::ZERO, Add::add)
     }
 }
+
+impl From<glam::Vec2> for Vector {
+    #[inline]
+    fn from(vector: glam::Vec2) -> Self {
+        Self::new(vector.x.into(), vector.y.into())
+    }
+}
+
+impl Vector {
+    /// The same in single precision, as parcels and meshes hold it.
+    #[inline]
+    pub fn narrow(self) -> glam::Vec2 {
+        glam::Vec2::new(self.row as f32, self.col as f32)
+    }
+}

@@ -1,40 +1,119 @@
-//! Which sites and wells have a galaxy round them, and which is its heart.
+//! Galaxies as they are measured: their masses, their rotation and their kinds. It changes nothing.
 
-use crate::{MatterSettings, mesh_shape};
-use nullwell_core::World;
-use nullwell_grid::{BitGrid, Mesh, Stencil};
-use nullwell_model::{Life, Parcels, WellKind, Wells};
+use crate::MatterSettings;
+use nullwell_core::{Report, Snapshot};
+use nullwell_grid::Mesh;
+use nullwell_model::queries::{AskGalaxies, AskHalo, Galaxy, GalaxyKind};
+use nullwell_model::{Ledger, Life, Parcels, Torus, Vector, Well, Wells};
 
-/// Stars are counted on a mesh with this many nodes to a galaxy's radius.
-const NODES_A_RADIUS: f64 = 4.0;
+/// A disc is measured out to so many times `matter.galaxy_radius`, in so many rings.
+const EXTENT: f64 = 3.0;
+const RINGS: usize = 12;
+/// Its rotation is taken from outside this many of them, where orbits are wider than the mesh.
+const CORE_RINGS: usize = 2;
+/// The least rotation of a spiral.
+const SPIRAL: f64 = 0.7;
+/// A galaxy with less than this share of the universe is a dwarf.
+const DWARF: f64 = 0.01;
+/// A galaxy is merging if a heart within its disc has this share of its stars.
+const PARTNER: f64 = 0.25;
 
-pub(crate) fn count(world: &World, settings: &MatterSettings) {
-    let (torus, parcels, radius) =
-        (world.read::<Life>().torus, world.read::<Parcels>(), settings.galaxy_radius);
-    let shape = mesh_shape(torus, radius / NODES_A_RADIUS);
-    let mut stars = Mesh::<f32>::new(shape);
-    stars.deposit_all(parcels.each(parcels.stars()).map(|(spot, _, mass)| (spot, mass)));
+/// The sums over one ring: mass, and mass times the speed round the heart and times the whole speed.
+#[derive(Clone, Copy, Default)]
+struct Ring {
+    mass: f64,
+    round: f64,
+    moving: f64,
+}
 
-    let (mut wells, mut claims) = (world.write::<Wells>(), Vec::new());
-    wells.update(|well| {
-        let mut near = 0.0;
-        torus.nodes_within(shape, well.at, radius, |node, _| near += f64::from(stars[node]));
-        well.galaxy = if near >= settings.galaxy_mass { near } else { 0.0 };
-        well.heart = false;
-        if well.galaxy > 0.0 && well.kind != WellKind::Stellar {
-            claims.push((well.mass, well.id));
+pub(crate) fn report(snapshot: &Snapshot, report: &mut Report) {
+    let galaxies = measure(AskGalaxies::default(), snapshot);
+    report.insert("galaxies".into(), galaxies.len().into());
+    for kind in GalaxyKind::ALL {
+        let count = galaxies.iter().filter(|galaxy| galaxy.kind == kind).count();
+        report.insert(format!("{}_galaxies", kind.word()), count.into());
+    }
+}
+
+pub(crate) fn measure(AskGalaxies { id }: AskGalaxies, snapshot: &Snapshot) -> Vec<Galaxy> {
+    let (torus, wells, parcels) =
+        (snapshot.read::<Life>().torus, snapshot.read::<Wells>(), snapshot.read::<Parcels>());
+    let mut hearts: Vec<_> = wells.iter().filter(|well| well.heart).collect();
+    if hearts.is_empty() {
+        return Vec::new();
+    }
+    snapshot.spend((parcels.len() + hearts.len() * (hearts.len() + RINGS * RINGS)) as u64);
+    hearts.sort_by(|a, b| b.mass.total_cmp(&a.mass));
+    let width = EXTENT * snapshot.settings::<MatterSettings>().galaxy_radius / RINGS as f64;
+    let is_asked = |heart: &Well| id.is_none_or(|id| id == heart.id);
+    let owners = owners(torus, &hearts, width);
+    let (mut galaxies, mut rings) =
+        (vec![Galaxy::default(); hearts.len()], vec![[Ring::default(); RINGS]; hearts.len()]);
+    for (species, run) in parcels.runs() {
+        let mut masses = vec![0.0; hearts.len()];
+        for (spot, velocity, mass) in parcels.each(run) {
+            let Some(owner) =
+                (owners.nearest(spot).x as usize).checked_sub(1).filter(|owner| is_asked(hearts[*owner]))
+            else {
+                continue;
+            };
+            let (arm, mass) = (torus.offset(hearts[owner].at, torus.place(spot)), f64::from(mass));
+            let (velocity, out) =
+                (Vector::from(velocity) - hearts[owner].velocity, arm.length().max(f64::MIN_POSITIVE));
+            if let Some(ring) = rings[owner].get_mut((out / width) as usize) {
+                masses[owner] += mass;
+                ring.mass += mass;
+                ring.round += mass * arm.cross(velocity) / out;
+                ring.moving += mass * velocity.length();
+            }
         }
-    });
-
-    // The heaviest body in a galaxy is its heart.
-    claims.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut claimed = BitGrid::new(shape);
-    for (_, id) in claims {
-        let well = wells.get_mut(id).expect("it was just listed");
-        well.heart =
-            !Stencil::<2>::new(shape, torus.spot(well.at)).nodes().all(|(node, _)| claimed.get(node));
-        if well.heart {
-            torus.nodes_within(shape, well.at, radius, |node, _| _ = claimed.set(node, true));
+        for (galaxy, mass) in galaxies.iter_mut().zip(masses).filter(|(_, mass)| *mass > 0.0) {
+            galaxy.masses.insert(species.into(), mass);
         }
     }
+
+    let dwarf = DWARF * snapshot.read::<Ledger>().whole();
+    let measured = hearts.iter().zip(galaxies).zip(rings).filter(|((heart, _), _)| is_asked(heart));
+    let describe = |((heart, Galaxy { masses, .. }), rings): ((&&Well, Galaxy), [Ring; RINGS])| {
+        let rings = (0..).map(|ring| (f64::from(ring) + 0.5) * width).zip(rings);
+        let moment = |of: fn(Ring) -> f64| {
+            rings.clone().skip(CORE_RINGS).map(|(out, ring)| out * of(ring)).sum::<f64>()
+        };
+        let spin = moment(|ring| ring.round);
+        let rotation = spin.abs() / moment(|ring| ring.moving).max(f64::MIN_POSITIVE);
+        let is_partner = |other: &&Well| {
+            other.id != heart.id
+                && other.galaxy >= PARTNER * heart.galaxy
+                && torus.distance(heart.at, other.at) < width * RINGS as f64
+        };
+        let kind = match () {
+            () if masses.values().sum::<f64>() < dwarf => GalaxyKind::Dwarf,
+            () if hearts.iter().any(is_partner) => GalaxyKind::Merging,
+            () if rotation >= SPIRAL => GalaxyKind::Spiral,
+            () => GalaxyKind::Elliptical,
+        };
+        let filled = rings.filter(|(_, ring)| ring.mass > 0.0);
+        let curve = filled.map(|(out, ring)| [out, spin.signum() * ring.round / ring.mass]).collect();
+        let halo = snapshot
+            .query(AskHalo { id: heart.id })
+            .iter()
+            .flatten()
+            .fold(0.0, |sum, sphere| sum + sphere.mass);
+        Galaxy { id: heart.id, kind, masses, halo, rotation, curve }
+    };
+    measured.map(describe).collect()
+}
+
+/// At each node, the place from 1 of the heart whose stars pull hardest there, and how hard. 0 is none.
+fn owners(torus: Torus, hearts: &[&Well], width: f64) -> Mesh<glam::Vec2> {
+    let mut owners = Mesh::<glam::Vec2>::new(torus.mesh(width));
+    for (place, heart) in (1..).zip(hearts) {
+        torus.nodes_within(owners.shape(), heart.at, width * (RINGS + 1) as f64, |node, step| {
+            let pull = (heart.galaxy / (step.length_squared() + width * width)) as f32;
+            if pull > owners[node].y {
+                owners[node] = glam::Vec2::new(place as f32, pull);
+            }
+        });
+    }
+    owners
 }

@@ -1,11 +1,11 @@
 //! The gas of the Physical Nova.
 
-use crate::{MatterSettings, mesh_shape};
+use crate::MatterSettings;
 use glam::Vec2;
 use nullwell_core::{Random, World};
 use nullwell_grid::Mesh;
 use nullwell_model::events::PhysicalNova;
-use nullwell_model::{Ledger, Life, Lit, Parcel, Parcels, Spot, Torus, Vector, WebDensity};
+use nullwell_model::{Ledger, Life, Lit, Parcel, Parcels, Species, Spot, Torus, Vector, WebDensity};
 
 pub(crate) fn bring_gas(world: &World, nova: &PhysicalNova) {
     if nova.bare {
@@ -17,13 +17,14 @@ pub(crate) fn bring_gas(world: &World, nova: &PhysicalNova) {
     let spots = scatter(&web, torus, &settings, &mut random);
     let velocities = swirl(&spots, torus, &settings, &mut random);
 
-    let (mut parcels, mut ledger) = (world.write::<Parcels>(), world.write::<Ledger>());
     let (mass, since) = (settings.parcel_mass() as f32, world.step() as u32);
-    for (spot, velocity) in spots.into_iter().zip(velocities) {
-        let parcel = Parcel { spot, velocity: velocity.into(), mass, since };
-        parcels.add_gas(parcel);
-        ledger.nova += parcel.amount();
-    }
+    let gas = spots.into_iter().zip(velocities).map(|(spot, velocity)| Parcel {
+        spot,
+        velocity: velocity.into(),
+        mass,
+        since,
+    });
+    world.write::<Ledger>().nova += world.write::<Parcels>().add(Species::GAS, gas);
 }
 
 /// Places along the web and between it. Each takes an equal slice of the odds, so one pass does.
@@ -49,7 +50,7 @@ fn scatter(web: &WebDensity, torus: Torus, settings: &MatterSettings, random: &m
 /// Velocities along the contours of smooth noise: eddies that neither gather gas nor move it as a whole.
 fn swirl(spots: &[Spot], torus: Torus, settings: &MatterSettings, random: &mut Random) -> Vec<Vec2> {
     const NODES_AN_EDDY: f64 = 3.0;
-    let shape = mesh_shape(torus, settings.swirl_size / NODES_AN_EDDY);
+    let shape = torus.mesh(settings.swirl_size / NODES_AN_EDDY);
     let mut stream = Mesh::<f32>::new(shape);
     stream.nodes_mut().fill_with(|| random.normal() as f32);
     stream.blur(NODES_AN_EDDY);

@@ -1,7 +1,7 @@
 use crate::MatterSettings;
 use nullwell_core::{Error, Result, World};
 use nullwell_model::commands::Spray;
-use nullwell_model::{Epoch, Ledger, Life, Parcel, Parcels, Vector, Well};
+use nullwell_model::{Epoch, Ledger, Life, Parcel, Parcels, Species, Vector, Well};
 
 /// A heavier puff is made of heavier parcels.
 const MOST_PARCELS_A_PUFF: f64 = 10_000.0;
@@ -15,22 +15,13 @@ pub(crate) fn spray(puff: Spray, world: &World) -> Result {
     Well { at: middle, velocity, mass: puff.mass, ..Well::default() }.check()?;
     let count =
         (puff.mass / world.settings::<MatterSettings>().parcel_mass()).ceil().min(MOST_PARCELS_A_PUFF);
-    if world.read::<Parcels>().len() + count as usize > Parcels::LIMIT {
-        return Err(Error(format!("a universe may hold at most {} parcels", Parcels::LIMIT)));
-    }
+    world.read::<Parcels>().has_room_for(count as usize)?;
 
-    let (mut parcels, mut ledger, mut random) =
-        (world.write::<Parcels>(), world.write::<Ledger>(), world.random());
-    for _ in 0..count as usize {
+    let (mut random, mass, since) = (world.random(), (puff.mass / count) as f32, world.step() as u32);
+    let gas = (0..count as usize).map(|_| {
         let at = middle + Vector::at_angle(random.angle()) * (puff.radius * random.unit().sqrt());
-        let parcel = Parcel {
-            spot: torus.spot(torus.wrap(at)),
-            velocity: [velocity.row as f32, velocity.col as f32],
-            mass: (puff.mass / count) as f32,
-            since: world.step() as u32,
-        };
-        parcels.add_gas(parcel);
-        ledger.added += parcel.amount();
-    }
+        Parcel { spot: torus.spot(torus.wrap(at)), velocity: velocity.narrow().into(), mass, since }
+    });
+    world.write::<Ledger>().added += world.write::<Parcels>().add(Species::GAS, gas);
     Ok(())
 }

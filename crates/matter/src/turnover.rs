@@ -1,99 +1,107 @@
-//! What happens every few steps: stars form and die, and parcels are sorted by place.
+//! What happens every few steps: stars form and die, the fountain runs, and parcels are sorted by place.
 
-use crate::flow::BLOCK;
-use crate::{MatterSettings, expansion, galaxies};
+use crate::fountain::Fountain;
+use crate::sorting::{Bin, Sorter};
+use crate::{MatterSettings, expansion, hearts};
 use nullwell_core::{Random, World};
+use nullwell_grid::PARALLEL_GRAIN;
 use nullwell_model::events::WellBorn;
-use nullwell_model::{GasField, Life, Parcels, Thresholds, Vector, Well, WellKind, Wells};
+use nullwell_model::{
+    GasField, Ledger, Life, Parcels, Species, Spot, Thresholds, Vector, Well, WellKind, Wells,
+};
 use rayon::prelude::*;
 
-/// Parcels are sorted into bands of rows, so that neighbours in memory touch the same mesh nodes.
-const BAND_BITS: u32 = 6;
-const BANDS: u8 = 1 << BAND_BITS;
-/// The bins are the bands of gas, then the bands of stars, then the parcels that are used up.
-const USED_UP: u8 = 2 * BANDS;
-
 #[derive(Default)]
-pub(crate) struct Turnover {
-    bins: Vec<u8>,
-    places: Vec<u32>,
-    spare: Parcels,
+pub(crate) struct Turnover(Sorter);
+
+/// What befalls a parcel, besides a change of species.
+enum Fate {
+    /// The fountain lifts it, and it rains down here.
+    Lifted(Spot),
+    /// Its dying stars leave a well.
+    Collapsed,
 }
 
 impl Turnover {
     pub fn run(&mut self, world: &World) {
         let settings = world.settings::<MatterSettings>();
-        if !world.step().is_multiple_of(settings.turnover.into()) || world.read::<Parcels>().is_empty() {
+        if !world.step().is_multiple_of(settings.turnover.into()) {
             return;
         }
-        for index in self.choose_bins(world, &settings) {
-            leave_stellar_well(world, &settings, index);
+        if !world.read::<Parcels>().is_empty() {
+            for (index, fate) in self.decide(world, &settings) {
+                match fate {
+                    Fate::Lifted(spot) => rain_down(world, index, spot),
+                    Fate::Collapsed => leave_stellar_well(world, &settings, index),
+                }
+            }
+            self.0.sort(&mut world.write::<Parcels>());
+            hearts::find(world, &settings);
         }
-        self.sort(&mut world.write::<Parcels>());
-        galaxies::count(world, &settings);
         expansion::brake(world, &settings);
     }
 
-    /// Decides what each parcel will be, and gives those whose dying stars leave a well.
-    fn choose_bins(&mut self, world: &World, settings: &MatterSettings) -> Vec<usize> {
-        let (gas, key, step) = (&*world.local::<GasField>(), world.random().bits(), world.step() as u32);
-        let Parcels { spots, masses, since, gas_count, .. } = &mut *world.write::<Parcels>();
+    /// Decides which bin each parcel goes to, and gives the indices of those that have a fate.
+    fn decide(&mut self, world: &World, settings: &MatterSettings) -> Vec<(usize, Fate)> {
+        let (field, fountain) = (&*world.local::<GasField>(), Fountain::measure(world, settings));
+        let (key, step, parcels) =
+            (world.random().bits(), world.step() as u32, &mut *world.write::<Parcels>());
+        let [gas, stars] = [Species::GAS, Species::STARS].map(|name| parcels.place_of(name));
         let [forms, dies] =
             [settings.star_rate, settings.death_rate].map(|rate| settings.chance_a_turnover(rate));
-        self.bins.resize(spots.len(), 0);
-        let blocks = self.bins.par_chunks_mut(BLOCK).zip(since.par_chunks_mut(BLOCK)).enumerate();
-        let collapsed = blocks.map(|(block, (bins, since))| {
-            let (mut random, mut collapsed) = (Random::keyed("turnover", &[key, block as u64]), Vec::new());
-            for ((index, bin), since) in (block * BLOCK..).zip(bins).zip(since) {
-                let (spot, mass, was_star) = (spots[index], f64::from(masses[index]), index >= *gas_count);
-                let changes = match was_star {
-                    true => random.chance(dies),
-                    false => random.chance(forms) && gas.density(gas.torus.place(spot)) > gas.dense_above,
-                };
-                if changes {
-                    *since = step;
-                    collapsed
-                        .extend((was_star && random.chance(settings.stellar_wells * mass)).then_some(index));
+        let dense = field.dense_above * field.node_area();
+        let forms_stars = |spot: Spot, luck: f64| {
+            let over = if field.mesh.nodes().is_empty() {
+                0.0
+            } else {
+                f64::from(field.mesh.sample(spot).z) / dense
+            };
+            // The root is the default, and far quicker than a power.
+            let faster = || {
+                if settings.star_power == 0.5 { over.sqrt() } else { libm::pow(over, settings.star_power) }
+            };
+            over > 1.0 && luck < forms * faster()
+        };
+
+        self.0.bins.resize(parcels.len(), Bin::default());
+        let mut fates = Vec::new();
+        for (species, run) in parcels.runs().map(|(_, run)| run).enumerate().collect::<Vec<_>>() {
+            let (spots, masses) = (&parcels.spots, &parcels.masses);
+            let blocks = (self.0.bins[run.clone()].par_chunks_mut(PARALLEL_GRAIN))
+                .zip(parcels.since[run.clone()].par_chunks_mut(PARALLEL_GRAIN));
+            fates.par_extend(blocks.enumerate().flat_map_iter(|(block, (bins, since))| {
+                let first = run.start + block * PARALLEL_GRAIN;
+                let (mut random, mut fates) = (Random::keyed("turnover", &[key, first as u64]), Vec::new());
+                for ((index, bin), since) in (first..).zip(bins).zip(since) {
+                    let (mut spot, mass, mut becomes) = (spots[index], f64::from(masses[index]), species);
+                    if species == gas {
+                        if let Some(rained) =
+                            fountain.as_ref().and_then(|fountain| fountain.lifts(spot, &mut random))
+                        {
+                            spot = rained;
+                            fates.push((index, Fate::Lifted(rained)));
+                        } else if forms_stars(spot, random.unit()) {
+                            (becomes, *since) = (stars, step);
+                        }
+                    } else if species == stars && random.chance(dies) {
+                        (becomes, *since) = (gas, step);
+                        fates.extend(
+                            random.chance(settings.stellar_wells * mass).then_some((index, Fate::Collapsed)),
+                        );
+                    }
+                    *bin = if mass == 0.0 { Bin::GONE } else { Bin::new(becomes, spot) };
                 }
-                let band = (spot[0] >> (32 - BAND_BITS)) as u8;
-                *bin = if mass == 0.0 { USED_UP } else { band + BANDS * u8::from(was_star != changes) };
-            }
-            collapsed
-        });
-        collapsed.collect::<Vec<_>>().concat()
-    }
-
-    fn sort(&mut self, parcels: &mut Parcels) {
-        let mut next = [0u32; 256];
-        self.bins.iter().for_each(|bin| next[usize::from(*bin) + 1] += 1);
-        (1..next.len()).for_each(|bin| next[bin] += next[bin - 1]);
-        parcels.gas_count = next[usize::from(BANDS)] as usize;
-        let kept = next[usize::from(USED_UP)] as usize;
-        self.places.clear();
-        self.places.extend(self.bins.iter().map(|bin| {
-            next[usize::from(*bin)] += 1;
-            next[usize::from(*bin)] - 1
-        }));
-
-        let (places, spare) = (&self.places, &mut self.spare);
-        rayon::join(
-            || {
-                rearrange(&mut parcels.spots, &mut spare.spots, places, kept);
-                rearrange(&mut parcels.masses, &mut spare.masses, places, kept);
-            },
-            || {
-                rearrange(&mut parcels.velocities, &mut spare.velocities, places, kept);
-                rearrange(&mut parcels.since, &mut spare.since, places, kept);
-            },
-        );
+                fates
+            }));
+        }
+        fates
     }
 }
 
-fn rearrange<T: Copy + Default>(column: &mut Vec<T>, spare: &mut Vec<T>, places: &[u32], kept: usize) {
-    spare.resize(column.len(), T::default());
-    column.iter().zip(places).for_each(|(value, place)| spare[*place as usize] = *value);
-    spare.truncate(kept);
-    std::mem::swap(column, spare);
+fn rain_down(world: &World, index: usize, spot: Spot) {
+    let mut parcels = world.write::<Parcels>();
+    world.write::<Ledger>().fountain += parcels.get(index).amount().momentum;
+    (parcels.spots[index], parcels.velocities[index]) = (spot, [0.0; 2]);
 }
 
 fn leave_stellar_well(world: &World, settings: &MatterSettings, index: usize) {

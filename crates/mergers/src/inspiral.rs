@@ -6,7 +6,7 @@ use crate::MergerSettings;
 use nullwell_core::World;
 use nullwell_grid::{Disc, PairSearch};
 use nullwell_model::events::Inspiral;
-use nullwell_model::{Constants, Life, Torus, Vector, Well, Wells};
+use nullwell_model::{Constants, Life, Torus, Vector, Well, Wells, plummer};
 
 /// P_GW = (32/5)·G⁴·m1²·m2²·(m1 + m2) / (c⁵·a⁵): the power of two masses a distance `a` apart.
 pub fn wave_power(constants: &Constants, m1: f64, m2: f64, a: f64) -> f64 {
@@ -66,9 +66,26 @@ fn shed(torus: Torus, constants: &Constants, settings: &MergerSettings, a: &mut 
     if motion == 0.0 || velocity.length_squared() >= 2.0 * constants.g * mass / distance {
         return 0.0;
     }
-    let shed = (settings.inspiral_scale * wave_power(constants, a.mass, b.mass, distance)).min(motion);
-    let slowing = velocity * (1.0 - (1.0 - shed / motion).sqrt());
+    let power = settings.inspiral_scale * wave_power(constants, a.mass, b.mass, distance);
+    let slowing = if settings.eccentric {
+        // The speed of a circular orbit here, under the softened pull.
+        let softening = constants.softening_of(a.mass.max(b.mass));
+        let circular = constants.g * mass * distance * plummer(Vector::new(distance, 0.0), softening).row;
+        let share = power * mass / (a.mass * b.mass * circular);
+        let slowing = reaction(torus.offset(a.at, b.at) / distance, velocity, circular) * share;
+        slowing * (velocity.length() / slowing.length()).min(1.0)
+    } else {
+        velocity * (1.0 - (1.0 - power.min(motion) / motion).sqrt())
+    };
+    let shed = motion * (1.0 - (velocity - slowing).length_squared() / velocity.length_squared());
     a.velocity += slowing * (b.mass / mass);
     b.velocity -= slowing * (a.mass / mass);
     shed
+}
+
+/// The drag of waves on any orbit, over that on a circular one, whose speed has the square `circular`
+/// (Damour & Deruelle 1981). Over a whole orbit it gives the rates of Peters 1964.
+fn reaction(outward: Vector, velocity: Vector, circular: f64) -> Vector {
+    let speed = velocity.length_squared() / circular;
+    (velocity * (speed + 3.0) - outward * (outward.dot(velocity) * (3.0 * speed + 17.0 / 3.0))) / 4.0
 }

@@ -57,9 +57,9 @@ fn joined(torus: Torus, first: &Well, second: &Well) -> Well {
         galaxy: first.galaxy.max(second.galaxy),
         heart: first.heart || second.heart,
         ascendant: first.ascendant || second.ascendant,
-        placed: first.placed || second.placed,
-        // Only two of a kind make another of that kind.
-        kind: if first.kind == second.kind { first.kind } else { WellKind::Well },
+        placed: first.placed,
+        // A stellar well that takes in a site stays one, since only a birth or a merger makes a full well.
+        kind: if second.kind == WellKind::Well { WellKind::Well } else { first.kind },
         ..first.clone()
     };
     well.hold(both);

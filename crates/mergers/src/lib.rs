@@ -45,6 +45,8 @@ nullwell_core::settings! {
         kick_scale: f64 = 1.0 => range(0.0, 1e6).slider(0.0, 1000.0).featured();
         /// What the power that bound pairs lose to waves is multiplied by.
         inspiral_scale: f64 = 1.0 => range(0.0, 1e12).slider(0.0, 1000.0);
+        /// Waves drag on an eccentric orbit as they should, and make it rounder. Without this any orbit loses a circle's power.
+        eccentric: bool = true => in_older_saves(false);
         /// Bound pairs lose power within this distance.
         inspiral_reach: f64 = 16.0 * level.scale() => range(0.0, 100_000.0).slider(0.0, 100.0 * level.scale()).unit("cells");
         /// They also lose it within this many times their horizons.

@@ -66,6 +66,39 @@ nullwell_core::message! {
         pub spin_z: f64,
     }
 
+    /// A new galaxy: a turning disc of gas and stars, with a well at its heart and a dark halo.
+    pub struct SpawnGalaxy {
+        /// Its row.
+        pub row: f64,
+        /// Its column.
+        pub col: f64,
+        /// The mass of its gas, stars and well.
+        pub mass: f64,
+        /// Its speed along rows, in cells a step.
+        #[serde(default)]
+        pub v_row: f64,
+        /// Its speed along columns, in cells a step.
+        #[serde(default)]
+        pub v_col: f64,
+        /// The radius that holds half of its disc, in cells. By default it is `matter.galaxy_radius`.
+        #[serde(default)]
+        pub radius: Option<f64>,
+        /// The share of its disc that is gas. By default it is a half.
+        #[serde(default)]
+        pub gas: Option<f64>,
+        /// Whether it turns from columns towards rows, against the galaxies that grow by default.
+        #[serde(default)]
+        pub retrograde: bool,
+    }
+
+    /// More dark halo for a site or well.
+    pub struct AddHalo {
+        /// The id of the site or well.
+        pub id: WellId,
+        /// The mass of the matter that it comes with. It weighs `halos.mass` times as much.
+        pub matter: f64,
+    }
+
     /// Returns to the Source now.
     pub struct EndLife {}
 
@@ -80,6 +113,8 @@ shared_command!(Paint as "paint" -> (), "Paints a stroke, from which a front spr
 shared_command!(Erase as "erase" -> (), "Erases paint, fronts and folds along a stroke.");
 shared_command!(Spray as "spray" -> (), "Adds a puff of gas, once the Physical Nova has passed.");
 shared_command!(SpawnWell as "spawn_well" -> WellId, "Adds a well, and gives its id.");
+shared_command!(SpawnGalaxy as "spawn_galaxy" -> WellId, "Adds a galaxy, once the Physical Nova has passed, and gives its heart's id.");
+shared_command!(AddHalo as "add_halo" -> (), "Gives a site or well a dark halo, or adds to its own.");
 shared_command!(EndLife as "end_life" -> (), "Returns to the Source now.");
 shared_command!(Inherit as "inherit" -> (), "Tells a new universe whose child it is.", setup);
 

@@ -2,7 +2,9 @@
 //!
 //! Call [`check`] always, and [`check_newtonian`] if the law is the inverse square.
 
-use crate::{Constants, Gravity, HeavyBody, LightBodies, Model, Physics, Pulls, Torus, Vector, plummer};
+use crate::{
+    Constants, Gravity, HeavyBody, LightBodies, Model, NovaLaw, Physics, Pulls, Torus, Vector, plummer,
+};
 use nullwell_core::{Error, Level, Plugin, Random, Result, Simulation};
 use std::f64::consts::TAU;
 use std::sync::Arc;
@@ -12,13 +14,15 @@ const TORUS: Torus = Torus::with_rows(256);
 /// A place and a mass.
 type Body = (Vector, f64);
 
-/// A gravity at its default settings, at level 6.
+/// A gravity at its default settings, at level 6, with no fading.
 struct Rig(Simulation, Arc<dyn Gravity>);
 
 impl Rig {
     fn new(gravity: Arc<dyn Gravity>) -> Result<Self> {
         let physics = Physics(vec![("tested".into(), gravity.clone())]);
-        Ok(Self(Simulation::new([&Model as &dyn Plugin, &physics], 0, Level::DEFAULT)?, gravity))
+        let simulation = Simulation::new([&Model as &dyn Plugin, &physics], 0, Level::DEFAULT)?;
+        NovaLaw::go_without_all(simulation.world());
+        Ok(Self(simulation, gravity))
     }
 
     /// The accelerations of the parcels, then those of the wells.

@@ -12,6 +12,8 @@ nullwell_core::settings! {
             => range(0.01, 1000.0).slider(0.25 * level.scale(), 6.0 * level.scale()).unit("cells a step").featured();
         /// The Plummer softening of every pull.
         softening: f64 = 2.0 * level.scale() => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells");
+        /// Gravity fades beyond 1 ÷ this, so that galaxies stay apart. At 0 it is the inverse square all the way.
+        fading: f64 = 0.024 / level.scale() => range(0.0, 100.0).slider(0.0, 0.1 / level.scale()).unit("a cell").featured().in_older_saves(0.0);
         /// A body's reach is ∛(this · G · m): its pull is softened within it, and a bound pair merges.
         reach_factor: f64 = 10.0 => range(0.0, 1000.0).slider(0.0, 50.0).unit("steps²");
     }
@@ -50,7 +52,7 @@ nullwell_core::settings! {
         seyfert_ratio: f64 = 0.01 => range(0.0, 1000.0).slider(0.0, 0.2).unit("of Eddington");
         /// The Eddington ratio from which a well is a quasar.
         quasar_ratio: f64 = 0.1 => range(0.0, 1000.0).slider(0.0, 1.0).unit("of Eddington").featured();
-        /// A merger's remnant is Ascendant once its share of the universe, times this, reaches 1.
+        /// A well that merges or feeds is Ascendant once its share of the universe, times this, reaches 1.
         ascendant_factor: f64 = 8.1 => range(1.0, 1e6).slider(1.0, 100.0);
         /// How many wells one stellar well stands for (starMult).
         star_mult: f64 = 1000.0 => range(1.0, 1e9).slider(1.0, 10_000.0).unit("wells");

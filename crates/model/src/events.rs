@@ -153,7 +153,7 @@ event! {
         pub col: f64,
         /// Its share of its universe.
         pub share: f64,
-        /// The mass that the merger radiated.
+        /// The mass that the merger radiated, or 0 if it fed its way there.
         pub radiated: f64,
     }
 }

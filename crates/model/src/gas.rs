@@ -1,6 +1,6 @@
 use crate::{Amount, Torus, Vector, WellId};
 use glam::Vec4;
-use nullwell_grid::Mesh;
+use nullwell_grid::{Mesh, Stencil};
 
 /// What a well asks of the gas in one step, and what it is given.
 #[derive(Clone, Copy, Debug)]
@@ -9,6 +9,8 @@ pub struct Meal {
     pub well: WellId,
     /// Where.
     pub at: Vector,
+    /// How far off it takes gas from, in cells.
+    pub radius: f64,
     /// The mass that it asks for.
     pub wanted: f64,
     /// What was taken from the gas for it, which may be less.
@@ -24,7 +26,7 @@ pub struct GasField {
     /// The field that it covers.
     pub torus: Torus,
     /// At each node: flow along rows, flow along columns, mass, and the share of it being eaten.
-    /// It has no nodes while there is no gas.
+    /// The gas's own kick takes the place of the flow in `Stage::Supply`. It has no nodes while there is no gas.
     pub mesh: Mesh<Vec4>,
     /// The surface density above which gas is dense: it forms stars and bears wells.
     pub dense_above: f64,
@@ -38,7 +40,32 @@ impl GasField {
         self.torus.cells() as f64 / self.mesh.shape().cells() as f64
     }
 
+    /// The nodes that a meal is taken from, with weights that add up to 1.
+    pub fn table(&self, at: Vector, radius: f64) -> Vec<([u32; 2], f32)> {
+        /// A narrower meal would fall between the nodes, and a wider one would be slow to serve. In nodes.
+        const RADII: [f64; 2] = [1.5, 24.0];
+        let (shape, spacing) = (self.mesh.shape(), self.node_area().sqrt());
+        if self.mesh.nodes().is_empty() {
+            return Vec::new();
+        } else if radius < RADII[0] * spacing {
+            return Stencil::<2>::new(shape, self.torus.spot(at)).nodes().collect();
+        }
+        let (radius, mut nodes) = (radius.min(RADII[1] * spacing), Vec::new());
+        self.torus.nodes_within(shape, at, radius, |node, step| {
+            nodes.push((node, (1.0 - step.length_squared() / (radius * radius)) as f32));
+        });
+        let whole: f32 = nodes.iter().map(|(_, weight)| weight).sum();
+        nodes.into_iter().map(|(node, weight)| (node, weight / whole)).collect()
+    }
+
+    /// The mean surface density over a meal's [table](Self::table), in mass a cell.
+    pub fn density_within(&self, at: Vector, radius: f64) -> f64 {
+        let masses = self.table(at, radius).into_iter().map(|(node, weight)| self.mesh[node].z * weight);
+        masses.fold(0.0, |sum, mass| sum + f64::from(mass) / self.node_area())
+    }
+
     /// The surface density at a place, in mass a cell.
+    #[inline]
     pub fn density(&self, at: Vector) -> f64 {
         if self.mesh.nodes().is_empty() {
             return 0.0;

@@ -1,7 +1,7 @@
-use crate::{Constants, Life, Parcels, Spot, Torus, Vector, Well, Wells};
-use nullwell_core::{Builder, Command, Plugin, Result, Snapshot, Stage, State, World, unknown};
-use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+//! What a physics is given, and what it must do.
+
+use crate::{Constants, Spot, Torus, Vector};
+use nullwell_core::{Builder, Result, Snapshot, World};
 
 /// Parcels, as gravity sees them. All have the same softening, `gravity.softening`.
 pub struct LightBodies<'a> {
@@ -32,7 +32,7 @@ pub struct Pulls<'a> {
     pub torus: Torus,
     /// G and the softening.
     pub constants: &'a Constants,
-    /// Gas and stars.
+    /// Parcels. One whose species does not pull has no mass here.
     pub light: LightBodies<'a>,
     /// Sites and wells.
     pub heavy: &'a mut [HeavyBody],
@@ -61,102 +61,16 @@ pub trait Gravity: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Whether it honours [`Constants::fading`]. If not, that law is off by default, and to set it is refused.
+    fn can_fade(&self) -> bool {
+        false
+    }
+
+    /// Whether close wells pull each other by [`plummer`], so that a passage too quick for a step can be followed.
+    fn is_inverse_square(&self) -> bool {
+        false
+    }
+
     /// Adds one step's acceleration to every body's velocity.
     fn accelerate(&self, world: &World, pulls: Pulls<'_>);
-}
-
-/// The plugin that applies one of several [`Gravity`]s, each with its name, to the universe once a
-/// step. The first is used until [`UsePhysics`] picks another.
-#[derive(Clone, Default)]
-pub struct Physics(pub Vec<(String, Arc<dyn Gravity>)>);
-
-/// The name of the [`Gravity`] in use, if it is not the first.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct ChosenPhysics(Option<String>);
-
-impl State for ChosenPhysics {
-    const NAME: &'static str = "physics";
-    const HASHED: bool = false;
-
-    fn check(&self, snapshot: &Snapshot) -> Result {
-        Physics::chosen(snapshot).map(drop)
-    }
-}
-
-impl Physics {
-    /// Those that a universe was built with.
-    pub fn of(snapshot: &Snapshot) -> &Self {
-        snapshot.registry().provided().next().expect("the physics plugin is present")
-    }
-
-    /// The one in use, with its name.
-    pub fn chosen(snapshot: &Snapshot) -> Result<&(String, Arc<dyn Gravity>)> {
-        let all = Self::of(snapshot);
-        snapshot.read::<ChosenPhysics>().0.as_ref().map_or(Ok(&all.0[0]), |name| all.named(name))
-    }
-
-    fn named(&self, name: &str) -> Result<&(String, Arc<dyn Gravity>)> {
-        let found = self.0.iter().find(|(known, _)| known == name);
-        found.ok_or_else(|| unknown("physics", name, self.0.iter().map(|(known, _)| known.as_str())))
-    }
-}
-
-impl Plugin for Physics {
-    fn name(&self) -> &'static str {
-        "physics"
-    }
-
-    fn build(&self, builder: &mut Builder) {
-        self.0.iter().for_each(|(_, gravity)| gravity.build(builder));
-        builder
-            .provide(self.clone())
-            .state::<ChosenPhysics>()
-            .command::<UsePhysics>()
-            .system(Stage::Pull, pull);
-    }
-}
-
-fn pull(world: &World) {
-    if world.read::<Parcels>().is_empty() && world.read::<Wells>().is_empty() {
-        return;
-    }
-    let (torus, constants) = (world.read::<Life>().torus, world.settings::<Constants>());
-    let heavy = |&Well { at, mass, velocity, .. }| HeavyBody {
-        at,
-        mass,
-        softening: constants.softening_of(mass),
-        velocity,
-    };
-    let mut heavy: Vec<_> = world.read::<Wells>().iter().map(heavy).collect();
-    let Parcels { spots, masses, velocities, .. } = &mut *world.write::<Parcels>();
-    let light = LightBodies { spots, masses, velocities };
-    let (_, gravity) = Physics::chosen(world).expect("a choice is checked when it is made or loaded");
-    gravity.accelerate(world, Pulls { torus, constants: &constants, light, heavy: &mut heavy });
-    let mut pulled = heavy.iter();
-    world.write::<Wells>().update(|well| well.velocity = pulled.next().expect("one for each well").velocity);
-}
-
-nullwell_core::message! {
-    /// Picks the [`Gravity`].
-    pub struct UsePhysics {
-        /// The name that it was registered by.
-        pub name: String,
-    }
-}
-
-impl Command for UsePhysics {
-    const NAME: &'static str = "use_physics";
-    const HELP: &'static str = "Picks how gravity is worked out.";
-    const SETUP: bool = true;
-    type Output = ();
-
-    fn apply(self, world: &World) -> Result {
-        let (_, gravity) = Physics::of(world).named(&self.name)?;
-        let (life, coming) =
-            (world.read::<Life>(), world.registry().provided().map(|Forecast(bodies)| bodies(world)));
-        let bodies = world.read::<Parcels>().len() + world.read::<Wells>().len() + coming.sum::<usize>();
-        gravity.can_finish(bodies, life.end.saturating_sub(life.physical_nova))?;
-        world.write::<ChosenPhysics>().0 = Some(self.name);
-        Ok(())
-    }
 }

@@ -1,5 +1,5 @@
 use crate::{Parcels, Thresholds, Vector, Well, Wells};
-use nullwell_core::{Snapshot, State};
+use nullwell_core::{Error, Result, Snapshot, State};
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
@@ -82,16 +82,35 @@ pub struct Ledger {
     pub expansion: Amount,
     /// The most mass that the universe has held (matterMax), as of the last step.
     pub matter_max: f64,
+    /// The momentum that the lattice's turning took.
+    pub turning: Vector,
+    /// The momentum that gas left behind in the fountain.
+    pub fountain: Vector,
+    /// The momentum that dark halos took. Their own mass and momentum are not on the books.
+    pub halos: Vector,
+    /// The momentum that the brake on halos took from their sites and wells.
+    pub brake: Vector,
+    /// The momentum that gravity took for want of a reaction, by species that only pull or are only pulled.
+    pub one_sided: Vector,
 }
 
 impl State for Ledger {
     const NAME: &'static str = "ledger";
+    const VERSION: u32 = 2;
+
+    /// Version 1 ended with `matter_max`.
+    fn upgrade(_version: u32, bytes: &[u8]) -> Result<Self> {
+        let ([nova, added, light, waves, expansion], matter_max) =
+            postcard::from_bytes(bytes).map_err(|_| Error::new("it is damaged"))?;
+        Ok(Self { nova, added, light, waves, expansion, matter_max, ..Self::default() })
+    }
 }
 
 impl Ledger {
     /// What the bodies should hold, by the books.
     pub fn balance(&self) -> Amount {
-        self.nova + self.added - self.light - self.waves - self.expansion
+        let momentum = self.turning + self.fountain + self.halos + self.brake + self.one_sided;
+        self.nova + self.added - self.light - self.waves - self.expansion - Amount { mass: 0.0, momentum }
     }
 
     /// The mass that shares are shares of: max(matterMax, matterTotal).

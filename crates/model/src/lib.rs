@@ -1,31 +1,42 @@
-//! The vocabulary that plugins share: the life and its torus, bodies, the lit grid, the ledger,
-//! events, shared commands and queries, G and c, and the gravity trait.
+//! The vocabulary that plugins share: the life and its torus, bodies and their species, the lit grid, the
+//! ledger, events, shared commands and queries, G and c, the gravity trait, forces and motion.
 //! [`Model`] registers all of it, and comes first.
 
+mod bare;
 mod census;
 pub mod commands;
 pub mod conformance;
 mod constants;
 pub mod events;
+mod forces;
 mod gas;
 mod gravity;
 mod ledger;
 mod life;
 mod lit;
+mod motion;
 mod parcels;
+mod passages;
+mod physics;
 pub mod queries;
+mod species;
 mod well;
 mod wells;
 
+pub use bare::NovaLaw;
 pub use census::Census;
 pub use constants::{Constants, Thresholds};
+pub use forces::{Force, Forces, Subject};
 pub use gas::{GasField, Meal};
-pub use gravity::{Forecast, Gravity, HeavyBody, LightBodies, Physics, Pulls, UsePhysics, plummer};
+pub use gravity::{Forecast, Gravity, HeavyBody, LightBodies, Pulls, plummer};
 pub use ledger::{Amount, Ledger};
 pub use life::{Epoch, Life};
 pub use lit::{Lit, WebDensity};
+pub use motion::Turning;
 pub use nullwell_grid::{BitGrid, Spot, Torus, Vector};
 pub use parcels::{Parcel, Parcels};
+pub use physics::{Physics, UsePhysics};
+pub use species::{DeclareSpecies, Glow, Species};
 pub use well::{Activity, Spin, Well, WellId, WellInfo, WellKind, check_spin, spin_size};
 pub use wells::Wells;
 
@@ -40,7 +51,16 @@ impl Plugin for Model {
     }
 
     fn build(&self, builder: &mut Builder) {
-        builder.settings::<Constants>().settings::<Thresholds>();
+        builder.settings::<Constants>().settings::<Thresholds>().settings::<Turning>();
+        builder.provide(NovaLaw("matter.turning")).provide(NovaLaw("gravity.fading"));
+        builder.on(|world, nova: &events::PhysicalNova| {
+            if nova.bare {
+                NovaLaw::go_without_all(world)
+            }
+        });
+        builder.local(Forces::default()).system(Stage::Measure, forces::apply);
+        builder.system(Stage::Lead, |world| motion::half_step(world, motion::First::Drift));
+        builder.system(Stage::Move, |world| motion::half_step(world, motion::First::Turn));
         builder.state::<Life>().state::<Lit>().state::<Parcels>().state::<Wells>().state::<Ledger>();
         builder.state::<Census>().local(GasField::default());
         events::declare(builder);

@@ -4,7 +4,71 @@ use crate::WellId;
 use crate::events::Merger;
 use nullwell_core::SharedQuery;
 
+/// What a galaxy looks like.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum GalaxyKind {
+    /// Its matter goes round as one.
+    Spiral,
+    /// Its matter goes every way.
+    Elliptical,
+    /// Another heart of some weight is within its disc.
+    Merging,
+    /// It is too light to be any of those.
+    #[default]
+    Dwarf,
+}
+
+impl GalaxyKind {
+    /// Every kind.
+    pub const ALL: [Self; 4] = [Self::Spiral, Self::Elliptical, Self::Merging, Self::Dwarf];
+
+    /// Its name.
+    pub fn word(self) -> &'static str {
+        ["spiral", "elliptical", "merging", "dwarf"][self as usize]
+    }
+}
+
 nullwell_core::message! {
+    /// A galaxy, as measured from the parcels round its heart.
+    pub struct Galaxy {
+        /// The id of its heart.
+        pub id: WellId,
+        /// What it looks like.
+        pub kind: GalaxyKind,
+        /// The mass of each species in it.
+        pub masses: std::collections::BTreeMap<String, f64>,
+        /// The mass of its dark halo.
+        pub halo: f64,
+        /// Its angular momentum over the most that its speeds could give: 1 for a cold disc, 0 for a heap.
+        pub rotation: f64,
+        /// Its rotation curve: radii in cells, each with the mean speed round the heart in cells a step.
+        pub curve: Vec<[f64; 2]>,
+    }
+
+    /// One Plummer sphere of a dark halo.
+    pub struct Sphere {
+        /// Its mass.
+        pub mass: f64,
+        /// Its Plummer radius, in cells.
+        pub radius: f64,
+    }
+
+    /// Asks for the galaxies.
+    pub struct AskGalaxies {
+        /// Leaves out all but the one with this heart.
+        #[serde(default)]
+        pub id: Option<WellId>,
+    }
+
+    /// Asks for a dark halo.
+    pub struct AskHalo {
+        /// The id of its site or well.
+        pub id: WellId,
+    }
+
     /// Something worth telling.
     pub struct Find {
         /// When it happened.
@@ -130,6 +194,8 @@ macro_rules! queries {
 }
 
 queries! {
+    AskGalaxies as "galaxies" -> Vec<Galaxy>, "The galaxies, measured now, in order of their hearts' mass.";
+    AskHalo as "halo_of" -> Vec<Sphere>, "The spheres that a site's or well's dark halo is made of, if it has one.";
     AskFinds as "finds" -> Vec<Find>, "The latest finds, oldest first.";
     AskLifeLine as "life_line" -> Vec<String>, "What has happened to a well, in words, even if it is gone.";
     AskMergers as "mergers_of" -> Vec<Merger>,

@@ -80,7 +80,7 @@ pub struct Well {
     pub galaxy: f64,
     /// Whether it is the heart of that galaxy.
     pub heart: bool,
-    /// Whether a merger has carried it past an eighth of its universe.
+    /// Whether a merger or a meal has carried it past an eighth of its universe.
     pub ascendant: bool,
     /// Whether the player, a scenario or a mod put it here.
     pub placed: bool,

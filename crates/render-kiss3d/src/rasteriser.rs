@@ -44,6 +44,10 @@ impl Pane {
 
     fn load(&mut self, triangles: &Triangles, viewport: Viewport) {
         Context::get().write_buffer(&self.viewport, 0, bytemuck::bytes_of(&viewport.size()));
+        let Texture { width, height, .. } = triangles.skin_texture;
+        if (self.skin.texture.width(), self.skin.texture.height()) != (width, height) {
+            self.skin = Pass::new(self.skin.pipeline.clone(), &self.viewport, width, height);
+        }
         self.skin.load_texture(&triangles.skin_texture);
         self.skin.load(&triangles.skin);
         self.marks.load(&triangles.marks);

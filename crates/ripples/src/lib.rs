@@ -154,6 +154,9 @@ fn start(world: &World, ripple: Ripple) {
 }
 
 fn ring_twice(world: &World, &Ascendant { row, col, radiated, .. }: &Ascendant) {
+    if radiated == 0.0 {
+        return;
+    }
     let settings = world.settings::<RippleSettings>();
     let start = world.step() + (settings.echo * settings.steps_a_second).round() as u64;
     world

@@ -65,7 +65,7 @@ impl Projection {
 }
 
 impl Scene {
-    /// The labels that fit: each is whole in the viewport, and none overlaps another.
+    /// The labels that fit: each is whole in the viewport, and none overlaps another unless both must stay.
     pub fn captions(&self) -> Vec<Caption<'_>> {
         let (projection, viewport) = (&self.projection, self.projection.viewport);
         let mut labels: Vec<_> = (self.labels.iter().map(|label| (label, projection.project(label.at))))
@@ -79,13 +79,17 @@ impl Scene {
             let letters = label.text.chars().count() as f32 + 1.0;
             let room = size * Vec2::new(Caption::LETTER_WIDTH * letters, Caption::LINE_HEIGHT);
             let rise = (label.clearance * seen.scale).max(size) + 0.7 * room.y;
-            let candidates = [-rise, rise].map(|down| {
+            let at = |down: f32| {
                 let middle = (seen.pixel + Vec2::Y * down).min(viewport.size() - room / 2.0).max(room / 2.0);
                 Caption { text: &label.text, middle, room, size, color: label.color }
-            });
+            };
+            // One that must stay moves further off, and overlaps another sooner than go.
+            let (stays, lines) = (label.precedence == 0, if label.precedence == 0 { 4u8 } else { 1 });
+            let rises = (0..lines).map(|line| rise + 1.05 * room.y * f32::from(line));
+            let mut candidates = rises.flat_map(|rise| [at(-rise), at(rise)]);
             let is_free = |caption: &Caption| !captions.iter().any(|other| other.overlaps(caption));
             if let Some(mut caption) =
-                candidates.into_iter().find(is_free).filter(|_| room.x <= viewport.size().x)
+                candidates.find(is_free).or(stays.then(|| at(-rise))).filter(|_| room.x <= viewport.size().x)
             {
                 if projection.hides(label.at) {
                     caption.color.0 = caption.color.0.map(|channel| channel - channel / 3);

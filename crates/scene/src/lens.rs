@@ -41,7 +41,7 @@ impl Lens {
     /// Has each node near it show the light from β = θ − 1/θ.
     pub(crate) fn bend(&self, skin: &mut Skin, seen: &Projection) {
         let (torus, cells, mut bent) = (seen.surface.torus, self.cells(seen), Vec::new());
-        torus.nodes_within(Skin::SHAPE, self.at, Self::REACH * cells.row.max(cells.col), |node, step| {
+        torus.nodes_within(skin.0.shape(), self.at, Self::REACH * cells.row.max(cells.col), |node, step| {
             let theta = in_radii(step, cells).max(0.1);
             let source = self.at + step * (1.0 - Self::ease(theta) / (theta * theta));
             bent.push((node, skin.0.sample(torus.spot(source))));

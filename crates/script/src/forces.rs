@@ -3,31 +3,19 @@
 use crate::host::Host;
 use crate::limits;
 use crate::vm::{Access, Vm};
-use glam::Vec2;
 use mlua::Function;
 use nullwell_core::{Snapshot, World};
 use nullwell_grid::{Mesh, Shape};
-use nullwell_model::{Ledger, Life, Parcels, Vector, Wells};
-use rayon::prelude::*;
-use serde::Deserialize;
-use std::ops::Range;
+use nullwell_model::{Forces, Ledger, Life, Parcels, Subject, Vector, Wells};
 
-/// Parcels in a thread's share. It is fixed, so that sums have the same bits on any thread count.
-const SHARE: usize = 16_384;
-
-/// What a force pushes.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Target {
-    Gas,
-    Stars,
-    Wells,
-}
+/// What a force names to push sites and wells.
+pub(crate) const WELLS: &str = "wells";
 
 /// One entry of a mod's `forces`.
 #[derive(Clone)]
 pub(crate) struct Force {
-    pub on: Target,
+    /// A species, or [`WELLS`].
+    pub on: String,
     /// From a row, a column and the size of the field to the acceleration along each.
     pub field: Function,
     /// The rows of the grid on which the field is sampled for parcels.
@@ -37,65 +25,45 @@ pub(crate) struct Force {
 pub(crate) fn push(world: &World) {
     for vm in Host::vms(world).iter() {
         for force in vm.hooks.forces.values() {
-            let added = match force.on {
-                Target::Gas => push_parcels(world, vm, force, Parcels::gas),
-                Target::Stars => push_parcels(world, vm, force, Parcels::stars),
-                Target::Wells => push_wells(world, vm, force),
+            if force.on == WELLS {
+                push_wells(world, vm, force)
+            } else {
+                push_parcels(world, vm, force)
             };
-            world.write::<Ledger>().added.momentum += added.unwrap_or_default();
         }
     }
 }
 
-/// Wells are few, so each feels the field where it stands.
-fn push_wells(world: &World, vm: &Vm, force: &Force) -> Option<Vector> {
-    let places: Vec<Vector> = world.read::<Wells>().born().map(|well| well.at).collect();
-    let mut pushes = sample(world, vm, force, &places)?.into_iter();
-    let mut added = Vector::ZERO;
+/// Sites and wells are few, so each feels the field where it stands.
+fn push_wells(world: &World, vm: &Vm, force: &Force) {
+    let places: Vec<Vector> = world.read::<Wells>().iter().map(|well| well.at).collect();
+    let Some(mut pushes) = sample(world, vm, force, &places).map(Vec::into_iter) else { return };
     world.write::<Wells>().update(|well| {
-        if !well.is_site() {
-            let push = pushes.next().expect("one for each well");
-            well.velocity += push;
-            added += push * well.mass;
-        }
+        let push = pushes.next().expect("one for each well");
+        well.velocity += push;
+        world.write::<Ledger>().added.momentum += push * well.mass;
     });
-    Some(added)
 }
 
-fn push_parcels(
-    world: &World,
-    vm: &Vm,
-    force: &Force,
-    which: fn(&Parcels) -> Range<usize>,
-) -> Option<Vector> {
-    let range = Some(which(&world.read::<Parcels>())).filter(|range| !range.is_empty())?;
+fn push_parcels(world: &World, vm: &Vm, force: &Force) {
+    if world.read::<Parcels>().of(&force.on).is_empty() {
+        return;
+    }
     let shape = Shape::with_rows(force.rows);
     let spacing = f64::from(world.read::<Life>().torus.rows) / f64::from(shape.rows);
     let nodes =
         (0..shape.rows).flat_map(|row| (0..shape.cols).map(move |col| Vector::new(row.into(), col.into())));
-    let pushes = sample(world, vm, force, &nodes.map(|node| node * spacing).collect::<Vec<_>>())?;
-    let mut mesh = Mesh::<Vec2>::new(shape);
-    for (node, push) in mesh.nodes_mut().iter_mut().zip(pushes) {
-        *node = Vec2::new(push.row as f32, push.col as f32);
-    }
-
-    let Parcels { spots, velocities, masses, .. } = &mut *world.write::<Parcels>();
-    let shares = (velocities[range.clone()].par_chunks_mut(SHARE))
-        .zip(spots[range.clone()].par_chunks(SHARE))
-        .zip(masses[range].par_chunks(SHARE));
-    let added = shares.map(|((velocities, spots), masses)| {
-        let mut added = Vector::ZERO;
-        for ((velocity, spot), mass) in velocities.iter_mut().zip(spots).zip(masses) {
-            let before = Vec2::from(*velocity);
-            let after = before + mesh.sample(*spot);
-            *velocity = after.into();
-            // The books get what rounding left of the push, not what was asked.
-            let gain = (after.as_dvec2() - before.as_dvec2()) * f64::from(*mass);
-            added += Vector::new(gain.x, gain.y);
-        }
-        added
+    let Some(pushes) = sample(world, vm, force, &nodes.map(|node| node * spacing).collect::<Vec<_>>()) else {
+        return;
+    };
+    let mut field = Mesh::new(shape);
+    field.nodes_mut().iter_mut().zip(pushes).for_each(|(node, push)| *node = push.narrow());
+    let book = |ledger: &mut Ledger, gained| ledger.added.momentum += gained;
+    world.local::<Forces>().0.push(nullwell_model::Force {
+        on: Subject::Species(force.on.clone()),
+        field,
+        book,
     });
-    added.collect::<Vec<_>>().into_iter().reduce(|sum, share| sum + share)
 }
 
 /// The field at each place, from one call into Lua.

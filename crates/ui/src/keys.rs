@@ -48,7 +48,7 @@ impl Player {
                 self.following = false;
                 self.camera.reset();
             }
-            Key::Char(digit @ '1'..='5') => {
+            Key::Char(digit @ '1'..='6') => {
                 self.pointer.chosen = Some(Tool::ALL[digit as usize - '1' as usize])
             }
             Key::Char(' ') => self.requests.push(Request::Pause(!self.status.paused)),

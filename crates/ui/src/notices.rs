@@ -1,6 +1,6 @@
 //! The few lines that pop up and fade.
 
-use nullwell_model::queries::AskFinds;
+use nullwell_model::queries::{AskFinds, Find};
 use nullwell_session::Status;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -19,8 +19,9 @@ pub(crate) struct Notice {
 #[derive(Default)]
 pub(crate) struct Notices {
     pub shown: VecDeque<Notice>,
-    /// While this is set, finds are held in their list and do not pop.
+    /// While this is set, finds are held, and pop when it is cleared.
     pub quiet: bool,
+    held: Vec<Find>,
     /// The step up to which finds have been seen, and how many of that step's.
     seen: (u64, usize),
 }
@@ -46,10 +47,19 @@ impl Notices {
             .query(AskFinds { since: if jumped { step } else { seen_step } })
             .unwrap_or_default();
         self.seen = (step, finds.iter().filter(|find| find.step == step).count());
-        if jumped || self.quiet {
-            return;
+        if jumped {
+            return self.held.clear();
         }
-        for find in finds.iter().skip(seen_count).filter(|find| find.pops) {
+        for find in finds.into_iter().skip(seen_count).filter(|find| find.pops) {
+            self.held.retain(|held| held.title != find.title);
+            self.held.push(find);
+        }
+        // Those that were held wait their turn, so that each can be read.
+        while !self.quiet
+            && !self.held.is_empty()
+            && (self.shown.len() < SHOWN_AT_ONCE || self.held[0].step > seen_step)
+        {
+            let find = self.held.remove(0);
             self.tell(format!("{} {}", find.icon, find.title).trim(), &find.text, false, now);
         }
     }

@@ -2,14 +2,14 @@
 
 use crate::Player;
 use nullwell_core::{Color, Order};
-use nullwell_model::commands::{Erase, Paint, SpawnWell, Spray};
+use nullwell_model::commands::{Erase, Paint, SpawnGalaxy, SpawnWell, Spray};
 use nullwell_model::{Life, Vector};
 use nullwell_scene::{Button, Cursor, Gesture, Ink, Input, Lie, Line, Ring, Scene, Size, Vec2};
 use nullwell_session::Request;
 
 /// A press that moves less than this many points is a click.
 const CLICK_SLOP: f32 = 5.0;
-/// A flung well covers the length of the drag in this many steps.
+/// A flung well or galaxy covers the length of the drag in this many steps.
 const FLING_STEPS: f64 = 60.0;
 /// The mass of gas that the spray gives in a second, and its radius as a share of the rows.
 const SPRAY: (f64, f64) = (900.0, 0.025);
@@ -22,10 +22,11 @@ pub(crate) enum Tool {
     Erase,
     Gas,
     Well,
+    Galaxy,
 }
 
 impl Tool {
-    pub const ALL: [Self; 5] = [Self::Look, Self::Paint, Self::Erase, Self::Gas, Self::Well];
+    pub const ALL: [Self; 6] = [Self::Look, Self::Paint, Self::Erase, Self::Gas, Self::Well, Self::Galaxy];
 
     fn ink(self) -> Ink {
         let color = match self {
@@ -33,6 +34,7 @@ impl Tool {
             Self::Erase => 0xff7a7a,
             Self::Gas => 0x6fa8ff,
             Self::Well => 0xffb060,
+            Self::Galaxy => 0xc9a8ff,
         };
         Ink::new(Color::hex(color), 0.9)
     }
@@ -50,6 +52,7 @@ pub(crate) struct Pointer {
     /// The width of the brush and of the eraser, in cells.
     pub widths: [f64; 2],
     pub well_mass: f64,
+    pub galaxy_mass: f64,
     pub cursor: Cursor,
     held: Option<(Button, Drag)>,
     pixel: Vec2,
@@ -62,6 +65,7 @@ impl Default for Pointer {
             chosen: None,
             widths: [1.0, 9.0],
             well_mass: 1000.0,
+            galaxy_mass: 3000.0,
             cursor: Cursor::Arrow,
             held: None,
             pixel: Vec2::ZERO,
@@ -80,7 +84,7 @@ impl Pointer {
         let radius = match tool {
             Tool::Paint => (self.widths[0] - 1.0) / 2.0,
             Tool::Erase => (self.widths[1] - 1.0) / 2.0,
-            Tool::Gas => SPRAY.1 * rows,
+            Tool::Gas | Tool::Galaxy => SPRAY.1 * rows,
             Tool::Look | Tool::Well => 0.0,
         };
         radius.min(rows / 4.0)
@@ -148,22 +152,18 @@ impl Player {
     fn finish(&mut self, tool: Tool, places: &[Vector]) {
         let torus = self.status.snapshot.read::<Life>().torus;
         let (points, radius) = (places.to_vec(), self.pointer.radius(tool, torus.rows.into()));
-        let from = places[0];
+        let from @ Vector { row, col } = places[0];
+        let Vector { row: v_row, col: v_col } = torus.offset(from, places[places.len() - 1]) / FLING_STEPS;
         match tool {
             Tool::Paint => self.order(Paint { points, radius }),
             Tool::Erase => self.order(Erase { points, radius }),
             Tool::Well => {
-                let Vector { row: v_row, col: v_col } =
-                    torus.offset(from, places[places.len() - 1]) / FLING_STEPS;
                 let mass = self.pointer.well_mass;
-                self.order(SpawnWell {
-                    row: from.row,
-                    col: from.col,
-                    mass,
-                    v_row,
-                    v_col,
-                    ..SpawnWell::default()
-                });
+                self.order(SpawnWell { row, col, mass, v_row, v_col, ..SpawnWell::default() });
+            }
+            Tool::Galaxy => {
+                let mass = self.pointer.galaxy_mass;
+                self.order(SpawnGalaxy { row, col, mass, v_row, v_col, ..SpawnGalaxy::default() });
             }
             // A click too quick for a frame still gives a puff.
             Tool::Gas if self.pointer.sprayed.take().is_none() => self.spray(from, 0.1),
@@ -207,7 +207,7 @@ impl Player {
                     self.spray(place, seconds);
                 }
             }
-            Some((_, Drag::Tool(Tool::Well, places))) => {
+            Some((_, Drag::Tool(Tool::Well | Tool::Galaxy, places))) => {
                 let (torus, from) = (scene.projection.surface.torus, places[0]);
                 let path = (0..=24)
                     .map(|part| torus.between(from, places[places.len() - 1], f64::from(part) / 24.0));

@@ -1,6 +1,6 @@
 use nullwell_core::{Rule, World};
 use nullwell_model::events::{Ascendant, Merger};
-use nullwell_model::{Thresholds, Wells};
+use nullwell_model::{Ledger, Thresholds, Vector, Wells};
 
 /// Whether a merger makes an Ascendant Well.
 pub struct Ascendancy;
@@ -21,4 +21,20 @@ pub(crate) fn judge(world: &World, merger: &Merger) {
         let &Merger { id, row, col, share, radiated, .. } = merger;
         world.emit(Ascendant { id, row, col, share, radiated });
     }
+}
+
+/// A well that feeds past the share is Ascendant too, unless a mod has taken the judging over.
+pub(crate) fn judge_fed(world: &World) {
+    if world.rule::<Ascendancy>().is_overridden() {
+        return;
+    }
+    let (thresholds, ledger) = (world.settings::<Thresholds>(), world.read::<Ledger>());
+    world.write::<Wells>().update(|well| {
+        let share = ledger.share(well, &thresholds);
+        if well.eddington > 0.0 && !well.ascendant && thresholds.ascendant_factor * share >= 1.0 {
+            let Vector { row, col } = well.at;
+            well.ascendant = true;
+            world.emit(Ascendant { id: well.id, row, col, share, radiated: 0.0 });
+        }
+    });
 }

@@ -44,11 +44,12 @@ pub(crate) fn ask(world: &World) {
     let mut gas = world.local::<GasField>();
     gas.meals.clear();
     for well in world.read::<Wells>().born() {
-        let density = gas.density(well.at);
+        let radius = 2.0 * g * well.mass / (settings.gas_speed * settings.gas_speed);
+        let density = gas.density_within(well.at, radius);
         if density > 0.0 {
             let wanted = rule
                 .apply(&Feeding { well: well.into(), density, limit: well.mass / settings.e_fold }, bondi);
-            gas.meals.push(Meal { well: well.id, at: well.at, wanted, served: Amount::default() });
+            gas.meals.push(Meal { well: well.id, at: well.at, radius, wanted, served: Amount::default() });
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Wells: their birth at sites, their feeding and motion, their rank, and Ascendancy.
+//! Wells: their birth at sites, their feeding, their rank, and Ascendancy.
 
 mod ascendancy;
 mod birth;
@@ -18,8 +18,7 @@ pub use feeding::{Feeding, FeedingRule};
 pub use import::{ImportWells, ImportedWell};
 pub use nullwell_model::commands::SpawnWell;
 
-use nullwell_core::{Builder, Plugin, Stage, World};
-use nullwell_model::{Life, Wells};
+use nullwell_core::{Builder, Plugin, Stage};
 
 nullwell_core::settings! {
     /// How wells are born and feed.
@@ -31,7 +30,9 @@ nullwell_core::settings! {
         /// The most that a newborn well's spin is tilted from the normal.
         birth_tilt: f64 = 60.0 => range(0.0, 180.0).unit("degrees");
         /// A well feeds at this · G · m · the gas's surface density.
-        feeding: f64 = 0.3 / level.scale() => range(0.0, 1e6).slider(0.0, 3.0 / level.scale()).unit("steps a cell").featured();
+        feeding: f64 = 0.45 / level.scale() => range(0.0, 1e6).slider(0.0, 3.0 / level.scale()).unit("steps a cell").featured();
+        /// A well feeds on the gas within 2·G·m over the square of this, so a giant clears its galaxy's middle.
+        gas_speed: f64 = 0.45 * level.scale() => range(0.001, 1e6).slider(0.1 * level.scale(), 2.0 * level.scale()).unit("cells a step").in_older_saves(1e6);
         /// The time in which a well that feeds at its Eddington limit eats its own mass.
         e_fold: f64 = 500.0 => range(1.0, 1e9).slider(50.0, 5000.0).unit("steps");
         /// What the light of a Kerr hole's disc, from 4% to 32% of a meal, is multiplied by.
@@ -58,13 +59,11 @@ impl Plugin for WellsPlugin {
         builder.command::<PushWell>().command::<DrainWell>().command::<RemoveWell>();
         builder.query::<queries::AskWells>().query::<queries::AskWell>().query::<queries::AskNearest>();
         builder.system(Stage::Demand, birth::bear).system(Stage::Demand, feeding::ask);
-        builder.system(Stage::Move, feeding::digest).system(Stage::Move, drift);
-        builder.on(ascendancy::judge).system(Stage::Observe, census::take);
+        builder.system(Stage::Move, feeding::digest);
+        builder
+            .on(ascendancy::judge)
+            .system(Stage::Observe, ascendancy::judge_fed)
+            .system(Stage::Observe, census::take);
         draw::register(builder);
     }
-}
-
-fn drift(world: &World) {
-    let torus = world.read::<Life>().torus;
-    world.write::<Wells>().update(|well| well.at = torus.wrap(well.at + well.velocity));
 }

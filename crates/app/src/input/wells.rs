@@ -80,7 +80,7 @@ fn whole(row: &mut Row, ids: &mut BTreeSet<u64>) -> Result<ImportedWell> {
     Ok(well)
 }
 
-fn count(row: &mut Row, column: &str) -> Result<Option<u64>> {
+pub(super) fn count(row: &mut Row, column: &str) -> Result<Option<u64>> {
     let as_count = |number: f64| {
         let count = Some(number as u64).filter(|count| *count as f64 == number);
         count.with_context(|| format!("`{column}` must be a whole number from 0, not {number}"))

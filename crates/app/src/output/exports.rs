@@ -1,13 +1,13 @@
 //! Tables of a run for other tools.
 
 use super::claims::Outputs;
-use super::table::write_table;
+use super::table::{as_text_cell, write_table};
 use anyhow::Result;
 use nullwell_chronicle::{LifeLines, Series};
 use nullwell_core::{Snapshot, Value};
 use nullwell_files::Claim;
 use nullwell_model::events::Merger;
-use nullwell_model::{WellInfo, Wells};
+use nullwell_model::{Life, Parcels, WellInfo, Wells};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -17,6 +17,10 @@ pub(crate) struct Exports {
     /// Write the wells at the end, heaviest first, in a form that --wells reads
     #[arg(long, value_name = "FILE.csv")]
     wells_out: Option<PathBuf>,
+
+    /// Write every parcel at the end, in a form that --parcels reads
+    #[arg(long, value_name = "FILE.csv")]
+    parcels_out: Option<PathBuf>,
 
     /// Write every merger with its signature
     #[arg(long, value_name = "FILE.csv")]
@@ -36,7 +40,7 @@ struct Catalogued {
 
 impl Exports {
     pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> + Clone {
-        [&self.wells_out, &self.mergers_out, &self.series_out].into_iter().flatten()
+        [&self.wells_out, &self.parcels_out, &self.mergers_out, &self.series_out].into_iter().flatten()
     }
 
     pub fn write(&self, snapshot: &Snapshot, outputs: &Outputs) -> Result<()> {
@@ -46,6 +50,7 @@ impl Exports {
                 snapshot.read::<Wells>().by_rank().into_iter().map(WellInfo::from),
             )?;
         }
+        self.parcels_out.iter().try_for_each(|path| write_parcels(outputs.get(path), snapshot))?;
         let has_chronicle = snapshot.has::<LifeLines>();
         anyhow::ensure!(
             has_chronicle || self.mergers_out.is_none() && self.series_out.is_none(),
@@ -65,6 +70,21 @@ impl Exports {
             .iter()
             .try_for_each(|path| write_records(outputs.get(path), snapshot.read::<Series>().samples.clone()))
     }
+}
+
+fn write_parcels(claim: &Claim, snapshot: &Snapshot) -> Result<()> {
+    let (parcels, torus, now) =
+        (snapshot.read::<Parcels>(), snapshot.read::<Life>().torus, snapshot.step() as u32);
+    let runs: Vec<_> = parcels.runs().map(|(species, run)| (as_text_cell(species), run)).collect();
+    let rows = runs.iter().flat_map(|(species, run)| {
+        // What wells have eaten whole is listed until the next turnover.
+        run.clone().map(|index| parcels.get(index)).filter(|parcel| parcel.mass > 0.0).map(move |parcel| {
+            let at = torus.place(parcel.spot);
+            (at.row, at.col, parcel.velocity, parcel.mass, species, now.wrapping_sub(parcel.since))
+        })
+    });
+    Ok(claim
+        .write(|to| write_table(to, &["row", "col", "v_row", "v_col", "mass", "species", "age"], rows))?)
 }
 
 /// Writes records as CSV, with a column for each field and for each part of a field.

@@ -16,7 +16,16 @@ pub struct Setting {
     pub pending: Option<Value>,
 }
 
+/// The sources of a value that nobody has given.
+const DEFAULT: &str = "default";
+const SAVED_DEFAULT: &str = "the save";
+
 impl Setting {
+    /// Whether no scenario, mod or user has given it a value.
+    pub fn is_default(&self) -> bool {
+        [DEFAULT, SAVED_DEFAULT].contains(&self.source.as_str())
+    }
+
     /// Applies the layers to the default or, if there is one, to the `saved` default. With `clamps`, a
     /// number that is out of range is brought into it.
     pub(super) fn resolve(
@@ -27,10 +36,10 @@ impl Setting {
     ) -> Result<Self> {
         let changed = |below: &Value, change: &Change| changed(&declaration, below, change, clamps);
         let mut value = declaration.default.clone();
-        let mut source = "default";
+        let mut source = DEFAULT;
         if let Some(saved) = saved.filter(|saved| **saved != value) {
             value = changed(&value, &Change::Set(saved.clone()))?;
-            source = "the save";
+            source = SAVED_DEFAULT;
         }
         for assignment in layers.assignments().filter(|assignment| assignment.name == declaration.name) {
             value = changed(&value, &assignment.change).map_err(|error| error.at(&assignment.source))?;

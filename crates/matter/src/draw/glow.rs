@@ -1,117 +1,84 @@
-//! The smooth light of all gas and stars.
+//! From summed light, which spans four decades, to what a screen can show. Densities are in units of the mean.
 
-use super::{MatterLook, lot};
-use glam::{Vec2, Vec3A};
-use nullwell_grid::{Mesh, Shape};
-use nullwell_model::{Parcels, Spot, Torus};
-use nullwell_scene::{Ink, Scene, Shot, Skin};
-use std::sync::LazyLock;
+use super::MatterLook;
+use super::light::Light;
+use glam::{Vec3A, Vec4};
+use nullwell_core::Color;
+use nullwell_scene::{Ink, Scene, Skin};
 
-const MIDDLE: Shape = Shape::with_rows(Skin::SHAPE.rows / 2);
+/// How much red, green and blue dust takes.
+const DUST: Vec3A = Vec3A::new(3.2, 5.0, 7.5);
+/// How far light is pushed from that of its surroundings, as in a photograph that is printed to show arms.
+const CONTRAST: f32 = 0.6;
+/// How far starlight is pushed from grey, to which young and old stars add up.
+const SATURATION: f32 = 0.7;
 
-/// Fixed clouds that break up the haze, which would otherwise be as smooth as fog. Their mean is near 1.
-static WISPS: LazyLock<Mesh<f32>> = LazyLock::new(|| {
-    let octaves = [8, 16, 32, 64].map(|rows| {
-        let mut noise = Mesh::<f32>::new(Shape::with_rows(rows));
-        (rows << 16..).zip(noise.nodes_mut()).for_each(|(key, node)| *node = lot(key) - 0.5);
-        noise
-    });
-    let clouds = |spot: Spot| -> f32 {
-        let octave = |noise: &Mesh<f32>| noise.sample(spot) / (noise.shape().rows as f32 / 8.0).powf(0.6);
-        octaves.iter().map(octave).sum()
+/// Each value rises from 0 to 1, and is a half at its `half`.
+#[inline(always)]
+fn rise(values: Vec4, halves: [f32; 4]) -> [f32; 4] {
+    (values / (values + Vec4::from(halves))).into()
+}
+
+/// The lights of one frame.
+struct Palette {
+    thin: Vec3A,
+    thicker: Vec3A,
+    dense: Vec3A,
+    knot: Vec3A,
+    starlight: f32,
+    bloom: f32,
+    dust: Vec3A,
+}
+
+pub(super) fn paint(light: &Light, look: &MatterLook, scene: &mut Scene) {
+    let [thin, young, knot] = [look.gas_color, look.young_color, look.dense_gas_color]
+        .map(|color| Ink::new(color, look.gas_glow).light());
+    // From close by the haze would be a fog.
+    let haze = look.nebula as f32 * (0.06 + 0.44 * scene.mark_scale);
+    let palette = Palette {
+        thin: thin.lerp(young, 0.1) * haze,
+        thicker: thin.lerp(knot, 0.22) * haze,
+        dense: thin.lerp(young, 0.8) * 0.8,
+        knot,
+        starlight: Ink::new(Color::hex(0xffffff), look.starlight).light().x,
+        bloom: 0.25 * look.bloom as f32,
+        dust: DUST * look.dust as f32,
     };
-    let mut wisps = Mesh::new(MIDDLE);
-    for node in (0..MIDDLE.rows).flat_map(|row| (0..MIDDLE.cols).map(move |col| [row, col])) {
-        // Clouds that are looked up by other clouds are drawn out into strands.
-        let [row, col] = Skin::spot(MIDDLE, node);
-        let bent = |x: u32, by: f32| x.wrapping_add_signed((by * 2e8) as i32);
-        let spot = [bent(row, clouds([row ^ 1 << 31, col])), bent(col, clouds([row, col ^ 1 << 31]) / 2.0)];
-        wisps[node] = 0.7 * (3.2 * clouds(spot)).exp();
-    }
-    wisps.blur(0.6);
-    wisps
-});
-
-/// Gas, young stars and old stars, where 1 is the universe's mean density, at three sharpnesses.
-pub(super) struct Density {
-    pub sharp: Mesh<Vec3A>,
-    pub soft: Mesh<Vec3A>,
-    pub wide: Mesh<Vec3A>,
+    scene.fine.fill_rows(Skin::FINE, |row, nodes| {
+        let lights = light.sharp_row(row).zip(light.spread.doubled_row(row));
+        nodes.iter_mut().zip(lights).for_each(|(node, (here, around))| *node += palette.shade(here, around));
+    });
 }
 
-impl Density {
-    pub fn measure(shot: &Shot, parcels: &Parcels, look: &MatterLook, mass: f64, torus: Torus) -> Self {
-        let (unit, now) = ((Skin::SHAPE.cells() as f64 / mass) as f32, shot.snapshot.step() as u32);
-        let per_cell = torus.spots_per_cell() * shot.time.fraction;
-        let per_cell = Vec2::new(per_cell.row as f32, per_cell.col as f32);
-        let advance = |spot: Spot, velocity: Vec2| {
-            let step = (velocity * per_cell).as_ivec2();
-            [spot[0].wrapping_add_signed(step.x), spot[1].wrapping_add_signed(step.y)]
-        };
-        let mut sharp = Mesh::new(Skin::SHAPE);
-        let gas = parcels.each(parcels.gas());
-        sharp.deposit_all(
-            gas.map(|(spot, velocity, mass)| (advance(spot, velocity), Vec3A::X * (mass * unit))),
-        );
-        let stars = parcels.each(parcels.stars()).zip(&parcels.since[parcels.stars()]);
-        sharp.deposit_all(stars.map(|((spot, velocity, mass), since)| {
-            let old = look.redness(now.saturating_sub(*since) as f32);
-            (advance(spot, velocity), Vec3A::new(0.0, 1.0 - old, old) * (mass * unit))
-        }));
-        let mut soft = halved(&sharp);
-        let mut wide = halved(&halved(&soft));
-        soft.blur(1.3);
-        wide.blur(1.0);
-        Self { sharp, soft, wide }
+impl Palette {
+    #[inline(always)]
+    fn shade(&self, here: Vec4, around: Vec4) -> Vec3A {
+        let above = ((here + 1.5) / (around + 1.5)).min(Vec4::splat(2.5));
+        let raised = here * (1.0 - CONTRAST + CONTRAST * above);
+        let stars = self.stars(Vec3A::from_vec4(raised), Vec3A::from_vec4(around));
+        let [thin, dense, densest, thicker] =
+            rise(Vec4::new(here.w, raised.w, here.w, around.w), [0.9, 6.0, 22.0, 1.0]);
+        // Gas gives way to the stars, whose red light is the best measure of their mass.
+        let [outskirts, disc, inner_disc, bulge] = rise(Vec4::splat(around.x), [3.0, 11.0, 60.0, 250.0]);
+        let haze = self.thin.lerp(self.thicker, thicker) * (thin * (1.0 - outskirts));
+        let lit = self.dense * (dense * dense * (1.0 - disc));
+        // Dust is gas that has piled up and is not yet lit by young stars, so it lines the upstream edges of arms.
+        let lane = (above.w - 0.8 * above.z).max(0.0) * disc * (1.0 - bulge);
+        let knots =
+            (above.w - 1.3).max(0.0) * densest * densest * (0.1 * here.z).min(1.0) * (1.0 - inner_disc);
+        let light = (stars + haze + lit) / (1.0 + self.dust * lane) + self.knot * (1.2 * knots);
+        // The brightest light burns towards white, and never clips to another hue.
+        let peak = light.max_element();
+        let burning = 0.2 * (peak * peak).min(2.0);
+        (light + burning * peak) / (1.0 + burning).max(peak)
     }
 
-    pub fn paint(&self, look: &MatterLook, scene: &mut Scene) {
-        let [thin, dense] =
-            [look.gas_color, look.dense_gas_color].map(|color| Ink::new(color, look.gas_glow).light());
-        let [young, old] =
-            [look.young_color, look.old_color].map(|color| Ink::new(color, look.starlight).light());
-        // Each light is half of its most at a density of `half`.
-        let rise = |density: f32, half: f32| density / (density + half);
-        let starlight = |at: Vec3A, half: f32| (young * at.y + old * at.z) / (at.y + at.z + half);
-        // From close by the haze would be a fog, and the points take over.
-        let haze = scene.mark_scale * (3.0 * scene.mark_scale).min(1.0);
-        let mut vast = self.wide.clone();
-        vast.blur(2.6);
-        let (wisps, nebula) = (&*WISPS, look.nebula as f32);
-        let mut halos = vast.clone();
-        for ((halo, wide), vast) in halos.nodes_mut().iter_mut().zip(self.wide.nodes()).zip(vast.nodes()) {
-            let (wide, vast) = (wide.element_sum(), vast.element_sum());
-            let tint =
-                (thin * Vec3A::new(1.0, 1.8, 1.0)).lerp(dense, 0.6 * rise(vast + 0.3 * wide, 2.5).powi(2));
-            *halo = tint * (0.2 * rise(vast, 2.6) + 0.13 * rise(wide, 8.0)) * nebula;
-        }
-        scene.skin.add_coarse(MIDDLE, |node| {
-            let (soft, halo) = (self.soft[node], halos.sample(Skin::spot(MIDDLE, node)) * wisps[node]);
-            let (cloud, knot) = (rise(soft.x, 2.5).powi(3), rise(soft.x, 11.0).powi(2));
-            let gas = thin * (1.1 * cloud * (1.0 - knot)) + dense * (0.7 * knot);
-            (halo + gas * (1.0 - rise(soft.y + soft.z, 3.0))) * haze + starlight(soft, 40.0) * (0.6 * haze)
-        });
-        let burning = (old + old.max_element()) * (0.35 * haze);
-        scene.skin.add(|node| {
-            let [gas, young, old] = self.sharp[node].to_array();
-            (dense + 0.3 * dense.max_element()) * (0.4 * haze * rise(gas, 120.0).powi(2))
-                + burning * rise(young + old, 260.0).powi(2)
-        });
+    /// Starlight is shown in proportion where it is faint, and by its root where it is bright.
+    #[inline(always)]
+    fn stars(&self, here: Vec3A, around: Vec3A) -> Vec3A {
+        let stars = (here + around * self.bloom) * self.starlight;
+        let brightness = stars.max_element() + f32::MIN_POSITIVE;
+        let root = ((brightness + around.max_element() * self.starlight) / 2.0 + 6.0).sqrt();
+        stars * (1.0 - SATURATION + stars * (SATURATION / brightness)) * (2.8 / (root * (root + 17.0)))
     }
-}
-
-/// The same densities on half as many rows and columns.
-fn halved(mesh: &Mesh<Vec3A>) -> Mesh<Vec3A> {
-    let (shape, cols) = (mesh.shape(), mesh.shape().cols as usize);
-    let mut half = Mesh::new(Shape::with_rows(shape.rows / 2));
-    let line = |row: usize| &mesh.nodes()[row % shape.rows as usize * cols..][..cols];
-    let mut sums = vec![Vec3A::ZERO; cols];
-    for (row, nodes) in half.nodes_mut().chunks_mut(cols / 2).enumerate() {
-        let [above, middle, below] = [2 * row + shape.rows as usize - 1, 2 * row, 2 * row + 1].map(line);
-        (0..cols).for_each(|col| sums[col] = above[col] + 2.0 * middle[col] + below[col]);
-        for (col, node) in (0..cols).step_by(2).zip(nodes) {
-            *node = (sums[col.checked_sub(1).unwrap_or(cols - 1)] + 2.0 * sums[col] + sums[col + 1]) / 16.0;
-        }
-    }
-    half
 }

@@ -1,80 +1,75 @@
-//! Parcels as points.
+//! Single parcels, as points over the glow: a few young stars from afar, and more as the camera comes close.
 //!
-//! Parcels have no identity and are sorted now and then, so a choice by index would flicker. Stars
-//! are chosen by the step of their birth, which they keep. Gas has nothing of the kind: it is drawn
-//! whole or not at all, and fades out before it would pass the limit.
+//! Parcels have no identity, so a choice among them would flicker. All have their light lowered by that of
+//! the brightest that is left out, so each fades before it goes.
 
-use super::glow::Density;
-use super::{MatterLook, lot};
-use glam::Vec2;
-use nullwell_model::{Parcel, Parcels, Vector};
+use super::MatterLook;
+use super::light::Light;
+use super::shine::Shine;
+use glam::{Vec2, Vec3A};
+use nullwell_model::Parcels;
 use nullwell_scene::{Ink, Point, Scene, Shot};
-use std::ops::Range;
+use rayon::prelude::*;
 
-/// Brightnesses are stated for parcels with this share of the universe.
-const USUAL_SHARE: f64 = 1.0 / 30_000.0;
-
+/// Brightnesses are stated for a universe of this many parcels.
+const USUAL_COUNT: f32 = 400_000.0;
 /// The most points that a parcel of gas is drawn out each way.
 const LONGEST_STREAK: f32 = 7.0;
+/// No fainter point is drawn.
+const FAINTEST: f32 = 0.015;
 
 pub(super) fn paint(
     shot: &Shot,
     parcels: &Parcels,
-    density: &Density,
+    shines: &[Shine],
+    light: &Light,
     look: &MatterLook,
-    mass: f64,
     scene: &mut Scene,
 ) {
     let (projection, visibility) = (scene.projection, scene.projection.visibility());
-    let count = |range: Range<usize>| {
-        parcels.spots[range].iter().filter(|spot| visibility.may_show(**spot)).count() as f32
-    };
-    let (most, gas_in_view, stars_in_view) =
-        (look.points as f32, count(parcels.gas()), count(parcels.stars()));
-    let in_view = |range: Range<usize>| range.filter(|index| visibility.may_show(parcels.spots[*index]));
-    let place = |parcel: &Parcel| {
-        let velocity = Vector::new(parcel.velocity[0].into(), parcel.velocity[1].into());
-        shot.advance(projection.surface.torus.place(parcel.spot), velocity)
-    };
     // How far apart parcels are on the screen, against the whole view in a usual window.
-    let spread = projection.pixels_per_unit() * projection.surface.span() / shot.viewport.scale / 390.0;
-    let weight = |parcel: &Parcel| parcel.mass * (1.0 / (mass * USUAL_SHARE)) as f32;
-    // Where points overlap they would add up to a white blot, so each gives way to the glow.
-    let room = |crowd: f32, weight: f32| 1.0 / (1.0 + crowd / (weight * spread * spread));
-    let size = look.star_size as f32 * spread.powf(0.3).clamp(0.7, 2.2);
+    let spread = projection.pixels_per_unit() * projection.surface.span() / shot.viewport.scale / 390.0
+        * (USUAL_COUNT / light.usual_count).sqrt();
+    let (room, near) = (spread * spread, spread * spread / (spread * spread + 3.0));
+    let gas = Ink::new(look.young_color, look.gas_glow).light() * 0.08;
+    let lights = |shine: &Shine| {
+        let in_view = shine.run.clone().into_par_iter().with_min_len(nullwell_grid::PARALLEL_GRAIN);
+        let lights = in_view.filter_map(|index| {
+            let (spot, own) = (parcels.spots[index], shine.of(parcels.since[index]));
+            let alone = (Vec3A::from_vec4(own) * 0.5 + gas * own.w) * near;
+            (alone.max_element() > FAINTEST && visibility.may_show(spot)).then(|| {
+                // Where points overlap they would add up to a white blot, so each gives way to the glow.
+                let around = light.soft.sample(spot);
+                let crowd = around.truncate().max_element() + around.w * own.w;
+                (index, alone / (1.0 + crowd / (0.8 * room + 4.0)), own.w)
+            })
+        });
+        lights.filter(|(_, light, _)| light.max_element() > FAINTEST).collect::<Vec<_>>()
+    };
+    let lights: Vec<_> = shines.iter().flat_map(lights).collect();
+    let mut strengths: Vec<_> = lights.iter().map(|(_, light, _)| light.max_element()).collect();
+    let floor = match strengths.len().checked_sub(look.points as usize + 1) {
+        Some(left_out) => *strengths.select_nth_unstable_by(left_out, f32::total_cmp).1,
+        None => FAINTEST,
+    };
 
-    let gas_shows = (4.0 * (1.0 - (gas_in_view + stars_in_view) / most)).min(1.0);
-    if gas_shows > 0.0 {
-        let [thin, dense] =
-            [look.gas_color, look.dense_gas_color].map(|color| Ink::new(color, look.gas_glow).light());
-        scene.points.extend(in_view(parcels.gas()).map(|index| parcels.get(index)).map(|parcel| {
-            let (near, weight) = (density.sharp.sample(parcel.spot).x, weight(&parcel).min(1.0));
-            let light = (thin + 0.12 * thin.max_element()).lerp(dense, near / (near + 40.0));
-            let streak = (Vec2::from(parcel.velocity) * (look.streak as f32 / 2.0))
-                .clamp_length_max(LONGEST_STREAK / projection.points_per_cell());
-            Point {
-                at: place(&parcel),
-                streak,
-                radius: size,
-                light: light * (0.9 * gas_shows * weight.sqrt() * room(near / 5.0, weight)),
-            }
-        }));
-    }
-
-    let [young, old] = [look.young_color, look.old_color].map(|color| Ink::new(color, 1.0).light());
-    let (kept, now) = ((most / stars_in_view).min(1.0), shot.snapshot.step() as u32);
-    let chosen = in_view(parcels.stars()).filter(|index| lot(parcels.since[*index]) < kept);
-    scene.points.extend(chosen.take(2 * look.points as usize).map(|index| parcels.get(index)).map(
-        |parcel| {
-            let (near, weight) = (density.sharp.sample(parcel.spot), (weight(&parcel) / kept).min(1.0));
-            let redness = look.redness(now.saturating_sub(parcel.since) as f32);
-            // A few stars are much brighter than the rest, and those are the last to be left out.
-            let faintness = lot(parcel.since) / kept;
-            let brilliance = (1.0 - faintness).powi(12);
-            let strength = (1.0 + 3.5 * brilliance) * (8.0 * (1.0 / kept - faintness)).min(1.0);
-            let light = young.lerp(old, redness)
-                * (strength * weight.sqrt() * room((near.y + near.z) / 12.0, weight));
-            Point { at: place(&parcel), streak: Vec2::ZERO, radius: size * (1.0 + 0.5 * brilliance), light }
-        },
-    ));
+    let size = look.star_size as f32 * spread.powf(0.25).clamp(0.9, 2.2);
+    let longest = LONGEST_STREAK / projection.points_per_cell();
+    let shown = lights.into_iter().filter(|(_, light, _)| light.max_element() > floor);
+    scene.points.extend(shown.map(|(index, light, cloud)| {
+        let (parcel, strength) = (parcels.get(index), light.max_element());
+        let velocity = Vec2::from(parcel.velocity);
+        let at = shot.advance(projection.surface.torus.place(parcel.spot), velocity.into());
+        // Far off, on the slant, or where cells are narrow, they crowd on the screen.
+        let (seen, cell) =
+            (projection.project(at), projection.cell_size(at.row) / projection.surface.cell_width());
+        let area =
+            seen.facing.max(0.0) * cell.x * cell.y * (seen.scale / projection.pixels_per_unit()).powi(2);
+        Point {
+            at,
+            streak: (velocity * (cloud.min(1.0) * look.streak as f32 / 2.0)).clamp_length_max(longest),
+            radius: size * (1.0 + 0.5 * strength / (strength + 1.0)),
+            light: light * ((1.0 - floor / strength) * (1.6 * area).min(1.0)),
+        }
+    }));
 }

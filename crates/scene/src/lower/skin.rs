@@ -18,8 +18,8 @@ pub(super) fn texture(skin: &Skin) -> Texture {
         [red, green, blue, 0]
     };
     Texture {
-        width: Skin::SHAPE.cols,
-        height: Skin::SHAPE.rows,
+        width: skin.0.shape().cols,
+        height: skin.0.shape().rows,
         texels: skin.0.nodes().iter().map(texel).collect(),
     }
 }
@@ -52,7 +52,7 @@ impl Facets {
         let (ground, rim, size) =
             (Ink::new(scene.ground, 1.0).light(), scene.rim.light(), projection.surface.torus.size());
         let lamp = projection.right * LAMP.x + projection.up * LAMP.y + projection.back * LAMP.z;
-        let half_texel = 0.5 / Vec2::new(Skin::SHAPE.cols as f32, Skin::SHAPE.rows as f32);
+        let half_texel = 0.5 / Vec2::new(scene.skin.0.shape().cols as f32, scene.skin.0.shape().rows as f32);
         for (at, seen) in &self.corners {
             let lit = match projection.view {
                 View::Torus => 0.5 + 0.5 * projection.surface.point(*at).1.dot(lamp),

@@ -13,7 +13,7 @@ export type SettingOptions = {
 }
 
 export type Force = {
-	on: "gas" | "stars" | "wells",
+	on: "gas" | "stars" | "wells" | string,
 	--- The acceleration at a place, along rows and along columns. `rows` and `cols` are the field's size.
 	field: (row: number, col: number, rows: number, cols: number) -> (number, number),
 	--- The rows of the grid on which the field is sampled for gas and stars.

@@ -3,11 +3,13 @@
 use super::RuleHook;
 use super::frame::{self, Frame, calling_line, refuse};
 use super::settings::check_group;
-use crate::forces::Force;
+use crate::forces::{Force, WELLS};
 use crate::needs::Needs;
 use crate::source::required_file;
-use mlua::{ExternalResult, Lua, LuaSerdeExt, Table, Value, Variadic};
+use mlua::{ExternalResult, Lua, Table, Value, Variadic};
 use nullwell_core::unknown;
+use nullwell_model::Species;
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 /// The rows of a force's grid unless it says otherwise, and what it may say.
@@ -49,7 +51,7 @@ fn assign_rule(_: &Lua, frame: Frame, (name, rule): (String, Value)) -> mlua::Re
     }
 }
 
-fn assign_force(lua: &Lua, frame: Frame, (name, force): (String, Value)) -> mlua::Result<()> {
+fn assign_force(_: &Lua, frame: Frame, (name, force): (String, Value)) -> mlua::Result<()> {
     let loading = frame.loading("defining a force")?;
     let wanted = |what: &str| mlua::Error::runtime(format!("forces.{name} needs {what}"));
     let force = force.as_table().ok_or_else(|| wanted("a table with `on` and `field`"))?;
@@ -62,8 +64,12 @@ fn assign_force(lua: &Lua, frame: Frame, (name, force): (String, Value)) -> mlua
     })?;
     let (default_rows, all_rows) = GRID_ROWS;
     let rows = force.get::<Option<u32>>("rows").ok().map(|rows| rows.unwrap_or(default_rows));
+    let species = Species::declared(frame.access.snapshot()).into_iter().map(|species| species.name);
+    let subjects: BTreeSet<_> =
+        species.chain([Species::GAS, Species::STARS, WELLS].map(String::from)).collect();
     let force = Force {
-        on: lua.from_value(force.get("on")?).map_err(|_| wanted("`on`: \"gas\", \"stars\" or \"wells\""))?,
+        on: (force.get("on").ok().filter(|on| subjects.contains(on)))
+            .ok_or_else(|| wanted(&format!("`on`: one of {:?}", Vec::from_iter(&subjects))))?,
         field: force.get("field").map_err(|_| wanted("`field`: a function of a row and a column"))?,
         rows: (rows.filter(|rows| all_rows.contains(rows)))
             .ok_or_else(|| wanted(&format!("`rows` from {} to {}", all_rows.start(), all_rows.end())))?,

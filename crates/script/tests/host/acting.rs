@@ -62,15 +62,15 @@ fn the_console_answers_acts_and_remembers() {
 fn forces_push_their_own_bodies_and_are_booked() {
     let mut universe = Universe::with(
         "forces.wind = { on = 'gas', field = function(row, col) return 0, row / 8 end }
-        forces.tide = { on = 'wells', field = function(row, col) return col, 0 end }",
+        forces.tide = { on = 'wells', field = function(row, col) return col, 0 end }
+        settings.matter.turning = 0",
     );
     universe.0.begin();
     let world = universe.0.world();
     let spot = world.read::<Life>().torus.spot(Vector::new(5.0, 9.0));
-    for _ in 0..2 {
-        world.write::<Parcels>().add_gas(Parcel { spot, velocity: [0.0; 2], mass: 2.0, since: 0 });
+    for species in ["gas", "stars"] {
+        world.write::<Parcels>().add(species, [Parcel { spot, velocity: [0.0; 2], mass: 2.0, since: 0 }]);
     }
-    world.write::<Parcels>().gas_count = 1;
     world.write::<Wells>().insert(Well { at: Vector::new(1.0, 0.25), mass: 8.0, ..Well::default() });
 
     let snapshot = universe.run(2).0.snapshot();

@@ -36,6 +36,9 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player, scene: &Scene) {
     if let Some(well) = &born {
         theme::table(ui, 56.0, facts(&snapshot, well).iter().map(|(name, value)| (*name, value.as_str())));
     }
+    if born.as_ref().is_some_and(|well| well.heart) {
+        super::galaxy::show(ui, &snapshot, WellId(id));
+    }
 
     if born.is_none() && scene.target(id).is_some() {
         ui.label("Gas will gather here, and may bear a well.");
@@ -94,15 +97,8 @@ fn facts(snapshot: &Snapshot, well: &Well) -> Vec<(&'static str, String)> {
         ),
         ("Feeding", format!("{activity}, {:.1}% of Eddington", 100.0 * well.eddington)),
     ];
-    if well.galaxy > 0.0 {
-        facts.push((
-            "Galaxy",
-            format!(
-                "{}, {} in stars",
-                if well.heart { "its heart" } else { "within one" },
-                rounded(well.galaxy)
-            ),
-        ));
+    if well.galaxy > 0.0 && !well.heart {
+        facts.push(("Galaxy", format!("within one, of {} in stars", rounded(well.galaxy))));
     }
     facts
 }

@@ -68,6 +68,7 @@ fn tools(ui: &mut Ui, player: &mut Player) {
         ("Erase", "Rub out paint, fronts and the web (3)"),
         ("Gas", "Spray gas, after the Physical Nova (4)"),
         ("Well", "Drop a well; drag to fling it (5)"),
+        ("Galaxy", "Drop a galaxy, after the Physical Nova; drag to fling it (6)"),
     ];
     for (tool, (name, tip)) in Tool::ALL.into_iter().zip(names) {
         if button(ui, name, player.tool() == tool, tip) {
@@ -88,6 +89,9 @@ fn tools(ui: &mut Ui, player: &mut Player) {
             ("width", Slider::new(&mut player.pointer.widths[usize::from(tool == Tool::Erase)], 1.0..=41.0))
         }
         Tool::Well => ("mass", Slider::new(&mut player.pointer.well_mass, 10.0..=30_000.0).logarithmic(true)),
+        Tool::Galaxy => {
+            ("mass", Slider::new(&mut player.pointer.galaxy_mass, 300.0..=15_000.0).logarithmic(true))
+        }
         Tool::Look | Tool::Gas => return,
     };
     ui.label(dim(name));

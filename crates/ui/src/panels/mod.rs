@@ -7,6 +7,7 @@ mod controls;
 mod epoch;
 mod family;
 mod futures;
+mod galaxy;
 mod help;
 mod mergers;
 mod mods;

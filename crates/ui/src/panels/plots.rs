@@ -51,14 +51,7 @@ pub(super) fn show(ui: &mut Ui, player: &Player) {
             ui.label(theme::dim(title));
             curves.iter().for_each(|(name, color, _)| _ = ui.colored_label(*color, *name));
         });
-        let plot = Plot::new(title)
-            .height(130.0)
-            .include_y(0.0)
-            .allow_drag(false)
-            .allow_zoom(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false);
-        plot.y_axis_min_width(26.0).grid_spacing(4.0..=150.0).grid_color(theme::TRACK).show(ui, |plot| {
+        theme::still(Plot::new(title).height(130.0).include_y(0.0)).show(ui, |plot| {
             for (samples, style) in futures.iter().zip([LineStyle::Solid, LineStyle::dashed_dense()]) {
                 for (name, color, value) in curves {
                     let points: Vec<_> =

@@ -119,3 +119,9 @@ pub(super) fn rounded(number: f64) -> String {
         }
     }
 }
+
+/// A plot that the pointer cannot move, in the panels' colours.
+pub(super) fn still(plot: egui_plot::Plot) -> egui_plot::Plot {
+    let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+    plot.y_axis_min_width(26.0).grid_spacing(4.0..=150.0).grid_color(TRACK)
+}

@@ -40,11 +40,11 @@ nullwell_core::settings! {
         /// The colour of an Ascendant Well's ring and tag.
         ascendant_color: Color = Color::hex(0xffe3a0);
         /// The opacity of the ring of a light or stellar well, or of one inside a galaxy.
-        faint_ring: f64 = 0.75 => range(0.0, 1.0);
+        faint_ring: f64 = 0.4 => range(0.0, 1.0);
         /// Heavy wells bend the picture of the skin round them, as a point lens does.
         lensing: bool = true;
         /// How far behind its lenses the skin seems to lie. An Einstein ring's radius is √(2 · horizon · this).
-        lens_distance: f64 = 8.0 * level.scale() => range(0.0, 10_000.0).slider(0.0, 60.0 * level.scale()).unit("cells");
+        lens_distance: f64 = 3.0 * level.scale() => range(0.0, 10_000.0).slider(0.0, 60.0 * level.scale()).unit("cells");
         /// The colour of a well's label.
         label_color: Color = Color::hex(0xdfe8ff);
     }

@@ -1,4 +1,4 @@
-//! Hockney and Eastwood's optimal influence function for the Green's function −2π·e^(−kε)/k.
+//! Hockney and Eastwood's optimal influence function.
 //!
 //! It undoes the blur of depositing and sampling, and takes in the waves that the mesh cannot tell
 //! apart. Those cancel at the shortest wave, so a lone mass rings no cross along the axes.
@@ -19,22 +19,21 @@ impl Wave {
             if width == 2 { 1.0 - 2.0 / 3.0 * square } else { 1.0 - square + 2.0 / 15.0 * square * square };
         Self([turns, turns - nodes.copysign(turns)].map(|turns| {
             let sinc = if turns == 0.0 { 1.0 } else { sine / (PI * turns / nodes) };
-            let weight = libm::pow(sinc, width as f64) / all_aliases;
+            let weight = if width == 1 { 1.0 } else { libm::pow(sinc, width as f64) / all_aliases };
             (TAU * turns / f64::from(cells), weight * weight)
         }))
     }
 }
 
 /// What a unit of mass in this wave gives to the pull along rows and columns, over i.
-pub(crate) fn influence(row: &Wave, col: &Wave, softening: f64) -> Vector {
+pub(crate) fn influence(row: &Wave, col: &Wave, depth: impl Fn(f64) -> f64) -> Vector {
     let mut pull = Vector::ZERO;
     for (row, row_weight) in row.0 {
         for (col, col_weight) in col.0 {
             let wave = Vector::new(row, col);
             let k = wave.length();
-            // Past this the term is lost in a float's rounding.
-            if k > 0.0 && k * softening < 30.0 {
-                pull += wave * (TAU * libm::exp(-k * softening) / k * row_weight * col_weight);
+            if k > 0.0 {
+                pull += wave * (depth(k) * row_weight * col_weight);
             }
         }
     }

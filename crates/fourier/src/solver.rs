@@ -1,5 +1,3 @@
-//! From a mesh of mass to a mesh of pulls, by the Green's function −2πG·e^(−kε)/k.
-//!
 //! Transforms run four lines at a time. The mass is real, so two sets of rows share a complex
 //! transform and only half the spectrum is kept; both parts of the pull share the transform back.
 
@@ -19,9 +17,9 @@ type Plans = [Arc<dyn Fft<Lanes>>; 2];
 /// Lines that stood a power of two apart would all fall into the same few sets of the cache.
 const PADDING: usize = 4;
 
-pub(crate) struct Solver {
-    /// The field, mesh, softening and width of stencil that it was made for.
-    pub plan: (Torus, Shape, f64, usize),
+/// Solves for the pulls of one law on one mesh.
+pub struct Solver {
+    shape: Shape,
     along_cols: Plans,
     along_rows: Plans,
     /// For each four column waves and each row wave, what a unit of mass gives to the two parts of the pull.
@@ -34,7 +32,10 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    pub fn new(torus: Torus, shape: Shape, softening: f64, width: usize) -> Self {
+    /// `depth` is that of a unit mass's potential at a wave number, as [`Green::depth`](crate::Green::depth) is.
+    /// `width` is that of the [stencil](nullwell_grid::Stencil) by which masses are spread and pulls are read, or
+    /// 1 for masses that stand on nodes. The mesh's rows are a multiple of 8.
+    pub fn new(torus: Torus, shape: Shape, width: usize, depth: impl Fn(f64) -> f64 + Sync) -> Self {
         let mut planner = FftPlannerScalar::new();
         let mut plans = |length: u32| {
             [planner.plan_fft_forward(length as usize), planner.plan_fft_inverse(length as usize)]
@@ -45,7 +46,7 @@ impl Solver {
         let col_axis: Vec<_> =
             (0..waves).map(|index| Wave::new(index, shape.cols, torus.cols, width)).collect();
         let entry = |row: &Wave, four: &[Wave; 4]| {
-            let pulls = four.each_ref().map(|col| influence(row, col, softening) / torus.cells() as f64);
+            let pulls = four.each_ref().map(|col| influence(row, col, &depth) / torus.cells() as f64);
             // A floor keeps the slow subnormal floats out of the transforms.
             let floored = |part: f64| if part.abs() > 1e-25 { part as f32 } else { 0.0 };
             [pulls.map(|pull| floored(pull.row)), pulls.map(|pull| floored(pull.col))]
@@ -53,7 +54,7 @@ impl Solver {
         };
         let fours = col_axis.as_chunks::<4>().0.par_iter();
         Self {
-            plan: (torus, shape, softening, width),
+            shape,
             along_cols: plans(shape.cols),
             along_rows: plans(shape.rows),
             kernel: fours.flat_map_iter(|four| row_axis.iter().map(|row| entry(row, four))).collect(),
@@ -66,7 +67,7 @@ impl Solver {
     /// The pull at every node of a unit mass at the first node, with G = 1.
     pub fn unit_pull(&mut self) -> &Mesh<Vec2> {
         let unit_pull = self.unit_pull.take().unwrap_or_else(|| {
-            let (mut mass, mut pull) = (Mesh::new(self.plan.1), Mesh::default());
+            let (mut mass, mut pull) = (Mesh::new(self.shape), Mesh::default());
             mass[[0, 0]] = 1.0;
             self.solve(&mass, 1.0, &mut pull);
             pull
@@ -74,6 +75,7 @@ impl Solver {
         self.unit_pull.insert(unit_pull)
     }
 
+    /// Fills `pull` with the acceleration at each node.
     pub fn solve(&mut self, mass: &Mesh<f32>, g: f32, pull: &mut Mesh<Vec2>) {
         if pull.shape() != mass.shape() {
             pull.reset(mass.shape());
@@ -85,7 +87,7 @@ impl Solver {
 
     /// Rows, columns, and column waves with their padding.
     fn sizes(&self) -> (usize, usize, usize) {
-        let Shape { rows, cols } = self.plan.1;
+        let Shape { rows, cols } = self.shape;
         (rows as usize, cols as usize, cols as usize / 2 + 4)
     }
 

@@ -1,0 +1,29 @@
+//! From a periodic mesh of mass to a mesh of pulls, for any round law, with the same bits on every machine.
+
+mod influence;
+mod lanes;
+mod solver;
+
+pub use solver::Solver;
+
+use std::f64::consts::TAU;
+
+/// The inverse square in a plane, with G = 1, softened nearby and fading far off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Green {
+    /// The Plummer softening, in cells.
+    pub softening: f64,
+    /// The reciprocal of the distance beyond which it fades.
+    pub fading: f64,
+}
+
+impl Green {
+    /// The depth of a unit mass's potential at wave number `k`: 2π·e^(−kε) ÷ √(k² + fading²).
+    pub fn depth(self, k: f64) -> f64 {
+        // Past this the term is lost in a float's rounding.
+        if k * self.softening > 30.0 {
+            return 0.0;
+        }
+        TAU * libm::exp(-k * self.softening) / (k * k + self.fading * self.fading).sqrt()
+    }
+}

@@ -1,0 +1,89 @@
+//! Dark halos. Each belongs to a site or well, goes where that goes, and joins another when that does.
+//!
+//! They give galaxies their flat rotation curves (`pull.rs`), and their friction brings wells together
+//! (`friction.rs`). They are no part of the universe's mass, so all that they do to its bodies is booked.
+
+mod draw;
+mod friction;
+mod owners;
+mod pull;
+
+use nullwell_core::{Builder, Plugin, Result, Snapshot, Stage, State, ensure};
+use nullwell_model::queries::{AskHalo, Sphere};
+use nullwell_model::{Vector, WellId};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+nullwell_core::settings! {
+    /// How dark halos pull, meet and slow.
+    pub struct HaloSettings in "halos" for level {
+        /// The halos' mass, over that of the matter that they came with.
+        mass: f64 = 2.6 => range(0.0, 1000.0).slider(0.0, 12.0).featured().in_older_saves(2.6);
+        /// The radius of the middle one of a halo's three Plummer spheres.
+        size: f64 = 8.0 * level.scale() => range(0.01, 100_000.0).slider(3.0 * level.scale(), 20.0 * level.scale()).unit("cells").in_older_saves(8.0 * level.scale());
+        /// At the Physical Nova, a site's halo goes as its mass to this power.
+        mass_power: f64 = 0.16 => range(0.0, 4.0).in_older_saves(0.16);
+        /// How fast two halos that overlap come to one velocity.
+        friction: f64 = 0.04 => range(0.0, 1.0).slider(0.0, 0.2).unit("a step").in_older_saves(0.04);
+        /// How fast halos are slowed by the end of a life, so that galaxies stay apart. Placed ones are not.
+        brake: f64 = 0.03 => range(0.0, 1.0).slider(0.0, 0.1).unit("a step").in_older_saves(0.03);
+    }
+}
+
+impl HaloSettings {
+    /// Each sphere's share of the mass, and its radius over the size. Together they give a flat rotation curve.
+    const SPHERES: [(f64, f64); 3] = [(0.1, 0.375), (0.35, 1.0), (0.55, 2.5)];
+
+    fn spheres(&self, mass: f64) -> [Sphere; 3] {
+        Self::SPHERES.map(|(share, radius)| Sphere { mass: share * mass, radius: radius * self.size })
+    }
+}
+
+/// The halo of one site or well.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Halo {
+    /// The mass of the matter that it came with.
+    pub matter: f64,
+    /// Its owner's velocity as they last moved, which it brings to a joining.
+    pub velocity: Vector,
+}
+
+/// All halos, by the ids of their owners.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Halos(pub BTreeMap<WellId, Halo>);
+
+impl State for Halos {
+    const NAME: &'static str = "halos";
+
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        ensure(self.0.values().all(|halo| halo.matter > 0.0 && halo.matter.is_finite()), "a halo has no mass")
+    }
+}
+
+/// Dark halos, as a plugin.
+pub struct HalosPlugin;
+
+impl Plugin for HalosPlugin {
+    fn name(&self) -> &'static str {
+        "halos"
+    }
+
+    fn build(&self, builder: &mut Builder) {
+        builder.settings::<HaloSettings>().state::<Halos>().local(pull::Buffers::default());
+        builder.system(Stage::Form, owners::give_to_sites).carry_out(owners::add).answer(spheres_of);
+        builder
+            .system(Stage::Move, owners::keep_pace)
+            .on(owners::follow_merger)
+            .on(owners::follow_site)
+            .on(owners::follow_removal);
+        builder.system(Stage::Lead, pull::note_velocities).system(Stage::Pull, pull::pull);
+        let mut search = Default::default();
+        builder.system(Stage::Push, move |world| friction::slow(world, &mut search));
+        draw::register(builder);
+    }
+}
+
+fn spheres_of(AskHalo { id }: AskHalo, snapshot: &Snapshot) -> Vec<Sphere> {
+    let (settings, halos) = (snapshot.settings::<HaloSettings>(), snapshot.read::<Halos>());
+    halos.0.get(&id).into_iter().flat_map(|halo| settings.spheres(settings.mass * halo.matter)).collect()
+}

@@ -1,0 +1,69 @@
+//! Whose halo is whose.
+
+use crate::{Halo, HaloSettings, Halos};
+use nullwell_core::{Error, Result, World};
+use nullwell_model::commands::AddHalo;
+use nullwell_model::events::{Merger, SiteJoined, WellRemoved};
+use nullwell_model::{Ledger, Life, Vector, Well, WellId, Wells};
+
+/// At the Physical Nova, shares its gas out among the sites as the matter that their halos come with.
+pub(crate) fn give_to_sites(world: &World) {
+    if world.step() != world.read::<Life>().physical_nova {
+        return;
+    }
+    let (wells, power) = (world.read::<Wells>(), world.settings::<HaloSettings>().mass_power);
+    let sites = wells.iter().filter(|well| well.is_site());
+    let weight = |site: &Well| libm::pow(site.mass, power);
+    let gas = world.read::<Ledger>().nova.mass - sites.clone().map(|site| site.mass).sum::<f64>();
+    let unit = gas / sites.clone().map(weight).sum::<f64>();
+    let halos = sites.map(|site| (site.id, Halo { matter: weight(site) * unit, velocity: site.velocity }));
+    world.write::<Halos>().0.extend(halos.filter(|(_, halo)| halo.matter > 0.0));
+}
+
+pub(crate) fn add(AddHalo { id, matter }: AddHalo, world: &World) -> Result {
+    let (velocity, (least, most)) = (world.read::<Wells>().require(id)?.velocity, Well::MASSES.into_inner());
+    if !Well::MASSES.contains(&matter) {
+        return Err(Error(format!("matter must be from {least:e} to {most:e}, not {matter}")));
+    }
+    world.write::<Halos>().0.entry(id).or_insert(Halo { matter: 0.0, velocity }).matter += matter;
+    Ok(())
+}
+
+/// Before bodies meet, notes how each halo moves.
+pub(crate) fn keep_pace(world: &World) {
+    let wells = world.read::<Wells>();
+    for (id, halo) in &mut world.write::<Halos>().0 {
+        halo.velocity = wells.get(*id).map_or(halo.velocity, |owner| owner.velocity);
+    }
+}
+
+pub(crate) fn follow_merger(world: &World, merger: &Merger) {
+    let (heavier, lighter) = (&merger.heavier, &merger.lighter);
+    let together = (heavier.velocity() * heavier.mass + lighter.velocity() * lighter.mass)
+        / (heavier.mass + lighter.mass);
+    join(world, merger.id, lighter.id, together);
+}
+
+pub(crate) fn follow_site(world: &World, joined: &SiteJoined) {
+    let together = world.read::<Wells>().get(joined.id).map(|host| host.velocity);
+    join(world, joined.id, joined.site, together.unwrap_or_default());
+}
+
+pub(crate) fn follow_removal(world: &World, removed: &WellRemoved) {
+    world.write::<Halos>().0.remove(&removed.id);
+}
+
+/// Makes two halos one. They have more momentum than their owners, which now move `together`, so the
+/// one that goes on is brought to the velocity of all four. Any recoil stays on top of that.
+fn join(world: &World, id: WellId, gone: WellId, together: Vector) {
+    let (mut halos, mut wells) = (world.write::<Halos>(), world.write::<Wells>());
+    let both = [id, gone].map(|id| halos.0.remove(&id).unwrap_or_default());
+    let (matter, weight) = (both[0].matter + both[1].matter, world.settings::<HaloSettings>().mass);
+    if let Some(well) = wells.get_mut(id).filter(|_| matter > 0.0) {
+        let excess: Vector = both.iter().map(|halo| (halo.velocity - together) * halo.matter).sum();
+        let change = excess * (weight / (weight * matter + well.mass));
+        well.velocity += change;
+        world.write::<Ledger>().halos -= change * well.mass;
+        halos.0.insert(id, Halo { matter, velocity: well.velocity });
+    }
+}

@@ -1,0 +1,50 @@
+//! The light of a species, by age.
+
+use glam::{Vec3A, Vec4};
+use nullwell_model::{Glow, Species};
+use nullwell_scene::{Ink, Shot};
+use std::ops::Range;
+
+/// Light is tabulated for at most so many ages.
+const AGES: usize = 1024;
+/// A glow is over after so many times its `lasts`.
+const FADED: f64 = 8.0;
+
+pub(super) struct Shine {
+    /// The indices of the species' parcels.
+    pub run: Range<usize>,
+    now: u32,
+    /// Each entry covers 2 to this power steps.
+    coarseness: u32,
+    by_age: Vec<Vec4>,
+}
+
+impl Shine {
+    pub fn new((species, run): (Species, Range<usize>), shot: &Shot) -> Self {
+        let changes =
+            |glow: &Glow| glow.rises + if glow.lasts.is_finite() { FADED * glow.lasts } else { 0.0 };
+        let span = species.glows.iter().map(changes).fold(0.0, f64::max).min(1e9) as usize + 2;
+        let coarseness = span.div_ceil(AGES).next_power_of_two().ilog2();
+        let light = |entry: usize| {
+            let age = (entry << coarseness) as f64 + shot.time.fraction;
+            let glow = |glow: &Glow| {
+                let risen = if age < glow.rises { age / glow.rises } else { 1.0 };
+                Ink::new(glow.color, 1.0).light()
+                    * (glow.strength * risen * (-age / glow.lasts.max(1e-9)).exp()) as f32
+            };
+            species.glows.iter().map(glow).sum::<Vec3A>().extend(species.cloud as f32)
+        };
+        Self {
+            run,
+            now: shot.snapshot.step() as u32,
+            coarseness,
+            by_age: (0..=span >> coarseness).map(light).collect(),
+        }
+    }
+
+    /// The light and the cloud of a unit mass that has been of this species since a step.
+    #[inline]
+    pub fn of(&self, since: u32) -> Vec4 {
+        self.by_age[((self.now.wrapping_sub(since) >> self.coarseness) as usize).min(self.by_age.len() - 1)]
+    }
+}

@@ -1,0 +1,13 @@
+//! A bare start has placed bodies alone, and none of the laws that shape a life from its nova.
+
+use nullwell_core::World;
+
+/// The name of a setting whose default is 0 in a bare start. A plugin [provides](nullwell_core::Builder::provide) it.
+pub struct NovaLaw(pub &'static str);
+
+impl NovaLaw {
+    /// Switches off all that no user has set.
+    pub fn go_without_all(world: &World) {
+        world.registry().provided().for_each(|Self(law)| world.go_without(law, "a start with no nova"));
+    }
+}

@@ -1,0 +1,156 @@
+//! The choice of a physics, and its work in a step.
+
+use crate::{
+    Constants, Forecast, Gravity, HeavyBody, Ledger, Life, LightBodies, Parcels, Pulls, Well, Wells, passages,
+};
+use nullwell_core::settings::Settings;
+use nullwell_core::{
+    Begun, Builder, Command, Error, Plugin, Result, Snapshot, Stage, State, Vet, World, unknown,
+};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::sync::Arc;
+
+const FADING: &str = "gravity.fading";
+
+/// The plugin that applies one of several [`Gravity`]s, each with its name, to the universe once a
+/// step. The first is used until [`UsePhysics`] picks another.
+#[derive(Clone, Default)]
+pub struct Physics(pub Vec<(String, Arc<dyn Gravity>)>);
+
+/// The name of the [`Gravity`] in use, if it is not the first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ChosenPhysics(Option<String>);
+
+impl State for ChosenPhysics {
+    const NAME: &'static str = "physics";
+    const HASHED: bool = false;
+
+    fn check(&self, snapshot: &Snapshot) -> Result {
+        Physics::chosen(snapshot).map(drop)
+    }
+}
+
+impl Physics {
+    /// Those that a universe was built with.
+    pub fn of(snapshot: &Snapshot) -> &Self {
+        snapshot.registry().provided().next().expect("the physics plugin is present")
+    }
+
+    /// The one in use, with its name.
+    pub fn chosen(snapshot: &Snapshot) -> Result<&(String, Arc<dyn Gravity>)> {
+        let all = Self::of(snapshot);
+        snapshot.read::<ChosenPhysics>().0.as_ref().map_or(Ok(&all.0[0]), |name| all.named(name))
+    }
+
+    fn named(&self, name: &str) -> Result<&(String, Arc<dyn Gravity>)> {
+        let found = self.0.iter().find(|(known, _)| known == name);
+        found.ok_or_else(|| unknown("physics", name, self.0.iter().map(|(known, _)| known.as_str())))
+    }
+}
+
+impl Plugin for Physics {
+    fn name(&self) -> &'static str {
+        "physics"
+    }
+
+    fn build(&self, builder: &mut Builder) {
+        self.0.iter().for_each(|(_, gravity)| gravity.build(builder));
+        builder
+            .provide(self.clone())
+            .state::<ChosenPhysics>()
+            .command::<UsePhysics>()
+            .provide(Vet(|snapshot, settings| {
+                Self::chosen(snapshot).and_then(|chosen| vet(chosen, settings))
+            }))
+            .on(|world, _: &Begun| go_without_what_it_lacks(world))
+            .system(Stage::Pull, pull);
+    }
+}
+
+/// Refuses a law that a user has asked for, if this physics cannot honour it.
+fn vet((name, gravity): &(String, Arc<dyn Gravity>), settings: &Settings) -> Result {
+    let fading = settings.get(FADING)?;
+    if gravity.can_fade() || fading.value == 0.0 || fading.is_default() {
+        return Ok(());
+    }
+    Err(Error(format!(
+        "the physics `{name}` cannot honour {FADING}; leave that at 0, or use another physics"
+    )))
+}
+
+fn go_without_what_it_lacks(world: &World) {
+    if let Some((name, _)) = Physics::chosen(world).ok().filter(|(_, gravity)| !gravity.can_fade()) {
+        world.go_without(FADING, &format!("the physics `{name}`"));
+    }
+}
+
+fn pull(world: &World) {
+    if world.read::<Parcels>().is_empty() && world.read::<Wells>().is_empty() {
+        return;
+    }
+    let (torus, constants) = (world.read::<Life>().torus, world.settings::<Constants>());
+    let heavy = |&Well { at, mass, velocity, .. }| HeavyBody {
+        at,
+        mass,
+        softening: constants.softening_of(mass),
+        velocity,
+    };
+    let mut heavy: Vec<_> = world.read::<Wells>().iter().map(heavy).collect();
+    let before: Vec<_> = heavy.iter().map(|body| body.velocity).collect();
+    let (_, gravity) = Physics::chosen(world).expect("a choice is checked when it is made or loaded");
+    let mut one_sided = world.read::<Parcels>().by_species(world);
+    one_sided.retain(|(species, _)| !(species.pulls && species.pulled));
+    let momentum = || if one_sided.is_empty() { Default::default() } else { Ledger::held(world).momentum };
+    let held = momentum();
+    {
+        let Parcels { spots, masses, velocities, .. } = &mut *world.write::<Parcels>();
+        let (mut pulling, mut unmoved) = (Cow::from(&masses[..]), Vec::new());
+        for (species, run) in &one_sided {
+            if !species.pulls {
+                pulling.to_mut()[run.clone()].fill(0.0);
+            }
+            unmoved.extend((!species.pulled).then(|| (run.clone(), velocities[run.clone()].to_vec())));
+        }
+        let light = LightBodies { spots, masses: &pulling, velocities };
+        gravity.accelerate(world, Pulls { torus, constants: &constants, light, heavy: &mut heavy });
+        unmoved.into_iter().for_each(|(run, kept)| velocities[run].copy_from_slice(&kept));
+    }
+    if gravity.is_inverse_square() {
+        passages::follow(torus, constants.g, &before, &mut heavy);
+    }
+    let mut pulled = heavy.iter();
+    world.write::<Wells>().update(|well| {
+        let body = pulled.next().expect("one for each well");
+        (well.at, well.velocity) = (body.at, body.velocity);
+    });
+    let taken = held - momentum();
+    world.write::<Ledger>().one_sided += taken;
+}
+
+nullwell_core::message! {
+    /// Picks the [`Gravity`].
+    pub struct UsePhysics {
+        /// The name that it was registered by.
+        pub name: String,
+    }
+}
+
+impl Command for UsePhysics {
+    const NAME: &'static str = "use_physics";
+    const HELP: &'static str = "Picks how gravity is worked out.";
+    const SETUP: bool = true;
+    type Output = ();
+
+    fn apply(self, world: &World) -> Result {
+        let chosen @ (_, gravity) = Physics::of(world).named(&self.name)?;
+        vet(chosen, &world.all_settings())?;
+        let (life, coming) =
+            (world.read::<Life>(), world.registry().provided().map(|Forecast(bodies)| bodies(world)));
+        let bodies = world.read::<Parcels>().len() + world.read::<Wells>().len() + coming.sum::<usize>();
+        gravity.can_finish(bodies, life.end.saturating_sub(life.physical_nova))?;
+        world.write::<ChosenPhysics>().0 = Some(self.name);
+        go_without_what_it_lacks(world);
+        Ok(())
+    }
+}

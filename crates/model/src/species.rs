@@ -1,0 +1,76 @@
+//! The kinds of parcel. Gravity, forces, the ledger, saves, tables and drawing serve any that is declared.
+
+use nullwell_core::{Builder, Color, Snapshot};
+
+/// What the parcels of one kind do.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Species {
+    /// Its name in saves, tables and forces.
+    pub name: String,
+    /// Whether its gravity pulls others.
+    pub pulls: bool,
+    /// Whether gravity pulls it.
+    pub pulled: bool,
+    /// The speed of sound in it, in cells a step. At 0 it has no pressure.
+    pub sound_speed: f64,
+    /// The share of its difference from the local flow that it loses in a step. At 0 it is collisionless.
+    pub drag: f64,
+    /// The lights that it gives, which add up.
+    pub glows: Vec<Glow>,
+    /// How much of it shows as nebula where it is thin and as dust where it is dense: 1 for gas.
+    pub cloud: f64,
+}
+
+/// One light of a [`Species`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glow {
+    /// Its colour.
+    pub color: Color,
+    /// Its brightness for a unit of mass, where that of old stars is 1.
+    pub strength: f64,
+    /// The steps in which it comes up, once a parcel is of this species.
+    pub rises: f64,
+    /// The steps in which it fades to 1/e.
+    pub lasts: f64,
+}
+
+impl Glow {
+    /// One that does not change with age.
+    pub const fn steady(color: Color, strength: f64) -> Self {
+        Self { color, strength, rises: 0.0, lasts: f64::INFINITY }
+    }
+}
+
+impl Species {
+    /// The name of the species that wells eat and stars form from.
+    pub const GAS: &str = "gas";
+    /// The name of the species that makes galaxies.
+    pub const STARS: &str = "stars";
+    /// The most that a universe may hold.
+    pub const LIMIT: usize = 256;
+
+    /// One that pulls and is pulled, is collisionless, and shines white.
+    pub fn named(name: &str) -> Self {
+        let glows = vec![Glow::steady(Color::hex(0xffffff), 1.0)];
+        Self { name: name.into(), pulls: true, pulled: true, sound_speed: 0.0, drag: 0.0, glows, cloud: 0.0 }
+    }
+
+    /// All that plugins have declared, under the settings in force.
+    pub fn declared(snapshot: &Snapshot) -> Vec<Self> {
+        snapshot.registry().provided().map(|Declared(describe)| describe(snapshot)).collect()
+    }
+}
+
+struct Declared(fn(&Snapshot) -> Species);
+
+/// Lets a plugin declare a species.
+pub trait DeclareSpecies {
+    /// `describe` is asked afresh in each step and frame, so it may read settings. The name must not change.
+    fn species(&mut self, describe: fn(&Snapshot) -> Species) -> &mut Self;
+}
+
+impl DeclareSpecies for Builder {
+    fn species(&mut self, describe: fn(&Snapshot) -> Species) -> &mut Self {
+        self.provide(Declared(describe))
+    }
+}

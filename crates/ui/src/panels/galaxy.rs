@@ -1,0 +1,24 @@
+//! The part of a card that is about the galaxy round its heart.
+
+use super::theme::{self, CYAN, GOLD, dim, rounded};
+use egui_plot::{Line, Plot};
+use nullwell_core::Snapshot;
+use nullwell_model::WellId;
+use nullwell_model::queries::AskGalaxies;
+use nullwell_scene::egui::{RichText, Ui};
+
+pub(super) fn show(ui: &mut Ui, snapshot: &Snapshot, heart: WellId) {
+    let Some(galaxy) = snapshot.query(AskGalaxies { id: Some(heart) }).and_then(|mut found| found.pop())
+    else {
+        return;
+    };
+    ui.label(RichText::new(format!("Its galaxy: {}", galaxy.kind.word())).color(GOLD));
+    let halo = (galaxy.halo > 0.0).then_some(("dark", &galaxy.halo));
+    let masses = galaxy.masses.iter().map(|(species, mass)| (species.as_str(), mass)).chain(halo);
+    let masses: Vec<_> = masses.map(|(name, mass)| format!("{} {name}", rounded(*mass))).collect();
+    let rotation = format!("{:.0}% of its motion", 100.0 * galaxy.rotation);
+    theme::table(ui, 56.0, [("Masses", masses.join(" · ").as_str()), ("Rotation", &rotation)]);
+    ui.label(dim("Speed round the heart (cells a step), by radius (cells)").small());
+    let plot = Plot::new("rotation curve").height(90.0).include_x(0.0).include_y(0.0);
+    theme::still(plot).show(ui, |plot| plot.line(Line::new("speed", galaxy.curve).color(CYAN)));
+}

@@ -1,0 +1,147 @@
+//! A plugin's own species, forces that add up, and tables of parcels.
+
+use crate::desk::Desk;
+use crate::support::*;
+use approx::assert_relative_eq;
+use nullwell::core::{Builder, Color, Plugin, Rules, Simulation, Stage};
+use nullwell::field::SkipToMatter;
+use nullwell::matter::{ImportParcels, SpawnGalaxy};
+use nullwell::model::{DeclareSpecies, Glow, Ledger, Parcel, Parcels, Species, Torus, Vector};
+use nullwell::scene::{Scene, Shot, Viewport};
+use nullwell::script::{LoadMod, ModSource};
+use serde_json::json;
+
+const TORUS: Torus = Torus::with_rows(32);
+
+/// Tracers that only feel gravity, anchors that only give it, a green fluid, and a push on all of them.
+struct Zoo;
+
+impl Plugin for Zoo {
+    fn name(&self) -> &'static str {
+        "zoo"
+    }
+
+    fn build(&self, builder: &mut Builder) {
+        builder.species(|_| Species { pulls: false, ..Species::named("tracers") });
+        builder.species(|_| Species { pulled: false, ..Species::named("anchors") });
+        builder.species(|_| {
+            let glows = vec![Glow::steady(Color::hex(0x00ff00), 1.0)];
+            Species { sound_speed: 0.05, drag: 0.1, glows, ..Species::named("slime") }
+        });
+        builder.system(Stage::Push, |world| {
+            let mut parcels = world.write::<Parcels>();
+            parcels.velocities.iter_mut().for_each(|velocity| velocity[0] += 0.001);
+            world.write::<Ledger>().added.momentum.row += 0.001 * parcels.amount(0..parcels.len()).mass;
+        });
+    }
+}
+
+/// Each parcel weighs 100, and rests in row 16 at its column.
+fn zoo(g: f64, parcels: &[(&str, &[f64])]) -> Simulation {
+    let mut simulation = nullwell::app().plugin(Zoo).simulation(1, 3).unwrap();
+    tune(&mut simulation, json!({ "gravity.g": g, "matter.resolution": 1 }));
+    simulation.apply(SkipToMatter {}).unwrap();
+    let parcel = |col: &f64| Parcel {
+        spot: TORUS.spot(Vector::new(16.0, *col)),
+        velocity: [0.0; 2],
+        mass: 100.0,
+        since: 0,
+    };
+    let species = parcels.iter().map(|(name, cols)| (name.to_string(), cols.iter().map(parcel).collect()));
+    simulation.apply(ImportParcels::new(species.collect())).unwrap();
+    simulation
+}
+
+fn velocities(simulation: &Simulation, species: &str) -> Vec<[f32; 2]> {
+    let parcels = simulation.snapshot().read::<Parcels>();
+    parcels.velocities[parcels.of(species)].to_vec()
+}
+
+#[test]
+fn gravity_serves_a_species_as_it_is_declared_and_books_what_has_no_reaction() {
+    let pulled = |first: &str, second: &str| {
+        let mut simulation = zoo(1e-3, &[(first, &[28.0]), (second, &[33.0])]);
+        steps(&mut simulation, 12);
+        assert_books_close(simulation.snapshot());
+        [first, second].map(|species| velocities(&simulation, species)[0][1].abs() > 1e-3)
+    };
+    assert_eq!(pulled("stars", "tracers"), [false, true]);
+    assert_eq!(pulled("stars", "anchors"), [true, false]);
+    assert_eq!(pulled("stars", "gas"), [true, true]);
+}
+
+#[test]
+fn a_fluid_has_its_own_pressure_and_shines_in_its_own_colour() {
+    let mut simulation = zoo(0.0, &[("slime", &[31.5, 32.5]), ("tracers", &[1.5, 2.5])]);
+    steps(&mut simulation, 10);
+    let [[_, left], [_, right]] = velocities(&simulation, "slime")[..] else { panic!("there are two") };
+    assert!(
+        left < -1e-3
+            && right > 1e-3
+            && velocities(&simulation, "tracers").iter().all(|velocity| velocity[1] == 0.0)
+    );
+    assert_books_close(simulation.snapshot());
+    let scene = Scene::compose(&Shot::new(simulation.snapshot(), &Rules::default(), Viewport::new(64, 36)));
+    let light = scene.skin.0.sample(TORUS.spot(Vector::new(16.0, 32.0)));
+    assert!(light.y > 0.02 && light.y > 2.0 * light.x, "{light}");
+}
+
+#[test]
+fn the_forces_of_plugins_and_mods_add_up() {
+    let mut simulation = zoo(0.0, &[("tracers", &[9.0]), ("stars", &[40.0])]);
+    let text = "for _, name in { 'a', 'b' } do forces[name] = { on = 'tracers', field = function() return 0.01, 0 end } end";
+    simulation.apply(LoadMod { source: ModSource::single("winds", text) }).unwrap();
+    simulation.step();
+    assert_relative_eq!(velocities(&simulation, "tracers")[0][0], 0.021);
+    assert_relative_eq!(velocities(&simulation, "stars")[0][0], 0.001);
+    assert_books_close(simulation.snapshot());
+}
+
+#[test]
+fn a_table_of_parcels_comes_back_as_it_was_written_and_replays() {
+    let desk = Desk::new();
+    let life = desk.outcome("--steps 705 --parcels-out a.csv --wells-out wells.csv");
+    let table = desk.read("a.csv");
+    assert!(
+        table.starts_with("row,col,v_row,v_col,mass,species,age\n")
+            && table.contains(",gas,")
+            && table.contains(",stars,")
+    );
+    let again = desk.json("run --level 4 --parcels a.csv --wells wells.csv --steps 0 --parcels-out b.csv");
+    assert!(desk.read("b.csv") == table);
+    assert_eq!((&again["wells"], &again["sites"]), (&life["wells"], &json!(0)));
+    let moved = desk.json("run --level 4 --parcels a.csv --steps 30 --save moved.nullwell");
+    assert!(desk.run(0, "replay moved.nullwell").0.contains(moved["hash"].as_str().unwrap()));
+}
+
+#[test]
+fn a_bad_parcel_is_refused_by_its_line() {
+    let desk = Desk::new();
+    for (row, cause) in
+        [("1,2,3,stras", "did you mean `stars`"), ("1,2,-3,gas", "mass must be"), ("1,x,3,gas", "`col`")]
+    {
+        desk.write("bad.csv", &format!("row,col,mass,species\n1,2,3, Gas\n{row}\n"));
+        let error = desk.run(1, "run --parcels bad.csv").1;
+        assert!(error.contains("bad.csv:3") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_galaxy_that_makes_no_sense_is_refused_and_leaves_nothing() {
+    let galaxy = SpawnGalaxy { row: 9.0, col: 9.0, mass: 100.0, ..SpawnGalaxy::default() };
+    assert!(small(1).apply(galaxy.clone()).unwrap_err().0.contains("before the Physical Nova"));
+    let mut simulation = bare(json!({}), []);
+    let before = simulation.snapshot().hash();
+    for bad in [
+        SpawnGalaxy { radius: Some(0.0), ..galaxy },
+        SpawnGalaxy { radius: Some(1e9), ..galaxy },
+        SpawnGalaxy { gas: Some(1.5), ..galaxy },
+        SpawnGalaxy { mass: 1e-12, ..galaxy },
+        SpawnGalaxy { mass: -1.0, ..galaxy },
+    ] {
+        simulation.apply(bad).unwrap_err();
+        assert_eq!(simulation.snapshot().hash(), before);
+    }
+    simulation.apply(galaxy).unwrap();
+    assert_relative_eq!(Ledger::held(simulation.snapshot()).mass, 100.0, max_relative = 1e-6);
+}
