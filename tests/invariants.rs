@@ -292,7 +292,7 @@ fn every_setting_is_described_and_its_default_is_in_range_at_every_level() {
 #[test]
 fn a_tunable_number_stands_only_in_its_declaration() {
     let code = simulation_code();
-    for number in ["8.1", "2.2", "0.15", "3.6", "0.005", "0.024", "30_000.0", "3000"] {
+    for number in ["8.1", "2.2", "0.15", "3.6", "0.005", "0.016", "30_000.0", "3000"] {
         let has_it = |line: &str| {
             line.split(|letter: char| !letter.is_ascii_digit() && !"._".contains(letter))
                 .any(|word| word == number)

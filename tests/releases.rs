@@ -114,6 +114,9 @@ fn a_released_save_keeps_its_constants_and_every_later_setting_says_what_it_gets
     let recorded = read(&desk, "old.nullwell").universes[0].state().resolved.clone();
     let opened = Opened::from_file(nullwell::app().maker(), &desk.path("old.nullwell")).unwrap();
     let settings = opened.family.timeline().snapshot().all_settings();
+    for law in ["matter.turning", "matter.sound_speed", "matter.fountain", "gravity.fading", "halos.mass"] {
+        assert_eq!(settings.get(law).unwrap().value, 0.0, "{law}");
+    }
     // A scale of a quarter, at level 4.
     for (name, value) in
         [("gravity.g", 8.0 / 30_000.0 / 64.0), ("gravity.softening", 0.5), ("wells.feeding", 1.2)]

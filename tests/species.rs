@@ -6,6 +6,7 @@ use approx::assert_relative_eq;
 use nullwell::core::{Builder, Color, Plugin, Rules, Simulation, Stage};
 use nullwell::field::SkipToMatter;
 use nullwell::matter::{ImportParcels, SpawnGalaxy};
+use nullwell::model::queries::{AskGalaxies, GalaxyKind};
 use nullwell::model::{DeclareSpecies, Glow, Ledger, Parcel, Parcels, Species, Torus, Vector};
 use nullwell::scene::{Scene, Shot, Viewport};
 use nullwell::script::{LoadMod, ModSource};
@@ -144,4 +145,32 @@ fn a_galaxy_that_makes_no_sense_is_refused_and_leaves_nothing() {
     }
     simulation.apply(galaxy).unwrap();
     assert_relative_eq!(Ledger::held(simulation.snapshot()).mass, 100.0, max_relative = 1e-6);
+}
+
+#[test]
+fn a_galaxy_that_is_flung_on_a_turning_lattice_stays_whole() {
+    let mut simulation = universe(1, 4, json!({ "matter.turning": 0.007, "field.lifetime": 100 }));
+    simulation.apply(SkipToMatter {}).unwrap();
+    simulation
+        .apply(SpawnGalaxy { row: 32.0, col: 9.0, mass: 3000.0, v_col: 0.25, ..SpawnGalaxy::default() })
+        .unwrap();
+    steps(&mut simulation, 300);
+    let galaxy = simulation.snapshot().query(AskGalaxies::default()).unwrap().remove(0);
+    assert!(galaxy.kind == GalaxyKind::Spiral && galaxy.masses.values().sum::<f64>() > 2500.0, "{galaxy:?}");
+    assert_relative_eq!(well(&simulation, galaxy.id.0).velocity.length(), 0.25, max_relative = 0.05);
+}
+
+#[test]
+fn a_well_feeds_on_a_table_of_light_parcels_whatever_the_novas_would_weigh() {
+    let desk = Desk::new();
+    let gas: String = (0..900)
+        .map(|index| {
+            format!("{},{},5e-4\n", 9.0 + f64::from(index / 30) / 15.0, 9.0 + f64::from(index % 30) / 15.0)
+        })
+        .collect();
+    desk.write("gas.csv", &format!("row,col,mass\n{gas}")).write("well.csv", "row,col,mass\n10,10,10\n");
+    let [coarse, fine] = [3000, 3_000_000].map(|parcels| {
+        desk.json(&format!("run --seed 1 --level 4 --parcels gas.csv --wells well.csv --steps 9 --set matter.parcels={parcels}"))
+    });
+    assert_eq!(coarse, fine);
 }

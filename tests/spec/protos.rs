@@ -41,11 +41,11 @@ fn one_in_eight_fails_before_the_physical_nova() {
 }
 
 #[test]
-fn survivors_become_sites_that_hold_fifteen_percent_and_are_not_ranked() {
+fn survivors_become_sites_that_hold_eighteen_percent_and_are_not_ranked() {
     let mut simulation = universe(1, 6, json!({ "wells.birth_rate": 0 }));
     live_until(&mut simulation, Epoch::Physical);
     let (sites, protos) = (wells(&simulation), simulation.snapshot().read::<Protos>().clone());
     assert_eq!((sites.len() as u64, protos.standing.len()), (protos.formed - protos.failed, 0));
     assert!(sites.iter().all(|site| site.is_site() && site.rank == 0));
-    assert_relative_eq!(sites.iter().map(|site| site.mass).sum::<f64>(), 4500.0, max_relative = 1e-7);
+    assert_relative_eq!(sites.iter().map(|site| site.mass).sum::<f64>(), 5400.0, max_relative = 1e-7);
 }

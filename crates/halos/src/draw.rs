@@ -1,26 +1,33 @@
-//! Halos, as a faint glow that follows their density.
+//! Halos, as a glow that follows their density: faint and wide, and warm in their cores.
 
 use crate::{HaloSettings, Halos};
 use nullwell_core::{Builder, Color};
 use nullwell_grid::{Mesh, Shape};
+use nullwell_model::queries::Sphere;
 use nullwell_model::{Ledger, Wells};
-use nullwell_scene::{Drawing, Ink, Scene, Shot};
+use nullwell_scene::{Drawing, Ink, Scene, Shot, Skin};
+use std::ops::Range;
 
 nullwell_core::settings! {
     /// How dark halos look.
     pub struct HaloLook in "look.halos" {
         /// The colour of their glow.
-        color: Color = Color::hex(0x6a48e0);
-        /// Its strength.
-        glow: f64 = 0.55 => range(0.0, 4.0).slider(0.0, 1.0);
+        color: Color = Color::hex(0x5a40f0);
+        /// The colour of their cores.
+        core_color: Color = Color::hex(0xffbe5c);
+        /// The strength of the cores' light.
+        cores: f64 = 1.0 => range(0.0, 4.0).slider(0.0, 2.0);
+        /// The strength of the wide glow.
+        glow: f64 = 0.58 => range(0.0, 4.0).slider(0.0, 1.0);
     }
 }
 
-const SHAPE: Shape = Shape::with_rows(64);
-/// The glow is half of its most where halos are this many times as dense as matter is on average.
-const HALF: f32 = 22.0;
-/// It is cut off at so many sizes.
-const REACH: f64 = 9.0;
+/// The wide glow is that of the outermost sphere, and the cores' that of the other two. Each has a mesh, and is cut
+/// off at so many sizes.
+const WIDE: (Shape, f64) = (Shape::with_rows(64), 9.0);
+const CORES: (Shape, f64) = (Skin::SHAPE, 2.2);
+/// Each rises by half where halos are this many times as dense as matter is on average.
+const HALVES: [f32; 2] = [16.0, 70.0];
 /// Only so many of the heaviest glow.
 const MOST: usize = 500;
 
@@ -33,22 +40,30 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     let (settings, look) = (shot.snapshot.settings::<HaloSettings>(), shot.snapshot.settings::<HaloLook>());
     let mut owners: Vec<_> =
         halos.0.iter().filter_map(|(id, halo)| Some((wells.get(*id)?, halo.matter))).collect();
-    if owners.is_empty() || look.glow == 0.0 {
+    if owners.is_empty() {
         return;
     }
     owners.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let (torus, reach) = (scene.projection.surface.torus, REACH * settings.size);
+    let torus = scene.projection.surface.torus;
     let unit = torus.cells() as f64 / shot.snapshot.read::<Ledger>().whole() / std::f64::consts::TAU;
-    let mut density = Mesh::<f32>::new(SHAPE);
-    for (well, matter) in owners.into_iter().take(MOST) {
-        // The two inner spheres are lost under the galaxy's own light.
-        let [.., outer] = settings.spheres(settings.mass * matter * unit);
-        torus.nodes_within(SHAPE, shot.advance(well.at, well.velocity), reach, |node, step| {
-            let (square, left) =
-                (step.length_squared() + outer.radius.powi(2), 1.0 - step.length_squared() / reach.powi(2));
-            density[node] += (outer.mass * outer.radius / (square * square.sqrt()) * left * left) as f32;
-        });
-    }
-    let light = Ink::new(look.color, look.glow).light() * scene.mark_scale.powi(2);
-    scene.skin.add_coarse(SHAPE, |node| light * (density[node] / (density[node] + HALF)));
+    let density = |(shape, sizes): (Shape, f64), which: Range<usize>| {
+        let (mut density, reach) = (Mesh::<f32>::new(shape), sizes * settings.size);
+        for (well, matter) in owners.iter().take(MOST) {
+            let spheres = settings.spheres(settings.mass * matter * unit);
+            torus.nodes_within(shape, shot.advance(well.at, well.velocity), reach, |node, step| {
+                let of = |sphere: &Sphere| {
+                    let square = step.length_squared() + sphere.radius.powi(2);
+                    sphere.mass * sphere.radius / (square * square.sqrt())
+                };
+                let left = 1.0 - step.length_squared() / reach.powi(2);
+                density[node] += (spheres[which.clone()].iter().map(of).sum::<f64>() * left * left) as f32;
+            });
+        }
+        density
+    };
+    let (wide, light) =
+        (density(WIDE, 2..3), Ink::new(look.color, look.glow).light() * scene.mark_scale.powi(2));
+    scene.skin.add_coarse(WIDE.0, |node| light * (wide[node] / (wide[node] + HALVES[0])));
+    let (cores, light) = (density(CORES, 0..2), Ink::new(look.core_color, look.cores).light() * 1.9);
+    scene.skin.add(|node| light * (cores[node] / (cores[node] + HALVES[1])).powi(2));
 }

@@ -14,7 +14,7 @@ const GRIP: [f64; 2] = [0.1, 8.0];
 const PARTNERS: usize = 64;
 
 pub(crate) fn slow(world: &World, search: &mut PairSearch) {
-    if world.read::<Halos>().0.is_empty() {
+    if world.read::<Halos>().0.is_empty() || world.settings::<HaloSettings>().mass == 0.0 {
         return;
     }
     let (settings, life) = (world.settings::<HaloSettings>(), world.read::<Life>());
@@ -28,7 +28,7 @@ pub(crate) fn slow(world: &World, search: &mut PairSearch) {
         .collect();
 
     let disc = |index: usize| Disc { at: owners[index].0.at, radius: OVERLAP * settings.size / 2.0 };
-    for pair in search.find(life.torus, owners.len(), disc, PARTNERS, |_, _| settings.mass > 0.0) {
+    for pair in search.find(life.torus, owners.len(), disc, PARTNERS, |_, _| true) {
         let [(a, halo_a), (b, halo_b)] =
             owners.get_disjoint_mut(pair.map(|index| index as usize)).expect("a pair is two");
         let apart = life.torus.distance(a.at, b.at) / settings.size;
@@ -42,7 +42,8 @@ pub(crate) fn slow(world: &World, search: &mut PairSearch) {
     let brake = settings.brake * life.point(world.step());
     for (dragged, _) in owners {
         let well = wells.get_mut(dragged.id).expect("it was just listed");
-        let braked = if well.placed { Vector::ZERO } else { dragged.velocity * brake };
+        let braked =
+            if well.placed || halos.0[&well.id].placed { Vector::ZERO } else { dragged.velocity * brake };
         ledger.halos += (well.velocity - dragged.velocity) * well.mass;
         ledger.brake += braked * well.mass;
         well.velocity = dragged.velocity - braked;

@@ -18,7 +18,7 @@ nullwell_core::settings! {
     /// How dark halos pull, meet and slow.
     pub struct HaloSettings in "halos" for level {
         /// The halos' mass, over that of the matter that they came with.
-        mass: f64 = 2.6 => range(0.0, 1000.0).slider(0.0, 12.0).featured().in_older_saves(2.6);
+        mass: f64 = 3.8 => range(0.0, 1000.0).slider(0.0, 12.0).featured().in_older_saves(0.0);
         /// The radius of the middle one of a halo's three Plummer spheres.
         size: f64 = 8.0 * level.scale() => range(0.01, 100_000.0).slider(3.0 * level.scale(), 20.0 * level.scale()).unit("cells").in_older_saves(8.0 * level.scale());
         /// At the Physical Nova, a site's halo goes as its mass to this power.
@@ -26,7 +26,7 @@ nullwell_core::settings! {
         /// How fast two halos that overlap come to one velocity.
         friction: f64 = 0.04 => range(0.0, 1.0).slider(0.0, 0.2).unit("a step").in_older_saves(0.04);
         /// How fast halos are slowed by the end of a life, so that galaxies stay apart. Placed ones are not.
-        brake: f64 = 0.03 => range(0.0, 1.0).slider(0.0, 0.1).unit("a step").in_older_saves(0.03);
+        brake: f64 = 0.018 => range(0.0, 1.0).slider(0.0, 0.1).unit("a step").in_older_saves(0.018);
     }
 }
 
@@ -46,6 +46,8 @@ pub struct Halo {
     pub matter: f64,
     /// Its owner's velocity as they last moved, which it brings to a joining.
     pub velocity: Vector,
+    /// Whether it was placed, and so is not braked.
+    pub placed: bool,
 }
 
 /// All halos, by the ids of their owners.

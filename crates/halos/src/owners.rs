@@ -16,7 +16,7 @@ pub(crate) fn give_to_sites(world: &World) {
     let weight = |site: &Well| libm::pow(site.mass, power);
     let gas = world.read::<Ledger>().nova.mass - sites.clone().map(|site| site.mass).sum::<f64>();
     let unit = gas / sites.clone().map(weight).sum::<f64>();
-    let halos = sites.map(|site| (site.id, Halo { matter: weight(site) * unit, velocity: site.velocity }));
+    let halos = sites.map(|site| (site.id, Halo { matter: weight(site) * unit, ..Halo::default() }));
     world.write::<Halos>().0.extend(halos.filter(|(_, halo)| halo.matter > 0.0));
 }
 
@@ -25,7 +25,8 @@ pub(crate) fn add(AddHalo { id, matter }: AddHalo, world: &World) -> Result {
     if !Well::MASSES.contains(&matter) {
         return Err(Error(format!("matter must be from {least:e} to {most:e}, not {matter}")));
     }
-    world.write::<Halos>().0.entry(id).or_insert(Halo { matter: 0.0, velocity }).matter += matter;
+    world.write::<Halos>().0.entry(id).or_insert(Halo { matter: 0.0, velocity, placed: true }).matter +=
+        matter;
     Ok(())
 }
 
@@ -64,6 +65,7 @@ fn join(world: &World, id: WellId, gone: WellId, together: Vector) {
         let change = excess * (weight / (weight * matter + well.mass));
         well.velocity += change;
         world.write::<Ledger>().halos -= change * well.mass;
-        halos.0.insert(id, Halo { matter, velocity: well.velocity });
+        let placed = both[usize::from(both[1].matter > both[0].matter)].placed;
+        halos.0.insert(id, Halo { matter, velocity: well.velocity, placed });
     }
 }

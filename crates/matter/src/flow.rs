@@ -9,8 +9,10 @@ use nullwell_model::{Amount, GasField, Life, Parcels, Species};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// A parcel gnawed to this share of its first mass is swallowed whole.
-const CRUMB: f64 = 1e-3;
+/// A parcel gnawed to this share of the gas's mean one is swallowed whole.
+const CRUMB: f32 = 1e-3;
+/// That mean is taken from so many.
+const WEIGHED: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Buffers {
@@ -66,10 +68,14 @@ pub(crate) fn kick_fluids(world: &World) {
     let (settings, torus) = (world.settings::<MatterSettings>(), world.read::<Life>().torus);
     let (Buffers { depositor, pressure, other }, gas) =
         (&mut *world.local::<Buffers>(), &mut *world.local::<GasField>());
-    let (runs, crumb) = (world.read::<Parcels>().by_species(world), (CRUMB * settings.parcel_mass()) as f32);
+    let runs = world.read::<Parcels>().by_species(world);
     for (species, run) in runs {
         let is_gas = species.name == Species::GAS;
+        let mut crumb = 0.0;
         let mesh = if is_gas && !gas.mesh.nodes().is_empty() {
+            let masses = &world.read::<Parcels>().masses[run.clone()];
+            let sampled = masses.iter().step_by(masses.len().div_ceil(WEIGHED));
+            crumb = CRUMB * sampled.clone().sum::<f32>() / sampled.len() as f32;
             meals::lay_table(gas, settings.most_eaten as f32);
             &mut gas.mesh
         } else if !is_gas && species.drag + species.sound_speed > 0.0 {

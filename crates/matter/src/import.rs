@@ -1,5 +1,6 @@
 //! Parcels that come from a table.
 
+use crate::hearts;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use nullwell_core::{Command, Error, Result, World, ensure, unknown};
 use nullwell_model::{Epoch, Ledger, Life, Parcel, Parcels, Species, Well};
@@ -61,9 +62,11 @@ impl Command for ImportParcels {
             }
             runs.push((name, unpack(packed, world.step() as u32)?));
         }
-        let mut parcels = world.write::<Parcels>();
-        parcels.has_room_for(runs.iter().map(|(_, run)| run.len()).sum())?;
-        world.write::<Ledger>().added += runs.into_iter().map(|(name, run)| parcels.add(name, run)).sum();
+        world.read::<Parcels>().has_room_for(runs.iter().map(|(_, run)| run.len()).sum())?;
+        for (name, run) in runs {
+            world.write::<Ledger>().added += world.write::<Parcels>().add(name, run);
+        }
+        hearts::find(world, &world.settings());
         Ok(())
     }
 }

@@ -57,7 +57,7 @@ impl Plugin for MatterPlugin {
 
 fn gas(snapshot: &Snapshot) -> Species {
     let MatterSettings { sound_speed, drag, .. } = *snapshot.settings();
-    Species { sound_speed, drag, glows: Vec::new(), cloud: 1.0, ..Species::named(Species::GAS) }
+    Species { sound_speed, drag, glows: draw::gaslight(snapshot), cloud: 1.0, ..Species::named(Species::GAS) }
 }
 
 fn stars(snapshot: &Snapshot) -> Species {

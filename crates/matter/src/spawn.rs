@@ -4,7 +4,9 @@ use crate::{MatterSettings, hearts};
 use nullwell_core::{Error, Order, Result, World, ensure};
 use nullwell_model::commands::{AddHalo, SpawnGalaxy, SpawnWell};
 use nullwell_model::queries::{AskHalo, Sphere};
-use nullwell_model::{Constants, Epoch, Ledger, Life, Parcel, Parcels, Species, Turning, Vector, WellId};
+use nullwell_model::{
+    Constants, Epoch, Ledger, Life, Parcel, Parcels, Species, Turning, Vector, Well, WellId, Wells,
+};
 
 /// The share of its mass that is in its well.
 const HEART: f64 = 0.01;
@@ -36,6 +38,8 @@ pub(crate) fn galaxy(galaxy: SpawnGalaxy, world: &World) -> Result<WellId> {
         &format!("radius must be above 0 and at most {widest:.1}, not {radius}"),
     )?;
     ensure((0.0..=1.0).contains(&gas), &format!("gas must be from 0 to 1, not {gas}"))?;
+    let lightest = Well::MASSES.start() / HEART;
+    ensure(mass >= lightest, &format!("mass must be at least {lightest:.0e}, not {mass}"))?;
     let whole = SpawnWell { row, col, mass, v_row, v_col, ..SpawnWell::default() };
     let (middle, disc) = (whole.well()?, (1.0 - HEART) * mass);
     let count = (disc / settings.parcel_mass()).ceil().min(MOST_PARCELS) as usize;
@@ -45,6 +49,8 @@ pub(crate) fn galaxy(galaxy: SpawnGalaxy, world: &World) -> Result<WellId> {
     let run = |order: Order| world.run(&order.command, &order.arguments);
     let id = run(SpawnWell { mass: HEART * mass, ..whole }.into())?.as_u64().map(WellId);
     let id = id.ok_or_else(|| Error::new("`spawn_well` gave no id"))?;
+    // Unlike a placed well, it must turn with its disc.
+    world.write::<Wells>().get_mut(id).into_iter().for_each(|heart| heart.placed = false);
     if world.query(AskHalo { id }).is_some() {
         run(AddHalo { id, matter: mass }.into())?;
     }

@@ -81,7 +81,9 @@ impl Turnover {
                             spot = rained;
                             fates.push((index, Fate::Lifted(rained)));
                         } else if forms_stars(spot, random.unit()) {
-                            (becomes, *since) = (stars, step);
+                            // At some step since the last turnover.
+                            (becomes, *since) =
+                                (stars, step.wrapping_sub(random.index(settings.turnover as usize) as u32));
                         }
                     } else if species == stars && random.chance(dies) {
                         (becomes, *since) = (gas, step);
@@ -102,6 +104,7 @@ fn rain_down(world: &World, index: usize, spot: Spot) {
     let mut parcels = world.write::<Parcels>();
     world.write::<Ledger>().fountain += parcels.get(index).amount().momentum;
     (parcels.spots[index], parcels.velocities[index]) = (spot, [0.0; 2]);
+    parcels.since[index] = world.step() as u32;
 }
 
 fn leave_stellar_well(world: &World, settings: &MatterSettings, index: usize) {

@@ -13,7 +13,7 @@ nullwell_core::settings! {
         /// The Plummer softening of every pull.
         softening: f64 = 2.0 * level.scale() => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells");
         /// Gravity fades beyond 1 ÷ this, so that galaxies stay apart. At 0 it is the inverse square all the way.
-        fading: f64 = 0.024 / level.scale() => range(0.0, 100.0).slider(0.0, 0.1 / level.scale()).unit("a cell").featured().in_older_saves(0.0);
+        fading: f64 = 0.05 / level.scale() => range(0.0, 100.0).slider(0.0, 0.2 / level.scale()).unit("a cell").featured().in_older_saves(0.0);
         /// A body's reach is ∛(this · G · m): its pull is softened within it, and a bound pair merges.
         reach_factor: f64 = 10.0 => range(0.0, 1000.0).slider(0.0, 50.0).unit("steps²");
     }

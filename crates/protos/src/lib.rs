@@ -24,7 +24,7 @@ nullwell_core::settings! {
         /// The share of the overflow at which the last one forms, which leaves it time to fail.
         formed_by: f64 = 0.85 => range(0.01, 0.95);
         /// The sites' mass, as a share of the gas's.
-        site_share: f64 = 0.15 => range(0.0, 10.0).slider(0.0, 0.5);
+        site_share: f64 = 0.18 => range(0.0, 10.0).slider(0.0, 0.5);
         /// A site's mass goes as the web's density to this power.
         density_power: f64 = 12.0 => range(0.0, 32.0);
     }

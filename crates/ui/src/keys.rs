@@ -12,7 +12,7 @@ pub const KEYS: &[(&str, &str)] = &[
     ("Shift drag", "Slide the picture"),
     ("Wheel, Z, X", "Zoom"),
     ("Home", "Show the whole"),
-    ("1 2 3 4 5", "Look, paint, erase, gas, well"),
+    ("1 to 6", "Look, paint, erase, gas, well, galaxy"),
     ("Space", "Pause, or go on"),
     (", .", "One step back, or on"),
     ("- +", "Slower, faster"),

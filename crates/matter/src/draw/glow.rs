@@ -7,9 +7,9 @@ use nullwell_core::Color;
 use nullwell_scene::{Ink, Scene, Skin};
 
 /// How much red, green and blue dust takes.
-const DUST: Vec3A = Vec3A::new(3.2, 5.0, 7.5);
-/// How far light is pushed from that of its surroundings, as in a photograph that is printed to show arms.
-const CONTRAST: f32 = 0.6;
+const DUST: Vec3A = Vec3A::new(6.0, 10.0, 13.0);
+/// How far starlight and gas are pushed from those of their surroundings, as in a photograph that is printed to show arms.
+const CONTRAST: Vec4 = Vec4::new(0.3, 0.35, 0.4, 0.85);
 /// How far starlight is pushed from grey, to which young and old stars add up.
 const SATURATION: f32 = 0.7;
 
@@ -24,7 +24,7 @@ struct Palette {
     thin: Vec3A,
     thicker: Vec3A,
     dense: Vec3A,
-    knot: Vec3A,
+    bulge: Vec3A,
     starlight: f32,
     bloom: f32,
     dust: Vec3A,
@@ -34,14 +34,14 @@ pub(super) fn paint(light: &Light, look: &MatterLook, scene: &mut Scene) {
     let [thin, young, knot] = [look.gas_color, look.young_color, look.dense_gas_color]
         .map(|color| Ink::new(color, look.gas_glow).light());
     // From close by the haze would be a fog.
-    let haze = look.nebula as f32 * (0.06 + 0.44 * scene.mark_scale);
+    let haze = look.nebula as f32 * (0.06 + 0.6 * scene.mark_scale);
     let palette = Palette {
-        thin: thin.lerp(young, 0.1) * haze,
+        thin: thin * haze,
         thicker: thin.lerp(knot, 0.22) * haze,
-        dense: thin.lerp(young, 0.8) * 0.8,
-        knot,
+        dense: thin.lerp(young, 0.85) * 1.25,
+        bulge: Ink::new(look.old_color, look.starlight).light().powf(1.25) * look.bloom as f32,
         starlight: Ink::new(Color::hex(0xffffff), look.starlight).light().x,
-        bloom: 0.25 * look.bloom as f32,
+        bloom: 0.08 * look.bloom as f32,
         dust: DUST * look.dust as f32,
     };
     scene.fine.fill_rows(Skin::FINE, |row, nodes| {
@@ -56,17 +56,19 @@ impl Palette {
         let above = ((here + 1.5) / (around + 1.5)).min(Vec4::splat(2.5));
         let raised = here * (1.0 - CONTRAST + CONTRAST * above);
         let stars = self.stars(Vec3A::from_vec4(raised), Vec3A::from_vec4(around));
-        let [thin, dense, densest, thicker] =
-            rise(Vec4::new(here.w, raised.w, here.w, around.w), [0.9, 6.0, 22.0, 1.0]);
+        let [thin, dense, thicker, _] =
+            rise(Vec4::new(raised.w, raised.w, around.w, 0.0), [1.3, 8.0, 2.0, 1.0]);
         // Gas gives way to the stars, whose red light is the best measure of their mass.
-        let [outskirts, disc, inner_disc, bulge] = rise(Vec4::splat(around.x), [3.0, 11.0, 60.0, 250.0]);
-        let haze = self.thin.lerp(self.thicker, thicker) * (thin * (1.0 - outskirts));
-        let lit = self.dense * (dense * dense * (1.0 - disc));
+        let [outskirts, disc, bulge, nucleus] = rise(Vec4::splat(around.x), [3.0, 4.0, 10.0, 120.0]);
+        let haze = self.thin.lerp(self.thicker, thicker) * (thin * (0.3 + 0.7 * thin) * (1.0 - outskirts));
+        let lit =
+            self.dense * (dense * dense * (0.2 + 0.6 * above.w).min(1.3) * (1.0 - bulge * bulge).powi(3));
+        // Where stars crowd, their bloom is that of the old ones, which are most of them.
+        let bloom = self.bulge * (2.0 * bulge.powi(4) * (1.0 - nucleus));
         // Dust is gas that has piled up and is not yet lit by young stars, so it lines the upstream edges of arms.
-        let lane = (above.w - 0.8 * above.z).max(0.0) * disc * (1.0 - bulge);
-        let knots =
-            (above.w - 1.3).max(0.0) * densest * densest * (0.1 * here.z).min(1.0) * (1.0 - inner_disc);
-        let light = (stars + haze + lit) / (1.0 + self.dust * lane) + self.knot * (1.2 * knots);
+        let lane =
+            (above.w - (0.9 - 0.5 * bulge) * above.z - 0.25 - 0.45 * bulge).max(0.0) * disc * (1.0 - nucleus);
+        let light = (stars * (1.0 - 0.8 * bulge * bulge) + bloom + haze + lit) / (1.0 + self.dust * lane);
         // The brightest light burns towards white, and never clips to another hue.
         let peak = light.max_element();
         let burning = 0.2 * (peak * peak).min(2.0);
@@ -79,6 +81,6 @@ impl Palette {
         let stars = (here + around * self.bloom) * self.starlight;
         let brightness = stars.max_element() + f32::MIN_POSITIVE;
         let root = ((brightness + around.max_element() * self.starlight) / 2.0 + 6.0).sqrt();
-        stars * (1.0 - SATURATION + stars * (SATURATION / brightness)) * (2.8 / (root * (root + 17.0)))
+        stars * (1.0 - SATURATION + stars * (SATURATION / brightness)) * (1.7 / (root * (root + 11.0)))
     }
 }

@@ -12,9 +12,9 @@ use nullwell_scene::{Shot, Skin};
 /// The meshes below the finest, each half as fine as the last.
 const DEPTH: usize = 5;
 /// A mesh counts for half where a node has this many parcels.
-const ENOUGH: f32 = 2.5;
+const ENOUGH: f32 = 1.9;
 /// The weight of each mesh in the wide spread, from the second finest down.
-const SPREAD: [f32; DEPTH] = [0.0, 0.4, 0.35, 0.15, 0.1];
+const SPREAD: [f32; DEPTH] = [0.0, 0.36, 0.3, 0.2, 0.14];
 
 /// Each node has a red, green and blue light and a cloud, where 1 is old stars or gas at the mean density.
 pub(super) struct Light {

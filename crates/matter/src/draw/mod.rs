@@ -15,17 +15,21 @@ nullwell_core::settings! {
     /// How gas and stars look.
     pub struct MatterLook in "look.matter" {
         /// The colour of thin gas.
-        gas_color: Color = Color::hex(0x3f62ff);
+        gas_color: Color = Color::hex(0x2f5cff);
         /// The colour of dense gas, where new stars light it.
-        dense_gas_color: Color = Color::hex(0xff4f96);
+        dense_gas_color: Color = Color::hex(0xff3c78);
         /// How brightly gas glows.
         gas_glow: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// The strength of the haze of thin gas.
         nebula: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
+        /// The colour of gas that is new, as when it has just rained down from the fountain.
+        rain_color: Color = Color::hex(0x18a8f0);
+        /// How brightly that glows.
+        rain: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// How much starlight the lanes of dense gas hide.
         dust: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// The colour of new stars.
-        young_color: Color = Color::hex(0x70b8ff);
+        young_color: Color = Color::hex(0x64aeff);
         /// The colour of old stars.
         old_color: Color = Color::hex(0xffd484);
         /// The age at which a star is half way from the one colour to the other.
@@ -37,7 +41,7 @@ nullwell_core::settings! {
         /// The radius of a star.
         star_size: f64 = 1.0 => range(0.0, 10.0).slider(0.5, 4.0).unit("points");
         /// From close by, a parcel of gas is drawn out along the way that it goes in this time.
-        streak: f64 = 4.0 => range(0.0, 50.0).slider(0.0, 20.0).unit("steps");
+        streak: f64 = 0.5 => range(0.0, 50.0).slider(0.0, 20.0).unit("steps");
         /// The strength of the light of young stars, which trace a galaxy's arms.
         arms: f64 = 1.0 => range(0.0, 4.0).slider(0.0, 2.0);
         /// The most parcels that are drawn as points. The rest still glow.
@@ -46,25 +50,43 @@ nullwell_core::settings! {
 }
 
 /// How many times as bright as an old star a young one is, and the gas that a newborn one lights.
-const YOUNG: f64 = 9.0;
-const KNOT: f64 = 5.0;
+const YOUNG: f64 = 13.0;
+const KNOT: f64 = 42.0;
 /// The steps for which that gas is lit.
-const KNOT_LASTS: f64 = 8.0;
+const KNOT_LASTS: f64 = 10.0;
+
+/// The same for new gas.
+const RAIN: f64 = 9.0;
+const RAIN_LASTS: f64 = 40.0;
 
 pub(crate) fn register(builder: &mut Builder) {
     builder.settings::<MatterLook>().draw(paint);
 }
 
+/// Parcels change a turnover's worth at a time, and would flicker if their light came up any faster.
+fn rises(snapshot: &Snapshot) -> f64 {
+    2.0 * f64::from(snapshot.settings::<MatterSettings>().turnover)
+}
+
+pub(crate) fn gaslight(snapshot: &Snapshot) -> Vec<Glow> {
+    let look = snapshot.settings::<MatterLook>();
+    vec![Glow {
+        color: look.rain_color,
+        strength: RAIN * look.rain,
+        rises: rises(snapshot),
+        lasts: RAIN_LASTS,
+    }]
+}
+
 pub(crate) fn starlight(snapshot: &Snapshot) -> Vec<Glow> {
     let look = snapshot.settings::<MatterLook>();
-    // Stars are born a turnover's worth at a time, and would flicker if they came up any faster.
-    let rises = snapshot.settings::<MatterSettings>().turnover.into();
+    let rises = rises(snapshot);
     vec![
         Glow { rises, ..Glow::steady(look.old_color, 1.0) },
         Glow {
             color: look.young_color,
             strength: YOUNG * look.arms,
-            rises,
+            rises: 2.0 * rises,
             lasts: look.reddening / YOUNG.ln(),
         },
         Glow { color: look.dense_gas_color, strength: KNOT * look.gas_glow, rises, lasts: KNOT_LASTS },

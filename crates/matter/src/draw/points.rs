@@ -18,6 +18,14 @@ const LONGEST_STREAK: f32 = 7.0;
 /// No fainter point is drawn.
 const FAINTEST: f32 = 0.015;
 
+/// Most stars are faint, and a few brilliant. The step of a star's birth decides, since it keeps that.
+#[inline]
+fn brilliance(since: u32) -> f32 {
+    // Multiples of the golden ratio spread evenly, so stars of every age have their share of brilliant ones.
+    let lot = (since.wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32;
+    0.4 + 3.5 * lot.powi(14)
+}
+
 pub(super) fn paint(
     shot: &Shot,
     parcels: &Parcels,
@@ -30,18 +38,20 @@ pub(super) fn paint(
     // How far apart parcels are on the screen, against the whole view in a usual window.
     let spread = projection.pixels_per_unit() * projection.surface.span() / shot.viewport.scale / 390.0
         * (USUAL_COUNT / light.usual_count).sqrt();
-    let (room, near) = (spread * spread, spread * spread / (spread * spread + 3.0));
-    let gas = Ink::new(look.young_color, look.gas_glow).light() * 0.08;
+    let (room, near) = (spread * spread, spread * spread / (spread * spread + 1.5));
+    // Gas shows only from close by, where it gives the glow a grain.
+    let gas = Ink::new(look.young_color, look.gas_glow).light() * (0.16 * room / (room + 12.0));
     let lights = |shine: &Shine| {
         let in_view = shine.run.clone().into_par_iter().with_min_len(nullwell_grid::PARALLEL_GRAIN);
         let lights = in_view.filter_map(|index| {
             let (spot, own) = (parcels.spots[index], shine.of(parcels.since[index]));
-            let alone = (Vec3A::from_vec4(own) * 0.5 + gas * own.w) * near;
+            let alone =
+                (Vec3A::from_vec4(own) * brilliance(parcels.since[index])).lerp(gas, own.w.min(1.0)) * near;
             (alone.max_element() > FAINTEST && visibility.may_show(spot)).then(|| {
                 // Where points overlap they would add up to a white blot, so each gives way to the glow.
                 let around = light.soft.sample(spot);
                 let crowd = around.truncate().max_element() + around.w * own.w;
-                (index, alone / (1.0 + crowd / (0.8 * room + 4.0)), own.w)
+                (index, alone / (1.0 + crowd / (0.8 * room + 6.0)), own.w)
             })
         });
         lights.filter(|(_, light, _)| light.max_element() > FAINTEST).collect::<Vec<_>>()
@@ -68,8 +78,8 @@ pub(super) fn paint(
         Point {
             at,
             streak: (velocity * (cloud.min(1.0) * look.streak as f32 / 2.0)).clamp_length_max(longest),
-            radius: size * (1.0 + 0.5 * strength / (strength + 1.0)),
-            light: light * ((1.0 - floor / strength) * (1.6 * area).min(1.0)),
+            radius: size * (0.9 + 0.9 * strength / (strength + 1.5)),
+            light: light * ((1.0 - floor / strength) * (1.6 * area).min(1.0) / (1.0 + 0.4 * strength)),
         }
     }));
 }

@@ -28,7 +28,7 @@ impl Shine {
         let light = |entry: usize| {
             let age = (entry << coarseness) as f64 + shot.time.fraction;
             let glow = |glow: &Glow| {
-                let risen = if age < glow.rises { age / glow.rises } else { 1.0 };
+                let risen = if age < glow.rises { (age / glow.rises).powi(2) } else { 1.0 };
                 Ink::new(glow.color, 1.0).light()
                     * (glow.strength * risen * (-age / glow.lasts.max(1e-9)).exp()) as f32
             };
