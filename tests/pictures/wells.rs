@@ -104,7 +104,7 @@ fn a_horizon_wider_than_its_mark_lies_flat_at_its_true_size() {
     assert_eq!(scene.cores.iter().map(|core| core.lie).collect::<Vec<_>>(), [Lie::Skin, Lie::Upright]);
     assert_close(scene.cores[0].radius, horizon);
     assert_close(units(scene.rings[0].radius), 1.9 * horizon);
-    assert_close(scene.lenses[0].radius, 60f32.sqrt() * CELL_WIDTH);
+    assert_close(scene.lenses[0].radius, 30f32.sqrt() * CELL_WIDTH);
     assert_eq!(drawn(plain()).cores.len(), 1);
 }
 
@@ -235,4 +235,19 @@ fn a_rule_decides_which_wells_are_drawn_and_how() {
     let (life, rules) = (with([plain()]), Rules([(StyleRule::NAME.to_owned(), Rc::new(style) as _)].into()));
     let scene = Scene::compose(&Shot::new(life.snapshot(), &rules, HD));
     assert_eq!((scene.cores[0].color, scene.labels[0].text.as_str()), (Color([255, 0, 0]), "mine"));
+}
+
+#[test]
+fn no_ascendants_tag_is_left_out_however_they_crowd() {
+    let crowd = (1..=12).map(|rank| Well { id: WellId(rank.into()), rank, ascendant: true, ..plain() });
+    assert_eq!(scene(&with(crowd)).captions().len(), 12);
+}
+
+#[test]
+fn in_classic_a_cores_share_of_the_span_is_its_radius() {
+    let mut life = with([Well { rank: 1, ..plain() }]);
+    assert_close(scene(&life).cores[0].radius, 0.03 * 2.4 / 2.0);
+    let source = nullwell::script::ModSource::single("classic", include_str!("../../scripts/classic.lua"));
+    life.apply(nullwell::script::LoadMod { source }).unwrap();
+    assert_close(scene(&life).cores[0].radius, 0.03 * 2.4);
 }

@@ -14,7 +14,7 @@ nullwell_core::settings! {
         /// The colour of their glow.
         color: Color = Color::hex(0x5a40f0);
         /// The colour of their cores.
-        core_color: Color = Color::hex(0xffbe5c);
+        core_color: Color = Color::hex(0xffc286);
         /// The strength of the cores' light.
         cores: f64 = 1.0 => range(0.0, 4.0).slider(0.0, 2.0);
         /// The strength of the wide glow.
@@ -25,9 +25,9 @@ nullwell_core::settings! {
 /// The wide glow is that of the outermost sphere, and the cores' that of the other two. Each has a mesh, and is cut
 /// off at so many sizes.
 const WIDE: (Shape, f64) = (Shape::with_rows(64), 9.0);
-const CORES: (Shape, f64) = (Skin::SHAPE, 2.2);
+const CORES: (Shape, f64) = (Skin::SHAPE, 3.2);
 /// Each rises by half where halos are this many times as dense as matter is on average.
-const HALVES: [f32; 2] = [16.0, 70.0];
+const HALVES: [f32; 2] = [16.0, 85.0];
 /// Only so many of the heaviest glow.
 const MOST: usize = 500;
 
@@ -64,6 +64,9 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     let (wide, light) =
         (density(WIDE, 2..3), Ink::new(look.color, look.glow).light() * scene.mark_scale.powi(2));
     scene.skin.add_coarse(WIDE.0, |node| light * (wide[node] / (wide[node] + HALVES[0])));
-    let (cores, light) = (density(CORES, 0..2), Ink::new(look.core_color, look.cores).light() * 1.9);
-    scene.skin.add(|node| light * (cores[node] / (cores[node] + HALVES[1])).powi(2));
+    let (cores, light) = (density(CORES, 0..2), Ink::new(look.core_color, look.cores).light());
+    scene.skin.add(|node| {
+        let strength = cores[node] / (cores[node] + HALVES[1]);
+        light * (3.0 * strength * strength) + light.max_element() * 2.4 * strength.powi(3)
+    });
 }

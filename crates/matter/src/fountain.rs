@@ -1,9 +1,10 @@
 //! Young stars and quasars lift gas off the skin. It rains down far away, at rest, and falls back with fresh spin.
 
 use crate::MatterSettings;
-use nullwell_core::{Random, World};
-use nullwell_grid::Mesh;
-use nullwell_model::{Activity, Life, Parcels, Spot, Thresholds, Torus, Vector, Wells};
+use nullwell_core::{Random, Result, Snapshot, State, World, ensure};
+use nullwell_grid::{Mesh, Shape};
+use nullwell_model::{Activity, Ledger, Life, Parcels, Spot, Thresholds, Torus, Vector, Wells};
+use serde::{Deserialize, Serialize};
 
 /// The drive is felt over this many times the gas's resolution.
 const GRAIN: f64 = 2.0;
@@ -37,7 +38,7 @@ impl Fountain {
             });
             nodes.iter().for_each(|node| drive[*node] += (mass / nodes.len() as f64) as f32);
         }
-        let least = (settings.fountain_above * settings.mean_on(shape)) as f32;
+        let least = (settings.fountain_hold / settings.fountain * settings.mean_on(shape)) as f32;
         for node in drive.nodes_mut() {
             *node = if *node > least { rate * (*node / least).sqrt() } else { 0.0 };
         }
@@ -52,5 +53,50 @@ impl Fountain {
             let thrown = Vector::new(random.normal(), random.normal()) * self.width;
             self.torus.spot(self.torus.wrap(self.torus.place(spot) + thrown))
         })
+    }
+}
+
+/// Puts a parcel down at rest, and gives its place and mass.
+pub(crate) fn rain_down(world: &World, index: usize, spot: Spot) -> (Spot, f32) {
+    let mut parcels = world.write::<Parcels>();
+    world.write::<Ledger>().fountain += parcels.get(index).amount().momentum;
+    (parcels.spots[index], parcels.velocities[index]) = (spot, [0.0; 2]);
+    (spot, parcels.masses[index])
+}
+
+/// How fast gas has lately rained down at each node of a coarse mesh, in mean densities a step. It is empty
+/// until some has.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Rain(pub Vec<f32>);
+
+impl State for Rain {
+    const NAME: &'static str = "rain";
+
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        ensure([0, Self::SHAPE.cells() as usize].contains(&self.0.len()), "its mesh has another size")
+    }
+}
+
+impl Rain {
+    pub const SHAPE: Shape = Shape::with_rows(32);
+    /// The share of the way to a turnover's own rain that it goes.
+    const FORGETS: f32 = 0.2;
+    /// In nodes.
+    const BLUR: f64 = 1.5;
+
+    /// Takes in the places and masses of one turnover's rain.
+    pub fn note(&mut self, rained: &[(Spot, f32)], settings: &MatterSettings) {
+        if rained.is_empty() && self.0.is_empty() {
+            return;
+        }
+        let (mut now, unit) =
+            (Mesh::new(Self::SHAPE), settings.mean_on(Self::SHAPE) * f64::from(settings.turnover));
+        now.deposit_all(rained.iter().map(|(spot, mass)| (*spot, mass / unit as f32)));
+        now.blur(Self::BLUR);
+        self.0.resize(now.nodes().len(), 0.0);
+        self.0
+            .iter_mut()
+            .zip(now.nodes())
+            .for_each(|(lately, now)| *lately += (now - *lately) * Self::FORGETS);
     }
 }

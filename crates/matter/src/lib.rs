@@ -42,7 +42,7 @@ impl Plugin for MatterPlugin {
             .carry_out(spray::spray)
             .carry_out(spawn::galaxy)
             .command::<ImportParcels>();
-        builder.local(flow::Buffers::default());
+        builder.local(flow::Buffers::default()).state::<fountain::Rain>();
         builder.system(Stage::Measure, flow::measure_gas).system(Stage::Supply, flow::kick_fluids);
         let mut turnover = turnover::Turnover::default();
         builder.system(Stage::Observe, move |world| turnover.run(world));
@@ -57,7 +57,7 @@ impl Plugin for MatterPlugin {
 
 fn gas(snapshot: &Snapshot) -> Species {
     let MatterSettings { sound_speed, drag, .. } = *snapshot.settings();
-    Species { sound_speed, drag, glows: draw::gaslight(snapshot), cloud: 1.0, ..Species::named(Species::GAS) }
+    Species { sound_speed, drag, glows: Vec::new(), cloud: 1.0, ..Species::named(Species::GAS) }
 }
 
 fn stars(snapshot: &Snapshot) -> Species {

@@ -19,7 +19,7 @@ nullwell_core::settings! {
         /// The distance over which gas density and flow are measured.
         resolution: f64 = level.scale() * if level.field <= LOW { 2.0 } else { 1.0 } => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells");
         /// How fast gas relaxes to the local gas flow.
-        drag: f64 = 0.027 => range(0.0, 1.0).slider(0.0, 0.2).unit("a step").featured();
+        drag: f64 = 0.027 => range(0.0, 1.0).slider(0.0, 0.2).unit("a step");
         /// The speed of sound in gas, which sets its pressure.
         sound_speed: f64 = 0.016 * level.scale() => range(0.0, 100.0).slider(0.0, 0.08 * level.scale()).unit("cells a step").featured().in_older_saves(0.0);
         /// Gas is isothermal, but stiffens above this many times its first mean density, so that no knot falls to a point.
@@ -29,13 +29,13 @@ nullwell_core::settings! {
         /// Gas is dense above this many times its first mean density.
         dense: f64 = 4.0 => range(0.0, 1e6).slider(0.0, 50.0);
         /// How fast dense gas turns to stars.
-        star_rate: f64 = 0.0005 => range(0.0, 1.0).slider(0.0, 0.005).unit("a step").featured();
+        star_rate: f64 = 0.0005 => range(0.0, 1.0).slider(0.0, 0.005).unit("a step");
         /// Denser gas does so faster, by its density to this power.
         star_power: f64 = 0.5 => range(0.0, 2.0).in_older_saves(0.0);
         /// How fast young stars and quasars lift the gas round them off the skin, to rain down elsewhere at rest.
         fountain: f64 = 0.006 => range(0.0, 1.0).slider(0.0, 0.02).unit("a step").featured().in_older_saves(0.0);
-        /// The fountain runs where young stars are this many times as dense as the gas first was, and faster above.
-        fountain_above: f64 = 2.0 => range(0.001, 1e6).slider(0.5, 20.0).in_older_saves(2.0);
+        /// The fountain runs where its rate, times the young stars' density over the gas's first mean, passes this; and faster above.
+        fountain_hold: f64 = 0.012 => range(1e-6, 1e6).slider(0.002, 0.1).unit("a step").in_older_saves(0.012);
         /// How far away its gas rains down.
         fountain_width: f64 = 45.0 * level.scale() => range(0.0, 100_000.0).slider(0.0, 120.0 * level.scale()).unit("cells").in_older_saves(45.0 * level.scale());
         /// Stars drive it for this long.

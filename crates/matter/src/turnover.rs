@@ -1,14 +1,12 @@
 //! What happens every few steps: stars form and die, the fountain runs, and parcels are sorted by place.
 
-use crate::fountain::Fountain;
+use crate::fountain::{Fountain, Rain, rain_down};
 use crate::sorting::{Bin, Sorter};
 use crate::{MatterSettings, expansion, hearts};
 use nullwell_core::{Random, World};
 use nullwell_grid::PARALLEL_GRAIN;
 use nullwell_model::events::WellBorn;
-use nullwell_model::{
-    GasField, Ledger, Life, Parcels, Species, Spot, Thresholds, Vector, Well, WellKind, Wells,
-};
+use nullwell_model::{GasField, Life, Parcels, Species, Spot, Thresholds, Vector, Well, WellKind, Wells};
 use rayon::prelude::*;
 
 #[derive(Default)]
@@ -29,12 +27,14 @@ impl Turnover {
             return;
         }
         if !world.read::<Parcels>().is_empty() {
+            let mut rained = Vec::new();
             for (index, fate) in self.decide(world, &settings) {
                 match fate {
-                    Fate::Lifted(spot) => rain_down(world, index, spot),
+                    Fate::Lifted(spot) => rained.push(rain_down(world, index, spot)),
                     Fate::Collapsed => leave_stellar_well(world, &settings, index),
                 }
             }
+            world.write::<Rain>().note(&rained, &settings);
             self.0.sort(&mut world.write::<Parcels>());
             hearts::find(world, &settings);
         }
@@ -98,13 +98,6 @@ impl Turnover {
         }
         fates
     }
-}
-
-fn rain_down(world: &World, index: usize, spot: Spot) {
-    let mut parcels = world.write::<Parcels>();
-    world.write::<Ledger>().fountain += parcels.get(index).amount().momentum;
-    (parcels.spots[index], parcels.velocities[index]) = (spot, [0.0; 2]);
-    parcels.since[index] = world.step() as u32;
 }
 
 fn leave_stellar_well(world: &World, settings: &MatterSettings, index: usize) {

@@ -13,7 +13,7 @@ pub struct Parcel {
     pub velocity: [f32; 2],
     /// Its mass.
     pub mass: f32,
-    /// The step at which it became what it is, or last rained down.
+    /// The step at which it became what it is.
     pub since: u32,
 }
 

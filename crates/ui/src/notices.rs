@@ -50,14 +50,19 @@ impl Notices {
         if jumped {
             return self.held.clear();
         }
-        for find in finds.into_iter().skip(seen_count).filter(|find| find.pops) {
+        self.pop(finds.into_iter().skip(seen_count), seen_step, now);
+    }
+
+    /// Pops finds that came after the step `since`, or holds them while it is quiet.
+    fn pop(&mut self, finds: impl Iterator<Item = Find>, since: u64, now: Instant) {
+        for find in finds.filter(|find| find.pops) {
             self.held.retain(|held| held.title != find.title);
             self.held.push(find);
         }
         // Those that were held wait their turn, so that each can be read.
         while !self.quiet
             && !self.held.is_empty()
-            && (self.shown.len() < SHOWN_AT_ONCE || self.held[0].step > seen_step)
+            && (self.shown.len() < SHOWN_AT_ONCE || self.held[0].step > since)
         {
             let find = self.held.remove(0);
             self.tell(format!("{} {}", find.icon, find.title).trim(), &find.text, false, now);
@@ -68,5 +73,26 @@ impl Notices {
         let time_to_read =
             |notice: &Notice| SHOWN_FOR.max(READING_A_LETTER * notice.text.len().min(400) as u32);
         self.shown.retain(|notice| now.saturating_duration_since(notice.since) < time_to_read(notice));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn notices_that_are_held_while_quiet_pop_afterwards_in_turn() {
+        let (mut notices, now) = (Notices { quiet: true, ..Notices::default() }, Instant::now());
+        let find = |title: &str| Find { step: 5, title: title.into(), pops: true, ..Find::default() };
+        let titles =
+            |notices: &Notices| notices.shown.iter().map(|notice| &*notice.title).collect::<String>();
+        notices.pop(["a", "b", "c"].map(find).into_iter(), 4, now);
+        assert_eq!(titles(&notices), "");
+        notices.quiet = false;
+        notices.pop([].into_iter(), 9, now);
+        assert_eq!(titles(&notices), "ab");
+        notices.expire(now + SHOWN_FOR);
+        notices.pop([].into_iter(), 9, now + SHOWN_FOR);
+        assert_eq!(titles(&notices), "c");
     }
 }

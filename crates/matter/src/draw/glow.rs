@@ -2,14 +2,19 @@
 
 use super::MatterLook;
 use super::light::Light;
+use crate::fountain::Rain;
 use glam::{Vec3A, Vec4};
 use nullwell_core::Color;
 use nullwell_scene::{Ink, Scene, Skin};
 
 /// How much red, green and blue dust takes.
-const DUST: Vec3A = Vec3A::new(6.0, 10.0, 13.0);
+const DUST: Vec3A = Vec3A::new(8.0, 16.0, 26.0);
+/// What the bloom of old stars is tinted by, since a dim gold would look like mustard.
+const AMBER: Vec3A = Vec3A::new(1.15, 0.88, 1.0);
 /// How far starlight and gas are pushed from those of their surroundings, as in a photograph that is printed to show arms.
 const CONTRAST: Vec4 = Vec4::new(0.3, 0.35, 0.4, 0.85);
+/// Fainter starlight and gas than this are not.
+const FAINT: Vec4 = Vec4::new(1.5, 1.5, 1.5, 0.3);
 /// How far starlight is pushed from grey, to which young and old stars add up.
 const SATURATION: f32 = 0.7;
 
@@ -30,6 +35,17 @@ struct Palette {
     dust: Vec3A,
 }
 
+/// The fountain's gas, as a wide glow where it comes down.
+pub(super) fn paint_rain(Rain(rates): &Rain, look: &MatterLook, scene: &mut Scene) {
+    /// The rate at which it is a quarter of its brightest, in mean densities a step.
+    const HEAVY: f32 = 0.001;
+    if !rates.is_empty() {
+        let light = Ink::new(look.rain_color, look.rain).light() * (0.6 * scene.mark_scale);
+        let rate = |[row, col]: [u32; 2]| rates[(row * Rain::SHAPE.cols + col) as usize];
+        scene.skin.add_coarse(Rain::SHAPE, |node| light * (rate(node) / (rate(node) + HEAVY)).powi(2));
+    }
+}
+
 pub(super) fn paint(light: &Light, look: &MatterLook, scene: &mut Scene) {
     let [thin, young, knot] = [look.gas_color, look.young_color, look.dense_gas_color]
         .map(|color| Ink::new(color, look.gas_glow).light());
@@ -38,41 +54,48 @@ pub(super) fn paint(light: &Light, look: &MatterLook, scene: &mut Scene) {
     let palette = Palette {
         thin: thin * haze,
         thicker: thin.lerp(knot, 0.22) * haze,
-        dense: thin.lerp(young, 0.85) * 1.25,
-        bulge: Ink::new(look.old_color, look.starlight).light().powf(1.25) * look.bloom as f32,
-        starlight: Ink::new(Color::hex(0xffffff), look.starlight).light().x,
+        dense: thin.lerp(young, 0.85) * (1.6 - 0.85 * light.resolved(&scene.projection)),
+        bulge: Ink::new(look.old_color, look.starlight).light() * AMBER * look.bloom as f32,
+        starlight: Ink::new(Color::hex(0xffffff), look.starlight).light().x
+            * (1.0 - 0.35 * light.resolved(&scene.projection)),
         bloom: 0.08 * look.bloom as f32,
         dust: DUST * look.dust as f32,
     };
+    let skin = &scene.skin.0;
     scene.fine.fill_rows(Skin::FINE, |row, nodes| {
-        let lights = light.sharp_row(row).zip(light.spread.doubled_row(row));
-        nodes.iter_mut().zip(lights).for_each(|(node, (here, around))| *node += palette.shade(here, around));
+        let lights = light.sharp_row(row).zip(light.spread.doubled_row(row)).zip(skin.doubled_row(row));
+        nodes
+            .iter_mut()
+            .zip(lights)
+            .for_each(|(node, ((here, around), behind))| *node += palette.shade(here, around, behind));
     });
 }
 
 impl Palette {
+    /// What is added to the light `behind`, which is that of earlier painters. Dust takes some of that too.
     #[inline(always)]
-    fn shade(&self, here: Vec4, around: Vec4) -> Vec3A {
-        let above = ((here + 1.5) / (around + 1.5)).min(Vec4::splat(2.5));
+    fn shade(&self, here: Vec4, around: Vec4, behind: Vec3A) -> Vec3A {
+        let above = ((here + FAINT) / (around + FAINT)).min(Vec4::splat(2.5));
         let raised = here * (1.0 - CONTRAST + CONTRAST * above);
         let stars = self.stars(Vec3A::from_vec4(raised), Vec3A::from_vec4(around));
-        let [thin, dense, thicker, _] =
-            rise(Vec4::new(raised.w, raised.w, around.w, 0.0), [1.3, 8.0, 2.0, 1.0]);
+        let [thin, dense, thicker, backlit] = rise(
+            Vec4::new(raised.w, raised.w, around.w, behind.x + 0.004 * around.x),
+            [1.5, 12.0, 2.0, 0.13],
+        );
         // Gas gives way to the stars, whose red light is the best measure of their mass.
-        let [outskirts, disc, bulge, nucleus] = rise(Vec4::splat(around.x), [3.0, 4.0, 10.0, 120.0]);
-        let haze = self.thin.lerp(self.thicker, thicker) * (thin * (0.3 + 0.7 * thin) * (1.0 - outskirts));
-        let lit =
-            self.dense * (dense * dense * (0.2 + 0.6 * above.w).min(1.3) * (1.0 - bulge * bulge).powi(3));
+        let [outskirts, bulge, nucleus, _] = rise(Vec4::splat(around.x), [3.0, 12.0, 120.0, 1.0]);
+        let haze = self.thin.lerp(self.thicker, thicker) * (thin * (0.25 + 0.75 * thin) * (1.0 - outskirts));
+        // Dense gas shines against the dark, and is dust against a light.
+        let backlit = backlit * backlit;
+        let lit = self.dense * (dense * dense * (0.15 + 0.6 * above.w).min(1.0) * (1.0 - backlit).powi(3));
+        let lane = (above.w - 1.0).max(0.0) * dense * backlit * (1.0 - backlit * backlit);
         // Where stars crowd, their bloom is that of the old ones, which are most of them.
-        let bloom = self.bulge * (2.0 * bulge.powi(4) * (1.0 - nucleus));
-        // Dust is gas that has piled up and is not yet lit by young stars, so it lines the upstream edges of arms.
-        let lane =
-            (above.w - (0.9 - 0.5 * bulge) * above.z - 0.25 - 0.45 * bulge).max(0.0) * disc * (1.0 - nucleus);
-        let light = (stars * (1.0 - 0.8 * bulge * bulge) + bloom + haze + lit) / (1.0 + self.dust * lane);
+        let bloom = self.bulge * (1.6 * bulge.powi(4) * (1.0 - nucleus));
+        let light = (stars * (1.0 - 0.5 * backlit) + bloom + behind + haze) / (1.0 + self.dust * lane) + lit;
         // The brightest light burns towards white, and never clips to another hue.
         let peak = light.max_element();
-        let burning = 0.2 * (peak * peak).min(2.0);
-        (light + burning * peak) / (1.0 + burning).max(peak)
+        let burning = 0.25 * (peak * peak).min(2.0);
+        (light + burning * peak * 0.8) / (1.0 + burning).max(peak) - behind
     }
 
     /// Starlight is shown in proportion where it is faint, and by its root where it is bright.

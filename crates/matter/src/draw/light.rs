@@ -7,7 +7,7 @@ use super::shine::Shine;
 use glam::{Vec2, Vec4};
 use nullwell_grid::{Mesh, smoothed};
 use nullwell_model::{Parcels, Torus};
-use nullwell_scene::{Shot, Skin};
+use nullwell_scene::{Projection, Shot, Skin};
 
 /// The meshes below the finest, each half as fine as the last.
 const DEPTH: usize = 5;
@@ -25,7 +25,7 @@ pub(super) struct Light {
     /// On that mesh, the same spread wide.
     pub spread: Mesh<Vec4>,
     /// How many parcels the mean density takes, over the whole field.
-    pub usual_count: f32,
+    usual_count: f32,
 }
 
 impl Light {
@@ -74,6 +74,18 @@ impl Light {
             (soft, spread) = (softer, wider);
         }
         Self { fallen, soft, spread, usual_count }
+    }
+
+    /// How far apart parcels are on the screen, against the whole of a default universe in a usual window.
+    pub fn spacing(&self, projection: &Projection) -> f32 {
+        let span = projection.pixels_per_unit() * projection.surface.span() / projection.viewport.scale;
+        span / 390.0 * (400_000.0 / self.usual_count).sqrt()
+    }
+
+    /// How far the glow has resolved into single parcels, from 0 to 1.
+    pub fn resolved(&self, projection: &Projection) -> f32 {
+        let room = self.spacing(projection).powi(2);
+        (room / (room + 7.0)).powi(2)
     }
 
     /// One row of the estimate on the finest mesh.

@@ -22,8 +22,8 @@ nullwell_core::settings! {
         gas_glow: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// The strength of the haze of thin gas.
         nebula: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
-        /// The colour of gas that is new, as when it has just rained down from the fountain.
-        rain_color: Color = Color::hex(0x18a8f0);
+        /// The colour of the fountain's gas as it rains down.
+        rain_color: Color = Color::hex(0x0a9cdc);
         /// How brightly that glows.
         rain: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// How much starlight the lanes of dense gas hide.
@@ -41,11 +41,11 @@ nullwell_core::settings! {
         /// The radius of a star.
         star_size: f64 = 1.0 => range(0.0, 10.0).slider(0.5, 4.0).unit("points");
         /// From close by, a parcel of gas is drawn out along the way that it goes in this time.
-        streak: f64 = 0.5 => range(0.0, 50.0).slider(0.0, 20.0).unit("steps");
+        streak: f64 = 0.0 => range(0.0, 50.0).slider(0.0, 20.0).unit("steps");
         /// The strength of the light of young stars, which trace a galaxy's arms.
         arms: f64 = 1.0 => range(0.0, 4.0).slider(0.0, 2.0);
         /// The most parcels that are drawn as points. The rest still glow.
-        points: u32 = 40_000 => range(0.0, 1e6).slider(0.0, 200_000.0);
+        points: u32 = 70_000 => range(0.0, 1e6).slider(0.0, 200_000.0);
     }
 }
 
@@ -55,32 +55,14 @@ const KNOT: f64 = 42.0;
 /// The steps for which that gas is lit.
 const KNOT_LASTS: f64 = 10.0;
 
-/// The same for new gas.
-const RAIN: f64 = 9.0;
-const RAIN_LASTS: f64 = 40.0;
-
 pub(crate) fn register(builder: &mut Builder) {
     builder.settings::<MatterLook>().draw(paint);
 }
 
-/// Parcels change a turnover's worth at a time, and would flicker if their light came up any faster.
-fn rises(snapshot: &Snapshot) -> f64 {
-    2.0 * f64::from(snapshot.settings::<MatterSettings>().turnover)
-}
-
-pub(crate) fn gaslight(snapshot: &Snapshot) -> Vec<Glow> {
-    let look = snapshot.settings::<MatterLook>();
-    vec![Glow {
-        color: look.rain_color,
-        strength: RAIN * look.rain,
-        rises: rises(snapshot),
-        lasts: RAIN_LASTS,
-    }]
-}
-
 pub(crate) fn starlight(snapshot: &Snapshot) -> Vec<Glow> {
     let look = snapshot.settings::<MatterLook>();
-    let rises = rises(snapshot);
+    // Stars are born a turnover's worth at a time, and would flicker if they came up any faster.
+    let rises = 2.0 * f64::from(snapshot.settings::<MatterSettings>().turnover);
     vec![
         Glow { rises, ..Glow::steady(look.old_color, 1.0) },
         Glow {
@@ -102,6 +84,7 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     let shines: Vec<_> =
         parcels.by_species(shot.snapshot).into_iter().map(|run| shine::Shine::new(run, shot)).collect();
     let light = light::Light::measure(shot, &parcels, &shines, settings.mass, scene.projection.surface.torus);
+    glow::paint_rain(&shot.snapshot.read(), &look, scene);
     glow::paint(&light, &look, scene);
     points::paint(shot, &parcels, &shines, &light, &look, scene);
     targets::paint(shot, &light, &settings, scene);

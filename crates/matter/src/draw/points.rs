@@ -11,8 +11,6 @@ use nullwell_model::Parcels;
 use nullwell_scene::{Ink, Point, Scene, Shot};
 use rayon::prelude::*;
 
-/// Brightnesses are stated for a universe of this many parcels.
-const USUAL_COUNT: f32 = 400_000.0;
 /// The most points that a parcel of gas is drawn out each way.
 const LONGEST_STREAK: f32 = 7.0;
 /// No fainter point is drawn.
@@ -35,12 +33,10 @@ pub(super) fn paint(
     scene: &mut Scene,
 ) {
     let (projection, visibility) = (scene.projection, scene.projection.visibility());
-    // How far apart parcels are on the screen, against the whole view in a usual window.
-    let spread = projection.pixels_per_unit() * projection.surface.span() / shot.viewport.scale / 390.0
-        * (USUAL_COUNT / light.usual_count).sqrt();
+    let spread = light.spacing(&projection);
     let (room, near) = (spread * spread, spread * spread / (spread * spread + 1.5));
     // Gas shows only from close by, where it gives the glow a grain.
-    let gas = Ink::new(look.young_color, look.gas_glow).light() * (0.16 * room / (room + 12.0));
+    let gas = Ink::new(look.young_color, look.gas_glow).light() * (0.6 * light.resolved(&projection));
     let lights = |shine: &Shine| {
         let in_view = shine.run.clone().into_par_iter().with_min_len(nullwell_grid::PARALLEL_GRAIN);
         let lights = in_view.filter_map(|index| {
@@ -51,7 +47,9 @@ pub(super) fn paint(
                 // Where points overlap they would add up to a white blot, so each gives way to the glow.
                 let around = light.soft.sample(spot);
                 let crowd = around.truncate().max_element() + around.w * own.w;
-                (index, alone / (1.0 + crowd / (0.8 * room + 6.0)), own.w)
+                // Thin gas would be a speckle, so only dense gas has a grain.
+                let grain = 1.0 - own.w.min(1.0) * 20.0 / (20.0 + around.w * around.w);
+                (index, alone * grain / (1.0 + crowd / (0.22 * room + 6.0)), own.w)
             })
         });
         lights.filter(|(_, light, _)| light.max_element() > FAINTEST).collect::<Vec<_>>()

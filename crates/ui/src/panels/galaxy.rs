@@ -13,12 +13,16 @@ pub(super) fn show(ui: &mut Ui, snapshot: &Snapshot, heart: WellId) {
         return;
     };
     ui.label(RichText::new(format!("Its galaxy: {}", galaxy.kind.word())).color(GOLD));
-    let halo = (galaxy.halo > 0.0).then_some(("dark", &galaxy.halo));
+    let halo = (galaxy.halo > 0.0).then_some(("halo", &galaxy.halo));
     let masses = galaxy.masses.iter().map(|(species, mass)| (species.as_str(), mass)).chain(halo);
-    let masses: Vec<_> = masses.map(|(name, mass)| format!("{} {name}", rounded(*mass))).collect();
-    let rotation = format!("{:.0}% of its motion", 100.0 * galaxy.rotation);
-    theme::table(ui, 56.0, [("Masses", masses.join(" · ").as_str()), ("Rotation", &rotation)]);
-    ui.label(dim("Speed round the heart (cells a step), by radius (cells)").small());
+    let mut facts: Vec<_> = masses.map(|(name, mass)| (name, rounded(*mass))).collect();
+    facts.push(("rotation", format!("{:.0}% of its motion", 100.0 * galaxy.rotation)));
+    theme::table(ui, 56.0, facts.iter().map(|(name, value)| (*name, value.as_str())));
+    let fastest = galaxy.curve.iter().map(|[_, speed]| *speed).fold(0.0, f64::max);
+    ui.label(
+        dim(format!("Speed round the heart, by radius in cells. At most {} cells a step.", rounded(fastest)))
+            .small(),
+    );
     let plot = Plot::new("rotation curve").height(90.0).include_x(0.0).include_y(0.0);
     theme::still(plot).show(ui, |plot| plot.line(Line::new("speed", galaxy.curve).color(CYAN)));
 }

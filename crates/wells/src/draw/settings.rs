@@ -44,7 +44,7 @@ nullwell_core::settings! {
         /// Heavy wells bend the picture of the skin round them, as a point lens does.
         lensing: bool = true;
         /// How far behind its lenses the skin seems to lie. An Einstein ring's radius is √(2 · horizon · this).
-        lens_distance: f64 = 3.0 * level.scale() => range(0.0, 10_000.0).slider(0.0, 60.0 * level.scale()).unit("cells");
+        lens_distance: f64 = 1.5 * level.scale() => range(0.0, 10_000.0).slider(0.0, 60.0 * level.scale()).unit("cells");
         /// The colour of a well's label.
         label_color: Color = Color::hex(0xdfe8ff);
     }
