@@ -753,7 +753,11 @@ declare settings: {
 		halos: {
 			--- The colour of their glow.
 			color: string,
-			--- Its strength.
+			--- The colour of their cores.
+			core_color: string,
+			--- The strength of the cores' light.
+			cores: number,
+			--- The strength of the wide glow.
 			glow: number,
 		},
 		hoop: {
@@ -789,6 +793,10 @@ declare settings: {
 			old_color: string,
 			--- The most parcels that are drawn as points. The rest still glow.
 			points: number,
+			--- How brightly that glows.
+			rain: number,
+			--- The colour of the fountain's gas as it rains down.
+			rain_color: string,
 			--- The age at which a star is half way from the one colour to the other.
 			reddening: number,
 			--- The radius of a star.
@@ -984,8 +992,8 @@ declare settings: {
 		expansion: number,
 		--- How fast young stars and quasars lift the gas round them off the skin, to rain down elsewhere at rest.
 		fountain: number,
-		--- The fountain runs where young stars are this many times as dense as the gas first was, and faster above.
-		fountain_above: number,
+		--- The fountain runs where its rate, times the young stars' density over the gas's first mean, passes this; and faster above.
+		fountain_hold: number,
 		--- How far away its gas rains down.
 		fountain_width: number,
 		--- The least mass of stars that makes a galaxy.

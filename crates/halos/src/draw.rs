@@ -18,7 +18,7 @@ nullwell_core::settings! {
         /// The strength of the cores' light.
         cores: f64 = 1.0 => range(0.0, 4.0).slider(0.0, 2.0);
         /// The strength of the wide glow.
-        glow: f64 = 0.58 => range(0.0, 4.0).slider(0.0, 1.0);
+        glow: f64 = 0.68 => range(0.0, 4.0).slider(0.0, 1.0);
     }
 }
 

@@ -42,12 +42,12 @@ pub(crate) fn follow_merger(world: &World, merger: &Merger) {
     let (heavier, lighter) = (&merger.heavier, &merger.lighter);
     let together = (heavier.velocity() * heavier.mass + lighter.velocity() * lighter.mass)
         / (heavier.mass + lighter.mass);
-    join(world, merger.id, lighter.id, together);
+    join(world, merger.id, lighter.id, together, lighter.heart);
 }
 
 pub(crate) fn follow_site(world: &World, joined: &SiteJoined) {
     let together = world.read::<Wells>().get(joined.id).map(|host| host.velocity);
-    join(world, joined.id, joined.site, together.unwrap_or_default());
+    join(world, joined.id, joined.site, together.unwrap_or_default(), false);
 }
 
 pub(crate) fn follow_removal(world: &World, removed: &WellRemoved) {
@@ -56,11 +56,15 @@ pub(crate) fn follow_removal(world: &World, removed: &WellRemoved) {
 
 /// Makes two halos one. They have more momentum than their owners, which now move `together`, so the
 /// one that goes on is brought to the velocity of all four. Any recoil stays on top of that.
-fn join(world: &World, id: WellId, gone: WellId, together: Vector) {
+///
+/// A placed well takes no halo, unless it takes the place of a galaxy's heart: that galaxy would fly apart.
+fn join(world: &World, id: WellId, gone: WellId, together: Vector, was_heart: bool) {
     let (mut halos, mut wells) = (world.write::<Halos>(), world.write::<Wells>());
     let both = [id, gone].map(|id| halos.0.remove(&id).unwrap_or_default());
     let (matter, weight) = (both[0].matter + both[1].matter, world.settings::<HaloSettings>().mass);
-    if let Some(well) = wells.get_mut(id).filter(|_| matter > 0.0) {
+    if let Some(well) =
+        wells.get_mut(id).filter(|well| matter > 0.0 && (!well.placed || both[0].matter > 0.0 || was_heart))
+    {
         let excess: Vector = both.iter().map(|halo| (halo.velocity - together) * halo.matter).sum();
         let change = excess * (weight / (weight * matter + well.mass));
         well.velocity += change;

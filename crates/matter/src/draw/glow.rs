@@ -38,9 +38,9 @@ struct Palette {
 /// The fountain's gas, as a wide glow where it comes down.
 pub(super) fn paint_rain(Rain(rates): &Rain, look: &MatterLook, scene: &mut Scene) {
     /// The rate at which it is a quarter of its brightest, in mean densities a step.
-    const HEAVY: f32 = 0.001;
+    const HEAVY: f32 = 0.0018;
     if !rates.is_empty() {
-        let light = Ink::new(look.rain_color, look.rain).light() * (0.6 * scene.mark_scale);
+        let light = Ink::new(look.rain_color, look.rain).light() * (0.4 * scene.mark_scale);
         let rate = |[row, col]: [u32; 2]| rates[(row * Rain::SHAPE.cols + col) as usize];
         scene.skin.add_coarse(Rain::SHAPE, |node| light * (rate(node) / (rate(node) + HEAVY)).powi(2));
     }
@@ -84,7 +84,7 @@ impl Palette {
         );
         // Gas gives way to the stars, whose red light is the best measure of their mass.
         let [outskirts, bulge, nucleus, _] = rise(Vec4::splat(around.x), [3.0, 12.0, 120.0, 1.0]);
-        let haze = self.thin.lerp(self.thicker, thicker) * (thin * (0.25 + 0.75 * thin) * (1.0 - outskirts));
+        let haze = self.thin.lerp(self.thicker, thicker) * (thin * (0.42 + 0.58 * thin) * (1.0 - outskirts));
         // Dense gas shines against the dark, and is dust against a light.
         let backlit = backlit * backlit;
         let lit = self.dense * (dense * dense * (0.15 + 0.6 * above.w).min(1.0) * (1.0 - backlit).powi(3));
