@@ -3,7 +3,7 @@
 //! A life is lived several times, and each step counts with its least time, which sheds the noise of
 //! a busy machine.
 
-use nullwell::core::{Level, Result, Simulation};
+use nullwell::core::{Configure, Level, Result, Simulation};
 use nullwell::model::{Epoch, Life};
 use nullwell::script::{LoadMod, ModSource, Stores};
 use std::time::{Duration, Instant};
@@ -19,6 +19,9 @@ const HANDLER: &str = "on('step', function(now) store.last = now.step end)";
 
 fn with_mod(text: &str) -> Result<Simulation> {
     let mut simulation = nullwell::app().simulation(1, Level::DEFAULT)?;
+    // Coarse gas makes the life quick, so that what a mod adds stands out.
+    simulation.apply(Configure::live("matter.parcels", 30_000))?;
+    simulation.apply(Configure::live("matter.resolution", 2))?;
     simulation.apply(LoadMod { source: ModSource::single("bench", text) })?;
     Ok(simulation)
 }
@@ -57,7 +60,7 @@ fn measure() -> Result {
         }
     }
     let millis = |steps: &[Duration]| 1e3 * steps.iter().sum::<Duration>().as_secs_f64();
-    println!("a default life on {} threads: {:.0} ms", rayon::current_num_threads(), millis(&plain));
+    println!("a life on {} threads: {:.0} ms", rayon::current_num_threads(), millis(&plain));
     for ((reads, _), steps) in RULES.iter().zip(modded) {
         let added = 100.0 * (millis(&steps) / millis(&plain) - 1.0);
         println!("with a step handler and a per-well rule that takes {reads}: {added:+.1}%");

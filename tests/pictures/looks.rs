@@ -46,6 +46,7 @@ fn stages() -> Vec<Stage> {
     zoo.apply(nullwell::ripples::SendRipple { row: 10.0, col: 64.0, share: 0.01 }).unwrap();
     zoo.step();
     set(&mut zoo, "look.labels", true);
+    set(&mut zoo, "look.wells.lens_distance", 2.0);
     let plain = Well { mass: 20.0, rank: 9, placed: true, ..Well::default() };
     let sorts = [
         Well { rank: 1, mass: 900.0, eddington: 1.0, ..plain.clone() },
