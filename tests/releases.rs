@@ -314,3 +314,10 @@ fn a_value_that_a_release_allowed_stays_and_one_that_none_did_is_brought_into_ra
     let mut opened = Timeline::new(nullwell::app().simulation(1, 3).unwrap(), &[]);
     assert_eq!(opened.load(forged).unwrap(), [Caveat::Changed("matter.turnover".into(), 1.into())]);
 }
+
+#[test]
+fn a_film_that_a_released_save_may_have_begun_is_kept() {
+    let (desk, _) = desk_with("modded");
+    desk.write("film.gif", "the first part").run(0, "run old.nullwell --steps 1 --gif film.gif --size 64x36");
+    assert_eq!(desk.read("film-2.gif"), "the first part");
+}

@@ -89,12 +89,8 @@ impl Pictures {
         let camera = Camera { view: self.view.unwrap_or(family.camera().view), ..family.camera() };
         let file = self.gif.as_ref().and_then(|name| outputs.get(name).file());
         let mut earlier = earlier.zip(file).filter(|(earlier, file)| earlier.frames.starts(file));
-        if let Some((_, file)) = earlier.take_if(|(earlier, _)| earlier.framing != self.framing()) {
-            let aside = crate::output::aside::copy_aside(file)?;
-            crate::output::say(format_args!(
-                "the film so far was framed otherwise, and is now in {}",
-                aside.display()
-            ));
+        if earlier.take_if(|(earlier, _)| earlier.framing != self.framing()).is_some() {
+            self.keep_film(outputs)?;
         }
         let film = match &earlier {
             Some((earlier, file)) => Some(Film::continuing(file, earlier.frames)?),
@@ -111,6 +107,19 @@ impl Pictures {
             next_frame: earlier.map_or(step, |(earlier, _)| earlier.next_frame),
             has_followed: false,
         })
+    }
+
+    /// Copies aside the film that is in its file, if there is one, since this run cannot add to it.
+    pub fn keep_film(&self, outputs: &Outputs) -> Result<()> {
+        let file = self.gif.as_ref().and_then(|name| outputs.get(name).file());
+        if let Some(file) = file.filter(|file| file.exists()) {
+            let aside = crate::output::aside::copy_aside(file)?;
+            crate::output::say(format_args!(
+                "the film so far cannot be added to, and is now in {}",
+                aside.display()
+            ));
+        }
+        Ok(())
     }
 
     fn framing(&self) -> String {

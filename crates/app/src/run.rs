@@ -79,6 +79,10 @@ impl Run {
         launched.notices.iter().for_each(output::say);
         let _hold = self.save.as_ref().map(|_| exits::Hold::new()).transpose()?;
 
+        // A save that says nothing of its outputs may still have a film in that file.
+        if launched.attachment == Some(Value::Null) {
+            self.pictures.keep_film(&outputs)?;
+        }
         let earlier =
             launched.attachment.map(|attachment| Written::deserialize(attachment).unwrap_or_default());
         let resumed = earlier.as_ref().map(|earlier| Resumed {
