@@ -17,6 +17,8 @@ pub struct World {
     stage: Option<Stage>,
     /// Who has written which bulk state in this stage.
     writers: RefCell<Vec<(usize, &'static str)>>,
+    /// How often each state has been borrowed to be changed.
+    writes: Vec<Cell<u64>>,
     locals: Vec<(TypeId, RefCell<Box<dyn Any>>)>,
     rules: RefCell<Rules>,
 }
@@ -35,6 +37,7 @@ impl std::ops::Deref for World {
 impl World {
     pub(crate) fn new(snapshot: Snapshot, locals: Vec<Box<dyn Any>>) -> Self {
         Self {
+            writes: vec![Cell::default(); snapshot.states.len()],
             snapshot,
             queue: RefCell::default(),
             owner: Cell::default(),
@@ -60,6 +63,7 @@ impl World {
                 None => writers.push((slot, owner)),
             }
         }
+        self.writes[slot].update(|writes| writes + 1);
         RefMut::map(self.states[slot].borrow_mut(), |state| {
             if Arc::get_mut(state).is_none() {
                 *state = state.duplicate();
@@ -67,6 +71,12 @@ impl World {
             let state: &mut dyn Any = Arc::get_mut(state).expect("it was just made unique");
             state.downcast_mut().expect("a slot holds its own type")
         })
+    }
+
+    /// A count that rises with each [`write`](Self::write) of a state, so that what was worked out from that state
+    /// earlier in the step can be told to be stale.
+    pub fn writes<T: State>(&self) -> u64 {
+        self.writes[self.registry.slot_of::<T>()].get()
     }
 
     /// Borrows a value that a plugin added with [`Builder::local`](crate::Builder::local).

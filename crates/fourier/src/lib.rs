@@ -27,3 +27,20 @@ impl Green {
         TAU * libm::exp(-k * self.softening) / (k * k + self.fading * self.fading).sqrt()
     }
 }
+
+/// A solver or table that is slow to make, with the job that it was made for.
+pub struct Kept<Job, T>(Option<(Job, T)>);
+
+impl<Job, T> Default for Kept<Job, T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<Job: PartialEq, T> Kept<Job, T> {
+    /// The one that it holds if that was made for this job, and otherwise a new one.
+    pub fn for_job(&mut self, job: Job, make: impl FnOnce() -> T) -> &mut T {
+        self.0.take_if(|(made_for, _)| *made_for != job);
+        &mut self.0.get_or_insert_with(|| (job, make())).1
+    }
+}

@@ -77,9 +77,7 @@ impl Solver {
 
     /// Fills `pull` with the acceleration at each node.
     pub fn solve(&mut self, mass: &Mesh<f32>, g: f32, pull: &mut Mesh<Vec2>) {
-        if pull.shape() != mass.shape() {
-            pull.reset(mass.shape());
-        }
+        pull.reshape(mass.shape());
         self.transform_rows(mass);
         self.apply_green(g);
         self.restore_rows(pull);
@@ -172,7 +170,7 @@ impl Solver {
 
 /// How many tasks of so many nodes are worth a thread.
 fn grain(nodes: usize) -> usize {
-    (nullwell_grid::PARALLEL_GRAIN / nodes).max(1)
+    (nullwell_grid::PARALLEL_GRAIN / 4 / nodes).max(1)
 }
 
 /// One thread's buffers for a transform.

@@ -15,8 +15,6 @@ const IMAGES: [i32; 2] = [1, 1];
 const WAVES: [i32; 2] = [3, 7];
 
 pub(crate) struct Images {
-    /// The field and the law that it was made for.
-    pub plan: (Torus, Green),
     steps_a_cell: f64,
     /// Row by row, with a spare row and column past the middle of the field.
     table: Vec<Vector>,
@@ -41,11 +39,7 @@ impl Images {
             });
             near(torus, softening, step) + far - plummer(step, softening) + faded
         };
-        Self {
-            plan: (torus, green),
-            steps_a_cell,
-            table: (0..(STEPS + 2) * ACROSS).into_par_iter().map(entry).collect(),
-        }
+        Self { steps_a_cell, table: (0..(STEPS + 2) * ACROSS).into_par_iter().map(entry).collect() }
     }
 
     /// Towards a unit mass one shortest `step` away, with G = 1.

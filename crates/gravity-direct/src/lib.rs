@@ -7,19 +7,21 @@ mod images;
 
 use images::Images;
 use nullwell_core::{Builder, Error, Result, World};
-use nullwell_fourier::Green;
-use nullwell_model::{Gravity, HeavyBody, Pulls, Vector, plummer};
+use nullwell_fourier::{Green, Kept};
+use nullwell_model::{Gravity, HeavyBody, Pulls, Torus, Vector, plummer};
 use rayon::prelude::*;
 
 /// The exact [`Gravity`]. Its time grows with the square of the bodies.
 pub struct DirectGravity;
+
+type Table = Kept<(Torus, Green), Images>;
 
 /// The most pulls that a job may need: about ten minutes' work for two cores.
 const MOST_PULLS: f64 = 1e11;
 
 impl Gravity for DirectGravity {
     fn build(&self, builder: &mut Builder) {
-        builder.local(None::<Images>);
+        builder.local(Table::default());
     }
 
     fn can_finish(&self, bodies: usize, steps: u64) -> Result {
@@ -42,10 +44,9 @@ impl Gravity for DirectGravity {
     }
 
     fn accelerate(&self, world: &World, Pulls { torus, constants, light, heavy }: Pulls<'_>) {
-        let mut images = world.local::<Option<Images>>();
+        let mut images = world.local::<Table>();
         let green = Green { softening: constants.softening, fading: constants.fading };
-        images.take_if(|images| images.plan != (torus, green));
-        let images = &*images.get_or_insert_with(|| Images::new(torus, green));
+        let images = &*images.for_job((torus, green), || Images::new(torus, green));
 
         let parcels = light.spots.iter().zip(light.masses);
         let parcels = parcels.map(|(spot, mass)| HeavyBody {

@@ -7,10 +7,10 @@
 mod near;
 
 use glam::Vec2;
-use nullwell_core::{Builder, World};
-use nullwell_fourier::{Green, Solver};
-use nullwell_grid::{Depositor, Mesh, PARALLEL_GRAIN, PairSearch, Shape};
-use nullwell_model::{Gravity, LightBodies, Pulls, Torus, Vector};
+use nullwell_core::{Builder, Snapshot, World};
+use nullwell_fourier::{Green, Kept, Solver};
+use nullwell_grid::{BATCH, Mesh, PARALLEL_GRAIN, PairSearch, Places, Shape, Strips, widest};
+use nullwell_model::{Constants, Gravity, Life, LightBodies, MeshPulls, ParticleMesh, Pulls, Torus, Vector};
 use rayon::prelude::*;
 
 nullwell_core::settings! {
@@ -28,12 +28,24 @@ pub struct MeshGravity;
 
 #[derive(Default)]
 struct Buffers {
-    /// With the field, mesh, law and width of stencil that it was made for.
-    solver: Option<(Solver, (Torus, Shape, Green, usize))>,
-    depositor: Depositor<f32>,
+    /// For a field, mesh, law and width of stencil.
+    solver: Kept<(Torus, Shape, Green, usize), Solver>,
+    search: PairSearch,
+}
+
+/// For when it is given the parcels themselves.
+#[derive(Default)]
+struct OwnMeshes {
+    strips: Strips<f32>,
     mass: Mesh<f32>,
     pull: Mesh<Vec2>,
-    search: PairSearch,
+}
+
+impl MeshSettings {
+    /// On a fine mesh it is the stencil's own error that is left, and a wider one has far less.
+    fn has_wide_stencil(&self) -> bool {
+        self.accuracy >= 2.0
+    }
 }
 
 /// The rows of nodes that any number of bodies may have, and the most that any may have.
@@ -56,7 +68,7 @@ fn plan(torus: Torus, softening: f64, accuracy: f64, bodies: usize) -> (Shape, f
 
 impl Gravity for MeshGravity {
     fn build(&self, builder: &mut Builder) {
-        builder.settings::<MeshSettings>().local(Buffers::default());
+        builder.settings::<MeshSettings>().local(Buffers::default()).local(OwnMeshes::default());
     }
 
     fn is_inverse_square(&self) -> bool {
@@ -67,64 +79,87 @@ impl Gravity for MeshGravity {
         true
     }
 
+    fn as_mesh(&self) -> Option<&dyn ParticleMesh> {
+        Some(self)
+    }
+
     fn accelerate(&self, world: &World, pulls: Pulls<'_>) {
-        // On a fine mesh it is the stencil's own error that is left, and a wider one has far less.
-        match world.settings::<MeshSettings>().accuracy >= 2.0 {
-            true => pull_through_mesh::<3>(world, pulls),
-            false => pull_through_mesh::<2>(world, pulls),
+        match world.settings::<MeshSettings>().has_wide_stencil() {
+            true => pull_each::<3>(world, pulls),
+            false => pull_each::<2>(world, pulls),
         }
     }
 }
 
+impl ParticleMesh for MeshGravity {
+    fn shape(&self, snapshot: &Snapshot, parcels: usize) -> Option<Shape> {
+        let (settings, wanted) =
+            (snapshot.settings::<MeshSettings>(), snapshot.settings::<Constants>().softening);
+        let (shape, softening) = plan(snapshot.read::<Life>().torus, wanted, settings.accuracy, parcels);
+        (softening == wanted && !settings.has_wide_stencil()).then_some(shape)
+    }
+
+    fn solve(&self, world: &World, pulls: MeshPulls<'_>) {
+        let softening = pulls.constants.softening;
+        solve::<2>(world, pulls, softening, None);
+    }
+}
+
 /// Bodies are spread over `WIDTH` nodes each way.
-fn pull_through_mesh<const WIDTH: usize>(world: &World, Pulls { torus, constants, light, heavy }: Pulls<'_>) {
-    let (settings, LightBodies { spots, masses, velocities }) = (world.settings::<MeshSettings>(), light);
-    let Buffers { solver, depositor, mass, pull, search } = &mut *world.local::<Buffers>();
-    let (shape, softening) = plan(torus, constants.softening, settings.accuracy, spots.len());
-    let green = Green { softening, fading: constants.fading };
-    let job = (torus, shape, green, WIDTH);
-    solver.take_if(|(_, made_for)| *made_for != job);
-    let (solver, _) =
-        solver.get_or_insert_with(|| (Solver::new(torus, shape, WIDTH, |k| green.depth(k)), job));
+fn pull_each<const WIDTH: usize>(world: &World, Pulls { torus, constants, light, heavy }: Pulls<'_>) {
+    let LightBodies { spots, masses, velocities } = light;
+    let OwnMeshes { strips, mass, pull } = &mut *world.local::<OwnMeshes>();
+    let (shape, softening) =
+        plan(torus, constants.softening, world.settings::<MeshSettings>().accuracy, spots.len());
+    strips.fill::<WIDTH>(mass, shape, spots, |index| masses[index]);
+    let light = LightBodies { spots, masses, velocities };
+    solve::<WIDTH>(world, MeshPulls { torus, constants, mass, pull, heavy }, softening, Some(light));
+
+    let blocks = velocities.par_chunks_mut(PARALLEL_GRAIN / 4).zip(spots.par_chunks(PARALLEL_GRAIN / 4));
+    blocks.for_each(|(velocities, spots)| {
+        let (mut places, mut pulls) = (Places::<WIDTH>::default(), [Vec2::ZERO; BATCH]);
+        widest!(for (velocities, spots) in velocities.chunks_mut(BATCH).zip(spots.chunks(BATCH)) {
+            places.load(spots);
+            places.read(pull, &mut pulls);
+            for (velocity, pull) in velocities.iter_mut().zip(&pulls) {
+                *velocity = (Vec2::from(*velocity) + *pull).into();
+            }
+        })
+    });
+}
+
+/// `softening` is that of the mesh. Where that is coarser than the parcels' own, they must be given.
+fn solve<const WIDTH: usize>(
+    world: &World,
+    pulls: MeshPulls<'_>,
+    softening: f64,
+    light: Option<LightBodies<'_>>,
+) {
+    let (MeshPulls { torus, constants, mass, pull, heavy }, settings) =
+        (pulls, world.settings::<MeshSettings>());
+    let Buffers { solver, search } = &mut *world.local::<Buffers>();
+    let (shape, green) = (mass.shape(), Green { softening, fading: constants.fading });
+    let solver =
+        solver.for_job((torus, shape, green, WIDTH), || Solver::new(torus, shape, WIDTH, |k| green.depth(k)));
     let is_coarse = softening > constants.softening;
     // On a coarse mesh the error lies beyond the corrections, so they reach further for more accuracy.
     let range = settings.near_field * if is_coarse { settings.accuracy.max(1.0) } else { 1.0 };
     let near = near::NearField::<WIDTH> { torus, shape, softening, g: constants.g, range };
-    let softens_on_mesh = !is_coarse && !spots.is_empty();
+    let softens_on_mesh = !is_coarse && light.as_ref().is_none_or(|light| !light.spots.is_empty());
 
-    depositor.fill(mass, shape, spots.len(), |mesh, share| {
-        mesh.spread::<WIDTH>(spots[share.clone()].iter().copied().zip(masses[share].iter().copied()));
-    });
     if softens_on_mesh {
         near.soften_parcels_on_giants(mass, heavy);
     }
     mass.spread::<WIDTH>(heavy.iter().map(|body| (torus.spot(body.at), body.mass as f32)));
     solver.solve(mass, constants.g as f32, pull);
-
     for body in heavy.iter_mut() {
-        body.velocity += Vector::from(pull.sampler().at::<WIDTH>(torus.spot(body.at)));
+        body.velocity += Vector::from(pull.read::<WIDTH>(torus.spot(body.at)));
     }
-    if is_coarse {
-        near.correct_all_pairs(
-            solver,
-            search,
-            heavy,
-            LightBodies { spots, masses, velocities },
-            constants.softening,
-        );
-    } else {
-        near.correct_pairs(solver, search, heavy, near::PARTNERS);
+    match light.filter(|_| is_coarse) {
+        Some(light) => near.correct_all_pairs(solver, search, heavy, light, constants.softening),
+        None => near.correct_pairs(solver, search, heavy, near::PARTNERS),
     }
     if softens_on_mesh {
         near.soften_giants_on_parcels(heavy, pull);
     }
-    let pull = &*pull;
-    velocities.par_chunks_mut(PARALLEL_GRAIN).zip(spots.par_chunks(PARALLEL_GRAIN)).for_each(
-        |(velocities, spots)| {
-            let pull = pull.sampler();
-            for (velocity, spot) in velocities.iter_mut().zip(spots) {
-                *velocity = (Vec2::from(*velocity) + pull.at::<WIDTH>(*spot)).into();
-            }
-        },
-    );
 }

@@ -117,7 +117,7 @@ impl<const WIDTH: usize> NearField<WIDTH> {
                 row.wrapping_sub(spot_of(node_row, self.shape.rows)),
                 col.wrapping_sub(spot_of(node_col, self.shape.cols)),
             ];
-            unit_pull.sampler().at::<WIDTH>(spot) * weight
+            unit_pull.read::<WIDTH>(spot) * weight
         };
         Stencil::<WIDTH>::new(self.shape, self.torus.spot(source)).nodes().map(from_node).sum::<Vec2>().into()
     }

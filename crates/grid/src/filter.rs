@@ -1,6 +1,6 @@
 //! Work on each node of a mesh and its neighbours, on all threads.
 
-use crate::{Mesh, Node, PARALLEL_GRAIN, Shape};
+use crate::{Mesh, Node, PARALLEL_GRAIN, Shape, widest};
 use rayon::prelude::*;
 
 /// The middle of three rows of three nodes, blurred by 1, 2, 1 each way.
@@ -13,11 +13,9 @@ pub fn smoothed<T: Node>([above, middle, below]: [[T; 3]; 3]) -> T {
 impl<T: Node> Mesh<T> {
     /// Gives it this shape, and has `fill` write each row, which keeps its values if the shape is the same.
     pub fn fill_rows(&mut self, shape: Shape, fill: impl Fn(usize, &mut [T]) + Sync) {
-        if self.shape() != shape {
-            self.reset(shape);
-        }
+        self.reshape(shape);
         let cols = shape.cols as usize;
-        let rows = self.nodes_mut().par_chunks_mut(cols).with_min_len(PARALLEL_GRAIN.div_ceil(2 * cols));
+        let rows = self.nodes_mut().par_chunks_mut(cols).with_min_len(PARALLEL_GRAIN.div_ceil(4 * cols));
         rows.enumerate().for_each(|(row, nodes)| fill(row, nodes));
     }
 
@@ -35,31 +33,14 @@ impl<T: Node> Mesh<T> {
         out.fill_rows(self.shape(), |row, out| {
             let (cols, last) = (out.len(), out.len() - 1);
             let [above, middle, below] = [row + rows - 1, row, row + 1].map(|row| &self.row(row)[..cols]);
-            let around = |a: usize, b: usize, c: usize| {
-                [
-                    [above[a], above[b], above[c]],
-                    [middle[a], middle[b], middle[c]],
-                    [below[a], below[b], below[c]],
-                ]
-            };
-            change(&mut out[0], around(last, 0, 1));
-            for (col, node) in out[..last].iter_mut().enumerate().skip(1) {
-                change(node, around(col - 1, col, col + 1));
+            let three = |line: &[T], a: usize, b: usize, c: usize| [line[a], line[b], line[c]];
+            for [left, col, right] in [[last, 0, 1], [last - 1, last, 0]] {
+                change(&mut out[col], [above, middle, below].map(|line| three(line, left, col, right)));
             }
-            change(&mut out[last], around(last - 1, last, 0));
-        });
-    }
-
-    /// Writes the same field on half as many rows and columns.
-    pub fn halve(&self, half: &mut Self) {
-        let (rows, cols) = (self.shape().rows as usize, self.shape().cols as usize);
-        half.fill_rows(Shape::with_rows(self.shape().rows / 2), |row, half| {
-            let lines = [2 * row + rows - 1, 2 * row, 2 * row + 1].map(|row| self.row(row));
-            for (col, node) in (0..cols).step_by(2).zip(half) {
-                let left = col.checked_sub(1).unwrap_or(cols - 1);
-                let three = |line: &[T]| [line[left], line[col], line[col + 1]];
-                *node = smoothed([three(lines[0]), three(lines[1]), three(lines[2])]);
-            }
+            let around = above.array_windows().zip(middle.array_windows()).zip(below.array_windows());
+            widest!(for (node, ((above, middle), below)) in out[1..].iter_mut().zip(around) {
+                change(node, [*above, *middle, *below]);
+            });
         });
     }
 

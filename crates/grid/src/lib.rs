@@ -1,25 +1,46 @@
 //! Periodic space, written once: the torus, meshes, bit grids and neighbour search.
 
+mod batch;
 mod bits;
 mod filter;
 mod flood;
 mod mesh;
 mod neighbours;
+mod nested;
 mod pieces;
 mod stencil;
+mod strips;
+mod sums;
 mod torus;
 mod vector;
 
+pub use batch::{BATCH, Places, unzip, zip};
 pub use bits::BitGrid;
 pub use filter::smoothed;
 pub use flood::Visit;
-pub use mesh::{Depositor, Mesh, Node, Sampler, Shape};
+pub use mesh::{Mesh, Node, Shape};
 pub use neighbours::{Disc, PairSearch};
 pub use pieces::{Extent, PieceSearch, Run};
 pub use stencil::Stencil;
+pub use strips::{Strip, Strips};
+pub use sums::{dot, sum, weighted_sum};
 pub use torus::{Spot, Torus};
 pub use vector::Vector;
 
 /// The fewest bodies or nodes that are worth handing to another thread. With fewer, moving them
 /// between the cores' caches costs more than the work.
 pub const PARALLEL_GRAIN: usize = 1 << 15;
+
+/// Compiles an expression once for each width of vector, and runs the widest that this processor has.
+///
+/// Only code that is inlined into it is widened. Rust never reorders or fuses arithmetic, so each width gives
+/// the same bits.
+#[macro_export]
+macro_rules! widest {
+    ($work:expr) => {
+        $crate::fearless_simd::dispatch!($crate::fearless_simd::Level::new(), _ => $work)
+    };
+}
+
+#[doc(hidden)]
+pub use fearless_simd;

@@ -1,8 +1,7 @@
 //! Periodic meshes. Node `(r, c)` stands at `r / rows` and `c / cols` of a turn.
 
-use crate::{PARALLEL_GRAIN, Spot, Stencil, Torus, Vector};
-use rayon::prelude::*;
-use std::ops::{Add, Mul, Range};
+use crate::{Spot, Stencil, Torus, Vector};
+use std::ops::{Add, Mul};
 
 /// What a mesh can hold: a number, or a short vector of them.
 pub trait Node: Copy + Default + Send + Sync + Add<Output = Self> + Mul<f32, Output = Self> {}
@@ -47,6 +46,13 @@ impl<T: Node> Mesh<T> {
         self.nodes.resize(shape.cells() as usize, T::default());
     }
 
+    /// Gives it this shape. It keeps its values if it had that already, and is otherwise all zero.
+    pub fn reshape(&mut self, shape: Shape) {
+        if self.shape != shape {
+            self.reset(shape);
+        }
+    }
+
     /// Its rows and columns of nodes.
     #[inline]
     pub fn shape(&self) -> Shape {
@@ -88,7 +94,7 @@ impl<T: Node> Mesh<T> {
     /// The value at a spot, by the same weights as [`deposit`](Self::deposit).
     #[inline(always)]
     pub fn sample(&self, spot: Spot) -> T {
-        self.sampler().at::<2>(spot)
+        self.read::<2>(spot)
     }
 
     /// The value at the node that is nearest to a spot.
@@ -101,10 +107,10 @@ impl<T: Node> Mesh<T> {
         self[[along(row, self.shape.rows), along(col, self.shape.cols)]]
     }
 
-    /// A copy of what sampling needs, which a tight loop can keep in registers.
+    /// The value at a spot, by a [`Stencil`] of this width.
     #[inline(always)]
-    pub fn sampler(&self) -> Sampler<'_, T> {
-        Sampler { shape: self.shape, nodes: &self.nodes }
+    pub fn read<const WIDTH: usize>(&self, spot: Spot) -> T {
+        Stencil::<WIDTH>::new(self.shape, spot).read(&self.nodes)
     }
 
     /// Blurs by a Gaussian whose deviation is `sigma` nodes.
@@ -128,21 +134,6 @@ impl<T: Node> Mesh<T> {
             }
             *self = blurred;
         }
-    }
-}
-
-/// Samples a [`Mesh`].
-#[derive(Clone, Copy)]
-pub struct Sampler<'a, T> {
-    shape: Shape,
-    nodes: &'a [T],
-}
-
-impl<T: Node> Sampler<'_, T> {
-    /// The value at a spot, by a [`Stencil`] of this width.
-    #[inline(always)]
-    pub fn at<const WIDTH: usize>(self, spot: Spot) -> T {
-        Stencil::<WIDTH>::new(self.shape, spot).read(self.nodes)
     }
 }
 
@@ -179,40 +170,6 @@ impl Torus {
                 }
             }
         }
-    }
-}
-
-/// Fills a mesh from many bodies on all threads, with the same bits on any number of them.
-#[derive(Debug, Default)]
-pub struct Depositor<T> {
-    spares: Vec<Mesh<T>>,
-}
-
-impl<T: Node> Depositor<T> {
-    /// Resets `mesh` to `shape`, and has `fill` deposit bodies `0..count`, a share at a time.
-    pub fn fill(
-        &mut self,
-        mesh: &mut Mesh<T>,
-        shape: Shape,
-        count: usize,
-        fill: impl Fn(&mut Mesh<T>, Range<usize>) + Sync,
-    ) {
-        // A share has a mesh of its own, to clear and to add up, so it must have enough to do. The
-        // shares depend on the job alone, never on the threads.
-        let bytes = shape.cells() as usize * size_of::<T>();
-        let shares = (24 * count / bytes).min(count / PARALLEL_GRAIN).clamp(1, 8).next_power_of_two();
-        self.spares.resize_with(shares - 1, Mesh::default);
-        let meshes: Vec<_> = [&mut *mesh].into_iter().chain(&mut self.spares).collect();
-        meshes.into_par_iter().enumerate().for_each(|(share, mesh)| {
-            mesh.reset(shape);
-            fill(mesh, count * share / shares..count * (share + 1) / shares);
-        });
-        const BLOCK: usize = 1 << 15;
-        mesh.nodes.par_chunks_mut(BLOCK).enumerate().for_each(|(block, sums)| {
-            for spare in &self.spares {
-                add_scaled(sums, &spare.nodes[block * BLOCK..], 1.0);
-            }
-        });
     }
 }
 

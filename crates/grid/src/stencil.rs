@@ -9,34 +9,79 @@ pub struct Stencil<const WIDTH: usize> {
     spot: Spot,
     /// The upper left node.
     first: [usize; 2],
-    /// Along rows, and along columns.
-    weights: [[f32; WIDTH]; 2],
+    weights: [[f32; WIDTH]; WIDTH],
 }
 
-/// The first node along one axis, and the weights from there.
+/// The first node along one axis, and how far the place is into its weights, from 0 to 1.
 #[inline(always)]
-fn along<const WIDTH: usize>(x: u32, nodes: u32) -> (usize, [f32; WIDTH]) {
+pub(crate) fn along<const WIDTH: usize>(x: u32, nodes: u32) -> (u32, f32) {
     const { assert!(WIDTH == 2 || WIDTH == 3) };
-    let (mut scaled, turn) = (u64::from(x) * u64::from(nodes), u64::from(nodes) << 32);
-    if WIDTH == 3 {
-        scaled = scaled.checked_sub(1 << 31).unwrap_or(scaled + turn - (1 << 31));
-    }
+    let x = if WIDTH == 3 { x.wrapping_sub((1 << 31) / nodes) } else { x };
     // The top 23 bits of the fraction, as the mantissa of a float in [1, 2).
-    let past = f32::from_bits(scaled as u32 >> 9 | 1f32.to_bits()) - 1.0;
+    let past = f32::from_bits(x.wrapping_mul(nodes) >> 9 | 1f32.to_bits()) - 1.0;
+    (((u64::from(x) * u64::from(nodes)) >> 32) as u32, past)
+}
+
+/// The weight of each node, from how far the place is into them along rows and along columns.
+#[inline(always)]
+pub(crate) fn weights<const WIDTH: usize>(down: f32, across: f32) -> [[f32; WIDTH]; WIDTH] {
+    let mut weights = [axis_weights(across); WIDTH];
+    for (line, down) in weights.iter_mut().zip(&axis_weights::<WIDTH>(down)) {
+        line.iter_mut().for_each(|weight| *weight *= down);
+    }
+    weights
+}
+
+#[inline(always)]
+fn axis_weights<const WIDTH: usize>(past: f32) -> [f32; WIDTH] {
     let (short, mut weights) = (1.0 - past, [0.0; WIDTH]);
     match WIDTH {
         2 => weights.copy_from_slice(&[short, past]),
         _ => weights.copy_from_slice(&[0.5 * short * short, 0.5 + short * past, 0.5 * past * past]),
     }
-    ((scaled >> 32) as usize, weights)
+    weights
+}
+
+/// Shares a value among the nodes of a square, whose lines stand `stride` apart from the start of `nodes`.
+///
+/// Each node is stored by itself. Neighbours' squares overlap, and a load that straddles two stores is slow.
+#[inline(always)]
+pub(crate) fn add<const WIDTH: usize, T: Node>(
+    nodes: &mut [T],
+    stride: usize,
+    weights: [[f32; WIDTH]; WIDTH],
+    value: T,
+) {
+    for (line, weights) in weights.iter().enumerate() {
+        for (node, weight) in nodes[line * stride..][..WIDTH].iter_mut().zip(weights) {
+            *node = *node + value * *weight;
+        }
+    }
+}
+
+/// The weighted sum of such a square.
+#[inline(always)]
+pub(crate) fn read<const WIDTH: usize, T: Node>(
+    nodes: &[T],
+    stride: usize,
+    weights: [[f32; WIDTH]; WIDTH],
+) -> T {
+    let mut columns = [T::default(); WIDTH];
+    for (line, weights) in weights.iter().enumerate() {
+        for ((sum, node), weight) in columns.iter_mut().zip(&nodes[line * stride..][..WIDTH]).zip(weights) {
+            *sum = if line == 0 { *node * *weight } else { *sum + *node * *weight };
+        }
+    }
+    columns[1..].iter().fold(columns[0], |sum, column| sum + *column)
 }
 
 impl<const WIDTH: usize> Stencil<WIDTH> {
     /// The stencil of a spot on a mesh of this shape.
     #[inline(always)]
     pub fn new(shape: Shape, spot: Spot) -> Self {
-        let ((row, down), (col, across)) = (along(spot[0], shape.rows), along(spot[1], shape.cols));
-        Self { shape, spot, first: [row, col], weights: [down, across] }
+        let (row, down) = along::<WIDTH>(spot[0], shape.rows);
+        let (col, across) = along::<WIDTH>(spot[1], shape.cols);
+        Self { shape, spot, first: [row as usize, col as usize], weights: weights(down, across) }
     }
 
     /// Each node with its weight.
@@ -45,7 +90,7 @@ impl<const WIDTH: usize> Stencil<WIDTH> {
             let (down, right) = (place / WIDTH, place % WIDTH);
             (
                 self.shape.cell((self.first[0] + down) as i64, (self.first[1] + right) as i64),
-                self.weights[0][down] * self.weights[1][right],
+                self.weights[down][right],
             )
         })
     }
@@ -59,29 +104,18 @@ impl<const WIDTH: usize> Stencil<WIDTH> {
 
     #[inline(always)]
     pub(crate) fn add<T: Node>(self, nodes: &mut [T], value: T) {
-        let Some(first) = self.inside() else {
-            return Self::add_across_seam(self.shape, self.spot, nodes, value);
-        };
-        for down in 0..WIDTH {
-            let (start, share) = (first + down * self.shape.cols as usize, value * self.weights[0][down]);
-            let line = &mut nodes[start..start + WIDTH];
-            for (node, weight) in line.iter_mut().zip(self.weights[1]) {
-                *node = *node + share * weight;
-            }
+        match self.inside() {
+            Some(first) => add(&mut nodes[first..], self.shape.cols as usize, self.weights, value),
+            None => Self::add_across_seam(self.shape, self.spot, nodes, value),
         }
     }
 
     #[inline(always)]
     pub(crate) fn read<T: Node>(self, nodes: &[T]) -> T {
-        let Some(first) = self.inside() else { return Self::read_across_seam(self.shape, self.spot, nodes) };
-        let line = |down: usize| {
-            let start = first + down * self.shape.cols as usize;
-            &nodes[start..start + WIDTH]
-        };
-        let term =
-            |down: usize, right: usize| line(down)[right] * (self.weights[0][down] * self.weights[1][right]);
-        let row = |down: usize| (1..WIDTH).fold(term(down, 0), |sum, right| sum + term(down, right));
-        (1..WIDTH).fold(row(0), |sum, down| sum + row(down))
+        match self.inside() {
+            Some(first) => read(&nodes[first..], self.shape.cols as usize, self.weights),
+            None => Self::read_across_seam(self.shape, self.spot, nodes),
+        }
     }
 
     // These two start again from the spot, so that the loops round them keep no stencil in memory.
@@ -96,7 +130,7 @@ impl<const WIDTH: usize> Stencil<WIDTH> {
 
     #[cold]
     #[inline(never)]
-    fn read_across_seam<T: Node>(shape: Shape, spot: Spot, nodes: &[T]) -> T {
+    pub(crate) fn read_across_seam<T: Node>(shape: Shape, spot: Spot, nodes: &[T]) -> T {
         Self::new(shape, spot).nodes().fold(T::default(), |sum, ([row, col], weight)| {
             sum + nodes[(row * shape.cols + col) as usize] * weight
         })

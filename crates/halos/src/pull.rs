@@ -3,9 +3,10 @@
 use crate::{HaloSettings, Halos};
 use glam::Vec2;
 use nullwell_core::World;
-use nullwell_fourier::{Green, Solver};
-use nullwell_grid::{Depositor, Mesh, Shape, Torus};
-use nullwell_model::{Constants, Force, Forces, Ledger, Life, Parcels, Subject, Vector, Wells};
+use nullwell_fourier::{Green, Kept, Solver};
+use nullwell_grid::{Mesh, Shape, Torus};
+use nullwell_model::{Clouds, Constants, Force, Forces, Ledger, Life, Subject, Vector, Wells};
+use std::sync::Arc;
 
 /// Mesh nodes to a halo's size.
 const NODES_A_SIZE: f64 = 4.0;
@@ -14,10 +15,10 @@ const ROWS: [u32; 2] = [16, 512];
 
 #[derive(Default)]
 pub(crate) struct Buffers {
-    /// With the field, size and fading that it was made for.
-    solver: Option<(Solver, (Torus, f64, f64))>,
-    depositor: Depositor<f32>,
+    /// For a field, size and fading.
+    solver: Kept<(Torus, f64, f64), Solver>,
     mass: Mesh<f32>,
+    of_halos: Arc<Mesh<Vec2>>,
     on_halos: Mesh<Vec2>,
     /// Each site's and well's velocity before the physics pulled it.
     before: Vec<Vector>,
@@ -39,35 +40,21 @@ pub(crate) fn pull(world: &World) {
     let (torus, constants) = (world.read::<Life>().torus, world.settings::<Constants>());
     let rows = torus.mesh(settings.size / NODES_A_SIZE).rows.next_power_of_two().clamp(ROWS[0], ROWS[1]);
     let (shape, job) = (Shape::with_rows(rows), (torus, settings.size, constants.fading));
-    let Buffers { solver, depositor, mass, on_halos, before } = &mut *world.local::<Buffers>();
-    solver.take_if(|(_, made_for)| *made_for != job);
-    let (solver, _) = solver.get_or_insert_with(|| {
+    let Buffers { solver, mass, of_halos, on_halos, before } = &mut *world.local::<Buffers>();
+    let solver = solver.for_job(job, || {
         let spheres = settings
             .spheres(1.0)
             .map(|sphere| (sphere.mass, Green { softening: sphere.radius, fading: constants.fading }));
-        (
-            Solver::new(torus, shape, 2, |k| spheres.iter().map(|(mass, green)| mass * green.depth(k)).sum()),
-            job,
-        )
+        Solver::new(torus, shape, 2, |k| spheres.iter().map(|(mass, green)| mass * green.depth(k)).sum())
     });
 
-    let (mut wells, mut of_halos) = (world.write::<Wells>(), Mesh::default());
+    let mut wells = world.write::<Wells>();
     let halo_of = |id| halos.0.get(&id).map_or(0.0, |halo| settings.mass * halo.matter);
     mass.reset(shape);
     mass.deposit_all(wells.iter().map(|well| (torus.spot(well.at), halo_of(well.id) as f32)));
-    solver.solve(mass, constants.g as f32, &mut of_halos);
+    solver.solve(mass, constants.g as f32, Arc::make_mut(of_halos));
 
-    let parcels = &*world.read::<Parcels>();
-    let pulling: Vec<_> =
-        parcels.by_species(world).into_iter().filter(|(species, _)| species.pulls).collect();
-    depositor.fill(mass, shape, parcels.len(), |mesh, share| {
-        for (_, run) in &pulling {
-            let start = run.start.max(share.start);
-            mesh.deposit_all(
-                parcels.each(start..run.end.min(share.end).max(start)).map(|(spot, _, mass)| (spot, mass)),
-            );
-        }
-    });
+    Clouds::pulling_mass(world, shape, mass);
     mass.deposit_all(wells.iter().map(|well| (torus.spot(well.at), (well.mass + halo_of(well.id)) as f32)));
     solver.solve(mass, constants.g as f32, on_halos);
 
@@ -84,5 +71,5 @@ pub(crate) fn pull(world: &World) {
     });
     world.write::<Ledger>().halos -= gained;
     let book = |ledger: &mut Ledger, gained| ledger.halos -= gained;
-    world.local::<Forces>().0.push(Force { on: Subject::Pulled, field: of_halos, book });
+    world.local::<Forces>().add(Force { on: Subject::Pulled, field: of_halos.clone(), book });
 }

@@ -1,124 +1,98 @@
-//! What fluids do in every step: one pass measures them, and one gives them their drag and pressure.
+//! What fluids do in every step. They are measured, and given a mesh of kicks: drag, pressure and the wells' meals.
 
 use crate::pressure::Pressure;
 use crate::{MatterSettings, meals};
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec4};
 use nullwell_core::World;
-use nullwell_grid::{Depositor, Mesh, PARALLEL_GRAIN, Shape};
-use nullwell_model::{Amount, GasField, Life, Parcels, Species};
+use nullwell_grid::{Mesh, PARALLEL_GRAIN, sum, weighted_sum, widest};
+use nullwell_model::{Cloud, Clouds, Forces, GasField, Kick, Life, Parcels, Species, Vector};
 use rayon::prelude::*;
-use std::ops::Range;
+use std::sync::Arc;
 
-/// A parcel gnawed to this share of the gas's mean one is swallowed whole.
+/// A parcel that is eaten down to this share of the gas's mean one is swallowed whole.
 const CRUMB: f32 = 1e-3;
 /// That mean is taken from so many.
 const WEIGHED: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Buffers {
-    depositor: Depositor<Vec4>,
     pressure: Pressure,
-    /// The mesh of whichever fluid is not gas.
-    other: Mesh<Vec4>,
+    /// One for each fluid.
+    kicks: Vec<Arc<Mesh<Vec4>>>,
 }
 
-/// Publishes the gas's density and flow.
+/// Publishes the gas's density.
 pub(crate) fn measure_gas(world: &World) {
     let (settings, torus) = (world.settings::<MatterSettings>(), world.read::<Life>().torus);
-    let (parcels, mut gas) = (&*world.read::<Parcels>(), world.local::<GasField>());
+    let (clouds, mut gas) = (world.local::<Clouds>(), world.local::<GasField>());
     gas.torus = torus;
     gas.dense_above = settings.dense * settings.mean_on(torus);
-    if parcels.gas().is_empty() {
-        return gas.mesh.reset(Shape::default());
-    }
-    let depositor = &mut world.local::<Buffers>().depositor;
-    deposit(depositor, &mut gas.mesh, torus.mesh(settings.resolution), parcels, parcels.gas());
-    momentum_to_flow(&mut gas.mesh);
-}
-
-/// Fills a mesh with the momentum and mass of a run of parcels.
-pub(crate) fn deposit(
-    depositor: &mut Depositor<Vec4>,
-    mesh: &mut Mesh<Vec4>,
-    shape: Shape,
-    parcels: &Parcels,
-    run: Range<usize>,
-) {
-    depositor.fill(mesh, shape, run.len(), |mesh, share| {
-        let share = parcels.each(run.start + share.start..run.start + share.end);
-        mesh.deposit_all(share.map(|(spot, velocity, mass)| (spot, with_momentum(mass, velocity))));
-    });
-}
-
-/// A node of momentum along rows and columns, and mass.
-#[inline(always)]
-pub(crate) fn with_momentum(mass: f32, velocity: Vec2) -> Vec4 {
-    Vec4::new(velocity.x, velocity.y, 1.0, 0.0) * mass
-}
-
-pub(crate) fn momentum_to_flow(mesh: &mut Mesh<Vec4>) {
-    for node in mesh.nodes_mut() {
-        let flow = *node / node.zzzz().max(Vec4::splat(f32::MIN_POSITIVE));
-        *node = Vec4::select(glam::BVec4A::new(true, true, false, false), flow, *node);
+    match clouds.each.iter().find(|cloud| cloud.species.name == Species::GAS).and_then(Cloud::mass) {
+        Some(mass) => gas.mesh.fill_rows(mass.shape(), |row, nodes| nodes.copy_from_slice(mass.row(row))),
+        None => gas.mesh = Mesh::default(),
     }
 }
 
-/// Gives each species its drag and pressure, which keep momentum, and takes the wells' meals from the gas.
+/// Gives each fluid its drag and pressure, which keep momentum, and serves the wells' meals from the gas.
 pub(crate) fn kick_fluids(world: &World) {
     let (settings, torus) = (world.settings::<MatterSettings>(), world.read::<Life>().torus);
-    let (Buffers { depositor, pressure, other }, gas) =
-        (&mut *world.local::<Buffers>(), &mut *world.local::<GasField>());
-    let runs = world.read::<Parcels>().by_species(world);
-    for (species, run) in runs {
-        let is_gas = species.name == Species::GAS;
+    let (Buffers { pressure, kicks }, forces) = (&mut *world.local::<Buffers>(), world.local::<Forces>());
+    let mut clouds = world.local::<Clouds>();
+    kicks.resize_with(clouds.each.len(), Arc::default);
+    for (cloud, mesh) in clouds.each.iter_mut().zip(kicks) {
+        let Some(mass) = cloud.mass() else { continue };
+        pressure.measure(mass, torus, &cloud.species, &settings);
+        let fields: Vec<_> =
+            forces.on(&cloud.species).filter(|field| mass.shape().nests(field.shape())).collect();
+        let net = fill_kicks(Arc::make_mut(mesh), cloud, mass, pressure, &fields);
         let mut crumb = 0.0;
-        let mesh = if is_gas && !gas.mesh.nodes().is_empty() {
-            let masses = &world.read::<Parcels>().masses[run.clone()];
-            let sampled = masses.iter().step_by(masses.len().div_ceil(WEIGHED));
+        if cloud.species.name == Species::GAS {
+            let parcels = world.read::<Parcels>();
+            let masses = &parcels.masses[parcels.gas()];
+            let sampled = masses.iter().step_by(masses.len().div_ceil(WEIGHED).max(1));
             crumb = CRUMB * sampled.clone().sum::<f32>() / sampled.len() as f32;
-            meals::lay_table(gas, settings.most_eaten as f32);
-            &mut gas.mesh
-        } else if !is_gas && species.drag + species.sound_speed > 0.0 {
-            deposit(depositor, other, torus.mesh(settings.resolution), &world.read::<Parcels>(), run.clone());
-            momentum_to_flow(other);
-            &mut *other
-        } else {
-            continue;
-        };
-        let net = pressure.flow_to_kick(mesh, torus, &species, &settings);
-        let eaten = kick(&mut world.write::<Parcels>(), run, mesh, species.drag as f32, net, crumb);
-        if is_gas {
-            meals::settle(gas, eaten);
+            let most_eaten = settings.most_eaten as f32;
+            meals::serve(&mut world.local::<GasField>(), &cloud.momentum, Arc::make_mut(mesh), most_eaten);
         }
+        cloud.kick = Some(Kick { mesh: mesh.clone(), net, crumb });
     }
 }
 
-/// Each node of `mesh` holds a kick and the share that is eaten. Gives what was eaten.
-fn kick(
-    parcels: &mut Parcels,
-    run: Range<usize>,
-    mesh: &Mesh<Vec4>,
-    drag: f32,
-    net: Vec2,
-    crumb: f32,
-) -> Amount {
-    let columns = (
-        parcels.spots[run.clone()].par_chunks(PARALLEL_GRAIN),
-        parcels.velocities[run.clone()].par_chunks_mut(PARALLEL_GRAIN),
-        parcels.masses[run].par_chunks_mut(PARALLEL_GRAIN),
+/// Writes at each node the drag towards its flow, the pressure, and some fields of force. Gives the mean kick of the
+/// pressure, which the mesh's error leaves and which must be taken off to keep momentum.
+fn fill_kicks(
+    kicks: &mut Mesh<Vec4>,
+    cloud: &Cloud,
+    mass: &Mesh<f32>,
+    pressure: &Pressure,
+    fields: &[&Arc<Mesh<Vec2>>],
+) -> Vec2 {
+    kicks.reshape(mass.shape());
+    let (cols, drag) = (mass.shape().cols as usize, cloud.species.drag as f32);
+    let rows = kicks.nodes_mut().par_chunks_mut(cols).with_min_len(PARALLEL_GRAIN.div_ceil(4 * cols));
+    let sums = rows.enumerate().map_init(
+        || vec![Vec2::ZERO; cols],
+        |pushes, (row, kicks)| {
+            let (masses, momenta) = (mass.row(row), cloud.momentum.row(row));
+            widest!({
+                pressure.push_row(row, pushes);
+                let force = weighted_sum(pushes, masses);
+                for field in fields {
+                    field.add_refined_row(row, pushes);
+                }
+                let kicks = bytemuck::cast_slice_mut::<_, [f32; 4]>(kicks);
+                for (((kick, push), momentum), mass) in
+                    kicks.iter_mut().zip(&*pushes).zip(momenta).zip(masses)
+                {
+                    let change = *push + *momentum * (drag / (mass + f32::MIN_POSITIVE));
+                    *kick = [change.x, change.y, 0.0, 0.0];
+                }
+                (force, sum(masses))
+            })
+        },
     );
-    let eaten = columns.into_par_iter().map(|(spots, velocities, masses)| {
-        let (mesh, mut eaten) = (mesh.sampler(), Amount::default());
-        for ((&spot, velocity), mass) in spots.iter().zip(velocities).zip(masses) {
-            let (local, own) = (mesh.at::<2>(spot), Vec2::from(*velocity));
-            *velocity = (own + (local.xy() - net - own * drag)).into();
-            if local.w > 0.0 {
-                let left = Some(*mass - *mass * local.w).filter(|left| *left > crumb).unwrap_or(0.0);
-                eaten += Amount::moving(f64::from(*mass) - f64::from(left), Vec2::from(*velocity).into());
-                *mass = left;
-            }
-        }
-        eaten
-    });
-    eaten.collect::<Vec<_>>().into_iter().sum()
+    let sums = sums.collect::<Vec<_>>().into_iter();
+    let (force, mass) =
+        sums.fold((Vector::ZERO, f64::MIN_POSITIVE), |all, row| (all.0 + row.0, all.1 + row.1));
+    (force / mass).narrow()
 }

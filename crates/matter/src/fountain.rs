@@ -14,7 +14,7 @@ const QUASAR_REACH: f64 = 0.5;
 pub(crate) struct Fountain {
     torus: Torus,
     /// At each node, the chance that a parcel of gas is lifted in this turnover.
-    chance: Mesh<f32>,
+    pub chance: Mesh<f32>,
     width: f64,
 }
 
@@ -45,14 +45,10 @@ impl Fountain {
         Some(Self { torus, chance: drive, width: settings.fountain_width })
     }
 
-    /// Where a parcel of gas rains down, if it is lifted.
-    #[inline]
-    pub fn lifts(&self, spot: Spot, random: &mut Random) -> Option<Spot> {
-        let chance = self.chance.sample(spot);
-        (chance > 0.0 && random.chance(chance.into())).then(|| {
-            let thrown = Vector::new(random.normal(), random.normal()) * self.width;
-            self.torus.spot(self.torus.wrap(self.torus.place(spot) + thrown))
-        })
+    /// Where a parcel that it lifts rains down.
+    pub fn throw(&self, spot: Spot, random: &mut Random) -> Spot {
+        let thrown = Vector::new(random.normal(), random.normal()) * self.width;
+        self.torus.spot(self.torus.wrap(self.torus.place(spot) + thrown))
     }
 }
 

@@ -25,7 +25,7 @@ pub use nullwell_model::commands::{SpawnGalaxy, Spray};
 pub use settings::MatterSettings;
 
 use nullwell_core::{Builder, Plugin, Snapshot, Stage};
-use nullwell_model::{DeclareSpecies, Epoch, Forecast, Life, NovaLaw, Species};
+use nullwell_model::{DeclareSpecies, Epoch, FluidMesh, Forecast, Life, NovaLaw, Species};
 
 /// Gas, stars and galaxies, as a plugin.
 pub struct MatterPlugin;
@@ -42,6 +42,9 @@ impl Plugin for MatterPlugin {
             .carry_out(spray::spray)
             .carry_out(spawn::galaxy)
             .command::<ImportParcels>();
+        builder.provide(FluidMesh(|snapshot| {
+            snapshot.read::<Life>().torus.mesh(snapshot.settings::<MatterSettings>().resolution)
+        }));
         builder.local(flow::Buffers::default()).state::<fountain::Rain>();
         builder.system(Stage::Measure, flow::measure_gas).system(Stage::Supply, flow::kick_fluids);
         let mut turnover = turnover::Turnover::default();

@@ -1,8 +1,11 @@
 //! Parcels are sorted by species and then into bands of rows, so that neighbours in memory touch the same nodes.
 
-use nullwell_model::{Parcels, Species, Spot};
+use nullwell_grid::PARALLEL_GRAIN;
+use nullwell_model::{Parcels, Spot};
+use rayon::prelude::*;
 
 const BAND_BITS: u32 = 7;
+const BANDS: usize = 1 << BAND_BITS;
 
 /// Where a parcel belongs.
 #[derive(Clone, Copy, Default)]
@@ -10,12 +13,12 @@ pub(crate) struct Bin(u16);
 
 impl Bin {
     /// That of parcels that are used up.
-    pub const GONE: Self = Self((Species::LIMIT << BAND_BITS) as u16);
+    pub const GONE: Self = Self(u16::MAX);
 
     /// `species` is a place in [`Parcels::counts`].
-    #[inline]
+    #[inline(always)]
     pub fn new(species: usize, [row, _]: Spot) -> Self {
-        Self((species << BAND_BITS) as u16 | (row >> (u32::BITS - BAND_BITS)) as u16)
+        Self((species * BANDS) as u16 | (row >> (u32::BITS - BAND_BITS)) as u16)
     }
 }
 
@@ -23,43 +26,63 @@ impl Bin {
 pub(crate) struct Sorter {
     /// One for each parcel.
     pub bins: Vec<Bin>,
-    places: Vec<u32>,
-    spare: Parcels,
+    /// For each new place, the parcel's old one.
+    sources: Vec<u32>,
+    /// Room for any column.
+    spare: Vec<u32>,
 }
 
 impl Sorter {
     pub fn sort(&mut self, parcels: &mut Parcels) {
-        let gone = parcels.counts.len() << BAND_BITS;
-        let (mut next, slot) = (vec![0u32; gone + 2], |bin: &Bin| usize::from(bin.0).min(gone));
-        self.bins.iter().for_each(|bin| next[slot(bin) + 1] += 1);
-        (1..next.len()).for_each(|bin| next[bin] += next[bin - 1]);
-        for (species, (_, count)) in parcels.counts.iter_mut().enumerate() {
-            *count = (next[(species + 1) << BAND_BITS] - next[species << BAND_BITS]) as usize;
-        }
-        let kept = next[gone] as usize;
-        self.places.clear();
-        self.places.extend(self.bins.iter().map(|bin| {
-            next[slot(bin)] += 1;
-            next[slot(bin)] - 1
-        }));
+        let gone = parcels.counts.len() * BANDS;
+        let slot = |bin: &Bin| (bin.0 as usize).min(gone);
+        let shares =
+            self.bins.par_chunks(self.bins.len().div_ceil(rayon::current_num_threads()).max(PARALLEL_GRAIN));
+        let counts: Vec<_> = (shares.clone())
+            .map(|bins| {
+                let mut counts = vec![0; gone + 1];
+                bins.iter().for_each(|bin| counts[slot(bin)] += 1);
+                counts
+            })
+            .collect();
 
-        let (places, spare) = (&self.places, &mut self.spare);
-        rayon::join(
-            || {
-                rearrange(&mut parcels.spots, &mut spare.spots, places, kept);
-                rearrange(&mut parcels.masses, &mut spare.masses, places, kept);
-            },
-            || {
-                rearrange(&mut parcels.velocities, &mut spare.velocities, places, kept);
-                rearrange(&mut parcels.since, &mut spare.since, places, kept);
-            },
-        );
+        // Each share has a run of places in each bin, so the order is the same for any number of shares.
+        self.sources.resize(self.bins.len(), 0);
+        let (mut rest, mut runs) = (&mut self.sources[..], Vec::from_iter(counts.iter().map(|_| Vec::new())));
+        for bin in 0..=gone {
+            for (runs, counts) in runs.iter_mut().zip(&counts) {
+                runs.push(rest.split_off_mut(..counts[bin]).expect("they were counted").iter_mut());
+            }
+        }
+        let firsts = counts
+            .iter()
+            .scan(0, |end, counts| Some(std::mem::replace(end, *end + counts.iter().sum::<usize>())));
+        shares.zip(runs).zip(firsts.collect::<Vec<_>>()).for_each(|((bins, mut runs), first)| {
+            for (source, bin) in (first as u32..).zip(bins) {
+                *runs[slot(bin)].next().expect("it was counted") = source;
+            }
+        });
+
+        for (species, (_, count)) in parcels.counts.iter_mut().enumerate() {
+            *count = counts.iter().flat_map(|counts| &counts[species * BANDS..][..BANDS]).sum();
+        }
+        let sources = &self.sources[..parcels.counts.iter().map(|(_, count)| count).sum()];
+        rearrange(&mut parcels.spots, sources, &mut self.spare);
+        rearrange(&mut parcels.velocities, sources, &mut self.spare);
+        rearrange(&mut parcels.masses, sources, &mut self.spare);
+        rearrange(&mut parcels.since, sources, &mut self.spare);
     }
 }
 
-fn rearrange<T: Copy + Default>(column: &mut Vec<T>, spare: &mut Vec<T>, places: &[u32], kept: usize) {
-    spare.resize(column.len(), T::default());
-    column.iter().zip(places).for_each(|(value, place)| spare[*place as usize] = *value);
-    spare.truncate(kept);
-    std::mem::swap(column, spare);
+fn rearrange<T: bytemuck::Pod + Send + Sync>(column: &mut Vec<T>, sources: &[u32], spare: &mut Vec<u32>) {
+    spare.resize(spare.len().max(size_of_val(&column[..]) / 4), 0);
+    let sorted = &mut bytemuck::cast_slice_mut(&mut spare[..size_of::<T>() / 4 * sources.len()]);
+    sorted.par_chunks_mut(PARALLEL_GRAIN).zip(sources.par_chunks(PARALLEL_GRAIN)).for_each(
+        |(sorted, sources)| {
+            sorted.iter_mut().zip(sources).for_each(|(value, source)| *value = column[*source as usize]);
+        },
+    );
+    column.truncate(sources.len());
+    let blocks = column.par_chunks_mut(PARALLEL_GRAIN).zip(sorted.par_chunks(PARALLEL_GRAIN));
+    blocks.for_each(|(column, sorted)| column.copy_from_slice(sorted));
 }

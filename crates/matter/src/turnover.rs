@@ -4,10 +4,13 @@ use crate::fountain::{Fountain, Rain, rain_down};
 use crate::sorting::{Bin, Sorter};
 use crate::{MatterSettings, expansion, hearts};
 use nullwell_core::{Random, World};
-use nullwell_grid::PARALLEL_GRAIN;
+use nullwell_grid::{BATCH, Mesh, PARALLEL_GRAIN, Places, widest};
 use nullwell_model::events::WellBorn;
 use nullwell_model::{GasField, Life, Parcels, Species, Spot, Thresholds, Vector, Well, WellKind, Wells};
 use rayon::prelude::*;
+
+/// The parcels that share a stream of random numbers.
+const BLOCK: usize = PARALLEL_GRAIN / 4;
 
 #[derive(Default)]
 pub(crate) struct Turnover(Sorter);
@@ -44,59 +47,132 @@ impl Turnover {
     /// Decides which bin each parcel goes to, and gives the indices of those that have a fate.
     fn decide(&mut self, world: &World, settings: &MatterSettings) -> Vec<(usize, Fate)> {
         let (field, fountain) = (&*world.local::<GasField>(), Fountain::measure(world, settings));
-        let (key, step, parcels) =
-            (world.random().bits(), world.step() as u32, &mut *world.write::<Parcels>());
+        let (key, step) = (world.random().bits(), world.step() as u32);
+        let parcels = &mut *world.write::<Parcels>();
         let [gas, stars] = [Species::GAS, Species::STARS].map(|name| parcels.place_of(name));
-        let [forms, dies] =
-            [settings.star_rate, settings.death_rate].map(|rate| settings.chance_a_turnover(rate));
-        let dense = field.dense_above * field.node_area();
-        let forms_stars = |spot: Spot, luck: f64| {
-            let over = if field.mesh.nodes().is_empty() {
-                0.0
-            } else {
-                f64::from(field.mesh.sample(spot).z) / dense
-            };
-            // The root is the default, and far quicker than a power.
-            let faster = || {
-                if settings.star_power == 0.5 { over.sqrt() } else { libm::pow(over, settings.star_power) }
-            };
-            over > 1.0 && luck < forms * faster()
+        let odds = Odds {
+            fountain: fountain.as_ref(),
+            gas: &field.mesh,
+            dense: (field.dense_above * field.node_area()) as f32,
+            forms: settings.chance_a_turnover(settings.star_rate) as f32,
+            dies: settings.chance_a_turnover(settings.death_rate) as f32,
+            star_power: settings.star_power as f32,
         };
 
         self.0.bins.resize(parcels.len(), Bin::default());
         let mut fates = Vec::new();
         for (species, run) in parcels.runs().map(|(_, run)| run).enumerate().collect::<Vec<_>>() {
-            let (spots, masses) = (&parcels.spots, &parcels.masses);
-            let blocks = (self.0.bins[run.clone()].par_chunks_mut(PARALLEL_GRAIN))
-                .zip(parcels.since[run.clone()].par_chunks_mut(PARALLEL_GRAIN));
-            fates.par_extend(blocks.enumerate().flat_map_iter(|(block, (bins, since))| {
-                let first = run.start + block * PARALLEL_GRAIN;
-                let (mut random, mut fates) = (Random::keyed("turnover", &[key, first as u64]), Vec::new());
-                for ((index, bin), since) in (first..).zip(bins).zip(since) {
-                    let (mut spot, mass, mut becomes) = (spots[index], f64::from(masses[index]), species);
-                    if species == gas {
-                        if let Some(rained) =
-                            fountain.as_ref().and_then(|fountain| fountain.lifts(spot, &mut random))
-                        {
-                            spot = rained;
-                            fates.push((index, Fate::Lifted(rained)));
-                        } else if forms_stars(spot, random.unit()) {
-                            // At some step since the last turnover.
-                            (becomes, *since) =
-                                (stars, step.wrapping_sub(random.index(settings.turnover as usize) as u32));
+            let blocks = (
+                self.0.bins[run.clone()].par_chunks_mut(BLOCK),
+                parcels.since[run.clone()].par_chunks_mut(BLOCK),
+                parcels.spots[run.clone()].par_chunks(BLOCK),
+                parcels.masses[run.clone()].par_chunks(BLOCK),
+            );
+            fates.par_extend(blocks.into_par_iter().enumerate().flat_map_iter(
+                |(block, (bins, since, spots, masses))| {
+                    let first = run.start + block * BLOCK;
+                    let (mut random, mut fates) =
+                        (Random::keyed("turnover", &[key, first as u64]), Vec::new());
+                    widest!(for ((bin, spot), mass) in bins.iter_mut().zip(spots).zip(masses) {
+                        *bin = if *mass == 0.0 { Bin::GONE } else { Bin::new(species, *spot) };
+                    });
+                    let mut chances = Chances::default();
+                    for (start, spots) in (0..)
+                        .step_by(BATCH)
+                        .zip(spots.chunks(BATCH))
+                        .filter(|_| [gas, stars].contains(&species))
+                    {
+                        if species == gas {
+                            odds.of_gas(spots, &mut chances)
+                        } else {
+                            chances.changes.fill(odds.dies)
                         }
-                    } else if species == stars && random.chance(dies) {
-                        (becomes, *since) = (gas, step);
-                        fates.extend(
-                            random.chance(settings.stellar_wells * mass).then_some((index, Fate::Collapsed)),
-                        );
+                        for (place, spot) in spots.iter().enumerate() {
+                            let (luck, at) = (random.unit() as f32, start + place);
+                            if luck >= chances.changes[place] || masses[at] == 0.0 {
+                                continue;
+                            } else if species == stars {
+                                (bins[at], since[at]) = (Bin::new(gas, *spot), step);
+                                let collapses = random.chance(settings.stellar_wells * f64::from(masses[at]));
+                                fates.extend(collapses.then_some((first + at, Fate::Collapsed)));
+                            } else if let Some(fountain) =
+                                odds.fountain.filter(|_| luck < chances.lifted[place])
+                            {
+                                let rained = fountain.throw(*spot, &mut random);
+                                bins[at] = Bin::new(gas, rained);
+                                fates.push((first + at, Fate::Lifted(rained)));
+                            } else {
+                                // At some step since the last turnover.
+                                since[at] =
+                                    step.wrapping_sub(random.index(settings.turnover as usize) as u32);
+                                bins[at] = Bin::new(stars, *spot);
+                            }
+                        }
                     }
-                    *bin = if mass == 0.0 { Bin::GONE } else { Bin::new(becomes, spot) };
-                }
-                fates
-            }));
+                    fates
+                },
+            ));
         }
         fates
+    }
+}
+
+/// What the chances of one turnover follow from.
+struct Odds<'a> {
+    fountain: Option<&'a Fountain>,
+    gas: &'a Mesh<f32>,
+    /// The mass at a node above which gas is dense.
+    dense: f32,
+    forms: f32,
+    dies: f32,
+    star_power: f32,
+}
+
+/// The chances of a batch of parcels.
+struct Chances {
+    places: Places<2>,
+    /// That the fountain lifts each.
+    lifted: [f32; BATCH],
+    /// That it is lifted or changes its species.
+    changes: [f32; BATCH],
+}
+
+impl Default for Chances {
+    fn default() -> Self {
+        Self { places: Places::default(), lifted: [0.0; BATCH], changes: [0.0; BATCH] }
+    }
+}
+
+impl Odds<'_> {
+    fn of_gas(&self, spots: &[Spot], Chances { places, lifted, changes }: &mut Chances) {
+        let Self { dense, forms, star_power, .. } = *self;
+        widest!({
+            places.load(spots);
+            if let Some(fountain) = self.fountain {
+                places.read(&fountain.chance, lifted);
+            }
+            // Gas that came in this very step has not been measured.
+            if self.gas.nodes().is_empty() {
+                changes.fill(0.0)
+            } else {
+                places.read(self.gas, changes)
+            }
+            // The root is the default, and far quicker than a power.
+            if star_power == 0.5 {
+                add_formation(changes, lifted, dense, |over| forms * over.sqrt());
+            } else {
+                add_formation(changes, lifted, dense, |over| forms * libm::powf(over, star_power));
+            }
+        })
+    }
+}
+
+/// From the mass of gas round each parcel to its chance of being lifted or, failing that, of forming stars.
+#[inline(always)]
+fn add_formation(changes: &mut [f32], lifted: &[f32], dense: f32, forms: impl Fn(f32) -> f32) {
+    for (change, lifted) in changes.iter_mut().zip(lifted) {
+        let over = *change / dense;
+        *change = lifted + if over > 1.0 && *lifted < 1.0 { (1.0 - lifted) * forms(over) } else { 0.0 };
     }
 }
 

@@ -1,10 +1,12 @@
-//! Fields of force on parcels. Any number of plugins add theirs, and one pass applies and books them all.
+//! Fields of force on parcels. Any number of plugins add theirs. They are summed on meshes, and the pass that
+//! moves the parcels applies them.
 
-use crate::{Ledger, Parcels, Species, Vector};
+use crate::{Clouds, Ledger, Species, Vector};
 use glam::Vec2;
 use nullwell_core::World;
-use nullwell_grid::{Mesh, PARALLEL_GRAIN};
+use nullwell_grid::{Mesh, PARALLEL_GRAIN, weighted_sum, widest};
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// Which parcels a [`Force`] acts on.
 #[derive(Clone, Debug)]
@@ -19,15 +21,20 @@ pub enum Subject {
 pub struct Force {
     /// Whom it acts on.
     pub on: Subject,
-    /// The acceleration at each node, in cells a step². The mesh may have any shape.
-    pub field: Mesh<Vec2>,
+    /// The acceleration at each node, in cells a step². The mesh may have any shape, but is quickest if its rows are a
+    /// power of two. It is let go by the end of the step, so its maker can fill it again.
+    pub field: Arc<Mesh<Vec2>>,
     /// Books the momentum that the parcels gained.
     pub book: fn(&mut Ledger, Vector),
 }
 
 /// This step's forces, as a local value of the world. Add to them in `Stage::Pull` or `Stage::Push`.
 #[derive(Default)]
-pub struct Forces(pub Vec<Force>);
+pub struct Forces {
+    all: Vec<Force>,
+    /// The momentum that they give to the parcels as those were measured.
+    pub(crate) booked: Vector,
+}
 
 impl Force {
     fn acts_on(&self, species: &Species) -> bool {
@@ -38,39 +45,34 @@ impl Force {
     }
 }
 
-pub(crate) fn apply(world: &World) {
-    let forces = std::mem::take(&mut world.local::<Forces>().0);
-    if forces.is_empty() {
-        return;
+impl Forces {
+    /// Adds one.
+    pub fn add(&mut self, force: Force) {
+        self.all.push(force);
     }
-    let runs = world.read::<Parcels>().by_species(world);
-    let Parcels { spots, velocities, masses, .. } = &mut *world.write::<Parcels>();
-    for (species, run) in runs {
-        let acting: Vec<_> = forces.iter().filter(|force| force.acts_on(&species)).collect();
-        let blocks = (
-            velocities[run.clone()].par_chunks_mut(PARALLEL_GRAIN),
-            spots[run.clone()].par_chunks(PARALLEL_GRAIN),
-            masses[run].par_chunks(PARALLEL_GRAIN),
-        );
-        let gains = blocks.into_par_iter().map(|(velocities, spots, masses)| {
-            let push = |force: &&Force| {
-                let (field, mut gained) = (force.field.sampler(), Vector::ZERO);
-                for ((velocity, spot), mass) in velocities.iter_mut().zip(spots).zip(masses) {
-                    let before = Vec2::from(*velocity);
-                    let after = before + field.at::<2>(*spot);
-                    *velocity = after.into();
-                    // The books get what rounding left of the push, not what was asked.
-                    gained += Vector::from(after - before) * f64::from(*mass);
-                }
-                gained
-            };
-            acting.iter().map(push).collect::<Vec<_>>()
-        });
-        for gains in gains.collect::<Vec<_>>() {
-            acting
-                .iter()
-                .zip(gains)
-                .for_each(|(force, gain)| (force.book)(&mut world.write::<Ledger>(), gain));
+
+    /// The fields that act on a species.
+    pub fn on<'a>(&'a self, species: &'a Species) -> impl Iterator<Item = &'a Arc<Mesh<Vec2>>> {
+        self.all.iter().filter(|force| force.acts_on(species)).map(|force| &force.field)
+    }
+}
+
+/// Once all forces are in, and whatever changed the parcels has done so, books what each will give.
+pub(crate) fn book(world: &World) {
+    let (mut clouds, forces) = (world.local::<Clouds>(), &mut *world.local::<Forces>());
+    clouds.refresh(world);
+    for force in &forces.all {
+        for cloud in clouds.each.iter_mut().filter(|cloud| force.acts_on(&cloud.species)) {
+            let gained = momentum_gained(cloud.mass_on(force.field.shape(), &world.read()), &force.field);
+            (force.book)(&mut world.write::<Ledger>(), gained);
+            forces.booked += gained;
         }
     }
+}
+
+/// What a field gives to the parcels that were deposited as this mass. They sample it by the same weights.
+pub(crate) fn momentum_gained(mass: &Mesh<f32>, field: &Mesh<Vec2>) -> Vector {
+    let blocks = field.nodes().par_chunks(PARALLEL_GRAIN).zip(mass.nodes().par_chunks(PARALLEL_GRAIN));
+    let sums = blocks.map(|(field, mass)| widest!(weighted_sum(field, mass)));
+    sums.collect::<Vec<_>>().into_iter().sum()
 }

@@ -1,5 +1,4 @@
 use crate::{Amount, Torus, Vector, WellId};
-use glam::Vec4;
 use nullwell_grid::{Mesh, Stencil};
 
 /// What a well asks of the gas in one step, and what it is given.
@@ -19,15 +18,14 @@ pub struct Meal {
 
 /// The gas of this step, as a local value of the world.
 ///
-/// It is published in `Stage::Measure`. Wells add their meals in `Stage::Demand`, the gas pays for
-/// them in `Stage::Supply`, and wells take them after that. Nothing of it outlasts the step.
+/// It is published in `Stage::Measure`. Wells add their meals in `Stage::Demand`, they are
+/// served in `Stage::Supply`, and wells take them once the gas has paid, in `Stage::Move`. Nothing of it outlasts the step.
 #[derive(Debug, Default)]
 pub struct GasField {
     /// The field that it covers.
     pub torus: Torus,
-    /// At each node: flow along rows, flow along columns, mass, and the share of it being eaten.
-    /// The gas's own kick takes the place of the flow in `Stage::Supply`. It has no nodes while there is no gas.
-    pub mesh: Mesh<Vec4>,
+    /// The mass at each node. It has no nodes while there is no gas.
+    pub mesh: Mesh<f32>,
     /// The surface density above which gas is dense: it forms stars and bears wells.
     pub dense_above: f64,
     /// This step's meals.
@@ -60,8 +58,16 @@ impl GasField {
 
     /// The mean surface density over a meal's [table](Self::table), in mass a cell.
     pub fn density_within(&self, at: Vector, radius: f64) -> f64 {
-        let masses = self.table(at, radius).into_iter().map(|(node, weight)| self.mesh[node].z * weight);
+        let masses = self.table(at, radius).into_iter().map(|(node, weight)| self.mesh[node] * weight);
         masses.fold(0.0, |sum, mass| sum + f64::from(mass) / self.node_area())
+    }
+
+    /// The parcels' masses round as they shrink, so the wells get just what was really `eaten`.
+    pub(crate) fn settle(&mut self, eaten: Amount) {
+        let planned: Amount = self.meals.iter().map(|meal| meal.served).sum();
+        for meal in self.meals.iter_mut().filter(|meal| meal.served.mass > 0.0) {
+            meal.served = meal.served + (eaten - planned) * (meal.served.mass / planned.mass);
+        }
     }
 
     /// The surface density at a place, in mass a cell.
@@ -70,6 +76,6 @@ impl GasField {
         if self.mesh.nodes().is_empty() {
             return 0.0;
         }
-        f64::from(self.mesh.sample(self.torus.spot(at)).z) / self.node_area()
+        f64::from(self.mesh.sample(self.torus.spot(at))) / self.node_area()
     }
 }

@@ -1,7 +1,9 @@
 //! What a physics is given, and what it must do.
 
 use crate::{Constants, Spot, Torus, Vector};
+use glam::Vec2;
 use nullwell_core::{Builder, Result, Snapshot, World};
+use nullwell_grid::{Mesh, Shape};
 
 /// Parcels, as gravity sees them. All have the same softening, `gravity.softening`.
 pub struct LightBodies<'a> {
@@ -71,6 +73,34 @@ pub trait Gravity: Send + Sync + 'static {
         false
     }
 
+    /// Itself, if it can work from a mesh. That spares a step two passes over the parcels.
+    fn as_mesh(&self) -> Option<&dyn ParticleMesh> {
+        None
+    }
+
     /// Adds one step's acceleration to every body's velocity.
     fn accelerate(&self, world: &World, pulls: Pulls<'_>);
+}
+
+/// One step's work for a [`ParticleMesh`].
+pub struct MeshPulls<'a> {
+    /// The field.
+    pub torus: Torus,
+    /// G and the softening.
+    pub constants: &'a Constants,
+    /// The parcels' mass, as a cloud in cell. It may be spoilt.
+    pub mass: &'a mut Mesh<f32>,
+    /// What is to be filled with their acceleration, in the same shape.
+    pub pull: &'a mut Mesh<Vec2>,
+    /// Sites and wells.
+    pub heavy: &'a mut [HeavyBody],
+}
+
+/// A [`Gravity`] that needs no more of the parcels than their mass on a mesh.
+pub trait ParticleMesh {
+    /// The mesh for so many parcels, unless under these settings it must see each of them.
+    fn shape(&self, snapshot: &Snapshot, parcels: usize) -> Option<Shape>;
+
+    /// Does what [`Gravity::accelerate`] would, but leaves the parcels' acceleration on the mesh.
+    fn solve(&self, world: &World, pulls: MeshPulls<'_>);
 }

@@ -125,8 +125,7 @@ impl Ledger {
 
     /// What the bodies do hold, counted one by one.
     pub fn held(snapshot: &Snapshot) -> Amount {
-        let parcels = snapshot.read::<Parcels>();
-        parcels.amount(0..parcels.len()) + snapshot.read::<Wells>().iter().map(Well::amount).sum()
+        snapshot.read::<Parcels>().whole() + snapshot.read::<Wells>().iter().map(Well::amount).sum()
     }
 
     /// How far the count is from the books, as a share of the universe's mass.

@@ -3,7 +3,9 @@
 //! [`Model`] registers all of it, and comes first.
 
 mod bare;
+mod batch;
 mod census;
+mod clouds;
 pub mod commands;
 pub mod conformance;
 mod constants;
@@ -11,6 +13,7 @@ pub mod events;
 mod forces;
 mod gas;
 mod gravity;
+mod kicks;
 mod ledger;
 mod life;
 mod lit;
@@ -25,10 +28,11 @@ mod wells;
 
 pub use bare::NovaLaw;
 pub use census::Census;
+pub use clouds::{Cloud, Clouds, FluidMesh, Kick};
 pub use constants::{Constants, Thresholds};
 pub use forces::{Force, Forces, Subject};
 pub use gas::{GasField, Meal};
-pub use gravity::{Forecast, Gravity, HeavyBody, LightBodies, Pulls, plummer};
+pub use gravity::{Forecast, Gravity, HeavyBody, LightBodies, MeshPulls, ParticleMesh, Pulls, plummer};
 pub use ledger::{Amount, Ledger};
 pub use life::{Epoch, Life};
 pub use lit::{Lit, WebDensity};
@@ -58,9 +62,9 @@ impl Plugin for Model {
                 NovaLaw::go_without_all(world)
             }
         });
-        builder.local(Forces::default()).system(Stage::Measure, forces::apply);
-        builder.system(Stage::Lead, |world| motion::half_step(world, motion::First::Drift));
-        builder.system(Stage::Move, |world| motion::half_step(world, motion::First::Turn));
+        builder.local(Clouds::default()).local(Forces::default());
+        builder.system(Stage::Lead, motion::lead).system(Stage::Measure, forces::book);
+        builder.system(Stage::Move, motion::follow);
         builder.state::<Life>().state::<Lit>().state::<Parcels>().state::<Wells>().state::<Ledger>();
         builder.state::<Census>().local(GasField::default());
         events::declare(builder);

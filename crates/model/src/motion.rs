@@ -1,13 +1,14 @@
 //! How bodies move. A step is half a move, all the forces, and the other half, so that between steps places
 //! and velocities are of one moment. The turning is split in the same way, and so does no work.
+//!
+//! Parcels are visited twice in a step: to move and measure them, and to kick and move them.
 
-use crate::{Ledger, Life, Parcels, Spot, Vector, Wells};
-use bytemuck::cast;
-use glam::{Vec4, Vec4Swizzles};
+use crate::batch::Batch;
+use crate::kicks::Kicks;
+use crate::{Amount, Clouds, Forces, GasField, Ledger, Life, Parcels, Vector, Wells};
 use nullwell_core::World;
-use nullwell_grid::PARALLEL_GRAIN;
+use nullwell_grid::{BATCH, PARALLEL_GRAIN, widest};
 use rayon::prelude::*;
-use wide::{f32x4, i32x4};
 
 nullwell_core::settings! {
     /// How the lattice turns.
@@ -17,100 +18,144 @@ nullwell_core::settings! {
     }
 }
 
-/// Parcels whose momentum is summed in single precision, which is too few to lose any that counts.
-const BATCH: usize = 128;
-
-/// Half a step's turn. It is held as the change that it makes, so that rounding adds no speed.
+/// Half a step's move and turn. The turn is held as the change that it makes, so that rounding adds no speed.
 #[derive(Clone, Copy)]
-struct Turn {
+struct HalfStep {
     cos_less_one: f64,
     sin: f64,
+    /// The spots that a cell a step covers in it.
+    spots_a_speed: Vector,
 }
 
-impl Turn {
+impl HalfStep {
+    fn new(world: &World) -> Self {
+        let angle = world.settings::<Turning>().turning / 2.0;
+        let spots_a_speed = world.read::<Life>().torus.spots_per_cell() * 0.5;
+        Self { cos_less_one: libm::cos(angle) - 1.0, sin: libm::sin(angle), spots_a_speed }
+    }
+
+    /// What the turn adds to a velocity or a momentum.
     fn change(self, velocity: Vector) -> Vector {
         velocity * self.cos_less_one + Vector::new(-velocity.col, velocity.row) * self.sin
     }
 
-    /// Turns parcels, and gives the momentum that they gain.
-    fn parcels(self, velocities: &mut [[f32; 2]], masses: &[f32]) -> Vector {
-        let (cos_less_one, sin) = (self.cos_less_one as f32, self.sin as f32);
-        let (across, mut momentum) = (Vec4::new(-sin, sin, -sin, sin), Vec4::ZERO);
-        in_pairs(velocities, masses, |velocities, [first, second]| {
-            let both: Vec4 = cast(velocities);
-            momentum += both * Vec4::new(first, first, second, second);
-            cast(both + (both * cos_less_one + both.yxwz() * across))
-        });
-        self.change((momentum.xy() + momentum.zw()).into())
-    }
-}
-
-/// Which comes first.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum First {
-    Drift,
-    Turn,
-}
-
-pub(crate) fn half_step(world: &World, first: First) {
-    let (torus, angle) = (world.read::<Life>().torus, world.settings::<Turning>().turning / 2.0);
-    let (turn, mut gained) =
-        (Turn { cos_less_one: libm::cos(angle) - 1.0, sin: libm::sin(angle) }, Vector::ZERO);
-    if !world.read::<Wells>().is_empty() {
+    /// Moves sites and wells by their velocities from before the turn or after it, and books the turn.
+    fn move_wells(self, world: &World, is_turned_first: bool) {
+        let (torus, mut ledger) = (world.read::<Life>().torus, world.write::<Ledger>());
         world.write::<Wells>().update(|well| {
-            let change = if well.placed { Vector::ZERO } else { turn.change(well.velocity) };
-            let velocity = if first == First::Turn { well.velocity + change } else { well.velocity };
+            let change = if well.placed { Vector::ZERO } else { self.change(well.velocity) };
+            let velocity = if is_turned_first { well.velocity + change } else { well.velocity };
             well.at = torus.wrap(well.at + velocity * 0.5);
             well.velocity += change;
-            gained += change * well.mass;
+            ledger.turning -= change * well.mass;
         });
     }
-    if !world.read::<Parcels>().is_empty() {
-        let Parcels { spots, velocities, masses, .. } = &mut *world.write::<Parcels>();
-        let scale = (torus.spots_per_cell() * 0.5).narrow().to_array();
-        let blocks = (
-            spots.par_chunks_mut(PARALLEL_GRAIN),
-            velocities.par_chunks_mut(PARALLEL_GRAIN),
-            masses.par_chunks(PARALLEL_GRAIN),
-        );
-        let gains = blocks.into_par_iter().map(|(spots, velocities, masses)| {
-            let batches = spots.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH)).zip(masses.chunks(BATCH));
-            let gains = batches.map(|((spots, velocities), masses)| {
-                if first == First::Drift {
-                    drift(spots, velocities, scale);
-                }
-                let gain = if angle == 0.0 { Vector::ZERO } else { turn.parcels(velocities, masses) };
-                if first == First::Turn {
-                    drift(spots, velocities, scale);
-                }
-                gain
-            });
-            gains.sum::<Vector>()
-        });
-        gained += gains.collect::<Vec<_>>().into_iter().sum();
+
+    /// Turns parcels, and gives the momentum that they had.
+    #[inline(always)]
+    fn turn(self, batch: &mut Batch) -> Vector {
+        let (momentum, cos_less_one, sin) =
+            (batch.momentum(&batch.masses), self.cos_less_one as f32, self.sin as f32);
+        for (down, across) in batch.downs.iter_mut().zip(&mut batch.acrosses) {
+            (*down, *across) = (
+                *down + (*down * cos_less_one - *across * sin),
+                *across + (*across * cos_less_one + *down * sin),
+            );
+        }
+        momentum
     }
-    world.write::<Ledger>().turning -= gained;
+
+    #[inline(always)]
+    fn drift(self, Batch { places, downs, acrosses, .. }: &mut Batch) {
+        /// Added to a number, this leaves the nearest whole one in the low bits, wrapped as spots are.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let Vector { row, col } = self.spots_a_speed;
+        for (spots, speeds, scale) in [(&mut places.rows, downs, row), (&mut places.cols, acrosses, col)] {
+            for (spot, speed) in spots.iter_mut().zip(speeds) {
+                *spot = spot.wrapping_add((f64::from(*speed) * scale + ROUNDER).to_bits() as u32);
+            }
+        }
+    }
 }
 
-fn drift(spots: &mut [Spot], velocities: &[[f32; 2]], scale: [f32; 2]) {
-    in_pairs(spots, velocities, |spots, velocities| {
-        cast(
-            cast::<_, i32x4>(spots)
-                + (cast::<_, f32x4>(velocities) * cast::<_, f32x4>([scale; 2])).trunc_int(),
-        )
+/// The first half of a step, after which the parcels are measured.
+pub(crate) fn lead(world: &World) {
+    let half = HalfStep::new(world);
+    if !world.read::<Wells>().is_empty() {
+        half.move_wells(world, false);
+    }
+    world.local::<Clouds>().measure(world, |run, share, deposits| {
+        let Parcels { spots, velocities, masses, .. } = &mut *world.write::<Parcels>();
+        let shares = (
+            spots[run.clone()].par_chunks_mut(share),
+            velocities[run.clone()].par_chunks_mut(share),
+            masses[run].par_chunks(share),
+            deposits,
+        );
+        let momenta = shares.into_par_iter().map(|(spots, velocities, masses, mut deposit)| {
+            let batches = spots.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH)).zip(masses.chunks(BATCH));
+            let (mut momentum, mut batch) = (Vector::ZERO, Batch::default());
+            widest!(for ((spots, velocities), masses) in batches {
+                batch.load(spots, velocities, masses);
+                half.drift(&mut batch);
+                momentum += half.turn(&mut batch);
+                batch.store(spots, velocities);
+                deposit.add(&mut batch);
+            });
+            momentum
+        });
+        world.write::<Ledger>().turning -= half.change(momenta.collect::<Vec<_>>().into_iter().sum());
     });
 }
 
-/// Changes values two at a time, which fills a vector register. An odd one is paired with zero.
-#[inline(always)]
-fn in_pairs<T: Copy + Default, U: Copy + Default>(
-    values: &mut [T],
-    with: &[U],
-    mut change: impl FnMut([T; 2], [U; 2]) -> [T; 2],
-) {
-    let ((pairs, odd), (with_pairs, with_odd)) = (values.as_chunks_mut(), with.as_chunks());
-    pairs.iter_mut().zip(with_pairs).for_each(|(pair, with)| *pair = change(*pair, *with));
-    odd.iter_mut()
-        .zip(with_odd)
-        .for_each(|(odd, with)| *odd = change([*odd, T::default()], [*with, U::default()])[0]);
+/// Applies all forces, takes the wells' meals from the gas, and makes the second half of the step.
+pub(crate) fn follow(world: &World) {
+    let half = HalfStep::new(world);
+    if !world.read::<Wells>().is_empty() {
+        half.move_wells(world, true);
+    }
+    let forces = std::mem::take(&mut *world.local::<Forces>());
+    let runs = world.read::<Parcels>().by_species(world);
+    let mut clouds = world.local::<Clouds>();
+    // A mod that hears of a well's birth may add parcels, whose kicks have no reaction.
+    let is_edited = clouds.measured_at != world.writes::<Parcels>();
+    let before = is_edited.then(|| world.read::<Parcels>().whole().momentum);
+
+    let (mut momentum, mut eaten) = (Vector::ZERO, Amount::default());
+    for (species, run) in runs {
+        let cloud = clouds.each.iter_mut().find(|cloud| cloud.species.name == species.name);
+        let kicks = Kicks::new(&species, cloud.and_then(|cloud| cloud.kick.take()), &forces);
+        let Parcels { spots, velocities, masses, .. } = &mut *world.write::<Parcels>();
+        let blocks = (
+            spots[run.clone()].par_chunks_mut(PARALLEL_GRAIN / 4),
+            velocities[run.clone()].par_chunks_mut(PARALLEL_GRAIN / 4),
+            masses[run].par_chunks_mut(PARALLEL_GRAIN / 4),
+        );
+        let sums = blocks.into_par_iter().map(|(spots, velocities, masses)| {
+            let batches =
+                spots.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH)).zip(masses.chunks_mut(BATCH));
+            let (mut momentum, mut eaten, mut batch) = (Vector::ZERO, Amount::default(), Batch::default());
+            widest!(for ((spots, velocities), masses) in batches {
+                batch.load(spots, velocities, masses);
+                if let Some(bite) = kicks.apply(&mut batch) {
+                    eaten += bite;
+                    masses.copy_from_slice(&batch.masses[..masses.len()]);
+                }
+                momentum += half.turn(&mut batch);
+                half.drift(&mut batch);
+                batch.store(spots, velocities);
+            });
+            (momentum, eaten)
+        });
+        for (its_momentum, its_eaten) in sums.collect::<Vec<_>>() {
+            momentum += its_momentum;
+            eaten += its_eaten;
+        }
+    }
+    world.local::<GasField>().settle(eaten);
+    let mut ledger = world.write::<Ledger>();
+    ledger.turning -= half.change(momentum);
+    if let Some(before) = before {
+        ledger.added.momentum += momentum + eaten.momentum - before - forces.booked;
+    }
 }

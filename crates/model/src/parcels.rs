@@ -170,6 +170,11 @@ impl Parcels {
         added
     }
 
+    /// The mass and momentum of them all.
+    pub fn whole(&self) -> Amount {
+        self.amount(0..self.len())
+    }
+
     /// The mass and momentum of a range of parcels.
     pub fn amount(&self, range: Range<usize>) -> Amount {
         range.map(|index| self.get(index).amount()).sum()

@@ -1,12 +1,15 @@
 //! The choice of a physics, and its work in a step.
 
 use crate::{
-    Constants, Forecast, Gravity, HeavyBody, Ledger, Life, LightBodies, Parcels, Pulls, Well, Wells, passages,
+    Clouds, Constants, Force, Forces, Forecast, Gravity, HeavyBody, Ledger, Life, LightBodies, MeshPulls,
+    Parcels, ParticleMesh, Pulls, Subject, Well, Wells, forces, passages,
 };
+use glam::Vec2;
 use nullwell_core::settings::Settings;
 use nullwell_core::{
     Begun, Builder, Command, Error, Plugin, Result, Snapshot, Stage, State, Vet, World, unknown,
 };
+use nullwell_grid::{Mesh, Shape};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -43,6 +46,14 @@ impl Physics {
         snapshot.read::<ChosenPhysics>().0.as_ref().map_or(Ok(&all.0[0]), |name| all.named(name))
     }
 
+    /// The one in use and its mesh, if it can pull this universe's parcels through one.
+    pub(crate) fn mesh(snapshot: &Snapshot) -> Option<(&dyn ParticleMesh, Shape)> {
+        snapshot.registry().provided::<Self>().next()?;
+        let gravity = Self::chosen(snapshot).ok()?.1.as_mesh()?;
+        let parcels = Some(snapshot.read::<Parcels>().len()).filter(|count| *count > 0)?;
+        Some((gravity, gravity.shape(snapshot, parcels)?))
+    }
+
     fn named(&self, name: &str) -> Result<&(String, Arc<dyn Gravity>)> {
         let found = self.0.iter().find(|(known, _)| known == name);
         found.ok_or_else(|| unknown("physics", name, self.0.iter().map(|(known, _)| known.as_str())))
@@ -58,6 +69,7 @@ impl Plugin for Physics {
         self.0.iter().for_each(|(_, gravity)| gravity.build(builder));
         builder
             .provide(self.clone())
+            .local(Buffers::default())
             .state::<ChosenPhysics>()
             .command::<UsePhysics>()
             .provide(Vet(|snapshot, settings| {
@@ -85,6 +97,12 @@ fn go_without_what_it_lacks(world: &World) {
     }
 }
 
+#[derive(Default)]
+struct Buffers {
+    mass: Mesh<f32>,
+    pull: Arc<Mesh<Vec2>>,
+}
+
 fn pull(world: &World) {
     if world.read::<Parcels>().is_empty() && world.read::<Wells>().is_empty() {
         return;
@@ -99,10 +117,43 @@ fn pull(world: &World) {
     let mut heavy: Vec<_> = world.read::<Wells>().iter().map(heavy).collect();
     let before: Vec<_> = heavy.iter().map(|body| body.velocity).collect();
     let (_, gravity) = Physics::chosen(world).expect("a choice is checked when it is made or loaded");
+    match Physics::mesh(world) {
+        Some((gravity, shape)) => pull_through_mesh(world, gravity, shape, &mut heavy),
+        None => pull_each(world, &**gravity, &mut heavy),
+    }
+    if gravity.is_inverse_square() {
+        passages::follow(torus, constants.g, &before, &mut heavy);
+    }
+    let mut pulled = heavy.iter();
+    world.write::<Wells>().update(|well| {
+        let body = pulled.next().expect("one for each well");
+        (well.at, well.velocity) = (body.at, body.velocity);
+    });
+}
+
+/// Leaves the parcels' part as a force.
+fn pull_through_mesh(world: &World, gravity: &dyn ParticleMesh, shape: Shape, heavy: &mut [HeavyBody]) {
+    let (torus, constants) = (world.read::<Life>().torus, &world.settings::<Constants>());
+    let Buffers { mass, pull } = &mut *world.local::<Buffers>();
+    Clouds::pulling_mass(world, shape, mass);
+    gravity.solve(world, MeshPulls { torus, constants, mass, pull: Arc::make_mut(pull), heavy });
+    // What the parcels that pull would gain has a reaction. What the pulled ones gain beyond that has none.
+    for cloud in world.local::<Clouds>().each.iter_mut().filter(|cloud| cloud.species.pulls) {
+        world.write::<Ledger>().one_sided +=
+            forces::momentum_gained(cloud.mass_on(shape, &world.read()), pull);
+    }
+    let book = |ledger: &mut Ledger, gained| ledger.one_sided -= gained;
+    world.local::<Forces>().add(Force { on: Subject::Pulled, field: pull.clone(), book });
+}
+
+fn pull_each(world: &World, gravity: &dyn Gravity, heavy: &mut [HeavyBody]) {
+    let (torus, constants) = (world.read::<Life>().torus, &world.settings::<Constants>());
     let mut one_sided = world.read::<Parcels>().by_species(world);
     one_sided.retain(|(species, _)| !(species.pulls && species.pulled));
-    let momentum = || if one_sided.is_empty() { Default::default() } else { Ledger::held(world).momentum };
-    let held = momentum();
+    let momentum = |heavy: &[HeavyBody]| {
+        world.read::<Parcels>().whole().momentum + heavy.iter().map(|body| body.velocity * body.mass).sum()
+    };
+    let held = (!one_sided.is_empty()).then(|| momentum(heavy));
     {
         let Parcels { spots, masses, velocities, .. } = &mut *world.write::<Parcels>();
         let (mut pulling, mut unmoved) = (Cow::from(&masses[..]), Vec::new());
@@ -113,19 +164,12 @@ fn pull(world: &World) {
             unmoved.extend((!species.pulled).then(|| (run.clone(), velocities[run.clone()].to_vec())));
         }
         let light = LightBodies { spots, masses: &pulling, velocities };
-        gravity.accelerate(world, Pulls { torus, constants: &constants, light, heavy: &mut heavy });
+        gravity.accelerate(world, Pulls { torus, constants, light, heavy });
         unmoved.into_iter().for_each(|(run, kept)| velocities[run].copy_from_slice(&kept));
     }
-    if gravity.is_inverse_square() {
-        passages::follow(torus, constants.g, &before, &mut heavy);
+    if let Some(held) = held {
+        world.write::<Ledger>().one_sided += held - momentum(heavy);
     }
-    let mut pulled = heavy.iter();
-    world.write::<Wells>().update(|well| {
-        let body = pulled.next().expect("one for each well");
-        (well.at, well.velocity) = (body.at, body.velocity);
-    });
-    let taken = held - momentum();
-    world.write::<Ledger>().one_sided += taken;
 }
 
 nullwell_core::message! {

@@ -55,6 +55,11 @@ impl Species {
         Self { name: name.into(), pulls: true, pulled: true, sound_speed: 0.0, drag: 0.0, glows, cloud: 0.0 }
     }
 
+    /// Whether it is measured as a flow: if it has pressure or drag, or is the gas that wells eat.
+    pub fn is_fluid(&self) -> bool {
+        self.sound_speed > 0.0 || self.drag > 0.0 || self.name == Self::GAS
+    }
+
     /// All that plugins have declared, under the settings in force.
     pub fn declared(snapshot: &Snapshot) -> Vec<Self> {
         snapshot.registry().provided().map(|Declared(describe)| describe(snapshot)).collect()

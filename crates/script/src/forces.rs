@@ -59,9 +59,9 @@ fn push_parcels(world: &World, vm: &Vm, force: &Force) {
     let mut field = Mesh::new(shape);
     field.nodes_mut().iter_mut().zip(pushes).for_each(|(node, push)| *node = push.narrow());
     let book = |ledger: &mut Ledger, gained| ledger.added.momentum += gained;
-    world.local::<Forces>().0.push(nullwell_model::Force {
+    world.local::<Forces>().add(nullwell_model::Force {
         on: Subject::Species(force.on.clone()),
-        field,
+        field: field.into(),
         book,
     });
 }

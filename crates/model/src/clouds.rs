@@ -1,0 +1,202 @@
+//! Each species as meshes. One pass over the parcels fills them, and every law of the step works from them.
+
+use crate::batch::Batch;
+use crate::{Parcels, Physics, Species};
+use glam::{Vec2, Vec4};
+use nullwell_core::{Snapshot, World};
+use nullwell_grid::{BATCH, Mesh, PARALLEL_GRAIN, Shape, Strip, Strips, widest};
+use rayon::prelude::*;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The mesh on which fluids are measured. The plugin that gives them their pressure and drag
+/// [provides](nullwell_core::Builder::provide) it.
+pub struct FluidMesh(pub fn(&Snapshot) -> Shape);
+
+/// One species, in the middle of a step.
+pub struct Cloud {
+    /// What it is.
+    pub species: Species,
+    /// For a fluid, the momentum at each node of the [`FluidMesh`]. Otherwise it has no nodes.
+    pub momentum: Mesh<Vec2>,
+    /// What a fluid does to itself. It is set in `Stage::Supply`, and applied in `Stage::Move`.
+    pub kick: Option<Kick>,
+    /// The indices of its parcels when they were measured.
+    pub(crate) run: Range<usize>,
+    /// Its mass on each mesh that has been asked for, and whether that is of this step.
+    masses: Vec<(Mesh<f32>, bool)>,
+    flow_strips: Strips<Vec4>,
+    mass_strips: Strips<f32>,
+}
+
+/// A fluid's drag, pressure and losses.
+pub struct Kick {
+    /// At each node: the change of velocity along rows and columns, the mass that wells ask for, and the share that is eaten.
+    /// The change includes that of each of the [`Forces`](crate::Forces) on it whose mesh this one nests.
+    pub mesh: Arc<Mesh<Vec4>>,
+    /// What is taken off every change, so that together they keep momentum.
+    pub net: Vec2,
+    /// A parcel that is eaten down to this mass is swallowed whole.
+    pub crumb: f32,
+}
+
+/// A [`Cloud`] for each species that has parcels, as a local value of the world. They hold from `Stage::Pull` on.
+#[derive(Default)]
+pub struct Clouds {
+    /// In the order of [`Parcels::counts`].
+    pub each: Vec<Cloud>,
+    /// [`World::writes`] of the parcels when they were measured.
+    pub(crate) measured_at: u64,
+}
+
+/// Where one share of a species' parcels is deposited.
+pub(crate) struct Deposit<'a> {
+    flow: Option<&'a mut Strip<Vec4>>,
+    mass: Option<&'a mut Strip<f32>>,
+}
+
+impl Deposit<'_> {
+    #[inline(always)]
+    pub fn add(&mut self, Batch { places, downs, acrosses, masses, nodes }: &mut Batch) {
+        if let Some(strip) = &mut self.flow {
+            for (at, node) in bytemuck::cast_slice_mut::<_, [f32; 4]>(nodes)[..BATCH].iter_mut().enumerate() {
+                *node = [downs[at] * masses[at], acrosses[at] * masses[at], masses[at], masses[at]];
+            }
+            strip.deposit(places, nodes);
+        }
+        if let Some(strip) = &mut self.mass {
+            strip.deposit(places, masses);
+        }
+    }
+}
+
+impl Clouds {
+    /// Measures every species. `pass` is given its indices and the length of a share, and fills a deposit for each.
+    pub(crate) fn measure(&mut self, world: &World, mut pass: impl FnMut(Range<usize>, usize, Vec<Deposit>)) {
+        let runs = world.read::<Parcels>().by_species(world);
+        let fluid_mesh = world.registry().provided().next().map(|FluidMesh(shape)| shape(world));
+        let gravity_mesh = Physics::mesh(world).map(|(_, shape)| shape);
+        self.each.truncate(runs.len());
+        for (place, (species, run)) in runs.into_iter().enumerate() {
+            if place == self.each.len() {
+                self.each.push(Cloud::new(species.clone()));
+            }
+            let flow = fluid_mesh.filter(|_| species.is_fluid());
+            let mass = gravity_mesh.filter(|shape| flow.is_none_or(|flow| !flow.nests(*shape)));
+            let cloud = &mut self.each[place];
+            (cloud.species, cloud.run, cloud.kick) = (species, run, None);
+            cloud.measure(flow, mass, &mut pass);
+        }
+        self.measured_at = world.writes::<Parcels>();
+    }
+
+    /// Measures them again if anything has changed the parcels.
+    pub(crate) fn refresh(&mut self, world: &World) {
+        if self.measured_at != world.writes::<Parcels>() {
+            self.measure(world, |run, share, deposits| {
+                let Parcels { spots, velocities, masses, .. } = &*world.read::<Parcels>();
+                deposits.into_par_iter().enumerate().for_each(|(place, mut deposit)| {
+                    let (end, mut batch) = (run.end.min(run.start + (place + 1) * share), Batch::default());
+                    widest!(for first in (run.start + place * share..end).step_by(BATCH) {
+                        let some = first..end.min(first + BATCH);
+                        batch.load(&spots[some.clone()], &velocities[some.clone()], &masses[some]);
+                        deposit.add(&mut batch);
+                    })
+                });
+            });
+        }
+    }
+
+    /// Gives `mesh` this shape, and on it the mass of every species that pulls.
+    pub fn pulling_mass(world: &World, shape: Shape, mesh: &mut Mesh<f32>) {
+        let mut clouds = world.local::<Self>();
+        clouds.refresh(world);
+        mesh.reset(shape);
+        for cloud in clouds.each.iter_mut().filter(|cloud| cloud.species.pulls) {
+            let mass = cloud.mass_on(shape, &world.read::<Parcels>());
+            mesh.fill_rows(shape, |row, sums| widest!(mass.add_refined_row(row, sums)));
+        }
+    }
+}
+
+impl Cloud {
+    fn new(species: Species) -> Self {
+        let (momentum, masses, flow_strips, mass_strips) = Default::default();
+        Self { species, momentum, kick: None, run: 0..0, masses, flow_strips, mass_strips }
+    }
+
+    fn measure(
+        &mut self,
+        flow: Option<Shape>,
+        mass: Option<Shape>,
+        pass: &mut impl FnMut(Range<usize>, usize, Vec<Deposit>),
+    ) {
+        // A mesh that was not asked for in the last step is let go.
+        self.masses.retain_mut(|(_, is_fresh)| std::mem::take(is_fresh));
+        let share = Strips::<f32>::share(self.run.len());
+        let shares = self.run.len().div_ceil(share);
+        let mut flow_strips = flow.map(|shape| self.flow_strips.cleared(shape, shares)).into_iter().flatten();
+        let mut mass_strips = mass.map(|shape| self.mass_strips.cleared(shape, shares)).into_iter().flatten();
+        let deposit = |_| Deposit { flow: flow_strips.next(), mass: mass_strips.next() };
+        pass(self.run.clone(), share, (0..shares).map(deposit).collect());
+
+        if let Some(shape) = mass {
+            let mut mesh = self.stale_mass(shape);
+            self.mass_strips.sum(&mut mesh);
+            self.masses.push((mesh, true));
+        }
+        self.momentum.reshape(flow.unwrap_or_default());
+        if let Some(shape) = flow {
+            let (mut mesh, cols, strips) = (self.stale_mass(shape), shape.cols as usize, &self.flow_strips);
+            let rows =
+                self.momentum.nodes_mut().par_chunks_mut(cols).zip(mesh.nodes_mut().par_chunks_mut(cols));
+            rows.enumerate().with_min_len(PARALLEL_GRAIN.div_ceil(4 * cols)).for_each_init(
+                || vec![Vec4::ZERO; cols],
+                |sums, (row, (momenta, masses))| {
+                    widest!({
+                        strips.sum_row(row, sums);
+                        for ((momentum, mass), sum) in momenta.iter_mut().zip(masses).zip(&*sums) {
+                            (*momentum, *mass) = (Vec2::new(sum.x, sum.y), sum.z);
+                        }
+                    })
+                },
+            );
+            self.masses.push((mesh, true));
+        }
+    }
+
+    /// A mesh of this shape to overwrite.
+    fn stale_mass(&mut self, shape: Shape) -> Mesh<f32> {
+        let found = self.masses.iter().position(|(mesh, _)| mesh.shape() == shape);
+        found.map_or_else(|| Mesh::new(shape), |place| self.masses.remove(place).0)
+    }
+
+    fn measured(&self) -> impl Iterator<Item = &Mesh<f32>> {
+        self.masses.iter().filter(|(_, is_fresh)| *is_fresh).map(|(mesh, _)| mesh)
+    }
+
+    /// A fluid's mass at each node of its [momentum](Self::momentum).
+    pub fn mass(&self) -> Option<&Mesh<f32>> {
+        self.measured().find(|mesh| mesh.shape() == self.momentum.shape())
+    }
+
+    /// Its mass at each node of any mesh. It takes another pass over the parcels only if no measured mesh nests it.
+    pub(crate) fn mass_on(&mut self, shape: Shape, parcels: &Parcels) -> &Mesh<f32> {
+        loop {
+            let finer = self.measured().map(Mesh::shape).filter(|finer| finer.nests(shape));
+            let finer = finer.min_by_key(|finer| finer.rows);
+            if finer == Some(shape) {
+                return self.measured().find(|mesh| mesh.shape() == shape).expect("it was just found");
+            }
+            let mut mesh = self.stale_mass(finer.map_or(shape, |finer| Shape::with_rows(finer.rows / 2)));
+            if let Some(finer) = self.masses.iter().find(|(mesh, _)| Some(mesh.shape()) == finer) {
+                finer.0.coarsen(&mut mesh);
+            } else {
+                let masses = &parcels.masses[self.run.clone()];
+                self.mass_strips
+                    .fill::<2>(&mut mesh, shape, &parcels.spots[self.run.clone()], |at| masses[at]);
+            }
+            self.masses.push((mesh, true));
+        }
+    }
+}
