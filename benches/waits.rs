@@ -1,4 +1,4 @@
-//! What a user waits for, at mid-life, in a default universe and in one of a million parcels:
+//! What a user waits for, at the end of a life, when keyframes are furthest apart, in a default universe and in one of a million parcels:
 //! `cargo bench --bench waits`. Frames are in `frame.rs`, and rule calls in `mods.rs`.
 
 mod support;
@@ -22,7 +22,7 @@ fn waits(level: u32, settings: &[(&str, nullwell::core::Value)]) -> Result<Vec<(
     let mut life = blank()?;
     life.set_budget(Timeline::BUDGET);
     life.edit(|simulation| tune(simulation, settings))?;
-    while life.snapshot().read::<Life>().point(life.snapshot().step()) < 0.5 {
+    while life.snapshot().read::<Life>().point(life.snapshot().step()) < 1.0 {
         life.step();
     }
     let (snapshot, rules) = (life.snapshot().clone(), Rules::default());
@@ -33,10 +33,26 @@ fn waits(level: u32, settings: &[(&str, nullwell::core::Value)]) -> Result<Vec<(
     };
 
     let (mut random, mut gif) = (Random::keyed("seeks", &[]), Gif::new(Vec::new(), 640, 360)?);
-    let seeks = (0..12).map(|_| {
-        milliseconds(|| life.seek(random.index(snapshot.step() as usize) as u64).expect("it replays"))
-    });
-    let mut waits = vec![("Rewind, the slowest of 12", seeks.fold(0.0, f64::max))];
+    let (mut back, mut pictures, mut seeks) = (0f64, 0f64, 0f64);
+    for step in (snapshot.step() - 150..snapshot.step()).rev() {
+        // A paused window does this between two presses of a key.
+        if life.needs_scout_nearby() {
+            life.send_scout(nullwell::app().simulation(22, level)?);
+            while life.scout_a_little()? {}
+        }
+        back = back.max(milliseconds(|| life.seek(step).expect("it replays")));
+    }
+    for step in (0..24).map(|_| random.index(snapshot.step() as usize) as u64) {
+        let first = milliseconds(|| life.seek_a_little(step).expect("it replays"));
+        let shot = Shot::new(life.snapshot(), &rules, Viewport::new(1280, 720));
+        pictures = pictures.max(first + milliseconds(|| Scene::compose(&shot).lower()));
+        seeks = seeks.max(first + milliseconds(|| life.seek(step).expect("it replays")));
+    }
+    let mut waits = vec![
+        ("One step back, the slowest of 150 in a row", back),
+        ("Dragging the timeline, to a picture; the slowest of 24", pictures),
+        ("The same, to the exact step", seeks),
+    ];
     life.seek(snapshot.step())?;
     let stroke = Paint { points: vec![Vector::new(9.0, 9.0), Vector::new(90.0, 120.0)], radius: 3.0 };
     let reload = LoadMod { source: ModSource::single("wind", include_str!("../scripts/wind.lua")) };

@@ -142,6 +142,25 @@ fn keyframes_keep_within_their_budget() {
 }
 
 #[test]
+fn with_a_scout_between_them_each_step_back_replays_only_a_few() {
+    let (app, mut timeline) = (nullwell::app(), started(&nullwell::app(), 1));
+    let mut hashes = vec![0];
+    while timeline.snapshot().step() < 520 {
+        timeline.step();
+        timeline.set_budget(24 * timeline.snapshot().memory());
+        hashes.push(timeline.snapshot().hash());
+    }
+    for step in (360..520).rev() {
+        if timeline.needs_scout_nearby() {
+            timeline.send_scout(app.simulation(1, 3).unwrap());
+            while timeline.scout_a_little().unwrap() {}
+        }
+        let ticks = (1..).find(|_| timeline.seek_a_little(step).unwrap()).unwrap();
+        assert!(ticks <= 8 && timeline.snapshot().hash() == hashes[step as usize], "{ticks} to {step}");
+    }
+}
+
+#[test]
 fn a_scout_hands_over_the_keyframes_of_the_past_that_is_still_shared() {
     let (app, mut lived) = (nullwell::app(), started(&nullwell::app(), 1));
     run(&mut lived, 200);

@@ -1,6 +1,7 @@
 use crate::{Error, Result, Snapshot};
 use serde::{Serialize, de::DeserializeOwned};
-use std::{any::Any, sync::Arc};
+use std::{any::Any, borrow::Cow, sync::Arc};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// Part of a universe: it is hashed, saved and rewound, and drawing may read it.
 ///
@@ -27,6 +28,12 @@ pub trait State: Any + Clone + Default + Serialize + DeserializeOwned + Send + S
         None
     }
 
+    /// If it is large, all of it as plain little-endian bytes. They are then hashed and weighed in place of its
+    /// encoding, which is far slower to make.
+    fn plain_bytes(&self) -> Option<Vec<Cow<'_, [u8]>>> {
+        None
+    }
+
     /// Refuses loaded state that systems could not run on. `snapshot` holds all that was loaded.
     fn check(&self, _snapshot: &Snapshot) -> Result {
         Ok(())
@@ -36,7 +43,7 @@ pub trait State: Any + Clone + Default + Serialize + DeserializeOwned + Send + S
 pub(crate) trait AnyState: Any + Send + Sync {
     fn duplicate(&self) -> Arc<dyn AnyState>;
     fn encode(&self) -> Vec<u8>;
-    fn encoded_size(&self) -> usize;
+    fn memory(&self) -> usize;
     fn digest(&self) -> u64;
     fn check(&self, snapshot: &Snapshot) -> Result;
 }
@@ -55,12 +62,21 @@ impl<T: State> AnyState for T {
             .unwrap_or_else(|error| panic!("state `{}` cannot be encoded: {error}", T::NAME))
     }
 
-    fn encoded_size(&self) -> usize {
-        postcard::serialize_with_flavor(self, postcard::ser_flavors::Size::default()).unwrap_or_default()
+    fn memory(&self) -> usize {
+        // Decoded state is larger than its encoding, by less than half as much again.
+        let decoded = || {
+            postcard::serialize_with_flavor(self, postcard::ser_flavors::Size::default()).unwrap_or_default()
+                * 3
+                / 2
+        };
+        self.plain_bytes().map_or_else(decoded, |parts| parts.iter().map(|part| part.len()).sum())
     }
 
     fn digest(&self) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(&self.without_wording().as_ref().unwrap_or(self).encode())
+        match self.plain_bytes() {
+            Some(parts) => parts.iter().fold(0, |digest, part| xxh3_64_with_seed(part, digest)),
+            None => xxh3_64(&self.without_wording().as_ref().unwrap_or(self).encode()),
+        }
     }
 }
 

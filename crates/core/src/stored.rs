@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 /// The revision of the simulation. It is raised whenever the same seed and log would give other bits,
 /// and a past is replayed only under the revision that lived it.
-pub const REVISION: u32 = 2;
+pub const REVISION: u32 = 3;
 
 /// One piece of state, encoded.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,9 +69,9 @@ impl Snapshot {
         }
     }
 
-    /// The size of its state, encoded.
-    pub fn encoded_size(&self) -> usize {
-        self.states.iter().map(|state| state.borrow().encoded_size()).sum()
+    /// About how many bytes its state takes.
+    pub fn memory(&self) -> usize {
+        self.states.iter().map(|state| state.borrow().memory()).sum()
     }
 
     /// How the rules that `stored` ran under differ from these, if they do, as in "saved … ".

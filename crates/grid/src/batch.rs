@@ -20,7 +20,8 @@ pub struct Places<const WIDTH: usize> {
     pub(crate) firsts: [u32; BATCH],
     pub(crate) first_cols: [u32; BATCH],
     weights: [[[f32; BATCH]; WIDTH]; WIDTH],
-    count: usize,
+    /// How many it holds.
+    pub count: usize,
 }
 
 impl<const WIDTH: usize> Default for Places<WIDTH> {
@@ -47,17 +48,11 @@ pub fn zip<T: Copy>(pairs: &mut [[T; 2]], firsts: &[T], seconds: &[T]) {
 }
 
 impl<const WIDTH: usize> Places<WIDTH> {
-    /// Takes the first of these spots, as many as it can hold.
+    /// Takes a batch of spots.
     #[inline(always)]
     pub fn load(&mut self, spots: &[Spot]) {
         self.count = spots.len();
         unzip(spots, &mut self.rows, &mut self.cols);
-    }
-
-    /// How many it holds.
-    #[inline(always)]
-    pub fn count(&self) -> usize {
-        self.count.min(BATCH)
     }
 
     #[inline(always)]
@@ -91,7 +86,7 @@ impl<const WIDTH: usize> Places<WIDTH> {
         for (first, col) in self.firsts.iter_mut().zip(&self.first_cols) {
             *first = if col + WIDTH as u32 <= shape.cols { *first * shape.cols + col } else { u32::MAX };
         }
-        for (at, value) in values[..self.count()].iter_mut().enumerate() {
+        for (at, value) in values[..self.count.min(BATCH)].iter_mut().enumerate() {
             let first = self.firsts[at] as usize;
             *value = match nodes.get(first..first + (WIDTH - 1) * stride + WIDTH) {
                 Some(square) => stencil::read(square, stride, self.weights(at)),

@@ -10,6 +10,13 @@ pub fn smoothed<T: Node>([above, middle, below]: [[T; 3]; 3]) -> T {
     (along(above) + along(below) + along(middle) * 2.0) * (1.0 / 16.0)
 }
 
+/// The same, blurred lightly: by 1, 6, 1.
+#[inline(always)]
+pub fn eased([above, middle, below]: [[f32; 3]; 3]) -> f32 {
+    let along = |[left, middle, right]: [f32; 3]| left + right + middle * 6.0;
+    (along(above) + along(below) + along(middle) * 6.0) * (1.0 / 64.0)
+}
+
 impl<T: Node> Mesh<T> {
     /// Gives it this shape, and has `fill` write each row, which keeps its values if the shape is the same.
     pub fn fill_rows(&mut self, shape: Shape, fill: impl Fn(usize, &mut [T]) + Sync) {
@@ -44,38 +51,22 @@ impl<T: Node> Mesh<T> {
         });
     }
 
-    /// One row of the same field, [`smoothed`].
-    #[inline(always)]
-    pub fn smoothed_row(&self, row: usize) -> impl Iterator<Item = T> {
-        let line = self.blend_rows(row, [0.25, 0.5, 0.25]);
-        (2..line.len()).map(move |col| (line[col - 2] + line[col]) * 0.25 + line[col - 1] * 0.5)
-    }
-
-    /// A weighted sum of a row and those beside it, with one more node from across the seam at each end.
-    #[inline(always)]
-    fn blend_rows(&self, row: usize, weights: [f32; 3]) -> Vec<T> {
-        let [above, middle, below] =
-            [row + self.shape().rows as usize - 1, row, row + 1].map(|row| self.row(row));
-        let blend = |((above, middle), below): ((&T, &T), &T)| {
-            *above * weights[0] + *middle * weights[1] + *below * weights[2]
-        };
-        let mut line = Vec::with_capacity(middle.len() + 2);
-        line.push(T::default());
-        line.extend(above.iter().zip(middle).zip(below).map(blend));
-        line[0] = line[middle.len()];
-        line.push(line[1]);
-        line
-    }
-
-    /// One row of the same field on twice as many rows and columns. It is a cubic spline, so no node shows.
-    #[inline(always)]
-    pub fn doubled_row(&self, row: usize) -> impl Iterator<Item = T> {
-        const WEIGHTS: [[f32; 3]; 2] = [[0.125, 0.75, 0.125], [0.0, 0.5, 0.5]];
-        let line = self.blend_rows(row / 2, WEIGHTS[row % 2]);
-        (0..2 * (line.len() - 2)).map(move |col| {
-            let ([before, at, after], three) = (WEIGHTS[col % 2], &line[col / 2..][..3]);
-            three[0] * before + three[1] * at + three[2] * after
-        })
+    /// The same field on twice as many rows and columns. It is a cubic spline, so no node shows.
+    pub fn doubled(&self) -> Self {
+        let (rows, mut doubled) = (self.shape().rows as usize, Self::default());
+        doubled.fill_rows(Shape::with_rows(2 * self.shape().rows), |row, nodes| {
+            let weights = if row % 2 == 0 { [0.125, 0.75, 0.125] } else { [0.0, 0.5, 0.5] };
+            let [above, middle, below] = [row / 2 + rows - 1, row / 2, row / 2 + 1].map(|row| self.row(row));
+            let column =
+                |col: usize| above[col] * weights[0] + middle[col] * weights[1] + below[col] * weights[2];
+            let (mut left, mut here) = (column(middle.len() - 1), column(0));
+            for (next, pair) in (1..middle.len()).chain([0]).zip(nodes.as_chunks_mut().0) {
+                let right = column(next);
+                *pair = [(left + right) * 0.125 + here * 0.75, (here + right) * 0.5];
+                (left, here) = (here, right);
+            }
+        });
+        doubled
     }
 }
 
@@ -92,6 +83,6 @@ mod tests {
         assert_eq!([smooth[[0, 15]], smooth[[0, 0]], smooth[[7, 0]]], [16.0, 8.0, 4.0]);
         mesh.halve(&mut half);
         assert_eq!([half[[0, 7]], half[[0, 0]], half.nodes().iter().sum()], [8.0, 8.0, 16.0]);
-        assert_eq!((0..8).flat_map(|row| half.doubled_row(row)).sum::<f32>(), 64.0);
+        assert_eq!(half.doubled().nodes().iter().sum::<f32>(), 64.0);
     }
 }

@@ -16,7 +16,7 @@ mod vector;
 
 pub use batch::{BATCH, Places, unzip, zip};
 pub use bits::BitGrid;
-pub use filter::smoothed;
+pub use filter::{eased, smoothed};
 pub use flood::Visit;
 pub use mesh::{Mesh, Node, Shape};
 pub use neighbours::{Disc, PairSearch};
@@ -24,7 +24,7 @@ pub use pieces::{Extent, PieceSearch, Run};
 pub use stencil::Stencil;
 pub use strips::{Strip, Strips};
 pub use sums::{dot, sum, weighted_sum};
-pub use torus::{Spot, Torus};
+pub use torus::{Spot, Torus, nearest_whole};
 pub use vector::Vector;
 
 /// The fewest bodies or nodes that are worth handing to another thread. With fewer, moving them

@@ -5,6 +5,7 @@
 
 use crate::{BATCH, Mesh, Node, PARALLEL_GRAIN, Places, Shape, Spot, stencil, widest};
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// The most shares that bodies are cut into.
 const SHARES: usize = 8;
@@ -30,8 +31,11 @@ impl<T: Node> Strip<T> {
     /// Shares each of a batch of values among the nodes round its place. It belongs inside [`widest!`].
     #[inline(always)]
     pub fn deposit<const WIDTH: usize>(&mut self, places: &mut Places<WIDTH>, values: &[T; BATCH]) {
+        if places.count == 0 {
+            return;
+        }
         places.weigh(self.shape);
-        let (rows, stride, count) = (self.shape.rows, self.stride(), places.count());
+        let (rows, stride, count) = (self.shape.rows, self.stride(), places.count.min(BATCH));
         if self.nodes.is_empty() {
             self.origin = (places.firsts[0] + rows / 2) % rows;
         }
@@ -117,6 +121,40 @@ impl<T: Node> Strips<T> {
         mesh.fill_rows(self.shape, |row, sums| widest!(self.sum_row(row, sums)));
     }
 
+    /// Deposits bodies that are sorted by row. `place` writes the places and values of a batch of them.
+    #[inline(always)]
+    pub fn deposit(
+        &mut self,
+        shape: Shape,
+        bodies: Range<usize>,
+        place: impl Fn(Range<usize>, &mut Places<2>, &mut [T; BATCH]) + Sync,
+    ) {
+        let share = Self::share(bodies.len());
+        self.deposit_shares(shape, bodies, share, place);
+    }
+
+    #[inline(always)]
+    fn deposit_shares<const WIDTH: usize>(
+        &mut self,
+        shape: Shape,
+        bodies: Range<usize>,
+        share: usize,
+        place: impl Fn(Range<usize>, &mut Places<WIDTH>, &mut [T; BATCH]) + Sync,
+    ) {
+        self.cleared(shape, bodies.len().div_ceil(share)).par_iter_mut().enumerate().for_each(
+            |(index, strip)| {
+                let (mut places, mut values) = (Places::default(), [T::default(); BATCH]);
+                let (start, end) =
+                    (bodies.start + index * share, bodies.end.min(bodies.start + (index + 1) * share));
+                widest!(for first in (start..end).step_by(BATCH) {
+                    places.count = BATCH.min(end - first);
+                    place(first..first + places.count, &mut places, &mut values);
+                    strip.deposit(&mut places, &values);
+                })
+            },
+        );
+    }
+
     /// Gives `mesh` this shape, and on it the `value` of each of some spots, by its index. They may be in any order.
     pub fn fill<const WIDTH: usize>(
         &mut self,
@@ -128,15 +166,16 @@ impl<T: Node> Strips<T> {
         // A strip may be a whole mesh, to clear and to add up, so its share must have enough to do.
         let worth = (shape.cells() as usize * size_of::<T>() / 8).max(PARALLEL_GRAIN / 4);
         let share = spots.len().div_ceil((spots.len() / worth).clamp(1, SHARES).next_power_of_two()).max(1);
-        let strips = self.cleared(shape, spots.len().div_ceil(share));
-        strips.par_iter_mut().zip(spots.par_chunks(share)).enumerate().for_each(|(place, (strip, spots))| {
-            let (mut places, mut values) = (Places::<WIDTH>::default(), [T::default(); BATCH]);
-            widest!(for (first, spots) in (place * share..).step_by(BATCH).zip(spots.chunks(BATCH)) {
-                (first..).zip(&mut values[..spots.len()]).for_each(|(index, slot)| *slot = value(index));
-                places.load(spots);
-                strip.deposit(&mut places, &values);
-            })
-        });
+        self.deposit_shares::<WIDTH>(
+            shape,
+            0..spots.len(),
+            share,
+            #[inline(always)]
+            |batch, places, values| {
+                places.load(&spots[batch.clone()]);
+                batch.zip(values).for_each(|(index, slot)| *slot = value(index));
+            },
+        );
         self.sum(mesh);
     }
 }

@@ -6,6 +6,14 @@ pub type Spot = [u32; 2];
 
 const TURN: f64 = (1u64 << 32) as f64;
 
+/// The nearest whole number, wrapped as a [`Spot`]'s parts are. Unlike a cast, it fills vectors.
+#[inline(always)]
+pub fn nearest_whole(x: f64) -> u32 {
+    /// Added to a number, this leaves the nearest whole one in the low bits.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    (x + ROUNDER).to_bits() as u32
+}
+
 /// A flat field whose rows and columns both wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Torus {

@@ -5,7 +5,7 @@ use nullwell_core::{Builder, Color};
 use nullwell_grid::{Mesh, Shape};
 use nullwell_model::queries::Sphere;
 use nullwell_model::{Ledger, Wells};
-use nullwell_scene::{Drawing, Ink, Scene, Shot, Skin};
+use nullwell_scene::{Drawing, Ink, Scene, Shot, Skin, Vec3A};
 use std::ops::Range;
 
 nullwell_core::settings! {
@@ -14,11 +14,11 @@ nullwell_core::settings! {
         /// The colour of their glow.
         color: Color = Color::hex(0x5a40f0);
         /// The colour of their cores.
-        core_color: Color = Color::hex(0xffc286);
+        core_color: Color = Color::hex(0xffc888);
         /// The strength of the cores' light.
         cores: f64 = 1.0 => range(0.0, 4.0).slider(0.0, 2.0);
         /// The strength of the wide glow.
-        glow: f64 = 0.68 => range(0.0, 4.0).slider(0.0, 1.0);
+        glow: f64 = 0.56 => range(0.0, 4.0).slider(0.0, 1.0);
     }
 }
 
@@ -27,7 +27,7 @@ nullwell_core::settings! {
 const WIDE: (Shape, f64) = (Shape::with_rows(64), 9.0);
 const CORES: (Shape, f64) = (Skin::SHAPE, 3.2);
 /// Each rises by half where halos are this many times as dense as matter is on average.
-const HALVES: [f32; 2] = [16.0, 85.0];
+const HALVES: [f32; 2] = [16.0, 78.0];
 /// Only so many of the heaviest glow.
 const MOST: usize = 500;
 
@@ -65,8 +65,15 @@ fn paint(shot: &Shot, scene: &mut Scene) {
         (density(WIDE, 2..3), Ink::new(look.color, look.glow).light() * scene.mark_scale.powi(2));
     scene.skin.add_coarse(WIDE.0, |node| light * (wide[node] / (wide[node] + HALVES[0])));
     let (cores, light) = (density(CORES, 0..2), Ink::new(look.core_color, look.cores).light());
+    // A dim amber would look like mud, so a core's skirt blends through rose into the wide glow.
+    let skirt = (light * Vec3A::new(1.0, 0.36, 0.3) + Ink::new(look.color, look.cores).light())
+        * (0.17 * scene.mark_scale.sqrt());
     scene.skin.add(|node| {
-        let strength = cores[node] / (cores[node] + HALVES[1]);
-        light * (3.0 * strength * strength) + light.max_element() * 2.4 * strength.powi(3)
+        if cores[node] == 0.0 {
+            return Vec3A::ZERO;
+        }
+        let strength = cores[node] * cores[node] / ((cores[node] + HALVES[1]) * (cores[node] + 3.0));
+        light * (4.6 * strength * strength + 22.0 * strength.powi(6))
+            + skirt * (strength / (strength + 0.1) * (1.0 - strength).powi(4))
     });
 }

@@ -1,8 +1,8 @@
 //! Young stars and quasars lift gas off the skin. It rains down far away, at rest, and falls back with fresh spin.
 
 use crate::MatterSettings;
-use nullwell_core::{Random, Result, Snapshot, State, World, ensure};
-use nullwell_grid::{Mesh, Shape};
+use nullwell_core::{Random, State, World};
+use nullwell_grid::Mesh;
 use nullwell_model::{Activity, Ledger, Life, Parcels, Spot, Thresholds, Torus, Vector, Wells};
 use serde::{Deserialize, Serialize};
 
@@ -52,47 +52,53 @@ impl Fountain {
     }
 }
 
-/// Puts a parcel down at rest, and gives its place and mass.
-pub(crate) fn rain_down(world: &World, index: usize, spot: Spot) -> (Spot, f32) {
+/// Puts a parcel down at rest, and gives its throw and mass.
+pub(crate) fn rain_down(world: &World, index: usize, to: Spot, chance: f32) -> (Throw, f32) {
     let mut parcels = world.write::<Parcels>();
     world.write::<Ledger>().fountain += parcels.get(index).amount().momentum;
-    (parcels.spots[index], parcels.velocities[index]) = (spot, [0.0; 2]);
-    (spot, parcels.masses[index])
+    let from = std::mem::replace(&mut parcels.spots[index], to);
+    parcels.velocities[index] = [0.0; 2];
+    (Throw { from, to, step: world.step() as u32, chance }, parcels.masses[index])
 }
 
-/// How fast gas has lately rained down at each node of a coarse mesh, in mean densities a step. It is empty
-/// until some has.
+/// The way that one parcel went.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Throw {
+    pub from: Spot,
+    pub to: Spot,
+    pub step: u32,
+    /// That of being lifted where it was, in a turnover.
+    pub chance: f32,
+}
+
+/// Some of the latest throws, oldest first, for the picture.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Rain(pub Vec<f32>);
+pub(crate) struct Throws(pub Vec<Throw>);
 
-impl State for Rain {
-    const NAME: &'static str = "rain";
-
-    fn check(&self, _snapshot: &Snapshot) -> Result {
-        ensure([0, Self::SHAPE.cells() as usize].contains(&self.0.len()), "its mesh has another size")
-    }
+impl State for Throws {
+    const NAME: &'static str = "throws";
 }
 
-impl Rain {
-    pub const SHAPE: Shape = Shape::with_rows(32);
-    /// The share of the way to a turnover's own rain that it goes.
-    const FORGETS: f32 = 0.2;
-    /// In nodes.
-    const BLUR: f64 = 1.5;
+impl Throws {
+    /// The steps for which one is kept.
+    pub const KEPT: u32 = 60;
+    /// Each stands for this share of the nova's gas, so their count follows the mass that is lifted.
+    const SHARE: f64 = 2e-6;
+    const MOST: usize = 20_000;
 
-    /// Takes in the places and masses of one turnover's rain.
-    pub fn note(&mut self, rained: &[(Spot, f32)], settings: &MatterSettings) {
-        if rained.is_empty() && self.0.is_empty() {
-            return;
+    /// Takes in one turnover's throws, each with its mass.
+    pub fn note(&mut self, thrown: &[(Throw, f32)], step: u32, settings: &MatterSettings) {
+        self.0.retain(|throw| step.wrapping_sub(throw.step) < Self::KEPT);
+        let (room, mut owed) =
+            (Self::MOST * settings.turnover.min(Self::KEPT) as usize / Self::KEPT as usize, 0.0);
+        let lifted: f64 = thrown.iter().map(|(_, mass)| f64::from(*mass)).sum();
+        let each = (Self::SHARE * settings.mass).max(lifted / room as f64);
+        for (throw, mass) in thrown {
+            owed += f64::from(*mass);
+            if owed >= each {
+                owed %= each;
+                self.0.push(*throw);
+            }
         }
-        let (mut now, unit) =
-            (Mesh::new(Self::SHAPE), settings.mean_on(Self::SHAPE) * f64::from(settings.turnover));
-        now.deposit_all(rained.iter().map(|(spot, mass)| (*spot, mass / unit as f32)));
-        now.blur(Self::BLUR);
-        self.0.resize(now.nodes().len(), 0.0);
-        self.0
-            .iter_mut()
-            .zip(now.nodes())
-            .for_each(|(lately, now)| *lately += (now - *lately) * Self::FORGETS);
     }
 }

@@ -45,7 +45,7 @@ impl Plugin for MatterPlugin {
         builder.provide(FluidMesh(|snapshot| {
             snapshot.read::<Life>().torus.mesh(snapshot.settings::<MatterSettings>().resolution)
         }));
-        builder.local(flow::Buffers::default()).state::<fountain::Rain>();
+        builder.local(flow::Buffers::default()).state::<fountain::Throws>();
         builder.system(Stage::Measure, flow::measure_gas).system(Stage::Supply, flow::kick_fluids);
         let mut turnover = turnover::Turnover::default();
         builder.system(Stage::Observe, move |world| turnover.run(world));

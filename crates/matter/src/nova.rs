@@ -18,13 +18,19 @@ pub(crate) fn bring_gas(world: &World, nova: &PhysicalNova) {
     let velocities = swirl(&spots, torus, &settings, &mut random);
 
     let (mass, since) = (settings.parcel_mass() as f32, world.step() as u32);
-    let gas = spots.into_iter().zip(velocities).map(|(spot, velocity)| Parcel {
+    let gas = spots.into_iter().zip(velocities).enumerate().map(|(index, (spot, velocity))| Parcel {
         spot,
         velocity: velocity.into(),
-        mass,
+        mass: uneven(mass, index),
         since,
     });
     world.write::<Ledger>().nova += world.write::<Parcels>().add(Species::GAS, gas);
+}
+
+/// The mass of one of many parcels, which differ by a part in ten thousand. By that the picture tells one star from another.
+pub(crate) fn uneven(mass: f32, index: usize) -> f32 {
+    let step = (index / 2 % 1024) as i32;
+    f32::from_bits(mass.to_bits().wrapping_add_signed(if index.is_multiple_of(2) { step } else { -step }))
 }
 
 /// Places along the web and between it. Each takes an equal slice of the odds, so one pass does.

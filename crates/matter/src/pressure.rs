@@ -3,7 +3,7 @@
 
 use crate::MatterSettings;
 use glam::Vec2;
-use nullwell_grid::{Mesh, Torus};
+use nullwell_grid::{Mesh, Torus, eased};
 use nullwell_model::Species;
 
 /// Below this share of the mean density, parcels are too few to tell a logarithm's slope, and it is a line.
@@ -37,13 +37,6 @@ fn enthalpy(density: f32, stiff: f32) -> f32 {
     isothermal + density * density / ((density + stiff) * stiff)
 }
 
-/// A light blur, by 1, 6, 1 each way. A heavier one would leave gravity unopposed in waves of a few nodes.
-#[inline(always)]
-fn eased([above, middle, below]: [[f32; 3]; 3]) -> f32 {
-    let along = |[left, middle, right]: [f32; 3]| left + right + middle * 6.0;
-    (along(above) + along(below) + along(middle) * 6.0) * (1.0 / 64.0)
-}
-
 impl Pressure {
     /// Works out that of a fluid with this mass at each node.
     pub fn measure(&mut self, mass: &Mesh<f32>, torus: Torus, species: &Species, settings: &MatterSettings) {
@@ -52,6 +45,7 @@ impl Pressure {
         let sound = species.sound_speed.min(spacing);
         self.strength = (sound * sound / (2.0 * spacing)) as f32;
         if self.strength > 0.0 {
+            // A heavier blur would leave gravity unopposed in waves of a few nodes.
             let (unit, stiff) = (settings.mean_on(mass.shape()).recip() as f32, settings.stiff_above as f32);
             mass.filter(
                 &mut self.rough,

@@ -1,5 +1,6 @@
 //! A galaxy that is placed whole: an exponential disc on circular orbits, under the laws in force.
 
+use crate::nova::uneven;
 use crate::{MatterSettings, hearts};
 use nullwell_core::{Error, Order, Result, World, ensure};
 use nullwell_model::commands::{AddHalo, SpawnGalaxy, SpawnWell};
@@ -63,7 +64,7 @@ pub(crate) fn galaxy(galaxy: SpawnGalaxy, world: &World) -> Result<WellId> {
         .collect();
 
     let (turning, mut random) = (sense * world.settings::<Turning>().turning, world.random());
-    let mut parcel = |is_gas: bool| {
+    let mut parcel = |index: usize, is_gas: bool| {
         let out = std::iter::repeat_with(|| -libm::log((1.0 - random.unit()) * (1.0 - random.unit())))
             .find(|out| *out < EDGE)
             .expect("most fall within the edge");
@@ -79,13 +80,13 @@ pub(crate) fn galaxy(galaxy: SpawnGalaxy, world: &World) -> Result<WellId> {
             velocity: (middle.velocity + Vector::new(-way.col, way.row) * (sense * speed) + stray)
                 .narrow()
                 .into(),
-            mass: (disc / count as f64) as f32,
+            mass: uneven((disc / count as f64) as f32, index),
             since: (world.step() as u32).wrapping_sub((OLDEST * random.unit()) as u32),
         }
     };
     let of_gas = (gas * count as f64).round() as usize;
     for (species, count) in [(Species::GAS, of_gas), (Species::STARS, count - of_gas)] {
-        let parcels = (0..count).map(|_| parcel(species == Species::GAS));
+        let parcels = (0..count).map(|index| parcel(index, species == Species::GAS));
         world.write::<Ledger>().added += world.write::<Parcels>().add(species, parcels);
     }
     hearts::find(world, &settings);

@@ -1,6 +1,6 @@
 //! What happens every few steps: stars form and die, the fountain runs, and parcels are sorted by place.
 
-use crate::fountain::{Fountain, Rain, rain_down};
+use crate::fountain::{Fountain, Throws, rain_down};
 use crate::sorting::{Bin, Sorter};
 use crate::{MatterSettings, expansion, hearts};
 use nullwell_core::{Random, World};
@@ -17,8 +17,8 @@ pub(crate) struct Turnover(Sorter);
 
 /// What befalls a parcel, besides a change of species.
 enum Fate {
-    /// The fountain lifts it, and it rains down here.
-    Lifted(Spot),
+    /// The fountain lifts it, as it had this chance to, and it rains down here.
+    Lifted(f32, Spot),
     /// Its dying stars leave a well.
     Collapsed,
 }
@@ -33,11 +33,11 @@ impl Turnover {
             let mut rained = Vec::new();
             for (index, fate) in self.decide(world, &settings) {
                 match fate {
-                    Fate::Lifted(spot) => rained.push(rain_down(world, index, spot)),
+                    Fate::Lifted(chance, spot) => rained.push(rain_down(world, index, spot, chance)),
                     Fate::Collapsed => leave_stellar_well(world, &settings, index),
                 }
             }
-            world.write::<Rain>().note(&rained, &settings);
+            world.write::<Throws>().note(&rained, world.step() as u32, &settings);
             self.0.sort(&mut world.write::<Parcels>());
             hearts::find(world, &settings);
         }
@@ -100,7 +100,7 @@ impl Turnover {
                             {
                                 let rained = fountain.throw(*spot, &mut random);
                                 bins[at] = Bin::new(gas, rained);
-                                fates.push((first + at, Fate::Lifted(rained)));
+                                fates.push((first + at, Fate::Lifted(chances.lifted[place], rained)));
                             } else {
                                 // At some step since the last turnover.
                                 since[at] =

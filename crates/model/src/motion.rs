@@ -7,7 +7,7 @@ use crate::batch::Batch;
 use crate::kicks::Kicks;
 use crate::{Amount, Clouds, Forces, GasField, Ledger, Life, Parcels, Vector, Wells};
 use nullwell_core::World;
-use nullwell_grid::{BATCH, PARALLEL_GRAIN, widest};
+use nullwell_grid::{BATCH, PARALLEL_GRAIN, nearest_whole, widest};
 use rayon::prelude::*;
 
 nullwell_core::settings! {
@@ -67,12 +67,10 @@ impl HalfStep {
 
     #[inline(always)]
     fn drift(self, Batch { places, downs, acrosses, .. }: &mut Batch) {
-        /// Added to a number, this leaves the nearest whole one in the low bits, wrapped as spots are.
-        const ROUNDER: f64 = (3u64 << 51) as f64;
         let Vector { row, col } = self.spots_a_speed;
         for (spots, speeds, scale) in [(&mut places.rows, downs, row), (&mut places.cols, acrosses, col)] {
             for (spot, speed) in spots.iter_mut().zip(speeds) {
-                *spot = spot.wrapping_add((f64::from(*speed) * scale + ROUNDER).to_bits() as u32);
+                *spot = spot.wrapping_add(nearest_whole(f64::from(*speed) * scale));
             }
         }
     }

@@ -1,7 +1,9 @@
 use crate::{Amount, Species, Spot, Vector};
+use bytemuck::cast_slice;
 use glam::Vec2;
 use nullwell_core::{Error, Result, Snapshot, State, ensure};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// One parcel of some [`Species`].
@@ -54,6 +56,17 @@ impl State for Parcels {
         let counts =
             vec![(Species::GAS.into(), gas), (Species::STARS.into(), spots.len().saturating_sub(gas))];
         Ok(Self { spots, velocities, masses, since, counts })
+    }
+
+    fn plain_bytes(&self) -> Option<Vec<Cow<'_, [u8]>>> {
+        let columns = [
+            cast_slice(&self.spots),
+            cast_slice(&self.velocities),
+            cast_slice(&self.masses),
+            cast_slice(&self.since),
+        ];
+        let counts = postcard::to_stdvec(&self.counts).ok()?;
+        Some(columns.into_iter().map(Cow::Borrowed).chain([counts.into()]).collect())
     }
 
     fn check(&self, _snapshot: &Snapshot) -> Result {

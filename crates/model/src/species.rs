@@ -32,12 +32,14 @@ pub struct Glow {
     pub rises: f64,
     /// The steps in which it fades to 1/e.
     pub lasts: f64,
+    /// Whether it comes from a few bright knots, and not from every parcel alike.
+    pub knotted: bool,
 }
 
 impl Glow {
     /// One that does not change with age.
     pub const fn steady(color: Color, strength: f64) -> Self {
-        Self { color, strength, rises: 0.0, lasts: f64::INFINITY }
+        Self { color, strength, rises: 0.0, lasts: f64::INFINITY, knotted: false }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Point lenses, which bend the picture of the skin.
 
-use crate::{Projection, Skin};
+use crate::Projection;
+use glam::Vec2;
 use nullwell_grid::Vector;
 
 /// A mass that bends the skin's light and lines round it. What stands on the skin is not bent.
@@ -14,11 +15,12 @@ pub struct Lens {
 
 impl Lens {
     /// The bending is eased off to nothing at so many Einstein radii, which keeps it cheap.
-    const REACH: f64 = 8.0;
+    pub(crate) const REACH: f64 = 8.0;
 
-    /// How much of the bending is left at so many Einstein radii.
-    fn ease(distance: f64) -> f64 {
-        (1.0 - (distance / Self::REACH).powi(4)).max(0.0).powi(2)
+    /// How much of the bending is left at a distance, given its square in Einstein radii.
+    #[inline(always)]
+    fn ease(square: f64) -> f64 {
+        (1.0 - (square * Self::REACH.powi(-2)).powi(2)).max(0.0).powi(2)
     }
 
     /// Its Einstein radius in cells, along rows and along columns.
@@ -35,18 +37,14 @@ impl Lens {
             return Vector::ZERO;
         }
         let beta = in_radii(step, cells).max(1e-9);
-        step * (Self::ease(beta) * ((beta * beta + 4.0).sqrt() - beta) / (2.0 * beta))
+        step * (Self::ease(beta * beta) * ((beta * beta + 4.0).sqrt() - beta) / (2.0 * beta))
     }
 
-    /// Has each node near it show the light from β = θ − 1/θ.
-    pub(crate) fn bend(&self, skin: &mut Skin, seen: &Projection) {
-        let (torus, cells, mut bent) = (seen.surface.torus, self.cells(seen), Vec::new());
-        torus.nodes_within(skin.0.shape(), self.at, Self::REACH * cells.row.max(cells.col), |node, step| {
-            let theta = in_radii(step, cells).max(0.1);
-            let source = self.at + step * (1.0 - Self::ease(theta) / (theta * theta));
-            bent.push((node, skin.0.sample(torus.spot(source))));
-        });
-        bent.into_iter().for_each(|(node, light)| skin.0[node] = light);
+    /// Where the light comes from that is seen so many Einstein radii from it: β = θ − 1/θ.
+    #[inline(always)]
+    pub(crate) fn source(image: Vec2) -> Vec2 {
+        let square = image.length_squared().max(0.01);
+        image * (1.0 - Self::ease(square.into()) as f32 / square)
     }
 }
 

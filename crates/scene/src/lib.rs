@@ -37,9 +37,11 @@
 
 mod backdrop;
 mod camera;
+mod chart;
 mod labels;
 mod lens;
 mod lower;
+mod nebula;
 mod overlay;
 mod primitives;
 mod projection;
@@ -53,12 +55,14 @@ mod surface;
 mod trace;
 
 pub use camera::{Camera, View};
+pub use chart::{Axis, Chart, ChartReader, ChartRows};
 #[cfg(feature = "egui")]
 pub use egui;
 pub use glam::{Vec2, Vec3, Vec3A};
 pub use labels::{Caption, Label};
 pub use lens::Lens;
 pub use lower::{Batch, Texture, Triangles, Vertex};
+pub use nebula::Nebula;
 pub use overlay::{Mark, MarkShape, Overlay, OverlayTime, ensure_at_most};
 pub use primitives::*;
 pub use projection::{Projected, Projection, Viewport, Visibility};

@@ -1,7 +1,6 @@
 use crate::*;
-use glam::Vec3A;
 use nullwell_core::Color;
-use nullwell_grid::{Mesh, Torus};
+use nullwell_grid::Torus;
 
 /// One frame. Its lights are drawn in the order of these fields, so cores come last.
 #[derive(Clone, Debug)]
@@ -18,9 +17,9 @@ pub struct Scene {
     pub rim: Ink,
     /// The smooth light on the skin.
     pub skin: Skin,
-    /// Finer light, on no mesh or on one of [`Skin::FINE`]. It joins the skin when all painters have had their turn.
-    pub fine: Mesh<Vec3A>,
-    /// What bends that light, and the lines.
+    /// The cloud over it.
+    pub nebula: Option<Nebula>,
+    /// What bends both, and the lines.
     pub lenses: Vec<Lens>,
     /// Paths along the skin.
     pub lines: Vec<Line>,
@@ -56,8 +55,6 @@ impl Scene {
         for Painter(paint) in shot.snapshot.registry().provided() {
             paint(shot, &mut scene);
         }
-        scene.skin.refine(std::mem::take(&mut scene.fine));
-        scene.lenses.iter().for_each(|lens| lens.bend(&mut scene.skin, &scene.projection));
         overlay::paint(shot, &mut scene);
         selection::paint(shot, &mut scene);
         scene
@@ -83,7 +80,7 @@ impl Scene {
             ground: torus.color,
             rim: Ink::new(torus.rim_color, torus.rim),
             skin: Skin::default(),
-            fine: Mesh::default(),
+            nebula: None,
             lenses: Vec::new(),
             lines: Vec::new(),
             points: Vec::new(),

@@ -6,19 +6,8 @@ use nullwell_grid::{Mesh, Shape, Spot};
 pub struct Skin(pub Mesh<Vec3A>);
 
 impl Skin {
-    /// The mesh's shape while painters add to it.
+    /// The mesh's shape.
     pub const SHAPE: Shape = Shape::with_rows(256);
-    /// Its shape afterwards, if any has added [finer light](crate::Scene::fine).
-    pub const FINE: Shape = Shape::with_rows(2 * Self::SHAPE.rows);
-
-    pub(crate) fn refine(&mut self, mut fine: Mesh<Vec3A>) {
-        if fine.shape() == Self::FINE {
-            fine.fill_rows(Self::FINE, |row, nodes| {
-                nodes.iter_mut().zip(self.0.doubled_row(row)).for_each(|(node, light)| *node += light);
-            });
-            self.0 = fine;
-        }
-    }
 
     /// Adds to each node the light that `light` gives for its row and column.
     #[inline]

@@ -3,7 +3,7 @@
 use crate::{Followed, StringSettings, Strings};
 use nullwell_core::{Builder, Color};
 use nullwell_model::{BitGrid, Parcels, Vector};
-use nullwell_scene::{Beam, Drawing, Ink, Line, Scene, Shot, Size, Skin, Tip, Tracer, View};
+use nullwell_scene::{Beam, Drawing, Ink, Line, Profile, Scene, Shot, Size, Skin, Sprite, Tip, Tracer, View};
 
 nullwell_core::choice! {
     /// What line stands for a string.
@@ -35,6 +35,9 @@ nullwell_core::settings! {
     }
 }
 
+/// The radius of the glint at each end of a filament, over its width.
+const END_WIDTHS: f32 = 15.0;
+
 pub(crate) fn register(builder: &mut Builder) {
     builder.settings::<StringLook>().draw(paint);
 }
@@ -60,6 +63,13 @@ fn paint(shot: &Shot, scene: &mut Scene) {
         match (look.line, scene.projection.view) {
             (StringLine::Filament, _) => {
                 let paths = tracer.paths(filament.cells.iter().copied(), &scene.projection);
+                let ends = [Vector::new(info.row_a, info.col_a), Vector::new(info.row_b, info.col_b)];
+                scene.sprites.extend(ends.map(|end| Sprite {
+                    at: end + middle_of_cell,
+                    radius: Size::Points(END_WIDTHS * look.width as f32),
+                    ink: Ink { opacity: 2.0 * ink.opacity, ..ink },
+                    profile: Profile::Flare,
+                }));
                 scene.lines.extend(paths.into_iter().map(|path| Line::new(path, width, ink)));
             }
             (StringLine::Chord, View::Torus) => {

@@ -1,7 +1,8 @@
 use crate::Moment;
 use nullwell_core::Snapshot;
 
-/// Moments along a branch, as close together as their memory budget allows.
+/// Moments along a branch: evenly spaced, as close together as their memory budget allows, and closer just behind the
+/// present, where each gap is about twice the one after it.
 #[derive(Clone)]
 pub(crate) struct Keyframes {
     /// In order of step, each with its size.
@@ -19,11 +20,14 @@ impl Default for Keyframes {
 }
 
 impl Keyframes {
+    /// The least gap between the even ones.
     const CLOSEST: u64 = 32;
+    /// The gap just behind the present.
+    pub const NEAR: u64 = 8;
 
-    pub fn set_budget(&mut self, bytes: usize) {
+    pub fn set_budget(&mut self, bytes: usize, present: u64) {
         (self.budget, self.every) = (bytes, Self::CLOSEST);
-        self.thin();
+        self.thin(present);
     }
 
     pub fn bytes(&self) -> usize {
@@ -36,14 +40,12 @@ impl Keyframes {
 
     /// Keeps the snapshot if one is due at its step.
     pub fn offer(&mut self, snapshot: &Snapshot, commands: usize) {
-        if self.budget == 0 || !snapshot.step().is_multiple_of(self.every) {
+        if self.budget == 0 || !snapshot.step().is_multiple_of(Self::NEAR) {
             return;
         }
         if let Err(place) = self.frames.binary_search_by_key(&snapshot.step(), |(moment, _)| moment.step()) {
-            // Decoded state is larger than its encoding, by less than half as much again.
-            let bytes = snapshot.encoded_size() * 3 / 2;
-            self.frames.insert(place, (Moment { state: snapshot.clone(), commands }, bytes));
-            self.thin();
+            self.frames.insert(place, (Moment { state: snapshot.clone(), commands }, snapshot.memory()));
+            self.thin(snapshot.step());
         }
     }
 
@@ -52,17 +54,35 @@ impl Keyframes {
         self.bookmark = self.bookmark.take().filter(is_kept);
     }
 
-    pub fn adopt(&mut self, other: Self) {
+    pub fn adopt(&mut self, other: Self, present: u64) {
         self.frames.extend(other.frames);
         self.frames.sort_by_key(|(moment, _)| moment.step());
         self.frames.dedup_by_key(|(moment, _)| moment.step());
-        self.thin();
+        self.thin(present);
     }
 
-    fn thin(&mut self) {
-        while self.bytes() > self.budget {
-            self.every *= 2;
-            self.frames.retain(|(moment, _)| moment.step().is_multiple_of(self.every));
+    /// The even ones may take three quarters of the budget. Of the others, the furthest back go first.
+    fn thin(&mut self, present: u64) {
+        let even_bytes = |every: u64| -> usize {
+            self.frames
+                .iter()
+                .filter(|(moment, _)| moment.step().is_multiple_of(every))
+                .map(|(_, bytes)| bytes)
+                .sum()
+        };
+        let mut every = self.every;
+        while even_bytes(every) > self.budget / 4 * 3 {
+            every *= 2;
         }
+        self.every = every;
+        let is_near =
+            |step: u64| step <= present + Self::NEAR && present <= step + (2 << step.trailing_zeros());
+        self.frames.retain(|(moment, _)| moment.step().is_multiple_of(every) || is_near(moment.step()));
+        let mut excess = self.bytes().saturating_sub(self.budget);
+        self.frames.retain(|(moment, bytes)| {
+            let is_kept = excess == 0 || moment.step().is_multiple_of(every);
+            excess = excess.saturating_sub(if is_kept { 0 } else { *bytes });
+            is_kept
+        });
     }
 }

@@ -1,109 +1,137 @@
-//! From summed light, which spans four decades, to what a screen can show. Densities are in units of the mean.
+//! The smooth light of stars, and the colours and dust of the gas. Densities are in units of the mean.
 
 use super::MatterLook;
-use super::light::Light;
-use crate::fountain::Rain;
-use glam::{Vec3A, Vec4};
+use super::light::{Light, rise};
+use super::shine::Shine;
+use glam::{Vec2, Vec3A, Vec4};
 use nullwell_core::Color;
-use nullwell_scene::{Ink, Scene, Skin};
+use nullwell_grid::{Mesh, PARALLEL_GRAIN, Shape, smoothed};
+use nullwell_model::{Parcels, Torus};
+use nullwell_scene::{Chart, Ink, Nebula, Scene, Skin};
+use rayon::prelude::*;
 
-/// How much red, green and blue dust takes.
-const DUST: Vec3A = Vec3A::new(8.0, 16.0, 26.0);
-/// What the bloom of old stars is tinted by, since a dim gold would look like mustard.
-const AMBER: Vec3A = Vec3A::new(1.15, 0.88, 1.0);
-/// How far starlight and gas are pushed from those of their surroundings, as in a photograph that is printed to show arms.
-const CONTRAST: Vec4 = Vec4::new(0.3, 0.35, 0.4, 0.85);
-/// Fainter starlight and gas than this are not.
-const FAINT: Vec4 = Vec4::new(1.5, 1.5, 1.5, 0.3);
-/// How far starlight is pushed from grey, to which young and old stars add up.
-const SATURATION: f32 = 0.7;
+/// Gas is half way to the colour of fast gas at this speed, in nodes a step.
+const FAST: f32 = 0.075;
+/// Half of the gas is dust against so much light, and half of it has stopped shining against so much.
+const BACKLIT: [f32; 2] = [0.2, 0.5];
+/// The eye adapts to voids of these densities and all between: they are full after the nova, and empty later.
+const VOIDS: [f32; 2] = [0.35, 1.0];
 
-/// Each value rises from 0 to 1, and is a half at its `half`.
-#[inline(always)]
-fn rise(values: Vec4, halves: [f32; 4]) -> [f32; 4] {
-    (values / (values + Vec4::from(halves))).into()
+/// The mean speed of the clouds round each node of the skin, in nodes a step.
+pub(super) fn speeds(parcels: &Parcels, shines: &[Shine], torus: Torus) -> Mesh<f32> {
+    /// Neighbours move alike, so about this many parcels are enough.
+    const SAMPLED: usize = 40_000;
+    let (mut sums, stride) = (Mesh::<Vec2>::new(Shape::with_rows(32)), parcels.len().div_ceil(SAMPLED));
+    for shine in shines.iter().filter(|shine| shine.cloud > 0.0) {
+        let sampled = shine.run.clone().step_by(stride).map(|index| parcels.get(index));
+        sums.deposit_all(
+            sampled.map(|parcel| (parcel.spot, Vec2::new(Vec2::from(parcel.velocity).length(), 1.0))),
+        );
+    }
+    let (mut speeds, nodes_a_cell) = (Mesh::default(), Skin::SHAPE.rows as f32 / torus.rows as f32);
+    sums.filter(&mut speeds, |speed, around| {
+        let sum = smoothed(around) + around[1][1];
+        *speed = nodes_a_cell * sum.x / (sum.y + 0.01);
+    });
+    speeds.doubled().doubled().doubled()
 }
 
 /// The lights of one frame.
 struct Palette {
-    thin: Vec3A,
-    thicker: Vec3A,
-    dense: Vec3A,
-    bulge: Vec3A,
+    slow: Vec3A,
+    fast: Vec3A,
+    /// That of gas near young stars.
+    rose: Vec3A,
+    /// That between a galaxy's arms.
+    veil: Vec3A,
+    /// That of a galaxy's old body.
+    gold: Vec3A,
     starlight: f32,
     bloom: f32,
-    dust: Vec3A,
+    /// How much of the gas's light spills round it.
+    gas_bloom: f32,
+    haze: f32,
+    dust: f32,
+    /// The density of the voids.
+    voids: f32,
+    /// From 1 in the whole view towards 0 close by, where glows would be a fog.
+    far: f32,
 }
 
-/// The fountain's gas, as a wide glow where it comes down.
-pub(super) fn paint_rain(Rain(rates): &Rain, look: &MatterLook, scene: &mut Scene) {
-    /// The rate at which it is a quarter of its brightest, in mean densities a step.
-    const HEAVY: f32 = 0.0018;
-    if !rates.is_empty() {
-        let light = Ink::new(look.rain_color, look.rain).light() * (0.4 * scene.mark_scale);
-        let rate = |[row, col]: [u32; 2]| rates[(row * Rain::SHAPE.cols + col) as usize];
-        scene.skin.add_coarse(Rain::SHAPE, |node| light * (rate(node) / (rate(node) + HEAVY)).powi(2));
-    }
-}
-
-pub(super) fn paint(light: &Light, look: &MatterLook, scene: &mut Scene) {
-    let [thin, young, knot] = [look.gas_color, look.young_color, look.dense_gas_color]
-        .map(|color| Ink::new(color, look.gas_glow).light());
-    // From close by the haze would be a fog.
-    let haze = look.nebula as f32 * (0.06 + 0.6 * scene.mark_scale);
+/// Adds starlight to the skin, and lays the gas over it.
+pub(super) fn paint(
+    light: &Light,
+    speeds: &Mesh<f32>,
+    chart: Chart,
+    density: Mesh<f32>,
+    look: &MatterLook,
+    scene: &mut Scene,
+) {
+    let [slow, fast, young, knot, gold] =
+        [look.gas_color, look.fast_gas_color, look.young_color, look.dense_gas_color, look.old_color]
+            .map(|color| Ink::new(color, 1.0).light());
+    let [starlight, gas_glow] =
+        [look.starlight, look.gas_glow].map(|opacity| Ink::new(Color::hex(0xffffff), opacity).light().x);
+    let sampled = light.spread.nodes().iter().step_by(61);
+    let (voids, far) =
+        (sampled.len() as f32 / sampled.map(|node| (node.w + 0.1).recip()).sum::<f32>(), scene.mark_scale);
+    let voids = voids.min(VOIDS[1]);
+    let exposure = (VOIDS[0] / voids.max(VOIDS[0])).powf(1.7);
+    // Crests are drawn as a multiple of the haze, so some is always left.
+    let haze = 0.62 * look.nebula as f32 * (0.15 + 0.85 * far) * exposure + 1e-4;
     let palette = Palette {
-        thin: thin * haze,
-        thicker: thin.lerp(knot, 0.22) * haze,
-        dense: thin.lerp(young, 0.85) * (1.6 - 0.85 * light.resolved(&scene.projection)),
-        bulge: Ink::new(look.old_color, look.starlight).light() * AMBER * look.bloom as f32,
-        starlight: Ink::new(Color::hex(0xffffff), look.starlight).light().x
-            * (1.0 - 0.35 * light.resolved(&scene.projection)),
-        bloom: 0.08 * look.bloom as f32,
-        dust: DUST * look.dust as f32,
+        slow,
+        fast,
+        rose: slow.lerp(knot, 0.33),
+        veil: slow.lerp(young, 0.6),
+        gold,
+        starlight,
+        bloom: look.bloom as f32,
+        gas_bloom: look.bloom as f32 * gas_glow,
+        haze: haze * gas_glow,
+        dust: look.dust as f32,
+        voids,
+        far,
     };
-    let skin = &scene.skin.0;
-    scene.fine.fill_rows(Skin::FINE, |row, nodes| {
-        let lights = light.sharp_row(row).zip(light.spread.doubled_row(row)).zip(skin.doubled_row(row));
-        nodes
-            .iter_mut()
-            .zip(lights)
-            .for_each(|(node, ((here, around), behind))| *node += palette.shade(here, around, behind));
-    });
+
+    let (mut hazes, mut dust) = (Mesh::<Vec4>::new(Skin::SHAPE), Mesh::<f32>::new(Skin::SHAPE));
+    let estimates = (light.near.nodes(), light.wide.nodes(), light.spread.nodes());
+    let nodes = (scene.skin.0.nodes_mut(), hazes.nodes_mut(), dust.nodes_mut(), estimates, speeds.nodes());
+    nodes.into_par_iter().with_min_len(PARALLEL_GRAIN / 8).for_each(
+        |(skin, haze, dust, (near, wide, spread), speed)| {
+            (*skin, *haze, *dust) = palette.shade(*skin, [*near, *wide, *spread], *speed);
+        },
+    );
+    let crests = young.lerp(Vec3A::ONE, 0.04) * (0.056 * (0.4 + 0.6 * far) / haze);
+    scene.nebula = Some(Nebula { chart, density, haze: hazes, crests, dust });
 }
 
 impl Palette {
-    /// What is added to the light `behind`, which is that of earlier painters. Dust takes some of that too.
+    /// The skin's light, the haze and the dust at a node, given the light of earlier painters.
     #[inline(always)]
-    fn shade(&self, here: Vec4, around: Vec4, behind: Vec3A) -> Vec3A {
-        let above = ((here + FAINT) / (around + FAINT)).min(Vec4::splat(2.5));
-        let raised = here * (1.0 - CONTRAST + CONTRAST * above);
-        let stars = self.stars(Vec3A::from_vec4(raised), Vec3A::from_vec4(around));
-        let [thin, dense, thicker, backlit] = rise(
-            Vec4::new(raised.w, raised.w, around.w, behind.x + 0.004 * around.x),
-            [1.5, 12.0, 2.0, 0.13],
-        );
-        // Gas gives way to the stars, whose red light is the best measure of their mass.
-        let [outskirts, bulge, nucleus, _] = rise(Vec4::splat(around.x), [3.0, 12.0, 120.0, 1.0]);
-        let haze = self.thin.lerp(self.thicker, thicker) * (thin * (0.42 + 0.58 * thin) * (1.0 - outskirts));
-        // Dense gas shines against the dark, and is dust against a light.
-        let backlit = backlit * backlit;
-        let lit = self.dense * (dense * dense * (0.15 + 0.6 * above.w).min(1.0) * (1.0 - backlit).powi(3));
-        let lane = (above.w - 1.0).max(0.0) * dense * backlit * (1.0 - backlit * backlit);
-        // Where stars crowd, their bloom is that of the old ones, which are most of them.
-        let bloom = self.bulge * (1.6 * bulge.powi(4) * (1.0 - nucleus));
-        let light = (stars * (1.0 - 0.5 * backlit) + bloom + behind + haze) / (1.0 + self.dust * lane) + lit;
-        // The brightest light burns towards white, and never clips to another hue.
-        let peak = light.max_element();
-        let burning = 0.25 * (peak * peak).min(2.0);
-        (light + burning * peak * 0.8) / (1.0 + burning).max(peak) - behind
-    }
+    fn shade(&self, skin: Vec3A, [near, wide, spread]: [Vec4; 3], speed: f32) -> (Vec3A, Vec4, f32) {
+        let stars = Vec3A::from_vec4(near * 0.012 + (wide * 0.005 + spread * 0.002) * self.bloom)
+            / (1.0 + (wide.x + wide.z) / 25.0);
+        // Blue light is that of young stars, which are few; so red is the best measure of a galaxy's body.
+        let old = (0.3 * wide.x + 0.7 * spread.x - 0.2 * spread.z).max(0.0);
+        let body = 0.018 * self.bloom * old * old / ((old + 4.0) * (1.0 + old / 25.0));
 
-    /// Starlight is shown in proportion where it is faint, and by its root where it is bright.
-    #[inline(always)]
-    fn stars(&self, here: Vec3A, around: Vec3A) -> Vec3A {
-        let stars = (here + around * self.bloom) * self.starlight;
-        let brightness = stars.max_element() + f32::MIN_POSITIVE;
-        let root = ((brightness + around.max_element() * self.starlight) / 2.0 + 6.0).sqrt();
-        stars * (1.0 - SATURATION + stars * (SATURATION / brightness)) * (1.7 / (root * (root + 11.0)))
+        // Gas shines against the dark, and is dust against a light.
+        let behind = skin.x + body;
+        let shining = (1.0 - rise(behind, BACKLIT[1])).powi(2);
+        let dust = 4.0 * self.dust * rise(behind, BACKLIT[0]).powi(2) * wide.w
+            / ((wide.w + 0.8) * (1.0 + 0.5 * behind));
+
+        // Galaxies and filaments light the thin gas round them.
+        let lamp = spread.x + 0.3 * spread.z + 0.3 * (spread.w - self.voids).max(0.0);
+        let lit = lamp / (lamp + 0.6);
+        let hue = self.slow.lerp(self.fast, rise(speed, FAST)).lerp(self.rose, 0.3 * lit);
+        let haze = hue * (self.haze * shining * (1.0 + 3.0 * lit * (1.0 - rise(spread.w, 1.6))));
+        let veil = self.veil * (0.008 * wide.w * wide.w / ((wide.w + 5.0) * (1.0 + wide.w / 20.0)))
+            + self.rose
+                * (0.2 * self.voids.powi(2) * rise(spread.w, 1.6).powi(2) + 0.13 * self.far * lit * lit);
+
+        let light = skin + (stars + self.gold * body) * self.starlight + veil * (shining * self.gas_bloom);
+        (light, haze.extend(wide.w + 0.15 * (near.w - wide.w)), dust)
     }
 }

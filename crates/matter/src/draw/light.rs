@@ -1,110 +1,134 @@
-//! The light of every parcel, summed.
+//! The light of every parcel, summed on the skin's mesh.
 //!
 //! It is kept as sharp as the parcels can bear: each place is taken from the finest of a pyramid of meshes
-//! on which it has enough of them. So arms are crisp, and thin gas is a smooth haze with no speckle.
+//! on which it has enough of them. So thin matter is a smooth haze with no speckle.
 
 use super::shine::Shine;
 use glam::{Vec2, Vec4};
-use nullwell_grid::{Mesh, smoothed};
-use nullwell_model::{Parcels, Torus};
+use nullwell_grid::{Mesh, Strips, nearest_whole, smoothed, sum, widest};
+use nullwell_model::{Parcels, Spot, Torus};
 use nullwell_scene::{Projection, Shot, Skin};
 
-/// The meshes below the finest, each half as fine as the last.
+/// The meshes of the pyramid, each half as fine as the last.
 const DEPTH: usize = 5;
-/// A mesh counts for half where a node has this many parcels.
-const ENOUGH: f32 = 1.9;
-/// The weight of each mesh in the wide spread, from the second finest down.
+/// The weight of each in the spread.
 const SPREAD: [f32; DEPTH] = [0.0, 0.36, 0.3, 0.2, 0.14];
+/// The count of parcels for which the picture's figures are stated.
+const USUAL: f32 = 400_000.0;
 
 /// Each node has a red, green and blue light and a cloud, where 1 is old stars or gas at the mean density.
 pub(super) struct Light {
-    /// The parcels as they fell, on the finest mesh.
-    fallen: Mesh<Vec4>,
-    /// The estimate on a mesh half as fine.
-    pub soft: Mesh<Vec4>,
-    /// On that mesh, the same spread wide.
+    /// The sharpest estimate.
+    pub near: Mesh<Vec4>,
+    /// The estimate over about two nodes.
+    pub wide: Mesh<Vec4>,
+    /// The same spread far, as a lens would.
     pub spread: Mesh<Vec4>,
-    /// How many parcels the mean density takes, over the whole field.
-    usual_count: f32,
+    /// The density of a node that holds a unit mass.
+    pub unit: f32,
+    /// How many parcels the mean density takes, over the usual count.
+    pub fineness: f32,
+}
+
+/// Where parcels are drawn between steps.
+#[derive(Clone, Copy)]
+pub(super) struct Advance(Vec2);
+
+impl Advance {
+    pub fn new(shot: &Shot, torus: Torus) -> Self {
+        Self((torus.spots_per_cell() * shot.time.fraction).narrow())
+    }
+
+    #[inline(always)]
+    pub fn spot(self, spot: Spot, [down, across]: [f32; 2]) -> Spot {
+        moved(spot, down * self.0.x, across * self.0.y)
+    }
+}
+
+/// A spot, moved by so many spots.
+#[inline(always)]
+pub(super) fn moved([row, col]: Spot, down: f32, across: f32) -> Spot {
+    [row.wrapping_add(nearest_whole(down.into())), col.wrapping_add(nearest_whole(across.into()))]
 }
 
 impl Light {
-    pub fn measure(shot: &Shot, parcels: &Parcels, shines: &[Shine], mass: f64, torus: Torus) -> Self {
-        let (unit, per_cell) = (
-            (Skin::FINE.cells() as f64 / mass) as f32,
-            (torus.spots_per_cell() * shot.time.fraction).narrow(),
-        );
-        let (mut fallen, mut held) = (Mesh::new(Skin::FINE), 0.0);
-        for shine in shines {
-            let each = parcels.each(shine.run.clone()).zip(&parcels.since[shine.run.clone()]);
-            fallen.deposit_all(each.map(|((spot, velocity, mass), since): ((_, Vec2, _), _)| {
-                let step = (velocity * per_cell).as_ivec2();
-                held += f64::from(mass);
-                (
-                    [spot[0].wrapping_add_signed(step.x), spot[1].wrapping_add_signed(step.y)],
-                    shine.of(*since) * (mass * unit),
-                )
-            }));
-        }
-        let usual_count = (parcels.len() as f64 * mass / held.max(f64::MIN_POSITIVE)).min(1e12) as f32;
-
+    pub fn measure(parcels: &Parcels, shines: &[Shine], mass: f64, advance: Advance) -> Self {
+        let (unit, mut strips) = ((Skin::SHAPE.cells() as f64 / mass) as f32, Strips::default());
         let mut pyramid: [Mesh<Vec4>; DEPTH] = Default::default();
-        for level in 0..DEPTH {
+        strips.deposit(
+            Skin::SHAPE,
+            0..parcels.len(),
+            #[inline(always)]
+            |batch, places, values| {
+                let moving = parcels.spots[batch.clone()].iter().zip(&parcels.velocities[batch.clone()]);
+                for ((row, col), (spot, velocity)) in places.rows.iter_mut().zip(&mut places.cols).zip(moving)
+                {
+                    [*row, *col] = advance.spot(*spot, *velocity);
+                }
+                for shine in shines {
+                    let run = shine.run.start.max(batch.start)..shine.run.end.min(batch.end);
+                    for index in run {
+                        values[index - batch.start] =
+                            shine.of(parcels.since[index]) * (parcels.masses[index] * unit);
+                    }
+                }
+            },
+        );
+        strips.sum(&mut pyramid[0]);
+        let held = widest!(sum(&parcels.masses)).max(f64::MIN_POSITIVE);
+        let fineness = (parcels.len() as f64 * mass / held).min(1e12) as f32 / USUAL;
+
+        for level in 1..DEPTH {
             let (finer, rest) = pyramid.split_at_mut(level);
-            finer.last().unwrap_or(&fallen).halve(&mut rest[0]);
+            finer[level - 1].halve(&mut rest[0]);
         }
-        let (mut soft, mut spread) = (Mesh::default(), Mesh::default());
-        pyramid[DEPTH - 1].filter(&mut soft, |node, around| *node = smoothed(around));
+        let (mut near, mut wide, mut spread) = (Mesh::default(), Mesh::default(), Mesh::default());
+        pyramid[DEPTH - 1].filter(&mut near, |node, around| *node = smoothed(around));
         pyramid[DEPTH - 1].filter(&mut spread, |node, around| *node = smoothed(around) * SPREAD[DEPTH - 1]);
         for (level, mesh) in pyramid.iter().enumerate().rev().skip(1) {
-            let (mut softer, mut wider) = (Mesh::default(), Mesh::default());
-            softer.fill_rows(mesh.shape(), |row, nodes| {
-                nodes
+            (wide, spread) = (near.doubled(), spread.doubled());
+            near = sharpened(&wide, mesh, fineness);
+            if SPREAD[level] > 0.0 {
+                spread
+                    .nodes_mut()
                     .iter_mut()
-                    .zip(sharpened(&soft, mesh, row, usual_count))
-                    .for_each(|(node, value)| *node = value);
-            });
-            wider.fill_rows(mesh.shape(), |row, nodes| {
-                let values = spread.doubled_row(row).zip(softer.row(row));
-                nodes
-                    .iter_mut()
-                    .zip(values)
-                    .for_each(|(node, (wide, own))| *node = wide + *own * SPREAD[level]);
-            });
-            (soft, spread) = (softer, wider);
+                    .zip(near.nodes())
+                    .for_each(|(sum, own)| *sum += *own * SPREAD[level]);
+            }
         }
-        Self { fallen, soft, spread, usual_count }
+        Self { near, wide, spread, unit, fineness }
     }
 
     /// How far apart parcels are on the screen, against the whole of a default universe in a usual window.
     pub fn spacing(&self, projection: &Projection) -> f32 {
         let span = projection.pixels_per_unit() * projection.surface.span() / projection.viewport.scale;
-        span / 390.0 * (400_000.0 / self.usual_count).sqrt()
-    }
-
-    /// How far the glow has resolved into single parcels, from 0 to 1.
-    pub fn resolved(&self, projection: &Projection) -> f32 {
-        let room = self.spacing(projection).powi(2);
-        (room / (room + 7.0)).powi(2)
-    }
-
-    /// One row of the estimate on the finest mesh.
-    pub fn sharp_row(&self, row: usize) -> impl Iterator<Item = Vec4> {
-        sharpened(&self.soft, &self.fallen, row, self.usual_count)
+        span / 390.0 / self.fineness.sqrt()
     }
 }
 
-/// One row of a `coarse` estimate, drawn towards a mesh twice as `fine` where that has enough parcels.
-fn sharpened(
-    coarse: &Mesh<Vec4>,
-    fine: &Mesh<Vec4>,
-    row: usize,
-    usual_count: f32,
-) -> impl Iterator<Item = Vec4> {
-    let scale = usual_count / fine.shape().cells() as f32 / ENOUGH;
-    coarse.doubled_row(row).zip(fine.smoothed_row(row)).map(move |(coarse, fine)| {
-        // A young star is bright, but is still one parcel; red light is the best count of stars.
-        let count = (coarse.w + 0.5 * coarse.x) * scale;
-        fine + (coarse - fine) / (1.0 + count * count)
-    })
+/// A `coarse` estimate, drawn towards a `fine` one where that has enough parcels.
+fn sharpened(coarse: &Mesh<Vec4>, fine: &Mesh<Vec4>, fineness: f32) -> Mesh<Vec4> {
+    /// A mesh counts for half where a node has this many parcels.
+    const ENOUGH: f32 = 3.0;
+    let shape = fine.shape();
+    let (scale, mut sharp) = (USUAL * fineness / shape.cells() as f32 / ENOUGH, Mesh::default());
+    fine.filter(
+        &mut sharp,
+        #[inline(always)]
+        |node, around| *node = smoothed(around),
+    );
+    sharp.fill_rows(shape, |row, nodes| {
+        for (fine, coarse) in nodes.iter_mut().zip(coarse.row(row)) {
+            // A young star is bright, but is still one parcel; red light is the best count of stars.
+            let count = (coarse.w + 0.5 * coarse.x) * scale;
+            *fine += (*coarse - *fine) / (1.0 + count * count);
+        }
+    });
+    sharp
+}
+
+/// From 0 to 1, and a half at `half`.
+#[inline(always)]
+pub(super) fn rise(value: f32, half: f32) -> f32 {
+    value * value / (value * value + half * half)
 }

@@ -1,37 +1,44 @@
-//! All parcels as light: a glow on the skin that sums every one, and a crisp point for the brightest in view.
+//! All parcels as light: a glow on the skin that sums every one, the gas as a nebula over it, and a point for each of
+//! the brightest stars in view.
 
+mod cloud;
+mod dots;
 mod glow;
+mod guide;
 mod light;
 mod points;
 mod shine;
+mod sparks;
 mod targets;
 
 use crate::MatterSettings;
 use nullwell_core::{Builder, Color, Snapshot};
 use nullwell_model::{Glow, Parcels};
-use nullwell_scene::{Drawing, Scene, Shot};
+use nullwell_scene::{Chart, Drawing, Scene, Shot, Skin};
 
 nullwell_core::settings! {
     /// How gas and stars look.
     pub struct MatterLook in "look.matter" {
-        /// The colour of thin gas.
-        gas_color: Color = Color::hex(0x2f5cff);
+        /// The colour of thin gas at rest.
+        gas_color: Color = Color::hex(0x6444ff);
+        /// The colour of thin gas that moves fast.
+        fast_gas_color: Color = Color::hex(0x1094ff);
         /// The colour of dense gas, where new stars light it.
         dense_gas_color: Color = Color::hex(0xff3c78);
         /// How brightly gas glows.
         gas_glow: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// The strength of the haze of thin gas.
         nebula: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
-        /// The colour of the fountain's gas as it rains down.
-        rain_color: Color = Color::hex(0x0a9cdc);
-        /// How brightly that glows.
-        rain: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
+        /// The colour of the sparks that show where the fountain throws gas.
+        fountain_color: Color = Color::hex(0xff8460);
+        /// How brightly they shine.
+        fountain: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// How much starlight the lanes of dense gas hide.
         dust: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// The colour of new stars.
-        young_color: Color = Color::hex(0x64aeff);
+        young_color: Color = Color::hex(0x6cb0ff);
         /// The colour of old stars.
-        old_color: Color = Color::hex(0xffd484);
+        old_color: Color = Color::hex(0xffd494);
         /// The age at which a star is half way from the one colour to the other.
         reddening: f64 = 120.0 => range(1.0, 1e6).slider(10.0, 3000.0).unit("steps");
         /// How brightly stars glow together.
@@ -40,12 +47,12 @@ nullwell_core::settings! {
         bloom: f64 = 1.0 => range(0.0, 10.0).slider(0.0, 3.0);
         /// The radius of a star.
         star_size: f64 = 1.0 => range(0.0, 10.0).slider(0.5, 4.0).unit("points");
-        /// From close by, a parcel of gas is drawn out along the way that it goes in this time.
-        streak: f64 = 0.0 => range(0.0, 50.0).slider(0.0, 20.0).unit("steps");
+        /// A parcel of thin gas is drawn out along the way that it goes in this time.
+        streak: f64 = 400.0 => range(0.0, 1000.0).slider(0.0, 800.0).unit("steps");
         /// The strength of the light of young stars, which trace a galaxy's arms.
         arms: f64 = 1.0 => range(0.0, 4.0).slider(0.0, 2.0);
-        /// The most parcels that are drawn as points. The rest still glow.
-        points: u32 = 70_000 => range(0.0, 1e6).slider(0.0, 200_000.0);
+        /// The most stars and knots that are drawn as points. The rest still glow.
+        points: u32 = 40_000 => range(0.0, 1e6).slider(0.0, 200_000.0);
     }
 }
 
@@ -53,7 +60,7 @@ nullwell_core::settings! {
 const YOUNG: f64 = 13.0;
 const KNOT: f64 = 42.0;
 /// The steps for which that gas is lit.
-const KNOT_LASTS: f64 = 10.0;
+const KNOT_LASTS: f64 = 30.0;
 
 pub(crate) fn register(builder: &mut Builder) {
     builder.settings::<MatterLook>().draw(paint);
@@ -70,8 +77,15 @@ pub(crate) fn starlight(snapshot: &Snapshot) -> Vec<Glow> {
             strength: YOUNG * look.arms,
             rises: 2.0 * rises,
             lasts: look.reddening / YOUNG.ln(),
+            knotted: false,
         },
-        Glow { color: look.dense_gas_color, strength: KNOT * look.gas_glow, rises, lasts: KNOT_LASTS },
+        Glow {
+            color: look.dense_gas_color,
+            strength: KNOT * look.gas_glow,
+            rises,
+            lasts: KNOT_LASTS,
+            knotted: true,
+        },
     ]
 }
 
@@ -83,9 +97,15 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     let settings = shot.snapshot.settings::<MatterSettings>();
     let shines: Vec<_> =
         parcels.by_species(shot.snapshot).into_iter().map(|run| shine::Shine::new(run, shot)).collect();
-    let light = light::Light::measure(shot, &parcels, &shines, settings.mass, scene.projection.surface.torus);
-    glow::paint_rain(&shot.snapshot.read(), &look, scene);
-    glow::paint(&light, &look, scene);
-    points::paint(shot, &parcels, &shines, &light, &look, scene);
+    let (torus, chart) = (scene.projection.surface.torus, Chart::new(&scene.projection));
+    let advance = light::Advance::new(shot, torus);
+    let light = light::Light::measure(&parcels, &shines, settings.mass, advance);
+    let trail = (look.streak / 2.0 * Skin::SHAPE.size().row / torus.size().row) as f32;
+    let guide = guide::Guide::new(&light);
+    let density = cloud::Brush { parcels: &parcels, light: &light, chart: &chart, advance, guide, trail }
+        .density(&shines);
+    points::paint(shot, &parcels, &shines, &light, &chart, &look, scene);
+    sparks::paint(shot, &look, &settings, scene);
+    glow::paint(&light, &glow::speeds(&parcels, &shines, torus), chart, density, &look, scene);
     targets::paint(shot, &light, &settings, scene);
 }

@@ -17,6 +17,12 @@ pub(super) struct Shine {
     /// Each entry covers 2 to this power steps.
     coarseness: u32,
     by_age: Vec<Vec4>,
+    /// The same for the light of knots.
+    knots_by_age: Vec<Vec3A>,
+    /// How much of it is cloud.
+    pub cloud: f32,
+    /// Whether it has any light of its own.
+    pub shines: bool,
 }
 
 impl Shine {
@@ -25,26 +31,41 @@ impl Shine {
             |glow: &Glow| glow.rises + if glow.lasts.is_finite() { FADED * glow.lasts } else { 0.0 };
         let span = species.glows.iter().map(changes).fold(0.0, f64::max).min(1e9) as usize + 2;
         let coarseness = span.div_ceil(AGES).next_power_of_two().ilog2();
-        let light = |entry: usize| {
+        let light = |entry: usize, knotted: bool| {
             let age = (entry << coarseness) as f64 + shot.time.fraction;
             let glow = |glow: &Glow| {
                 let risen = if age < glow.rises { (age / glow.rises).powi(2) } else { 1.0 };
                 Ink::new(glow.color, 1.0).light()
                     * (glow.strength * risen * (-age / glow.lasts.max(1e-9)).exp()) as f32
             };
-            species.glows.iter().map(glow).sum::<Vec3A>().extend(species.cloud as f32)
+            species.glows.iter().filter(|glow| glow.knotted == knotted).map(glow).sum::<Vec3A>()
         };
+        let (cloud, entries) = (species.cloud as f32, 0..=span >> coarseness);
         Self {
+            cloud,
+            shines: !species.glows.is_empty(),
             run,
             now: shot.snapshot.step() as u32,
             coarseness,
-            by_age: (0..=span >> coarseness).map(light).collect(),
+            by_age: entries.clone().map(|entry| light(entry, false).extend(cloud)).collect(),
+            knots_by_age: entries.map(|entry| light(entry, true)).collect(),
         }
+    }
+
+    #[inline]
+    fn entry(&self, since: u32) -> usize {
+        ((self.now.wrapping_sub(since) >> self.coarseness) as usize).min(self.by_age.len() - 1)
     }
 
     /// The light and the cloud of a unit mass that has been of this species since a step.
     #[inline]
     pub fn of(&self, since: u32) -> Vec4 {
-        self.by_age[((self.now.wrapping_sub(since) >> self.coarseness) as usize).min(self.by_age.len() - 1)]
+        self.by_age[self.entry(since)]
+    }
+
+    /// The mean light of its knots.
+    #[inline]
+    pub fn of_knots(&self, since: u32) -> Vec3A {
+        self.knots_by_age[self.entry(since)]
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn paint(shot: &Shot, light: &Light, settings: &MatterSettings, scene
             let round = (0..16)
                 .map(|part| at + Vector::at_angle(f64::from(part) * std::f64::consts::FRAC_PI_8) * *radius);
             let sum: f32 =
-                round.map(|at| light.soft.sample(projection.surface.torus.spot(at)).max_element()).sum();
+                round.map(|at| light.near.sample(projection.surface.torus.spot(at)).max_element()).sum();
             sum > 16.0 * BRIGHT
         };
         let radii = RADII.map(|radius| radius * settings.galaxy_radius).into_iter();

@@ -7,8 +7,9 @@ mod round;
 mod skin;
 mod sprites;
 mod strokes;
+mod texture;
 
-use crate::{Ink, Lie, Projected, Projection, Scene};
+use crate::{Chart, Ink, Lie, Projected, Projection, Scene, Skin};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3A, Vec4};
 
@@ -85,10 +86,12 @@ impl Scene {
         self.rings.iter().filter(|ring| ring.lie == Lie::Screen).for_each(|ring| pen.ring(ring));
         pen.matte(Ink::new(self.background, 1.0));
         self.flashes.iter().for_each(|flash| pen.flash(flash));
+        let even = Chart::even(Skin::SHAPE);
+        let chart = self.nebula.as_ref().map_or(&even, |nebula| &nebula.chart);
         Triangles {
             background: Ink::new(self.background, 1.0).light(),
-            skin: facets.batch(self),
-            skin_texture: skin::texture(&self.skin),
+            skin: facets.batch(self, chart),
+            skin_texture: texture::skin(self, chart),
             marks: pen.batch,
         }
     }

@@ -1,28 +1,13 @@
-//! The skin's triangles and texture.
+//! The skin's triangles.
 
-use super::{Batch, Texture, depth, sheet};
-use crate::{Ink, Projected, Projection, Scene, Skin, View};
-use glam::{Vec2, Vec3, Vec3A};
-use nullwell_grid::{Shape, Vector};
+use super::{Batch, depth, sheet};
+use crate::chart::BANDS;
+use crate::{Chart, Ink, Projected, Projection, Scene, View};
+use glam::{Vec2, Vec3};
+use nullwell_grid::Vector;
 
-const FACETS: Shape = Shape::with_rows(56);
 /// Where the light that models the torus comes from: right, up and towards the camera.
 const LAMP: Vec3 = Vec3::new(-0.4, 0.75, 0.53);
-
-pub(super) fn texture(skin: &Skin) -> Texture {
-    let texel = |light: &Vec3A| {
-        let [red, green, blue] = light
-            .clamp(Vec3A::ZERO, Vec3A::ONE)
-            .to_array()
-            .map(|channel| (channel.sqrt() * 255.0 + 0.5) as u8);
-        [red, green, blue, 0]
-    };
-    Texture {
-        width: skin.0.shape().cols,
-        height: skin.0.shape().rows,
-        texels: skin.0.nodes().iter().map(texel).collect(),
-    }
-}
 
 /// The whole skin, cut into triangles.
 pub(super) struct Facets {
@@ -34,10 +19,8 @@ pub(super) struct Facets {
 impl Facets {
     pub fn new(projection: &Projection) -> Self {
         let size = projection.surface.torus.size();
-        let (shape, middle) = match projection.view {
-            View::Torus => (FACETS, size / 2.0),
-            View::Flat => (Shape::with_rows(1), projection.centre),
-        };
+        let (shape, middle) =
+            (BANDS, if projection.view == View::Flat { projection.centre } else { size / 2.0 });
         let corners =
             (0..=shape.rows).flat_map(|row| (0..=shape.cols).map(move |col| (row, col))).map(|(row, col)| {
                 let step = Vector::new(row.into(), col.into()) * (size.row / shape.size().row) - size / 2.0;
@@ -47,20 +30,21 @@ impl Facets {
     }
 
     /// Those that may show, shaded.
-    pub fn batch(&self, scene: &Scene) -> Batch {
+    pub fn batch(&self, scene: &Scene, chart: &Chart) -> Batch {
         let (projection, mut batch) = (&scene.projection, Batch::default());
         let (ground, rim, size) =
             (Ink::new(scene.ground, 1.0).light(), scene.rim.light(), projection.surface.torus.size());
         let lamp = projection.right * LAMP.x + projection.up * LAMP.y + projection.back * LAMP.z;
-        let half_texel = 0.5 / Vec2::new(scene.skin.0.shape().cols as f32, scene.skin.0.shape().rows as f32);
+        let half_texel = 0.5 / Vec2::new(chart.shape().cols as f32, chart.shape().rows as f32);
         for (at, seen) in &self.corners {
             let lit = match projection.view {
                 View::Torus => 0.5 + 0.5 * projection.surface.point(*at).1.dot(lamp),
-                View::Flat => 0.6,
+                View::Flat => 0.2,
             };
-            let light = ground * (0.25 + 1.5 * lit.powi(3))
-                + rim * (0.35 * lit * (1.0 - seen.facing.max(0.0)).powi(5));
-            let uv = Vec2::new((at.col / size.col) as f32, (at.row / size.row) as f32) + half_texel;
+            let light = ground * (0.12 + 1.5 * scene.mark_scale * lit.powi(3))
+                + rim * (0.35 * scene.mark_scale.powi(2) * lit * (1.0 - seen.facing.max(0.0)).powi(5));
+            let uv = Vec2::new(chart.cols.turns(at.col / size.col), chart.rows.turns(at.row / size.row))
+                + half_texel;
             batch.corner(seen.pixel, depth(seen.depth), uv, light.extend(1.0));
         }
         batch.triangles.extend(self.triangles.iter().filter(|triangle| {

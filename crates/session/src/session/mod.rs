@@ -233,6 +233,10 @@ impl Session {
     }
 
     fn scout(&mut self) -> bool {
+        if self.paused && self.pacing == Pacing::Played && self.timeline().needs_scout_nearby() {
+            // A family that cannot make a blank universe has said so already.
+            self.family.blank().into_iter().for_each(|blank| self.family.timeline_mut().send_scout(blank));
+        }
         self.family.timeline_mut().scout_a_little().unwrap_or_else(|difference| {
             self.messages.push(Message::Caveat(difference.0));
             self.has_changed = true;

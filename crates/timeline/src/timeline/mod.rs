@@ -21,15 +21,17 @@ pub struct Timeline {
     branch: Branch,
     kept: Vec<Branch>,
     keyframes: Keyframes,
-    /// A copy that replays a loaded past, to check it and for its keyframes.
-    scout: Option<Box<Timeline>>,
+    /// A copy that replays the past, to check it and for its keyframes, with the step at which it stops.
+    scout: Option<(Box<Timeline>, u64)>,
+    /// Where the present stood when one last set out.
+    scouted_from: Option<(u64, usize)>,
     marked: &'static [&'static str],
     events: Vec<(u64, Envelope)>,
 }
 
 impl Timeline {
     /// The memory that the window lets a timeline spend on keyframes.
-    pub const BUDGET: usize = 256 << 20;
+    pub const BUDGET: usize = 400 << 20;
 
     /// The history of a simulation that has had no command yet. It marks the events named in `marked`,
     /// and keeps no keyframes until it [has a budget](Self::set_budget).
@@ -42,6 +44,7 @@ impl Timeline {
             kept: Vec::new(),
             keyframes: Keyframes::default(),
             scout: None,
+            scouted_from: None,
             marked,
             events: Vec::new(),
         }
@@ -57,6 +60,7 @@ impl Timeline {
             kept: self.kept.clone(),
             keyframes: self.keyframes.clone(),
             scout: None,
+            scouted_from: None,
             marked: self.marked,
             events: Vec::new(),
         }
@@ -93,7 +97,7 @@ impl Timeline {
 
     /// Sets the memory that keyframes may take. With less they stand further apart.
     pub fn set_budget(&mut self, bytes: usize) {
-        self.keyframes.set_budget(bytes);
+        self.keyframes.set_budget(bytes, self.snapshot().step());
         self.scout = None;
     }
 

@@ -85,7 +85,12 @@ impl Timeline {
 
     pub(super) fn go_to_root(&mut self) -> Result<(), Difference> {
         let root = if let Root::Moment(root) = &self.branch.root { root } else { &self.origin };
-        self.go_to(root.clone());
+        self.go_to_and_repeat(root.clone())
+    }
+
+    /// Goes to a moment, and on through the commands of its step.
+    pub(super) fn go_to_and_repeat(&mut self, moment: Moment) -> Result<(), Difference> {
+        self.go_to(moment);
         self.repeat_commands()?;
         self.branch.unchecked.remove(&self.snapshot().step());
         Ok(())
@@ -113,7 +118,7 @@ impl Timeline {
     }
 
     /// The last moment at hand that is no later than a step.
-    fn moment_before(&self, step: u64) -> &Moment {
+    pub(super) fn moment_before(&self, step: u64) -> &Moment {
         let moments = self.keyframes.iter().chain(self.branch.moments().map(|moment| &**moment));
         let earlier = moments.filter(|moment| moment.step() <= step);
         earlier.max_by_key(|moment| (moment.step(), moment.commands)).unwrap_or(&self.origin)

@@ -9,6 +9,9 @@ use std::sync::Arc;
 /// The frame rate at which a disk's turn is stated.
 const FRAMES_A_SECOND: f64 = 60.0;
 
+/// The radius of a feeding stellar well's glow, over its core's.
+const STELLAR_GLOW: f32 = 2.4;
+
 /// All that the marks of a frame's wells depend on.
 pub(super) struct Marks<'a> {
     shot: &'a Shot<'a>,
@@ -64,6 +67,11 @@ impl<'a> Marks<'a> {
         }
         if well.kind == WellKind::Well {
             self.shine(well, activity, &body, scene);
+        } else if activity != Activity::Dark {
+            // A bare black dot on a galaxy would look like a flaw in the picture.
+            let (radius, ink) =
+                (Size::Units(STELLAR_GLOW * body.shadow() as f32), Ink::new(self.shine.seyfert_color, 3.0));
+            scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Glow });
         }
         if style.disk {
             scene.disks.push(self.disk(well, &body));

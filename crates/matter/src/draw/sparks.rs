@@ -1,0 +1,34 @@
+//! The fountain, as sparks that retrace its latest throws. The harder it runs, the more they are, and the brighter.
+
+use super::MatterLook;
+use crate::MatterSettings;
+use crate::fountain::{Throw, Throws};
+use nullwell_scene::{Ink, Point, Scene, Shot};
+
+/// A spark is half as bright as it can be where gas is lifted at this rate a step. That is about twice the usual.
+const FIERCE: f32 = 0.024;
+/// It reaches this share of its way, before and behind.
+const STREAK: f32 = 0.05;
+/// No fainter one is drawn.
+const FAINTEST: f32 = 0.01;
+
+pub(super) fn paint(shot: &Shot, look: &MatterLook, settings: &MatterSettings, scene: &mut Scene) {
+    let (torus, turnover) = (scene.projection.surface.torus, f64::from(settings.turnover));
+    let light = Ink::new(look.fountain_color, look.fountain).light() * (4.5 * scene.mark_scale);
+    let spark = |throw: &Throw| {
+        // A turnover's throws set out one after another, or they would fly in shells.
+        let wait = turnover.min(f64::from(Throws::KEPT) / 2.0) * f64::from(throw.to[0] & 255) / 256.0;
+        let age = f64::from((shot.snapshot.step() as u32).wrapping_sub(throw.step)) + shot.time.fraction;
+        let gone = ((age - wait) / (f64::from(Throws::KEPT) - wait)).clamp(0.0, 1.0) as f32;
+        let fierceness = (throw.chance / turnover as f32 / FIERCE).powi(4);
+        let light = light * ((8.0 * gone).min(1.0) * (1.0 - gone).powi(2) * fierceness / (fierceness + 1.0));
+        let (from, to) = (torus.place(throw.from), torus.place(throw.to));
+        (light.max_element() > FAINTEST).then(|| Point {
+            at: torus.between(from, to, gone.into()),
+            streak: torus.offset(from, to).narrow() * STREAK,
+            radius: 1.2,
+            light: light * (1.0 - FAINTEST / light.max_element()),
+        })
+    };
+    scene.points.extend(shot.snapshot.read::<Throws>().0.iter().filter_map(spark));
+}
