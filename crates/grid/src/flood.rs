@@ -1,19 +1,33 @@
 //! Breadth-first flood fill over the 8-connected cells of a [`BitGrid`].
+//!
+//! Along a filament each cell waits for the one before it. So many pieces are flooded in one queue, and the processor
+//! works on them side by side.
 
-use crate::{BitGrid, Vector};
+use crate::{BitGrid, Torus, Vector};
+use std::f32::consts::SQRT_2;
 
 /// A cell that a flood reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Visit {
-    /// The cell.
-    pub cell: [u32; 2],
-    /// Its row and column counted on from the flood's start, as if nothing wrapped.
+    /// Its row and column counted on from its start, as if nothing wrapped.
     pub unwrapped: [i32; 2],
-    /// The index of the visit that it was reached from. The first visit names itself.
+    /// The index of the visit that it was reached from. A start names itself.
     pub from: u32,
+    /// The index of its start.
+    pub start: u32,
+    /// The steps from there.
+    pub steps: u32,
+    /// Their length.
+    pub distance: f32,
 }
 
 impl Visit {
+    /// The cell.
+    #[inline]
+    pub fn cell(&self, torus: Torus) -> [u32; 2] {
+        torus.cell(self.unwrapped[0].into(), self.unwrapped[1].into())
+    }
+
     /// The unwrapped row and column.
     #[inline]
     pub fn place(&self) -> Vector {
@@ -40,53 +54,96 @@ static IN_ORDER: [u8; 512] = {
     table
 };
 
-impl BitGrid {
-    /// Clears all that is joined to `start`, and lists it in `visits`, nearest first.
-    pub fn flood(&mut self, start: [u32; 2], wrap: bool, visits: &mut Vec<Visit>) {
-        visits.clear();
-        self.set(start, false);
-        visits.push(Visit { cell: start, unwrapped: start.map(|x| x as i32), from: 0 });
-        let (torus, mut from) = (self.torus(), 0);
-        while let Some(&Visit { cell: [row, col], unwrapped, .. }) = visits.get(from) {
-            let mut bits = u32::from(IN_ORDER[self.take_window([row, col], wrap) as usize % IN_ORDER.len()]);
-            while bits != 0 {
-                let [down, right] = STEPS[bits.trailing_zeros() as usize % STEPS.len()];
-                bits &= bits - 1;
-                let mut cell = [row.wrapping_add_signed(down), col.wrapping_add_signed(right)];
-                if cell[0] >= torus.rows || cell[1] >= torus.cols {
-                    cell = torus.cell((cell[0] as i32).into(), (cell[1] as i32).into());
-                }
-                visits.push(Visit {
-                    cell,
-                    unwrapped: [unwrapped[0] + down, unwrapped[1] + right],
+/// Floods, and keeps the visits of the last.
+#[derive(Debug, Default)]
+pub struct Flood {
+    /// With room to spare at the end.
+    visits: Vec<Visit>,
+}
+
+impl Flood {
+    /// Clears all that is joined to some cells, each in a piece of its own, and lists it: the starts, and then each
+    /// piece's nearest cells first.
+    pub fn fill(
+        &mut self,
+        grid: &mut BitGrid,
+        starts: impl Iterator<Item = [i32; 2]>,
+        wrap: bool,
+    ) -> &[Visit] {
+        let (torus, visits, mut end) = (grid.torus(), &mut self.visits, 0);
+        for (start, unwrapped) in (0..).zip(starts) {
+            let visit = Visit { unwrapped, from: start, start, steps: 0, distance: 0.0 };
+            grid.set(visit.cell(torus), false);
+            visits.resize(visits.len().max(end + 1), visit);
+            visits[end] = visit;
+            end += 1;
+        }
+        let mut from = 0;
+        while from < end {
+            if visits.len() < end + STEPS.len() {
+                visits.resize(2 * (end + STEPS.len()), Visit::default());
+            }
+            let visit = visits[from];
+            let mut bits =
+                u32::from(IN_ORDER[grid.take_window(visit.unwrapped, wrap) as usize % IN_ORDER.len()]);
+            // Most cells lead to one other or none, so one is written either way, which spares a branch.
+            loop {
+                let step = bits.trailing_zeros() as usize % STEPS.len();
+                visits[end] = Visit {
+                    unwrapped: [visit.unwrapped[0] + STEPS[step][0], visit.unwrapped[1] + STEPS[step][1]],
                     from: from as u32,
-                });
+                    start: visit.start,
+                    steps: visit.steps + 1,
+                    distance: visit.distance + [1.0, SQRT_2][step / 4],
+                };
+                end += usize::from(bits != 0);
+                bits &= bits.wrapping_sub(1);
+                if bits == 0 {
+                    break;
+                }
             }
             from += 1;
         }
+        &visits[..end]
+    }
+}
+
+impl BitGrid {
+    /// Clears the cells round an unwrapped one, and gives those that were set.
+    #[inline(always)]
+    fn take_window(&mut self, [row, col]: [i32; 2], wrap: bool) -> u32 {
+        let Torus { rows, cols } = self.torus();
+        // Few pieces reach further than one turn.
+        let lap = |x: i32, size: u32| {
+            (x + ((x >> 31) & size as i32)) as u32 - if x >= size as i32 { size } else { 0 }
+        };
+        let (above, left) = (lap(row, rows).wrapping_sub(1), lap(col, cols).wrapping_sub(1));
+        if above >= rows.saturating_sub(2) || left >= cols.saturating_sub(9) {
+            return self.take_window_on_seam([row, col], wrap);
+        }
+        let (stride, shift) = (8 * self.stride(), left % 8);
+        let bytes = &mut bytemuck::cast_slice_mut::<_, u8>(&mut self.words)
+            [above as usize * stride + left as usize / 8..][..2 * stride + 2];
+        let mut window = 0;
+        for line in 0..3 {
+            let pair = bytes[line * stride..].first_chunk_mut().expect("the slice has three lines");
+            let bits = u16::from_le_bytes(*pair);
+            window |= u32::from(bits >> shift & 0b111) << (3 * line);
+            *pair = (bits & !(0b111 << shift)).to_le_bytes();
+        }
+        window
     }
 
-    /// Clears the cells round `cell`, and gives those that were set.
-    #[inline(always)]
-    fn take_window(&mut self, [row, col]: [u32; 2], wrap: bool) -> u32 {
-        let torus = self.torus();
+    #[cold]
+    fn take_window_on_seam(&mut self, [row, col]: [i32; 2], wrap: bool) -> u32 {
         let mut window = 0;
-        if (1..63).contains(&(col % 64)) && col + 1 < torus.cols && (1..torus.rows - 1).contains(&row) {
-            let (first, stride, shift) = (self.word_of([row - 1, col]), self.stride(), col % 64 - 1);
-            for line in 0..3 {
-                let word = &mut self.words[first + line * stride];
-                window |= (*word >> shift & 0b111) << (3 * line);
-                *word &= !(0b111 << shift);
-            }
-            return window as u32;
-        }
         for [down, right] in STEPS {
-            let [row, col] = [row as i32 + down, col as i32 + right];
-            let cell = torus.cell(row.into(), col.into());
+            let [row, col] = [row + down, col + right];
+            let cell = self.torus().cell(row.into(), col.into());
             if wrap || cell == [row as u32, col as u32] {
-                window |= u64::from(self.set(cell, false)) << bit_of([down, right]);
+                window |= u32::from(self.set(cell, false)) << bit_of([down, right]);
             }
         }
-        window as u32
+        window
     }
 }

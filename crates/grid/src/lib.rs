@@ -17,7 +17,7 @@ mod vector;
 pub use batch::{BATCH, Places, unzip, zip};
 pub use bits::BitGrid;
 pub use filter::{eased, smoothed};
-pub use flood::Visit;
+pub use flood::{Flood, Visit};
 pub use mesh::{Mesh, Node, Shape};
 pub use neighbours::{Disc, PairSearch};
 pub use pieces::{Extent, PieceSearch, Run};
@@ -26,6 +26,9 @@ pub use strips::{Strip, Strips};
 pub use sums::{dot, sum, weighted_sum};
 pub use torus::{Spot, Torus, nearest_whole};
 pub use vector::Vector;
+
+// Words are read as bytes, here and in hashes.
+const _: () = assert!(cfg!(target_endian = "little"));
 
 /// The fewest bodies or nodes that are worth handing to another thread. With fewer, moving them
 /// between the cores' caches costs more than the work.

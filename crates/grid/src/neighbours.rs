@@ -3,7 +3,7 @@
 //! Discs are sorted into bins. Each looks twice its own radius around it, so the larger of two that
 //! overlap always finds the smaller, and a giant costs only what it covers.
 
-use crate::{Shape, Spot, Torus, Vector};
+use crate::{Shape, Spot, Torus, Vector, nearest_whole};
 use rayon::prelude::*;
 use std::ops::{ControlFlow, Range};
 
@@ -83,9 +83,9 @@ impl PairSearch {
         };
         (0..count).into_par_iter().with_min_len(BLOCK).map(entry).collect_into_vec(&mut self.unsorted);
 
-        // About one body a bin, but no bin much narrower than the smallest disc.
+        // About three bins a body, so that most are alone in theirs, but no bin much narrower than the smallest disc.
         let smallest = self.unsorted.iter().fold(f32::MAX, |least, entry| least.min(entry.radius));
-        let rows = ((count / 2).isqrt() as u32).min((torus.rows as f32 / (2.0 * smallest)) as u32).max(1);
+        let rows = ((3 * count / 2).isqrt() as u32).min((torus.rows as f32 / (2.0 * smallest)) as u32).max(1);
         (self.spots_per_cell, self.bins) = (scale, Shape::with_rows(rows));
         self.cells_per_spot = [scale.row, scale.col].map(|spots| spots.recip() as f32);
 
@@ -162,7 +162,7 @@ fn bin_of(bins: Shape, [row, col]: Spot) -> usize {
 /// The first of the bins within `reach` of `x` along one axis, and how many they are.
 #[inline]
 fn bins_within(x: u32, reach: f64, bins: u32) -> (u32, u32) {
-    let reach = (reach as u32).min(1 << 31);
+    let reach = nearest_whole(if reach < f64::from(1u32 << 31) { reach } else { f64::from(1u32 << 31) });
     let low = u64::from(x.wrapping_sub(reach));
     let [first, last] = [low, low + 2 * u64::from(reach)].map(|x| ((x * u64::from(bins)) >> 32) as u32);
     (first, (last - first + 1).min(bins))

@@ -2,6 +2,7 @@
 
 use crate::{BitGrid, Torus};
 use rayon::prelude::*;
+use std::ops::{Range, RangeInclusive};
 
 /// Cells side by side in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,8 @@ impl Run {
 /// How large a piece is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Extent {
+    /// Its runs.
+    pub runs: u32,
     /// Its cells.
     pub cells: u32,
     /// The sides of its cells that touch no other, or that lie on a seam.
@@ -47,24 +50,33 @@ impl PieceSearch {
         least: u32,
         keep: impl Fn(Extent) -> bool,
     ) -> Vec<Vec<Run>> {
-        // Strips of rows are sifted side by side: what is small and ends within its strip is dropped.
-        const STRIP_ROWS: u32 = 256;
+        // Strips of rows are joined side by side. What is small and ends within its strip is dropped.
+        const STRIP_ROWS: u32 = 128;
         let torus = grid.torus();
         self.strips.resize_with(torus.rows.div_ceil(STRIP_ROWS) as usize, Joiner::default);
         self.strips.par_iter_mut().enumerate().for_each(|(index, strip)| {
             let first = index as u32 * STRIP_ROWS;
             let last = (first + STRIP_ROWS).min(torus.rows) - 1;
-            strip.runs.clear();
-            (first..=last).for_each(|row| grid.runs_of(row, &mut strip.runs));
-            if torus.rows > STRIP_ROWS {
-                strip.join(torus, wrap);
-                strip.sift(least, [first, last]);
-            }
+            strip.join_rows(grid, first..=last, wrap);
+            strip.settle();
+            strip.sift(least, [first, last]);
         });
+
         let whole = &mut self.whole;
-        whole.runs.clear();
-        self.strips.iter().for_each(|strip| whole.runs.extend_from_slice(&strip.runs));
-        whole.join(torus, wrap);
+        whole.clear();
+        for (index, strip) in self.strips.iter().enumerate() {
+            let offset = whole.runs.len() as u32;
+            whole.runs.extend_from_slice(&strip.runs);
+            whole.links.extend(strip.links.iter().map(|root| root + offset));
+            whole.extents.extend_from_slice(&strip.extents);
+            if let Some(above) = (index as u32 * STRIP_ROWS).checked_sub(1) {
+                whole.join(whole.row(above), whole.row(above + 1), torus, wrap, true);
+            }
+        }
+        if wrap && torus.rows > 0 {
+            whole.join(whole.row(torus.rows - 1), whole.row(0), torus, wrap, false);
+        }
+        whole.settle();
 
         let mut pieces: Vec<Vec<Run>> = Vec::new();
         for (index, run) in whole.runs.iter().enumerate() {
@@ -73,7 +85,7 @@ impl PieceSearch {
             if root == index {
                 let is_kept = extent.cells >= least && keep(extent);
                 whole.links[index] = if is_kept { pieces.len() as u32 } else { u32::MAX };
-                pieces.extend(is_kept.then(Vec::new));
+                pieces.extend(is_kept.then(|| Vec::with_capacity(extent.runs as usize)));
             }
             if let Some(piece) = pieces.get_mut(whole.links[root] as usize) {
                 piece.push(*run);
@@ -89,88 +101,114 @@ struct Joiner {
     /// Row by row.
     runs: Vec<Run>,
     links: Vec<u32>,
+    /// Until they are added up, an outline may have wrapped below 0.
     extents: Vec<Extent>,
+    /// Where each run stands after sifting.
+    places: Vec<u32>,
 }
 
 impl Joiner {
-    /// Links each run straight to its root, and gives each root its piece's extent.
-    fn join(&mut self, torus: Torus, wrap: bool) {
-        let Self { runs, links, extents } = self;
-        links.clear();
-        links.extend(0..runs.len() as u32);
-        extents.clear();
-        extents.extend(
-            runs.iter()
-                .map(|run| Extent { cells: run.end - run.start, outline: 2 * (run.end - run.start + 1) }),
-        );
+    fn clear(&mut self) {
+        self.runs.clear();
+        self.links.clear();
+        self.extents.clear();
+    }
 
-        let mut rows = runs
-            .chunk_by(|a, b| a.row == b.row)
-            .scan(0, |next, row| Some((std::mem::replace(next, *next + row.len()), row)));
-        let Some(first) = rows.next() else { return };
-        let mut above = first;
-        for below in [first].into_iter().chain(rows) {
-            if above.1[0].row + 1 == below.1[0].row {
-                touching(above, below, |a, b, shared| {
-                    unite(links, a, b);
-                    extents[b].outline -= 2 * shared;
-                });
-                across_seam(above, below, torus, wrap, links);
-            }
-            across_seam(below, below, torus, wrap, links);
+    /// The indices of a row's runs.
+    fn row(&self, row: u32) -> Range<usize> {
+        self.runs.partition_point(|run| run.row < row)..self.runs.partition_point(|run| run.row <= row)
+    }
+
+    fn join_rows(&mut self, grid: &BitGrid, rows: RangeInclusive<u32>, wrap: bool) {
+        self.clear();
+        let mut above = 0..0;
+        for row in rows {
+            grid.runs_of(row, &mut self.runs);
+            let below = above.end..self.runs.len();
+            self.links.extend(below.start as u32..below.end as u32);
+            let extent = |run: &Run| Extent {
+                runs: 1,
+                cells: run.end - run.start,
+                outline: 2 * (run.end - run.start + 1),
+            };
+            self.extents.extend(self.runs[below.clone()].iter().map(extent));
+            self.join(above, below.clone(), grid.torus(), wrap, true);
+            self.join_across_seam(&below, &below, grid.torus(), wrap);
             above = below;
         }
-        if wrap && first.1[0].row == 0 && above.1[0].row + 1 == torus.rows {
-            touching(above, first, |a, b, _| unite(links, a, b));
-            across_seam(above, first, torus, wrap, links);
-        }
+    }
 
+    /// Joins the runs of two rows that touch. If they `share_sides`, those are no part of the outline.
+    #[inline(always)]
+    fn join(
+        &mut self,
+        above: Range<usize>,
+        below: Range<usize>,
+        torus: Torus,
+        wrap: bool,
+        share_sides: bool,
+    ) {
+        let (Self { runs, links, extents, .. }, mut upper, mut lower) =
+            (&mut *self, above.start, below.start);
+        while upper < above.end && lower < below.end {
+            let (a, b) = (runs[upper], runs[lower]);
+            if let Some(shared) = a.end.min(b.end).checked_sub(a.start.max(b.start)) {
+                unite(links, upper, lower);
+                extents[lower].outline =
+                    extents[lower].outline.wrapping_sub(2 * shared * u32::from(share_sides));
+            }
+            (upper, lower) = (upper + usize::from(a.end <= b.end), lower + usize::from(b.end <= a.end));
+        }
+        self.join_across_seam(&above, &below, torus, wrap);
+        self.join_across_seam(&below, &above, torus, wrap);
+    }
+
+    #[inline(always)]
+    fn join_across_seam(&mut self, left: &Range<usize>, right: &Range<usize>, torus: Torus, wrap: bool) {
+        if wrap
+            && !left.is_empty()
+            && !right.is_empty()
+            && self.runs[left.start].start == 0
+            && self.runs[right.end - 1].end == torus.cols
+        {
+            unite(&mut self.links, left.start, right.end - 1);
+        }
+    }
+
+    /// Links each run straight to its root, and gives each root its piece's extent.
+    fn settle(&mut self) {
+        let Self { links, extents, .. } = self;
         for index in 0..links.len() {
             let (root, own) = (links[links[index] as usize], std::mem::take(&mut extents[index]));
             links[index] = root;
-            extents[root as usize].cells += own.cells;
-            extents[root as usize].outline += own.outline;
+            let sum = &mut extents[root as usize];
+            *sum = Extent {
+                runs: sum.runs + own.runs,
+                cells: sum.cells + own.cells,
+                outline: sum.outline.wrapping_add(own.outline),
+            };
         }
     }
 
     /// Drops the pieces of fewer than `least` cells that reach neither of these rows.
-    fn sift(&mut self, least: u32, [first, last]: [u32; 2]) {
-        let (top, bottom) = (
-            self.runs.partition_point(|run| run.row == first),
-            self.runs.partition_point(|run| run.row < last),
-        );
-        for root in self.links[..top].iter().chain(&self.links[bottom..]) {
-            self.extents[*root as usize].cells = least;
-        }
+    fn sift(&mut self, least: u32, edges: [u32; 2]) {
+        const DROPPED: u32 = u32::MAX;
+        let edges = edges.map(|row| self.row(row));
+        let Self { runs, links, extents, places } = self;
+        places.clear();
+        places.extend(extents.iter().map(|extent| if extent.cells >= least { 0 } else { DROPPED }));
+        edges.into_iter().flatten().for_each(|index| places[links[index] as usize] = 0);
         let mut kept = 0;
-        for (index, root) in self.links.iter().enumerate() {
-            self.runs[kept] = self.runs[index];
-            kept += usize::from(self.extents[*root as usize].cells >= least);
+        for index in 0..runs.len() {
+            let root = links[index] as usize;
+            let is_kept = places[root] != DROPPED;
+            places[index] = std::hint::select_unpredictable(is_kept, kept as u32, DROPPED);
+            (runs[kept], links[kept], extents[kept]) = (runs[index], places[root], extents[index]);
+            kept += usize::from(is_kept);
         }
-        self.runs.truncate(kept);
-    }
-}
-
-/// A row's runs, with the index of the first.
-type Row<'a> = (usize, &'a [Run]);
-
-/// Visits each pair of runs that touch, with how many columns they share.
-#[inline(always)]
-fn touching((first_above, above): Row, (first_below, below): Row, mut visit: impl FnMut(usize, usize, u32)) {
-    let (mut upper, mut lower) = (0, 0);
-    while let (Some(a), Some(b)) = (above.get(upper), below.get(lower)) {
-        if let Some(shared) = a.end.min(b.end).checked_sub(a.start.max(b.start)) {
-            visit(first_above + upper, first_below + lower, shared);
-        }
-        (upper, lower) = (upper + usize::from(a.end <= b.end), lower + usize::from(b.end <= a.end));
-    }
-}
-
-fn across_seam(one: Row, other: Row, torus: Torus, wrap: bool, links: &mut [u32]) {
-    for ((first_left, left), (first_right, right)) in [(one, other), (other, one)] {
-        if wrap && left[0].start == 0 && right[right.len() - 1].end == torus.cols {
-            unite(links, first_left, first_right + right.len() - 1);
-        }
+        runs.truncate(kept);
+        links.truncate(kept);
+        extents.truncate(kept);
     }
 }
 
@@ -219,8 +257,8 @@ mod tests {
 
     #[test]
     fn pieces_and_floods_match_brute_force_at_any_size() {
-        let (mut random, mut search, mut visits) =
-            (Random::keyed("pieces", &[]), PieceSearch::default(), Vec::new());
+        let (mut random, mut search, mut flood) =
+            (Random::keyed("pieces", &[]), PieceSearch::default(), crate::Flood::default());
         for case in 0..240 {
             let [rows, cols] =
                 if case % 6 < 2 { [700, 12] } else { [12, 200] }.map(|most| 1 + random.index(most) as u32);
@@ -237,13 +275,15 @@ mod tests {
                 expected,
                 "case {case}"
             );
-            for piece in expected {
-                grid.flood(*piece.first().unwrap(), wrap, &mut visits);
-                assert_eq!(
-                    (visits.len(), visits.iter().map(|visit| visit.cell).collect()),
-                    (piece.len(), piece),
-                    "case {case}"
-                );
+            let (torus, mut flooded) = (grid.torus(), vec![Vec::new(); expected.len()]);
+            let starts = expected.iter().map(|piece| piece.first().unwrap().map(|x| x as i32));
+            flood
+                .fill(&mut grid, starts, wrap)
+                .iter()
+                .for_each(|visit| flooded[visit.start as usize].push(visit.cell(torus)));
+            for (mut cells, piece) in flooded.into_iter().zip(expected) {
+                cells.sort();
+                assert!(cells.iter().eq(&piece), "case {case}");
             }
         }
     }
@@ -255,7 +295,7 @@ mod tests {
         });
         assert_eq!(
             PieceSearch::default()
-                .find(&grid, true, 1, |extent| extent == Extent { cells: 70, outline: 34 })
+                .find(&grid, true, 1, |extent| extent == Extent { runs: 10, cells: 70, outline: 34 })
                 .len(),
             1
         );

@@ -50,7 +50,7 @@ impl Test<'_> {
     fn disc(&self, body: &Body) -> Disc {
         let path = if self.swept { body.velocity.length() } else { 0.0 };
         let touching = (self.settings.touch / 2.0).max(self.constants.horizon(body.mass)) + path;
-        Disc { at: body.at, radius: self.constants.reach_or(touching, body.mass) }
+        Disc { at: body.at, radius: touching.max(self.constants.rough_reach(body.mass)) }
     }
 }
 

@@ -32,6 +32,15 @@ impl Constants {
         libm::cbrt(self.reach_factor * self.g * mass)
     }
 
+    /// No less than the reach of a mass, and at most 0.2% more. It takes no cube root.
+    #[inline]
+    pub fn rough_reach(&self, mass: f64) -> f64 {
+        // A third of the exponent is a first guess, and a step of Newton's never falls short.
+        let cube = self.reach_factor * self.g * mass;
+        let guess = f64::from_bits(cube.to_bits() / 3 + 0x2a9f_7893_0000_0000);
+        (2.0 * guess + cube / (guess * guess)) * (1.000_001 / 3.0)
+    }
+
     /// The reach of a mass or, where that is larger, `least`. It spares most bodies a cube root.
     #[inline]
     pub fn reach_or(&self, least: f64, mass: f64) -> f64 {
@@ -75,5 +84,19 @@ impl Thresholds {
     /// The mass of one of the wells that this one stands for.
     pub fn own_mass(&self, well: &Well) -> f64 {
         if well.kind == WellKind::Stellar { well.mass / self.star_mult } else { well.mass }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use nullwell_core::settings::SettingsGroup;
+
+    #[test]
+    fn a_rough_reach_is_never_short_and_seldom_long() {
+        let constants = Constants::at_level(6);
+        for mass in (-900..900).map(|power| 1.03f64.powi(power)) {
+            assert!((1.0..1.002).contains(&(constants.rough_reach(mass) / constants.reach(mass))), "{mass}");
+        }
     }
 }

@@ -91,7 +91,7 @@ impl Finder {
             (&*world.settings::<StringSettings>(), world.rule::<IsString>(), lit.torus());
         let (least, asks_mod) = (settings.least_length(torus), rule.is_overridden());
         // No path is longer than half the outline, or √2 times that if it zigzags, so blobs need no measuring.
-        let may_be_thin = |Extent { cells, outline }| {
+        let may_be_thin = |Extent { cells, outline, .. }| {
             f64::from(cells) <= settings.max_width * (f64::from(outline) / SQRT_2 + 1.0)
         };
         let pieces = self
@@ -99,25 +99,34 @@ impl Finder {
             .find(lit, settings.wrap, least.ceil() as u32, |extent| asks_mod || may_be_thin(extent));
         let is_string = |info: &FilamentInfo| info.length >= least && info.width <= settings.max_width;
 
-        let threads = 1 + pieces.iter().map(Vec::len).sum::<usize>() / RUNS_A_THREAD;
+        let mut runs = 0;
+        let batches: Vec<_> = (pieces.chunk_by(|piece, _| {
+            runs = if runs >= RUNS_A_BATCH { 0 } else { runs } + piece.len();
+            runs < RUNS_A_BATCH
+        }))
+        .collect();
         self.meters.resize_with(rayon::current_num_threads().min(MOST_METERS), Meter::default);
-        let next = AtomicUsize::new(0);
+        let (next, threads) = (AtomicUsize::new(0), batches.len().div_ceil(2));
         let measure = |meter: &mut Meter| {
-            let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                .map_while(|place| Some((place, pieces.get(place)?)));
-            let measured = claimed.map(|(place, runs)| (place, meter.measure(torus, runs, settings)));
-            let wanted = measured.filter(|(_, (info, _))| asks_mod || is_string(info));
-            wanted
-                .map(|(place, (info, line))| {
-                    (place, Filament { info, line, cells: cells_of(&pieces[place]) })
-                })
-                .collect::<Vec<_>>()
+            let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let measured =
+                claimed.map_while(|place| Some((place, *batches.get(place)?))).map(|(place, pieces)| {
+                    let all = meter.measure(torus, pieces, settings).into_iter().zip(pieces);
+                    let wanted = all.filter(|((info, _), _)| asks_mod || is_string(info));
+                    (
+                        place,
+                        wanted
+                            .map(|((info, line), runs)| Filament { info, line, cells: cells_of(runs) })
+                            .collect::<Vec<_>>(),
+                    )
+                });
+            measured.collect::<Vec<_>>()
         };
         let mut found: Vec<_> = self.meters.par_iter_mut().take(threads).flat_map_iter(measure).collect();
         found.sort_unstable_by_key(|(place, _)| *place);
         found
             .into_iter()
-            .map(|(_, filament)| filament)
+            .flat_map(|(_, filaments)| filaments)
             .filter(|filament| rule.apply(&filament.info, is_string))
             .collect()
     }
@@ -125,11 +134,15 @@ impl Finder {
 
 /// Each holds a grid of the field's size.
 const MOST_METERS: usize = 8;
-/// With less to measure, a second thread costs more than it saves.
-const RUNS_A_THREAD: usize = 5000;
+/// Enough for several pieces, and few enough to stay in the cache. A thread is worth waking for two batches.
+const RUNS_A_BATCH: usize = 1500;
 
 fn cells_of(runs: &[Run]) -> Vec<[u32; 2]> {
     let mut cells = Vec::with_capacity(runs.iter().map(|run| (run.end - run.start) as usize).sum());
-    runs.iter().for_each(|run| cells.extend(run.cells()));
+    for run in runs {
+        // Most runs of a filament are one cell long.
+        cells.push([run.row, run.start]);
+        (run.start + 1..run.end).for_each(|col| cells.push([run.row, col]));
+    }
     cells
 }

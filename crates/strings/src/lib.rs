@@ -3,6 +3,7 @@
 mod draw;
 mod find;
 mod follow;
+mod loops;
 mod measure;
 mod tiers;
 
