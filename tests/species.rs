@@ -8,7 +8,7 @@ use nullwell::field::SkipToMatter;
 use nullwell::matter::{ImportParcels, SpawnGalaxy};
 use nullwell::model::queries::{AskGalaxies, GalaxyKind};
 use nullwell::model::{DeclareSpecies, Glow, Ledger, Parcel, Parcels, Species, Torus, Vector};
-use nullwell::scene::{Scene, Shot, Viewport};
+use nullwell::scene::{Scene, Shot, View, Viewport};
 use nullwell::script::{LoadMod, ModSource};
 use serde_json::json;
 
@@ -82,9 +82,20 @@ fn a_fluid_has_its_own_pressure_and_shines_in_its_own_colour() {
             && velocities(&simulation, "tracers").iter().all(|velocity| velocity[1] == 0.0)
     );
     assert_books_close(simulation.snapshot());
-    let scene = Scene::compose(&Shot::new(simulation.snapshot(), &Rules::default(), Viewport::new(64, 36)));
-    let light = scene.skin.0.sample(TORUS.spot(Vector::new(16.0, 32.0)));
-    assert!(light.y > 0.02 && light.y > 2.0 * light.x, "{light}");
+    let rules = Rules::default();
+    let mut shot = Shot::new(simulation.snapshot(), &rules, Viewport::new(256, 128));
+    shot.camera.view = View::Flat;
+    let picture = nullwell_render_soft::render(&Scene::compose(&shot));
+    let [red, green, _] = *picture
+        .rgb
+        .as_chunks()
+        .0
+        .iter()
+        .skip(64 * 256 + 120)
+        .take(16)
+        .max_by_key(|[_, green, _]| green)
+        .unwrap();
+    assert!(green > 100 && green / 2 > red, "{red}, {green}");
 }
 
 #[test]
@@ -95,6 +106,40 @@ fn the_forces_of_plugins_and_mods_add_up() {
     simulation.step();
     assert_relative_eq!(velocities(&simulation, "tracers")[0][0], 0.021);
     assert_relative_eq!(velocities(&simulation, "stars")[0][0], 0.001);
+    assert_books_close(simulation.snapshot());
+}
+
+#[test]
+fn a_force_on_any_mesh_pushes_a_fluid_as_it_does_stars() {
+    // The fluid's mesh has 32 rows, which nests only the first two.
+    for rows in [8, 32, 12, 64] {
+        let mut simulation = zoo(0.0, &[("gas", &[9.3]), ("stars", &[9.3])]);
+        tune(&mut simulation, json!({ "matter.sound_speed": 0, "matter.drag": 0.5 }));
+        let field = "function(row, col) return 0.001 * col, 0.002 * row end";
+        let text = format!(
+            "for _, on in {{ 'gas', 'stars' }} do forces[on] = {{ on = on, rows = {rows}, field = {field} }} end"
+        );
+        simulation.apply(LoadMod { source: ModSource::single("winds", &text) }).unwrap();
+        simulation.step();
+        for species in ["gas", "stars"] {
+            assert_relative_eq!(
+                &velocities(&simulation, species)[0][..],
+                &[0.0103, 0.032][..],
+                max_relative = 1e-4
+            );
+        }
+        assert_books_close(simulation.snapshot());
+    }
+}
+
+#[test]
+fn gas_that_a_mod_adds_in_the_middle_of_a_step_is_booked() {
+    let mut simulation = small(1);
+    let text = "on('well_born', function(well) world.spray({ row = well.row + 1, col = well.col, radius = 0, mass = 400, v_col = 1 }) end)";
+    simulation.apply(LoadMod { source: ModSource::single("puffs", text) }).unwrap();
+    while simulation.snapshot().read::<Ledger>().added.mass < 1000.0 {
+        simulation.step();
+    }
     assert_books_close(simulation.snapshot());
 }
 

@@ -783,7 +783,13 @@ declare settings: {
 			dense_gas_color: string,
 			--- How much starlight the lanes of dense gas hide.
 			dust: number,
-			--- The colour of thin gas.
+			--- The colour of thin gas that moves fast.
+			fast_gas_color: string,
+			--- How brightly they shine.
+			fountain: number,
+			--- The colour of the sparks that show where the fountain throws gas.
+			fountain_color: string,
+			--- The colour of thin gas at rest.
 			gas_color: string,
 			--- How brightly gas glows.
 			gas_glow: number,
@@ -791,19 +797,15 @@ declare settings: {
 			nebula: number,
 			--- The colour of old stars.
 			old_color: string,
-			--- The most parcels that are drawn as points. The rest still glow.
+			--- The most stars and knots that are drawn as points. The rest still glow.
 			points: number,
-			--- How brightly that glows.
-			rain: number,
-			--- The colour of the fountain's gas as it rains down.
-			rain_color: string,
 			--- The age at which a star is half way from the one colour to the other.
 			reddening: number,
 			--- The radius of a star.
 			star_size: number,
 			--- How brightly stars glow together.
 			starlight: number,
-			--- From close by, a parcel of gas is drawn out along the way that it goes in this time.
+			--- A parcel of thin gas is drawn out along the way that it goes in this time.
 			streak: number,
 			--- The colour of new stars.
 			young_color: string,
@@ -1126,6 +1128,8 @@ declare settings: {
 	wells: {
 		--- A well that merges or feeds is Ascendant once its share of the universe, times this, reaches 1.
 		ascendant_factor: number,
+		--- That gas is weighed within this distance, which must hold too many parcels for their chance crowding to count.
+		birth_radius: number,
 		--- How fast a site in dense gas bears its well.
 		birth_rate: number,
 		--- The most spin that a well is born with.

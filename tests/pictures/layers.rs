@@ -5,7 +5,7 @@ use nullwell::core::Color;
 use nullwell::model::{Life, Lit, Parcels, Spot, Well, WellId, Wells};
 use nullwell::protos::{Proto, Protos};
 use nullwell::ripples::SendRipple;
-use nullwell::scene::{Line, Tip, Vec2};
+use nullwell::scene::{Line, Nebula, Tip, Vec2};
 use nullwell::strings::StringSettings;
 
 /// Proto 3, of mass 3: its mark is 0.011 and its glow 0.062.
@@ -187,6 +187,7 @@ fn a_front_is_round_and_moves_between_pulses() {
 fn stars_past_the_limit_are_thinned_by_what_a_sort_keeps() {
     let mut life = lived(4, 900);
     set(&mut life, "look.matter.points", 2000);
+    set(&mut life, "look.matter.fountain", 0);
     let places = |life: &Simulation| {
         let mut places: Vec<_> =
             flat(life).points.iter().map(|point| [point.at.row, point.at.col].map(f64::to_bits)).collect();
@@ -237,4 +238,41 @@ fn a_galaxy_glows_and_a_click_anywhere_in_it_picks_its_heart() {
     let scene = flat(&life);
     let pick = |cells| scene.pick(scene.projection.project(NEAR + Vector::new(cells, 0.0)).pixel);
     assert_eq!((pick(15.0), pick(22.0)), (Some(1), None));
+}
+
+#[test]
+fn a_close_view_of_gas_has_finer_texels_than_a_far_one_and_as_much_gas() {
+    let life = lived(4, 500);
+    let [(far_rows, far_mean), (close_rows, close_mean)] = [1.0, 4.0].map(|zoom| {
+        let rules = Rules::default();
+        let mut shot = Shot::new(life.snapshot(), &rules, Viewport::new(800, 400));
+        (shot.camera.view, shot.camera.zoom) = (View::Flat, zoom);
+        let Nebula { chart, density, .. } = Scene::compose(&shot).nebula.unwrap();
+        // Over the middle fifth each way, which both views hold.
+        let along = |part: u32| (0.4 + 0.2 * f64::from(part) / 400.0) * f64::from(u32::MAX);
+        let sample = |at: u32| {
+            density.sample([
+                chart.rows.warp(along(at / 400) as u32).0,
+                chart.cols.warp(along(at % 400) as u32).0,
+            ])
+        };
+        (
+            chart.rows.warp(1 << 31).1 * chart.shape().rows as f32,
+            (0..160_000).map(sample).sum::<f32>() / 160_000.0,
+        )
+    });
+    assert!(close_rows > 3.0 * far_rows, "{close_rows} against {far_rows}");
+    assert!(far_mean > 0.1 && (close_mean / far_mean - 1.0).abs() < 0.03, "{close_mean} against {far_mean}");
+}
+
+#[test]
+fn doubling_the_fountain_makes_its_sparks_many_times_as_bright() {
+    let [usual, doubled] = [0.006, 0.012].map(|rate| {
+        let mut life = lived(4, 700);
+        set(&mut life, "matter.fountain", rate);
+        (0..60).for_each(|_| life.step());
+        let scene = flat(&life);
+        scene.points.iter().filter(|point| point.streak != Vec2::ZERO).map(|spark| spark.light.x).sum::<f32>()
+    });
+    assert!(usual > 0.0 && doubled > 8.0 * usual, "{doubled} against {usual}");
 }

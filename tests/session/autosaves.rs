@@ -35,6 +35,11 @@ fn steps_go_on_while_an_autosave_is_stuck_and_it_holds_the_step_at_which_it_fell
     }
     impl State for Slow {
         const NAME: &'static str = "slow";
+
+        // So that only a save encodes it.
+        fn plain_bytes(&self) -> Option<Vec<std::borrow::Cow<'_, [u8]>>> {
+            Some(Vec::new())
+        }
     }
     impl Plugin for Slow {
         fn name(&self) -> &'static str {

@@ -75,10 +75,22 @@ impl BitGrid {
         }
     }
 
+    /// Clears the cells of a run, and any others that share its words.
+    #[inline]
+    pub fn clear_words(&mut self, run: Run) {
+        for word in self.word_of([run.row, run.start])..=self.word_of([run.row, run.end - 1]) {
+            self.words[word] = 0;
+        }
+    }
+
     /// Adds the runs of a row to a list, from left to right.
+    #[inline(always)]
     pub fn runs_of(&self, row: u32, runs: &mut Vec<Run>) {
         let (mut start, mut carried) = (0, 0);
-        for (first, &word) in (0..).step_by(64).zip(&self.words[self.word_of([row, 0])..][..self.stride()]) {
+        for (first, &word) in (0..).step_by(64).zip(self.words_of(row)) {
+            if word | carried == 0 {
+                continue;
+            }
             let shifted = word << 1 | carried;
             let (mut starts, mut ends) = (word & !shifted, !word & shifted);
             if carried == 1 && ends != 0 {
@@ -99,6 +111,11 @@ impl BitGrid {
             carried = word >> 63;
         }
         runs.extend((carried == 1).then_some(Run { row, start, end: self.torus.cols }));
+    }
+
+    #[inline]
+    pub(crate) fn words_of(&self, row: u32) -> &[u64] {
+        &self.words[self.word_of([row, 0])..][..self.stride()]
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 //! Along a filament each cell waits for the one before it. So many pieces are flooded in one queue, and the processor
 //! works on them side by side.
 
-use crate::{BitGrid, Torus, Vector};
+use crate::{BitGrid, Torus, Vector, widest};
 use std::f32::consts::SQRT_2;
 
 /// A cell that a flood reached.
@@ -78,34 +78,40 @@ impl Flood {
             visits[end] = visit;
             end += 1;
         }
-        let mut from = 0;
-        while from < end {
-            if visits.len() < end + STEPS.len() {
-                visits.resize(2 * (end + STEPS.len()), Visit::default());
-            }
-            let visit = visits[from];
-            let mut bits =
-                u32::from(IN_ORDER[grid.take_window(visit.unwrapped, wrap) as usize % IN_ORDER.len()]);
-            // Most cells lead to one other or none, so one is written either way, which spares a branch.
-            loop {
-                let step = bits.trailing_zeros() as usize % STEPS.len();
-                visits[end] = Visit {
-                    unwrapped: [visit.unwrapped[0] + STEPS[step][0], visit.unwrapped[1] + STEPS[step][1]],
-                    from: from as u32,
-                    start: visit.start,
-                    steps: visit.steps + 1,
-                    distance: visit.distance + [1.0, SQRT_2][step / 4],
-                };
-                end += usize::from(bits != 0);
-                bits &= bits.wrapping_sub(1);
-                if bits == 0 {
-                    break;
-                }
-            }
-            from += 1;
-        }
+        let end = widest!(spread(grid, visits, end, wrap));
         &visits[..end]
     }
+}
+
+/// Goes on from the visits before `end`, and gives the count of all.
+#[inline(always)]
+fn spread(grid: &mut BitGrid, visits: &mut Vec<Visit>, mut end: usize, wrap: bool) -> usize {
+    let mut from = 0;
+    while from < end {
+        if visits.len() < end + STEPS.len() {
+            visits.resize(2 * (end + STEPS.len()), Visit::default());
+        }
+        let visit = visits[from];
+        let mut bits = u32::from(IN_ORDER[grid.take_window(visit.unwrapped, wrap) as usize % IN_ORDER.len()]);
+        // Most cells lead to one other or none, so one is written either way, which spares a branch.
+        loop {
+            let step = bits.trailing_zeros() as usize % STEPS.len();
+            visits[end] = Visit {
+                unwrapped: [visit.unwrapped[0] + STEPS[step][0], visit.unwrapped[1] + STEPS[step][1]],
+                from: from as u32,
+                start: visit.start,
+                steps: visit.steps + 1,
+                distance: visit.distance + [1.0, SQRT_2][step / 4],
+            };
+            end += usize::from(bits != 0);
+            bits &= bits.wrapping_sub(1);
+            if bits == 0 {
+                break;
+            }
+        }
+        from += 1;
+    }
+    end
 }
 
 impl BitGrid {

@@ -1,6 +1,6 @@
 //! The 8-connected pieces of a [`BitGrid`], found by joining the runs of cells in its rows.
 
-use crate::{BitGrid, Torus};
+use crate::{BitGrid, Torus, widest};
 use rayon::prelude::*;
 use std::ops::{Range, RangeInclusive};
 
@@ -57,7 +57,7 @@ impl PieceSearch {
         self.strips.par_iter_mut().enumerate().for_each(|(index, strip)| {
             let first = index as u32 * STRIP_ROWS;
             let last = (first + STRIP_ROWS).min(torus.rows) - 1;
-            strip.join_rows(grid, first..=last, wrap);
+            widest!(strip.join_rows(grid, first..=last, wrap));
             strip.settle();
             strip.sift(least, [first, last]);
         });
@@ -70,11 +70,11 @@ impl PieceSearch {
             whole.links.extend(strip.links.iter().map(|root| root + offset));
             whole.extents.extend_from_slice(&strip.extents);
             if let Some(above) = (index as u32 * STRIP_ROWS).checked_sub(1) {
-                whole.join(whole.row(above), whole.row(above + 1), torus, wrap, true);
+                whole.join(grid, whole.row(above), whole.row(above + 1), wrap, true);
             }
         }
         if wrap && torus.rows > 0 {
-            whole.join(whole.row(torus.rows - 1), whole.row(0), torus, wrap, false);
+            whole.join(grid, whole.row(torus.rows - 1), whole.row(0), wrap, false);
         }
         whole.settle();
 
@@ -119,6 +119,7 @@ impl Joiner {
         self.runs.partition_point(|run| run.row < row)..self.runs.partition_point(|run| run.row <= row)
     }
 
+    #[inline(always)]
     fn join_rows(&mut self, grid: &BitGrid, rows: RangeInclusive<u32>, wrap: bool) {
         self.clear();
         let mut above = 0..0;
@@ -132,32 +133,46 @@ impl Joiner {
                 outline: 2 * (run.end - run.start + 1),
             };
             self.extents.extend(self.runs[below.clone()].iter().map(extent));
-            self.join(above, below.clone(), grid.torus(), wrap, true);
+            self.join(grid, above, below.clone(), wrap, true);
             self.join_across_seam(&below, &below, grid.torus(), wrap);
             above = below;
         }
     }
 
-    /// Joins the runs of two rows that touch. If they `share_sides`, those are no part of the outline.
+    /// Joins the runs of two rows that touch, given their indices. If the rows `share_sides`, those are no part of the outline.
     #[inline(always)]
     fn join(
         &mut self,
+        grid: &BitGrid,
         above: Range<usize>,
         below: Range<usize>,
-        torus: Torus,
         wrap: bool,
         share_sides: bool,
     ) {
-        let (Self { runs, links, extents, .. }, mut upper, mut lower) =
-            (&mut *self, above.start, below.start);
-        while upper < above.end && lower < below.end {
-            let (a, b) = (runs[upper], runs[lower]);
-            if let Some(shared) = a.end.min(b.end).checked_sub(a.start.max(b.start)) {
-                unite(links, upper, lower);
-                extents[lower].outline =
-                    extents[lower].outline.wrapping_sub(2 * shared * u32::from(share_sides));
+        if above.is_empty() || below.is_empty() {
+            return;
+        }
+        let (Self { runs, links, extents, .. }, torus) = (&mut *self, grid.torus());
+        let [upper, lower] = [&above, &below].map(|row| grid.words_of(runs[row.start].row));
+        // For each row: the runs before this word, and the bit before it.
+        let (mut before, mut carried) = ([above.start, below.start], [0; 2]);
+        for (&upper, &lower) in upper.iter().zip(lower) {
+            let shifted = [upper << 1 | carried[0], lower << 1 | carried[1]];
+            let starts = [upper & !shifted[0], lower & !shifted[1]];
+            // Two runs touch where the later one starts, if the other is there or has just ended.
+            let mut touches = starts[0] & (lower | shifted[1]) | starts[1] & (upper | shifted[0]);
+            while touches != 0 {
+                let so_far = touches ^ (touches - 1);
+                let run = |row: usize| before[row] + (starts[row] & so_far).count_ones() as usize - 1;
+                let (a, b) = (run(0), run(1));
+                let shared = runs[a].end.min(runs[b].end) - runs[a].start.max(runs[b].start);
+                extents[b].outline = extents[b].outline.wrapping_sub(2 * shared * u32::from(share_sides));
+                unite(links, a, b);
+                touches &= touches - 1;
             }
-            (upper, lower) = (upper + usize::from(a.end <= b.end), lower + usize::from(b.end <= a.end));
+            before =
+                [before[0] + starts[0].count_ones() as usize, before[1] + starts[1].count_ones() as usize];
+            carried = [upper >> 63, lower >> 63];
         }
         self.join_across_seam(&above, &below, torus, wrap);
         self.join_across_seam(&below, &above, torus, wrap);

@@ -30,9 +30,10 @@ impl LoopFinder {
         runs.iter().for_each(|run| grid.fill(*run));
         set_all(grid, cut, false);
         let (visits, torus) = (self.around.fill(grid, [path[0]].into_iter(), wrap), grid.torus());
-        runs.iter().flat_map(Run::cells).for_each(|cell| _ = grid.set(cell, false));
+        runs.iter().for_each(|run| grid.clear_words(*run));
         let ([row, col], mut back) = (path[path.len() - 1], Vec::new());
-        let end = visits.iter().rposition(|visit| visit.cell(torus) == torus.cell(row.into(), col.into()))?;
+        let goal = torus.cell(row.into(), col.into());
+        let end = visits.iter().rposition(|visit| visit.cell(torus) == goal)?;
         route(visits, end as u32, &mut back);
         Some(close(path, &back))
     }

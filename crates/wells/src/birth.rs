@@ -9,10 +9,7 @@ pub(crate) fn bear(world: &World) {
         (world.settings::<WellSettings>(), world.local::<GasField>(), world.random());
     let (suns_per_mass, mut any) = (world.settings::<Thresholds>().suns_per_mass, false);
     world.write::<Wells>().update(|well| {
-        if well.is_site()
-            && random.chance(settings.birth_rate)
-            && gas.density_within(well.at, settings.birth_radius) > gas.dense_above
-        {
+        if well.is_site() && random.chance(settings.birth_rate) && gas.density(well.at) > gas.dense_above {
             (well.kind, well.born, any) = (WellKind::Well, world.step(), true);
             well.spin = tilted_spin(&settings, &mut random);
             well.suns = well.mass * suns_per_mass;

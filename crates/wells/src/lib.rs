@@ -25,8 +25,6 @@ nullwell_core::settings! {
     pub struct WellSettings in "wells" for level {
         /// How fast a site in dense gas bears its well.
         birth_rate: f64 = 0.005 => range(0.0, 1.0).slider(0.0, 0.05).unit("a step");
-        /// That gas is weighed within this distance, which must hold too many parcels for their chance crowding to count.
-        birth_radius: f64 = 3.0 * level.scale() => range(0.0, 1000.0).slider(0.0, 8.0 * level.scale()).unit("cells").in_older_saves(0.0);
         /// The most spin that a well is born with.
         birth_spin: f64 = 0.7 => range(0.0, 0.998);
         /// The most that a newborn well's spin is tilted from the normal.
