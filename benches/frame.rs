@@ -10,6 +10,10 @@ use nullwell::scene::{Renderer, Scene, Shot, Viewport};
 use nullwell_render_kiss3d::Kiss3d;
 use support::median;
 
+/// As the program has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const VIEWPORT: Viewport = Viewport::new(1280, 720);
 const FRAMES: usize = 41;
 

@@ -13,6 +13,10 @@ use nullwell::timeline::{self, Save, Timeline};
 use nullwell_render_soft::{Gif, render, write_png};
 use support::{median, milliseconds, tune};
 
+/// As the program has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn write(life: &Timeline) -> Result<Vec<u8>> {
     Ok(timeline::write(&Save { universes: vec![life.save().encode()], notes: Default::default() })?)
 }

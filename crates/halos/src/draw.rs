@@ -1,33 +1,32 @@
-//! Halos, as a glow that follows their density: faint and wide, and warm in their cores.
+//! Halos: warm cores that follow their density, in a wide glow that dims as their pull fades.
 
 use crate::{HaloSettings, Halos};
 use nullwell_core::{Builder, Color};
 use nullwell_grid::{Mesh, Shape};
 use nullwell_model::queries::Sphere;
-use nullwell_model::{Ledger, Wells};
+use nullwell_model::{Constants, Ledger, Wells};
 use nullwell_scene::{Drawing, Ink, Scene, Shot, Skin, Vec3A};
-use std::ops::Range;
 
 nullwell_core::settings! {
     /// How dark halos look.
     pub struct HaloLook in "look.halos" {
         /// The colour of their glow.
-        color: Color = Color::hex(0x5a40f0);
+        color: Color = Color::hex(0x4a48f8);
         /// The colour of their cores.
         core_color: Color = Color::hex(0xffc888);
         /// The strength of the cores' light.
         cores: f64 = 1.0 => range(0.0, 4.0).slider(0.0, 2.0);
         /// The strength of the wide glow.
-        glow: f64 = 0.56 => range(0.0, 4.0).slider(0.0, 1.0);
+        glow: f64 = 0.68 => range(0.0, 4.0).slider(0.0, 1.0);
     }
 }
 
 /// The wide glow is that of the outermost sphere, and the cores' that of the other two. Each has a mesh, and is cut
 /// off at so many sizes.
-const WIDE: (Shape, f64) = (Shape::with_rows(64), 9.0);
+const WIDE: (Shape, f64) = (Shape::with_rows(64), 10.0);
 const CORES: (Shape, f64) = (Skin::SHAPE, 3.2);
 /// Each rises by half where halos are this many times as dense as matter is on average.
-const HALVES: [f32; 2] = [16.0, 78.0];
+const HALVES: [f32; 2] = [9.0, 62.0];
 /// Only so many of the heaviest glow.
 const MOST: usize = 500;
 
@@ -46,25 +45,35 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     owners.sort_by(|a, b| b.1.total_cmp(&a.1));
     let torus = scene.projection.surface.torus;
     let unit = torus.cells() as f64 / shot.snapshot.read::<Ledger>().whole() / std::f64::consts::TAU;
-    let density = |(shape, sizes): (Shape, f64), which: Range<usize>| {
-        let (mut density, reach) = (Mesh::<f32>::new(shape), sizes * settings.size);
+    // The sum of what `of` gives for each halo's spheres, at the square of each node's distance.
+    let field = |(shape, sizes): (Shape, f64), of: &dyn Fn(&[Sphere; 3], f64) -> f64| {
+        let (mut sums, reach) = (Mesh::<f32>::new(shape), sizes * settings.size);
         for (well, matter) in owners.iter().take(MOST) {
             let spheres = settings.spheres(settings.mass * matter * unit);
             torus.nodes_within(shape, shot.advance(well.at, well.velocity), reach, |node, step| {
-                let of = |sphere: &Sphere| {
-                    let square = step.length_squared() + sphere.radius.powi(2);
-                    sphere.mass * sphere.radius / (square * square.sqrt())
-                };
                 let left = 1.0 - step.length_squared() / reach.powi(2);
-                density[node] += (spheres[which.clone()].iter().map(of).sum::<f64>() * left * left) as f32;
+                sums[node] += (of(&spheres, step.length_squared()) * left * left) as f32;
             });
         }
-        density
+        sums
     };
-    let (wide, light) =
-        (density(WIDE, 2..3), Ink::new(look.color, look.glow).light() * scene.mark_scale.powi(2));
+    let density = |sphere: &Sphere, square: f64| {
+        let square = square + sphere.radius.powi(2);
+        sphere.mass * sphere.radius / (square * square.sqrt())
+    };
+    // The wide glow is the dimmer, the more of the halos' pull has faded at their own edges.
+    let faded = shot.snapshot.settings::<Constants>().fading * settings.spheres(0.0)[2].radius;
+    let wide = field(WIDE, &|[.., outer], square| density(outer, square));
+    let light = Ink::new(look.color, look.glow).light() * scene.mark_scale.powi(2)
+        / (faded.powi(8) + 1.0).sqrt() as f32;
     scene.skin.add_coarse(WIDE.0, |node| light * (wide[node] / (wide[node] + HALVES[0])));
-    let (cores, light) = (density(CORES, 0..2), Ink::new(look.core_color, look.cores).light());
+
+    let (cores, light) = (
+        field(CORES, &|[inner, middle, _], square| density(inner, square) + density(middle, square)),
+        Ink::new(look.core_color, look.cores).light(),
+    );
+    // The exposure is cut for a giant, whose middle would be a white blot.
+    let half = HALVES[1].hypot(0.38 * cores.nodes().iter().copied().fold(0.0, f32::max));
     // A dim amber would look like mud, so a core's skirt blends through rose into the wide glow.
     let skirt = (light * Vec3A::new(1.0, 0.36, 0.3) + Ink::new(look.color, look.cores).light())
         * (0.17 * scene.mark_scale.sqrt());
@@ -72,7 +81,7 @@ fn paint(shot: &Shot, scene: &mut Scene) {
         if cores[node] == 0.0 {
             return Vec3A::ZERO;
         }
-        let strength = cores[node] * cores[node] / ((cores[node] + HALVES[1]) * (cores[node] + 3.0));
+        let strength = cores[node] * cores[node] / ((cores[node] + half) * (cores[node] + 3.0));
         light * (4.6 * strength * strength + 22.0 * strength.powi(6))
             + skirt * (strength / (strength + 0.1) * (1.0 - strength).powi(4))
     });

@@ -61,19 +61,16 @@ impl Keyframes {
         self.thin(present);
     }
 
-    /// The even ones may take three quarters of the budget. Of the others, the furthest back go first.
+    /// The even ones may take a third of the budget or, if they are few, three quarters. Of the others, the furthest
+    /// back go first.
     fn thin(&mut self, present: u64) {
-        let even_bytes = |every: u64| -> usize {
-            self.frames
-                .iter()
-                .filter(|(moment, _)| moment.step().is_multiple_of(every))
-                .map(|(_, bytes)| bytes)
-                .sum()
+        const FEW: usize = 32;
+        let fit = |every: &u64| {
+            let even = self.frames.iter().filter(|(moment, _)| moment.step().is_multiple_of(*every));
+            let room = if even.clone().count() <= FEW { self.budget / 4 * 3 } else { self.budget / 3 };
+            even.map(|(_, bytes)| bytes).sum::<usize>() <= room
         };
-        let mut every = self.every;
-        while even_bytes(every) > self.budget / 4 * 3 {
-            every *= 2;
-        }
+        let every = (0..).map(|doublings| self.every << doublings).find(fit).expect("with none, they fit");
         self.every = every;
         let is_near =
             |step: u64| step <= present + Self::NEAR && present <= step + (2 << step.trailing_zeros());

@@ -6,19 +6,20 @@ use super::shine::Shine;
 use glam::{Vec2, Vec3A, Vec4};
 use nullwell_core::Color;
 use nullwell_grid::{Mesh, PARALLEL_GRAIN, Shape, smoothed};
-use nullwell_model::{Parcels, Torus};
+use nullwell_model::Parcels;
 use nullwell_scene::{Chart, Ink, Nebula, Scene, Skin};
 use rayon::prelude::*;
 
-/// Gas is half way to the colour of fast gas at this speed, in nodes a step.
-const FAST: f32 = 0.075;
+/// Gas is half way from rose to its own colour at the first of these Mach numbers, and from that to the colour of fast
+/// gas at the second. So hot gas is warm in colour.
+const MACHS: [f32; 2] = [1.4, 4.8];
 /// Half of the gas is dust against so much light, and half of it has stopped shining against so much.
 const BACKLIT: [f32; 2] = [0.2, 0.5];
 /// The eye adapts to voids of these densities and all between: they are full after the nova, and empty later.
 const VOIDS: [f32; 2] = [0.35, 1.0];
 
-/// The mean speed of the clouds round each node of the skin, in nodes a step.
-pub(super) fn speeds(parcels: &Parcels, shines: &[Shine], torus: Torus) -> Mesh<f32> {
+/// The mean speed of the clouds round each node of the skin.
+pub(super) fn speeds(parcels: &Parcels, shines: &[Shine]) -> Mesh<f32> {
     /// Neighbours move alike, so about this many parcels are enough.
     const SAMPLED: usize = 40_000;
     let (mut sums, stride) = (Mesh::<Vec2>::new(Shape::with_rows(32)), parcels.len().div_ceil(SAMPLED));
@@ -28,10 +29,10 @@ pub(super) fn speeds(parcels: &Parcels, shines: &[Shine], torus: Torus) -> Mesh<
             sampled.map(|parcel| (parcel.spot, Vec2::new(Vec2::from(parcel.velocity).length(), 1.0))),
         );
     }
-    let (mut speeds, nodes_a_cell) = (Mesh::default(), Skin::SHAPE.rows as f32 / torus.rows as f32);
+    let mut speeds = Mesh::default();
     sums.filter(&mut speeds, |speed, around| {
         let sum = smoothed(around) + around[1][1];
-        *speed = nodes_a_cell * sum.x / (sum.y + 0.01);
+        *speed = sum.x / (sum.y + 0.01);
     });
     speeds.doubled().doubled().doubled()
 }
@@ -52,6 +53,8 @@ struct Palette {
     gas_bloom: f32,
     haze: f32,
     dust: f32,
+    /// The speed of sound in gas.
+    sound: f32,
     /// The density of the voids.
     voids: f32,
     /// From 1 in the whole view towards 0 close by, where glows would be a fog.
@@ -62,6 +65,7 @@ struct Palette {
 pub(super) fn paint(
     light: &Light,
     speeds: &Mesh<f32>,
+    sound: f32,
     chart: Chart,
     density: Mesh<f32>,
     look: &MatterLook,
@@ -90,6 +94,7 @@ pub(super) fn paint(
         gas_bloom: look.bloom as f32 * gas_glow,
         haze: haze * gas_glow,
         dust: look.dust as f32,
+        sound: sound.max(f32::EPSILON),
         voids,
         far,
     };
@@ -125,7 +130,8 @@ impl Palette {
         // Galaxies and filaments light the thin gas round them.
         let lamp = spread.x + 0.3 * spread.z + 0.3 * (spread.w - self.voids).max(0.0);
         let lit = lamp / (lamp + 0.6);
-        let hue = self.slow.lerp(self.fast, rise(speed, FAST)).lerp(self.rose, 0.3 * lit);
+        let [moving, fast] = MACHS.map(|mach| rise((speed / self.sound).min(100.0).powi(2), mach * mach));
+        let hue = self.rose.lerp(self.slow, moving).lerp(self.fast, fast).lerp(self.rose, 0.3 * lit);
         let haze = hue * (self.haze * shining * (1.0 + 3.0 * lit * (1.0 - rise(spread.w, 1.6))));
         let veil = self.veil * (0.008 * wide.w * wide.w / ((wide.w + 5.0) * (1.0 + wide.w / 20.0)))
             + self.rose

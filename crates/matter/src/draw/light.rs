@@ -26,7 +26,8 @@ pub(super) struct Light {
     pub spread: Mesh<Vec4>,
     /// The density of a node that holds a unit mass.
     pub unit: f32,
-    /// How many parcels the mean density takes, over the usual count.
+    /// How many parcels the mean density takes, over the usual count. Below 1 it is the root of that, since coarse gas
+    /// looks better with some grain than as a fog.
     pub fineness: f32,
 }
 
@@ -77,6 +78,7 @@ impl Light {
         strips.sum(&mut pyramid[0]);
         let held = widest!(sum(&parcels.masses)).max(f64::MIN_POSITIVE);
         let fineness = (parcels.len() as f64 * mass / held).min(1e12) as f32 / USUAL;
+        let fineness = fineness.max(fineness.sqrt());
 
         for level in 1..DEPTH {
             let (finer, rest) = pyramid.split_at_mut(level);

@@ -12,6 +12,9 @@ mod sparks;
 mod targets;
 
 use crate::MatterSettings;
+use cloud::Brush;
+use guide::Guide;
+use light::{Advance, Light};
 use nullwell_core::{Builder, Color, Snapshot};
 use nullwell_model::{Glow, Parcels};
 use nullwell_scene::{Chart, Drawing, Scene, Shot, Skin};
@@ -19,9 +22,9 @@ use nullwell_scene::{Chart, Drawing, Scene, Shot, Skin};
 nullwell_core::settings! {
     /// How gas and stars look.
     pub struct MatterLook in "look.matter" {
-        /// The colour of thin gas at rest.
+        /// The colour of thin gas.
         gas_color: Color = Color::hex(0x6444ff);
-        /// The colour of thin gas that moves fast.
+        /// The colour of thin gas that moves at many times the speed of sound.
         fast_gas_color: Color = Color::hex(0x1094ff);
         /// The colour of dense gas, where new stars light it.
         dense_gas_color: Color = Color::hex(0xff3c78);
@@ -97,15 +100,29 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     let settings = shot.snapshot.settings::<MatterSettings>();
     let shines: Vec<_> =
         parcels.by_species(shot.snapshot).into_iter().map(|run| shine::Shine::new(run, shot)).collect();
-    let (torus, chart) = (scene.projection.surface.torus, Chart::new(&scene.projection));
-    let advance = light::Advance::new(shot, torus);
-    let light = light::Light::measure(&parcels, &shines, settings.mass, advance);
-    let trail = (look.streak / 2.0 * Skin::SHAPE.size().row / torus.size().row) as f32;
-    let guide = guide::Guide::new(&light);
-    let density = cloud::Brush { parcels: &parcels, light: &light, chart: &chart, advance, guide, trail }
-        .density(&shines);
-    points::paint(shot, &parcels, &shines, &light, &chart, &look, scene);
+    let (parcels, projection) = (&*parcels, scene.projection);
+    let torus = projection.surface.torus;
+    let (advance, trail) =
+        (Advance::new(shot, torus), look.streak / 2.0 * Skin::SHAPE.size().row / torus.size().row);
+    // Inside the pool, its threads stay awake from one pass to the next.
+    let light = rayon::scope(|_| {
+        let (light, (chart, speeds)) = rayon::join(
+            || Light::measure(parcels, &shines, settings.mass, advance),
+            || (Chart::new(&projection), glow::speeds(parcels, &shines)),
+        );
+        let brush = Brush {
+            parcels,
+            light: &light,
+            chart: &chart,
+            advance,
+            guide: Guide::new(&light),
+            trail: trail as f32,
+        };
+        let density = brush.density(&shines);
+        points::paint(parcels, &shines, &light, &chart, advance, &look, scene);
+        glow::paint(&light, &speeds, settings.sound_speed as f32, chart, density, &look, scene);
+        light
+    });
     sparks::paint(shot, &look, &settings, scene);
-    glow::paint(&light, &glow::speeds(&parcels, &shines, torus), chart, density, &look, scene);
     targets::paint(shot, &light, &settings, scene);
 }

@@ -5,16 +5,16 @@
 //! each fades before it goes.
 
 use super::MatterLook;
-use super::light::Light;
+use super::light::{Advance, Light};
 use super::shine::Shine;
 use glam::{Vec2, Vec3A};
 use nullwell_grid::PARALLEL_GRAIN;
-use nullwell_model::{Parcels, Vector};
-use nullwell_scene::{Chart, Point, Scene, Shot, Skin};
+use nullwell_model::Parcels;
+use nullwell_scene::{Chart, Point, Scene, Skin};
 use rayon::prelude::*;
 
 /// No fainter point is drawn.
-const FAINTEST: f32 = 0.03;
+const FAINTEST: f32 = 0.045;
 /// The share of parcels that can light a knot.
 const KNOTTED: f32 = 0.2;
 /// The radius of a knot, in nodes of the skin's mesh.
@@ -28,11 +28,11 @@ fn lot(mass: f32, since: u32) -> f32 {
 }
 
 pub(super) fn paint(
-    shot: &Shot,
     parcels: &Parcels,
     shines: &[Shine],
     light: &Light,
     chart: &Chart,
+    advance: Advance,
     look: &MatterLook,
     scene: &mut Scene,
 ) {
@@ -78,10 +78,7 @@ pub(super) fn paint(
     scene.points.extend(shown.map(|(index, light, radius)| {
         let (parcel, strength) = (parcels.get(index), light.max_element());
         Point {
-            at: shot.advance(
-                projection.surface.torus.place(parcel.spot),
-                Vector::from(Vec2::from(parcel.velocity)),
-            ),
+            at: projection.surface.torus.place(advance.spot(parcel.spot, parcel.velocity)),
             streak: Vec2::ZERO,
             radius: radius * (0.9 + 0.9 * strength / (strength + 1.5)),
             light: light * ((1.0 - floor / strength) / (1.0 + 0.4 * strength)),

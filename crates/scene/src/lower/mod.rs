@@ -67,14 +67,21 @@ pub struct Triangles {
 impl Scene {
     /// All but the captions, as triangles.
     pub fn lower(&self) -> Triangles {
+        let (even, facets) = (Chart::even(Skin::SHAPE), skin::Facets::new(&self.projection));
+        let chart = self.nebula.as_ref().map_or(&even, |nebula| &nebula.chart);
+        let (marks, (skin, skin_texture)) =
+            rayon::join(|| self.marks(&facets), || (facets.batch(self, chart), texture::skin(self, chart)));
+        Triangles { background: Ink::new(self.background, 1.0).light(), skin, skin_texture, marks }
+    }
+
+    fn marks(&self, facets: &skin::Facets) -> Batch {
         let mut pen = Pen {
             projection: &self.projection,
             crowded: self.rings.len().max(self.cores.len()) > CROWD,
             batch: Batch::default(),
         };
         pen.batch.vertices.reserve(3 * self.points.len() + (1 << 16));
-        let facets = skin::Facets::new(&self.projection);
-        pen.rim(&facets, self.rim);
+        pen.rim(facets, self.rim);
         let paths = paths::Paths::new(self);
         self.lines.iter().for_each(|line| pen.line(line, paths.places(line)));
         self.points.iter().for_each(|point| pen.point(point));
@@ -86,14 +93,7 @@ impl Scene {
         self.rings.iter().filter(|ring| ring.lie == Lie::Screen).for_each(|ring| pen.ring(ring));
         pen.matte(Ink::new(self.background, 1.0));
         self.flashes.iter().for_each(|flash| pen.flash(flash));
-        let even = Chart::even(Skin::SHAPE);
-        let chart = self.nebula.as_ref().map_or(&even, |nebula| &nebula.chart);
-        Triangles {
-            background: Ink::new(self.background, 1.0).light(),
-            skin: facets.batch(self, chart),
-            skin_texture: texture::skin(self, chart),
-            marks: pen.batch,
-        }
+        pen.batch
     }
 }
 

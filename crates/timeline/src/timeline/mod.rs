@@ -31,7 +31,7 @@ pub struct Timeline {
 
 impl Timeline {
     /// The memory that the window lets a timeline spend on keyframes.
-    pub const BUDGET: usize = 400 << 20;
+    pub const BUDGET: usize = 800 << 20;
 
     /// The history of a simulation that has had no command yet. It marks the events named in `marked`,
     /// and keeps no keyframes until it [has a budget](Self::set_budget).
