@@ -65,6 +65,30 @@ fn only_dense_gas_forms_stars() {
 }
 
 #[test]
+fn with_no_threshold_and_no_rate_no_star_forms() {
+    let mut simulation = coarse(json!({ "matter.dense": 0, "matter.star_rate": 0 }), []);
+    simulation.apply(puff(100.0, 10.0, 1000.0, 0.0)).unwrap();
+    steps(&mut simulation, 10);
+    assert_eq!(star_mass(&simulation), 0.0);
+}
+
+#[test]
+fn the_pressure_of_the_densest_gas_is_finite() {
+    let mut simulation = bare(json!({ "gravity.g": 0, "matter.mass": 1, "matter.parcels": 1 }), []);
+    simulation.apply(puff(100.0, 0.5, 1e15, 0.0)).unwrap();
+    simulation.step();
+    assert!(
+        simulation
+            .snapshot()
+            .read::<Parcels>()
+            .velocities
+            .as_flattened()
+            .iter()
+            .all(|speed| speed.is_finite())
+    );
+}
+
+#[test]
 fn dying_stars_give_gas_back_and_leave_stellar_wells() {
     let mut simulation = coarse(
         json!({ "gravity.g": 0, "matter.star_rate": 1, "matter.dense": 0, "mergers.most_a_step": 0, "matter.stellar_wells": 0.008 }),

@@ -8,7 +8,12 @@ use crate::{Mesh, Node, Shape, widest};
 impl Shape {
     /// Whether halving this, any number of times, gives that shape.
     pub fn nests(self, coarser: Self) -> bool {
-        self.rows.is_multiple_of(coarser.rows.max(1)) && (self.rows / coarser.rows.max(1)).is_power_of_two()
+        let are_usual =
+            [self, coarser].iter().all(|shape| shape.rows > 0 && *shape == Self::with_rows(shape.rows));
+        self == coarser
+            || are_usual
+                && self.rows.is_multiple_of(coarser.rows)
+                && (self.rows / coarser.rows).is_power_of_two()
     }
 }
 
@@ -94,6 +99,7 @@ mod tests {
         fine.coarsen(&mut coarsened);
         assert_relative_eq!(coarsened.nodes(), coarse.nodes(), max_relative = 1e-5);
 
+        assert!(!fine.shape().nests(Shape { rows: 3, cols: 3 }));
         for rows in [3, 6, 12, 24] {
             let mut refined = Mesh::new(Shape::with_rows(rows));
             assert!(refined.shape().nests(coarse.shape()) && !refined.shape().nests(Shape::with_rows(9)));

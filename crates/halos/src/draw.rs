@@ -13,11 +13,11 @@ nullwell_core::settings! {
         /// The colour of their glow.
         color: Color = Color::hex(0x4a48f8);
         /// The colour of their cores.
-        core_color: Color = Color::hex(0xffc888);
+        core_color: Color = Color::hex(0xffc478);
         /// The strength of the cores' light.
         cores: f64 = 1.0 => range(0.0, 4.0).slider(0.0, 2.0);
         /// The strength of the wide glow.
-        glow: f64 = 0.68 => range(0.0, 4.0).slider(0.0, 1.0);
+        glow: f64 = 0.84 => range(0.0, 4.0).slider(0.0, 1.0);
     }
 }
 
@@ -26,7 +26,7 @@ nullwell_core::settings! {
 const WIDE: (Shape, f64) = (Shape::with_rows(64), 10.0);
 const CORES: (Shape, f64) = (Skin::SHAPE, 3.2);
 /// Each rises by half where halos are this many times as dense as matter is on average.
-const HALVES: [f32; 2] = [9.0, 62.0];
+const HALVES: [f32; 2] = [15.0, 78.0];
 /// Only so many of the heaviest glow.
 const MOST: usize = 500;
 
@@ -61,28 +61,27 @@ fn paint(shot: &Shot, scene: &mut Scene) {
         let square = square + sphere.radius.powi(2);
         sphere.mass * sphere.radius / (square * square.sqrt())
     };
-    // The wide glow is the dimmer, the more of the halos' pull has faded at their own edges.
+    // They are the dimmer, the more of their pull has faded at their own edges.
     let faded = shot.snapshot.settings::<Constants>().fading * settings.spheres(0.0)[2].radius;
+    let kept = (faded.powi(8) + 1.0).sqrt().recip() as f32;
     let wide = field(WIDE, &|[.., outer], square| density(outer, square));
-    let light = Ink::new(look.color, look.glow).light() * scene.mark_scale.powi(2)
-        / (faded.powi(8) + 1.0).sqrt() as f32;
+    let light = Ink::new(look.color, look.glow).light() * (kept * scene.mark_scale.powi(2));
     scene.skin.add_coarse(WIDE.0, |node| light * (wide[node] / (wide[node] + HALVES[0])));
 
-    let (cores, light) = (
-        field(CORES, &|[inner, middle, _], square| density(inner, square) + density(middle, square)),
-        Ink::new(look.core_color, look.cores).light(),
-    );
-    // The exposure is cut for a giant, whose middle would be a white blot.
-    let half = HALVES[1].hypot(0.38 * cores.nodes().iter().copied().fold(0.0, f32::max));
+    let cores = field(CORES, &|[inner, middle, _], square| density(inner, square) + density(middle, square));
+    let [light, wide] =
+        [look.core_color, look.color].map(|color| Ink::new(color, look.cores).light() * (0.3 + kept));
+    // The exposure is cut for a giant, whose middle would be a white blot; but not for a change of all halos' mass.
+    let densest = cores.nodes().iter().copied().fold(0.0, f32::max) / settings.mass.max(1e-6) as f32;
+    let half = HALVES[1].hypot(1.3 * densest);
     // A dim amber would look like mud, so a core's skirt blends through rose into the wide glow.
-    let skirt = (light * Vec3A::new(1.0, 0.36, 0.3) + Ink::new(look.color, look.cores).light())
-        * (0.17 * scene.mark_scale.sqrt());
+    let skirt = (light * Vec3A::new(1.0, 0.36, 0.3) + wide) * (0.17 * scene.mark_scale.sqrt());
     scene.skin.add(|node| {
         if cores[node] == 0.0 {
             return Vec3A::ZERO;
         }
         let strength = cores[node] * cores[node] / ((cores[node] + half) * (cores[node] + 3.0));
-        light * (4.6 * strength * strength + 22.0 * strength.powi(6))
+        light * (3.7 * strength * strength + 48.0 * strength.powi(4))
             + skirt * (strength / (strength + 0.1) * (1.0 - strength).powi(4))
     });
 }

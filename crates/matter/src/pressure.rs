@@ -32,6 +32,8 @@ fn ln(x: f32) -> f32 {
 /// logarithm is 1 from `THIN` up, and grows from about `stiff`.
 #[inline(always)]
 fn enthalpy(density: f32, stiff: f32) -> f32 {
+    // A far greater one would overflow.
+    let density = if density < 1e12 { density } else { 1e12 };
     let (line, curve) = (density / THIN - 1.0, ln(density / THIN));
     let isothermal = if density > THIN { curve } else { line };
     isothermal + density * density / ((density + stiff) * stiff)

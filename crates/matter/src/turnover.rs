@@ -171,7 +171,8 @@ impl Odds<'_> {
 #[inline(always)]
 fn add_formation(changes: &mut [f32], lifted: &[f32], dense: f32, forms: impl Fn(f32) -> f32) {
     for (change, lifted) in changes.iter_mut().zip(lifted) {
-        let over = *change / dense;
+        // With no threshold it would be infinite, and at a rate of 0 that would give no number.
+        let over = (*change / (dense + f32::MIN_POSITIVE)).min(1e15);
         *change = lifted + if over > 1.0 && *lifted < 1.0 { (1.0 - lifted) * forms(over) } else { 0.0 };
     }
 }

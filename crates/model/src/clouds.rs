@@ -23,8 +23,10 @@ pub struct Cloud {
     pub kick: Option<Kick>,
     /// The indices of its parcels when they were measured.
     pub(crate) run: Range<usize>,
-    /// Its mass on each mesh that has been asked for, and whether that is of this step.
-    masses: Vec<(Mesh<f32>, bool)>,
+    /// Its mass on each mesh that has been asked for in this step.
+    masses: Vec<Mesh<f32>>,
+    /// Those of the last step, to be filled again.
+    spares: Vec<Mesh<f32>>,
     flow_strips: Strips<Vec4>,
     mass_strips: Strips<f32>,
 }
@@ -121,8 +123,8 @@ impl Clouds {
 
 impl Cloud {
     fn new(species: Species) -> Self {
-        let (momentum, masses, flow_strips, mass_strips) = Default::default();
-        Self { species, momentum, kick: None, run: 0..0, masses, flow_strips, mass_strips }
+        let (momentum, masses, spares, flow_strips, mass_strips) = Default::default();
+        Self { species, momentum, kick: None, run: 0..0, masses, spares, flow_strips, mass_strips }
     }
 
     fn measure(
@@ -131,8 +133,7 @@ impl Cloud {
         mass: Option<Shape>,
         pass: &mut impl FnMut(Range<usize>, usize, Vec<Deposit>),
     ) {
-        // A mesh that was not asked for in the last step is let go.
-        self.masses.retain_mut(|(_, is_fresh)| std::mem::take(is_fresh));
+        self.spares = std::mem::take(&mut self.masses);
         let share = Strips::<f32>::share(self.run.len());
         let shares = self.run.len().div_ceil(share);
         let mut flow_strips = flow.map(|shape| self.flow_strips.cleared(shape, shares)).into_iter().flatten();
@@ -141,13 +142,13 @@ impl Cloud {
         pass(self.run.clone(), share, (0..shares).map(deposit).collect());
 
         if let Some(shape) = mass {
-            let mut mesh = self.stale_mass(shape);
+            let mut mesh = self.spare(shape);
             self.mass_strips.sum(&mut mesh);
-            self.masses.push((mesh, true));
+            self.masses.push(mesh);
         }
         self.momentum.reshape(flow.unwrap_or_default());
         if let Some(shape) = flow {
-            let (mut mesh, cols, strips) = (self.stale_mass(shape), shape.cols as usize, &self.flow_strips);
+            let (mut mesh, cols, strips) = (self.spare(shape), shape.cols as usize, &self.flow_strips);
             let rows =
                 self.momentum.nodes_mut().par_chunks_mut(cols).zip(mesh.nodes_mut().par_chunks_mut(cols));
             rows.enumerate().with_min_len(PARALLEL_GRAIN.div_ceil(4 * cols)).for_each_init(
@@ -161,42 +162,34 @@ impl Cloud {
                     })
                 },
             );
-            self.masses.push((mesh, true));
+            self.masses.push(mesh);
         }
     }
 
     /// A mesh of this shape to overwrite.
-    fn stale_mass(&mut self, shape: Shape) -> Mesh<f32> {
-        let found = self.masses.iter().position(|(mesh, _)| mesh.shape() == shape);
-        found.map_or_else(|| Mesh::new(shape), |place| self.masses.remove(place).0)
-    }
-
-    fn measured(&self) -> impl Iterator<Item = &Mesh<f32>> {
-        self.masses.iter().filter(|(_, is_fresh)| *is_fresh).map(|(mesh, _)| mesh)
+    fn spare(&mut self, shape: Shape) -> Mesh<f32> {
+        let found = self.spares.iter().position(|mesh| mesh.shape() == shape);
+        found.map_or_else(|| Mesh::new(shape), |place| self.spares.remove(place))
     }
 
     /// A fluid's mass at each node of its [momentum](Self::momentum).
     pub fn mass(&self) -> Option<&Mesh<f32>> {
-        self.measured().find(|mesh| mesh.shape() == self.momentum.shape())
+        self.masses.iter().find(|mesh| mesh.shape() == self.momentum.shape())
     }
 
     /// Its mass at each node of any mesh. It takes another pass over the parcels only if no measured mesh nests it.
     pub(crate) fn mass_on(&mut self, shape: Shape, parcels: &Parcels) -> &Mesh<f32> {
-        loop {
-            let finer = self.measured().map(Mesh::shape).filter(|finer| finer.nests(shape));
-            let finer = finer.min_by_key(|finer| finer.rows);
-            if finer == Some(shape) {
-                return self.measured().find(|mesh| mesh.shape() == shape).expect("it was just found");
-            }
-            let mut mesh = self.stale_mass(finer.map_or(shape, |finer| Shape::with_rows(finer.rows / 2)));
-            if let Some(finer) = self.masses.iter().find(|(mesh, _)| Some(mesh.shape()) == finer) {
-                finer.0.coarsen(&mut mesh);
-            } else {
-                let masses = &parcels.masses[self.run.clone()];
-                self.mass_strips
-                    .fill::<2>(&mut mesh, shape, &parcels.spots[self.run.clone()], |at| masses[at]);
-            }
-            self.masses.push((mesh, true));
+        if let Some(place) = self.masses.iter().position(|mesh| mesh.shape() == shape) {
+            return &self.masses[place];
         }
+        let mut mesh = self.spare(shape);
+        if self.masses.iter().any(|finer| finer.shape().nests(shape)) {
+            self.mass_on(Shape::with_rows(2 * shape.rows), parcels).coarsen(&mut mesh);
+        } else {
+            let (spots, masses) = (&parcels.spots[self.run.clone()], &parcels.masses[self.run.clone()]);
+            self.mass_strips.fill::<2>(&mut mesh, shape, spots, |at| masses[at]);
+        }
+        self.masses.push(mesh);
+        &self.masses[self.masses.len() - 1]
     }
 }

@@ -34,7 +34,8 @@ impl Kicks {
     /// Kicks a batch of parcels, and gives what wells take of them, if anything.
     #[inline(always)]
     pub fn apply(&self, batch: &mut Batch) -> Option<Amount> {
-        let (mut shares, mut any_share) = ([0.0; BATCH], 0);
+        // The bits of all that wells ask for, which are 0 only if none asks. To compare floats would not fill vectors.
+        let (mut shares, mut asked_bits) = ([0.0; BATCH], 0);
         if let Some((Kick { mesh, net, .. }, drag)) = &self.fluid {
             let (Batch { places, downs, acrosses, nodes, .. }, net, drag) = (&mut *batch, *net, *drag);
             places.read(mesh, nodes);
@@ -44,7 +45,7 @@ impl Kicks {
                 downs[at] += down - net.x - downs[at] * drag;
                 acrosses[at] += across - net.y - acrosses[at] * drag;
                 shares[at] = *share;
-                any_share |= asked.to_bits();
+                asked_bits |= asked.to_bits();
             }
         }
         for field in &self.fields {
@@ -55,13 +56,22 @@ impl Kicks {
                 batch.acrosses[at] += push.y;
             }
         }
-        let (crumb, mut bites) = (self.fluid.as_ref().filter(|_| any_share != 0)?.0.crumb, [0.0; BATCH]);
-        for ((mass, bite), share) in batch.masses.iter_mut().zip(&mut bites).zip(&shares) {
-            let left = *mass - *mass * share;
-            let left = if (*share > 0.0) & (left <= crumb) { 0.0 } else { left };
-            // The bite is what rounding took, not what was asked.
-            (*mass, *bite) = (left, *mass - left);
+        match &self.fluid {
+            Some((kick, _)) if asked_bits != 0 => Some(eat(batch, &shares, kick.crumb)),
+            _ => None,
         }
-        Some(Amount { mass: sum(&bites), momentum: batch.momentum(&bites) })
     }
+}
+
+/// Takes a share of each parcel, or all of one that would be left a `crumb`.
+#[inline(always)]
+fn eat(batch: &mut Batch, shares: &[f32; BATCH], crumb: f32) -> Amount {
+    let mut bites = [0.0; BATCH];
+    for ((mass, bite), share) in batch.masses.iter_mut().zip(&mut bites).zip(shares) {
+        let left = *mass - *mass * share;
+        let left = if (*share > 0.0) & (left <= crumb) { 0.0 } else { left };
+        // The bite is what rounding took, not what was asked.
+        (*mass, *bite) = (left, *mass - left);
+    }
+    Amount { mass: sum(&bites), momentum: batch.momentum(&bites) }
 }

@@ -114,7 +114,11 @@ impl Walk<'_> {
     fn note_target(&mut self, target: &Var) {
         match target {
             Var::Name(name) => self.note(name, Use::Assigns),
-            Var::Expression(field) if let Prefix::Name(name) = field.prefix() => self.note(name, Use::Edits),
+            Var::Expression(field) => {
+                if let Prefix::Name(name) = field.prefix() {
+                    self.note(name, Use::Edits);
+                }
+            }
             _ => {}
         }
     }

@@ -34,6 +34,11 @@ impl Keyframes {
         self.frames.iter().map(|(_, bytes)| bytes).sum()
     }
 
+    /// Whether there is sure to be room just behind the present for two of this size.
+    pub fn has_room_near(&self, bytes: usize) -> bool {
+        2 * bytes <= self.budget / 4
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Moment> {
         self.frames.iter().map(|(moment, _)| moment).chain(&self.bookmark)
     }
@@ -61,25 +66,28 @@ impl Keyframes {
         self.thin(present);
     }
 
-    /// The even ones may take a third of the budget or, if they are few, three quarters. Of the others, the furthest
-    /// back go first.
     fn thin(&mut self, present: u64) {
-        const FEW: usize = 32;
-        let fit = |every: &u64| {
-            let even = self.frames.iter().filter(|(moment, _)| moment.step().is_multiple_of(*every));
-            let room = if even.clone().count() <= FEW { self.budget / 4 * 3 } else { self.budget / 3 };
-            even.map(|(_, bytes)| bytes).sum::<usize>() <= room
-        };
-        let every = (0..).map(|doublings| self.every << doublings).find(fit).expect("with none, they fit");
-        self.every = every;
-        let is_near =
-            |step: u64| step <= present + Self::NEAR && present <= step + (2 << step.trailing_zeros());
-        self.frames.retain(|(moment, _)| moment.step().is_multiple_of(every) || is_near(moment.step()));
-        let mut excess = self.bytes().saturating_sub(self.budget);
-        self.frames.retain(|(moment, bytes)| {
-            let is_kept = excess == 0 || moment.step().is_multiple_of(every);
-            excess = excess.saturating_sub(if is_kept { 0 } else { *bytes });
-            is_kept
-        });
+        let every = (0..).map(|doublings| self.every << doublings).find(|every| self.fit(*every));
+        self.every = every.expect("with none, they fit");
+        let is_even = |moment: &Moment| moment.step().is_multiple_of(self.every);
+        self.frames.retain(|(moment, _)| is_even(moment) || is_near(moment.step(), present));
+        // Of the near ones, the furthest back go first.
+        while self.bytes() > self.budget {
+            let furthest = self.frames.iter().position(|(moment, _)| !is_even(moment));
+            self.frames.remove(furthest.expect("the even ones fit"));
+        }
     }
+
+    /// Whether those at this spacing fit: in a third of the budget or, if they are few, in three quarters.
+    fn fit(&self, every: u64) -> bool {
+        const FEW: usize = 32;
+        let even = self.frames.iter().filter(|(moment, _)| moment.step().is_multiple_of(every));
+        let room = if even.clone().count() <= FEW { self.budget / 4 * 3 } else { self.budget / 3 };
+        even.map(|(_, bytes)| bytes).sum::<usize>() <= room
+    }
+}
+
+/// A step is near for twice as long as the greatest power of two that divides it: 24 for 16 steps, and 64 for 128.
+fn is_near(step: u64, present: u64) -> bool {
+    step <= present + Keyframes::NEAR && present <= step + (2 << step.trailing_zeros())
 }

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 /// gas at the second. So hot gas is warm in colour.
 const MACHS: [f32; 2] = [1.4, 4.8];
 /// Half of the gas is dust against so much light, and half of it has stopped shining against so much.
-const BACKLIT: [f32; 2] = [0.2, 0.5];
+const BACKLIT: [f32; 2] = [0.26, 0.75];
 /// The eye adapts to voids of these densities and all between: they are full after the nova, and empty later.
 const VOIDS: [f32; 2] = [0.35, 1.0];
 
@@ -119,13 +119,13 @@ impl Palette {
             / (1.0 + (wide.x + wide.z) / 25.0);
         // Blue light is that of young stars, which are few; so red is the best measure of a galaxy's body.
         let old = (0.3 * wide.x + 0.7 * spread.x - 0.2 * spread.z).max(0.0);
-        let body = 0.018 * self.bloom * old * old / ((old + 4.0) * (1.0 + old / 25.0));
+        let body = 0.011 * self.bloom * old * old / ((old + 4.0) * (1.0 + old / 25.0));
 
         // Gas shines against the dark, and is dust against a light.
         let behind = skin.x + body;
         let shining = (1.0 - rise(behind, BACKLIT[1])).powi(2);
-        let dust = 4.0 * self.dust * rise(behind, BACKLIT[0]).powi(2) * wide.w
-            / ((wide.w + 0.8) * (1.0 + 0.5 * behind));
+        let dust = 3.2 * self.dust * rise(behind, BACKLIT[0]).powi(2) * wide.w
+            / ((wide.w + 0.8) * (1.0 + 0.3 * behind));
 
         // Galaxies and filaments light the thin gas round them.
         let lamp = spread.x + 0.3 * spread.z + 0.3 * (spread.w - self.voids).max(0.0);

@@ -5,8 +5,9 @@ use crate::MatterSettings;
 use crate::fountain::{Throw, Throws};
 use nullwell_scene::{Ink, Point, Scene, Shot};
 
-/// A spark is half as bright as it can be where gas is lifted at this rate a step. That is about twice the usual.
-const FIERCE: f32 = 0.024;
+/// A spark is half as bright as it can be at this rate a step, about twice the usual. Its rate is between that at which gas
+/// was lifted where it set out and the fountain's own.
+const FIERCE: f32 = 0.0155;
 /// It reaches this share of its way, before and behind.
 const STREAK: f32 = 0.05;
 /// No fainter one is drawn.
@@ -14,13 +15,14 @@ const FAINTEST: f32 = 0.01;
 
 pub(super) fn paint(shot: &Shot, look: &MatterLook, settings: &MatterSettings, scene: &mut Scene) {
     let (torus, turnover) = (scene.projection.surface.torus, f64::from(settings.turnover));
-    let light = Ink::new(look.fountain_color, look.fountain).light() * (4.5 * scene.mark_scale);
+    let light = Ink::new(look.fountain_color, look.fountain).light() * (6.0 * scene.mark_scale);
     let spark = |throw: &Throw| {
         // A turnover's throws set out one after another, or they would fly in shells.
         let wait = turnover.min(f64::from(Throws::KEPT) / 2.0) * f64::from(throw.to[0] & 255) / 256.0;
         let age = f64::from((shot.snapshot.step() as u32).wrapping_sub(throw.step)) + shot.time.fraction;
         let gone = ((age - wait) / (f64::from(Throws::KEPT) - wait)).clamp(0.0, 1.0) as f32;
-        let fierceness = (throw.chance / turnover as f32 / FIERCE).powi(4);
+        let fierceness =
+            (throw.chance * (settings.fountain / turnover) as f32 / FIERCE.powi(2)).min(100.0).powi(3);
         let light = light * ((8.0 * gone).min(1.0) * (1.0 - gone).powi(2) * fierceness / (fierceness + 1.0));
         let (from, to) = (torus.place(throw.from), torus.place(throw.to));
         (light.max_element() > FAINTEST).then(|| Point {

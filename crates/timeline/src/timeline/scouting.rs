@@ -17,6 +17,7 @@ impl Timeline {
             && self.scouted_from != Some(self.position())
             && !self.needs_scout()
             && self.nearby_gap().is_some()
+            && self.keyframes.has_room_near(self.snapshot().memory())
     }
 
     /// The later of the two steps just behind the present that should have keyframes, if it has none.
