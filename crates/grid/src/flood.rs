@@ -3,7 +3,7 @@
 //! Along a filament each cell waits for the one before it. So many pieces are flooded in one queue, and the processor
 //! works on them side by side.
 
-use crate::{BitGrid, Torus, Vector, widest};
+use crate::{BitGrid, Torus, Vector};
 use std::f32::consts::SQRT_2;
 
 /// A cell that a flood reached.
@@ -78,7 +78,7 @@ impl Flood {
             visits[end] = visit;
             end += 1;
         }
-        let end = widest!(spread(grid, visits, end, wrap));
+        let end = spread(grid, visits, end, wrap);
         &visits[..end]
     }
 }

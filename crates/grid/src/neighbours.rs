@@ -30,6 +30,8 @@ pub struct PairSearch {
     spots_per_cell: Vector,
     cells_per_spot: [f32; 2],
     bins: Shape,
+    /// A bin's side has 2³² parts. This is rounded up.
+    bin_parts_a_cell: f32,
     unsorted: Vec<Entry>,
     entries: Vec<Entry>,
     /// Where each bin's entries start, and after the last bin, their number.
@@ -83,10 +85,14 @@ impl PairSearch {
         };
         (0..count).into_par_iter().with_min_len(BLOCK).map(entry).collect_into_vec(&mut self.unsorted);
 
-        // About three bins a body, so that most are alone in theirs, but no bin much narrower than the smallest disc.
+        // With three bins a body most are alone in theirs, but for many bodies one is better, as it spares the cache.
+        // No bin is much narrower than the smallest disc.
         let smallest = self.unsorted.iter().fold(f32::MAX, |least, entry| least.min(entry.radius));
-        let rows = ((3 * count / 2).isqrt() as u32).min((torus.rows as f32 / (2.0 * smallest)) as u32).max(1);
+        let bins = (3 * count).min(count.max(1 << 18));
+        let rows = ((bins / 2).isqrt() as u32).min((torus.rows as f32 / (2.0 * smallest)) as u32).max(1);
         (self.spots_per_cell, self.bins) = (scale, Shape::with_rows(rows));
+        self.bin_parts_a_cell =
+            1.001 * (scale.row * f64::from(rows)).max(scale.col * f64::from(2 * rows)) as f32;
         self.cells_per_spot = [scale.row, scale.col].map(|spots| spots.recip() as f32);
 
         self.starts.clear();
@@ -133,12 +139,15 @@ impl PairSearch {
             scan(home.start..own)?;
         }
 
+        // Most reach no edge of their bin. A coordinate times the count of bins wraps to its place within one.
+        let to_edge = |x: u32, bins: u32| (x.wrapping_mul(bins) as i32).unsigned_abs();
+        let nearest_edge = to_edge(spot[0], self.bins.rows).min(to_edge(spot[1], self.bins.cols));
+        if (nearest_edge / 2) as f32 > radius * self.bin_parts_a_cell {
+            return ControlFlow::Continue(());
+        }
         let reach = 2.0 * f64::from(radius);
         let (first_row, rows) = bins_within(spot[0], reach * scale.row, self.bins.rows);
         let (first_col, cols) = bins_within(spot[1], reach * scale.col, self.bins.cols);
-        if rows * cols == 1 {
-            return ControlFlow::Continue(());
-        }
         let past_seam = (first_col + cols).saturating_sub(self.bins.cols);
         for row in first_row..first_row + rows {
             let row = if row < self.bins.rows { row } else { row - self.bins.rows };

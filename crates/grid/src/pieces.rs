@@ -157,6 +157,10 @@ impl Joiner {
         // For each row: the runs before this word, and the bit before it.
         let (mut before, mut carried) = ([above.start, below.start], [0; 2]);
         for (&upper, &lower) in upper.iter().zip(lower) {
+            if upper | lower == 0 {
+                carried = [0; 2];
+                continue;
+            }
             let shifted = [upper << 1 | carried[0], lower << 1 | carried[1]];
             let starts = [upper & !shifted[0], lower & !shifted[1]];
             // Two runs touch where the later one starts, if the other is there or has just ended.

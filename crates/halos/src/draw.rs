@@ -11,13 +11,13 @@ nullwell_core::settings! {
     /// How dark halos look.
     pub struct HaloLook in "look.halos" {
         /// The colour of their glow.
-        color: Color = Color::hex(0x4a48f8);
+        color: Color = Color::hex(0xff8a6c);
         /// The colour of their cores.
         core_color: Color = Color::hex(0xffc478);
         /// The strength of the cores' light.
         cores: f64 = 1.0 => range(0.0, 4.0).slider(0.0, 2.0);
         /// The strength of the wide glow.
-        glow: f64 = 0.84 => range(0.0, 4.0).slider(0.0, 1.0);
+        glow: f64 = 1.2 => range(0.0, 4.0).slider(0.0, 2.0);
     }
 }
 
@@ -26,7 +26,7 @@ nullwell_core::settings! {
 const WIDE: (Shape, f64) = (Shape::with_rows(64), 10.0);
 const CORES: (Shape, f64) = (Skin::SHAPE, 3.2);
 /// Each rises by half where halos are this many times as dense as matter is on average.
-const HALVES: [f32; 2] = [15.0, 78.0];
+const HALVES: [f32; 2] = [11.0, 78.0];
 /// Only so many of the heaviest glow.
 const MOST: usize = 500;
 
@@ -66,16 +66,15 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     let kept = (faded.powi(8) + 1.0).sqrt().recip() as f32;
     let wide = field(WIDE, &|[.., outer], square| density(outer, square));
     let light = Ink::new(look.color, look.glow).light() * (kept * scene.mark_scale.powi(2));
-    scene.skin.add_coarse(WIDE.0, |node| light * (wide[node] / (wide[node] + HALVES[0])));
+    scene.skin.add_coarse(WIDE.0, |node| light * (wide[node] / (wide[node] + HALVES[0])).powi(2));
 
     let cores = field(CORES, &|[inner, middle, _], square| density(inner, square) + density(middle, square));
-    let [light, wide] =
-        [look.core_color, look.color].map(|color| Ink::new(color, look.cores).light() * (0.3 + kept));
+    let light = Ink::new(look.core_color, look.cores).light() * (0.3 + kept);
     // The exposure is cut for a giant, whose middle would be a white blot; but not for a change of all halos' mass.
     let densest = cores.nodes().iter().copied().fold(0.0, f32::max) / settings.mass.max(1e-6) as f32;
     let half = HALVES[1].hypot(1.3 * densest);
-    // A dim amber would look like mud, so a core's skirt blends through rose into the wide glow.
-    let skirt = (light * Vec3A::new(1.0, 0.36, 0.3) + wide) * (0.17 * scene.mark_scale.sqrt());
+    // A dim amber would look like mud, so a core's skirt is rose.
+    let skirt = light * Vec3A::new(0.15, 0.075, 0.8) * scene.mark_scale.sqrt();
     scene.skin.add(|node| {
         if cores[node] == 0.0 {
             return Vec3A::ZERO;

@@ -48,7 +48,7 @@ nullwell_core::settings! {
         /// How fast the torus turns.
         turn: f64 = 1.5 => range(-360.0, 360.0).slider(-20.0, 20.0).unit("degrees a second");
         /// The colour of empty space on the skin.
-        color: Color = Color::hex(0x070b1c);
+        color: Color = Color::hex(0x080e26);
         /// The colour of the light along the torus's outline.
         rim_color: Color = Color::hex(0x4a78ff);
         /// The strength of that light.
