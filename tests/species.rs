@@ -95,7 +95,7 @@ fn a_fluid_has_its_own_pressure_and_shines_in_its_own_colour() {
         .take(16)
         .max_by_key(|[_, green, _]| green)
         .unwrap();
-    assert!(green > 100 && green / 2 > red, "{red}, {green}");
+    assert!(green > 50 && green / 2 > red, "{red}, {green}");
 }
 
 #[test]

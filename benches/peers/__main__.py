@@ -1,7 +1,7 @@
 """Times Nullwell and its peers in turn, each at its better of one and two threads, and prints a table.
 
-    pip install -r benches/peers/requirements.txt
-    cargo build --release && python benches/peers [--only strings|pairs|gravity|life|million] [--seed N]
+pip install -r benches/peers/requirements.txt
+cargo build --release && python benches/peers [--only strings|pairs|gravity|life|million] [--seed N]
 """
 
 import argparse
@@ -46,8 +46,12 @@ def median(job: Job) -> float:
     return statistics.median(times)
 
 
+def figure(milliseconds: float) -> str:
+    return f"{milliseconds:.3g}" if milliseconds < 100 else f"{milliseconds:,.0f}"
+
+
 def report(job: str, ours: float, peer: str, theirs: float, note: str = "") -> None:
-    print(f"| {job} | {ours:,.4g} | {peer} | {theirs:,.4g} | {theirs / ours:.1f}× | {note} |", flush=True)
+    print(f"| {job} | {figure(ours)} | {peer} | {figure(theirs)} | {theirs / ours:.1f}× | {note} |", flush=True)
 
 
 @dataclass
@@ -109,7 +113,10 @@ class Bench:
 
     def gravity_of(self, bodies: Array, rows: int) -> None:
         path, exact = self.write(bodies), gravity.by_fourier_sum(bodies, rows, 2, exact=True)()
-        for accuracy, name, peer in ((1, "numba and scipy mesh", gravity.by_mesh), (3, "FINUFFT", gravity.by_fourier_sum)):
+        for accuracy, name, peer in (
+            (1, "numba and scipy mesh", gravity.by_mesh),
+            (3, "FINUFFT", gravity.by_fourier_sum),
+        ):
             probe = ("forces", path, "--rows", rows, "--set", "gravity.g=1", "--set", f"gravity.accuracy={accuracy}")
             jobs: dict[int, dict[str, Job]] = {threads: {name: peer(bodies, rows, threads)} for threads in THREADS}
             ours, theirs = (

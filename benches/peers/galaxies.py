@@ -68,7 +68,7 @@ def meet(places: Array, velocities: Array, masses: Array) -> None:
 
 
 def slope(mesh: Array) -> Array:
-    return np.stack([np.roll(mesh, -1, axis) - np.roll(mesh, 1, axis) for axis in (0, 1)], -1) / 2
+    return np.asarray(np.stack([np.roll(mesh, -1, axis) - np.roll(mesh, 1, axis) for axis in (0, 1)], -1) / 2)
 
 
 def smooth(mesh: Array) -> Array:

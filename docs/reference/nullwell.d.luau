@@ -783,13 +783,13 @@ declare settings: {
 			dense_gas_color: string,
 			--- How much starlight the lanes of dense gas hide.
 			dust: number,
-			--- The colour of thin gas that moves fast.
+			--- The colour of thin gas that moves at many times the speed of sound.
 			fast_gas_color: string,
 			--- How brightly they shine.
 			fountain: number,
 			--- The colour of the sparks that show where the fountain throws gas.
 			fountain_color: string,
-			--- The colour of thin gas at rest.
+			--- The colour of thin gas.
 			gas_color: string,
 			--- How brightly gas glows.
 			gas_glow: number,
@@ -1128,8 +1128,6 @@ declare settings: {
 	wells: {
 		--- A well that merges or feeds is Ascendant once its share of the universe, times this, reaches 1.
 		ascendant_factor: number,
-		--- That gas is weighed within this distance, which must hold too many parcels for their chance crowding to count.
-		birth_radius: number,
 		--- How fast a site in dense gas bears its well.
 		birth_rate: number,
 		--- The most spin that a well is born with.

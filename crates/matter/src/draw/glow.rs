@@ -13,6 +13,12 @@ use rayon::prelude::*;
 /// Gas is half way from rose to its own colour at the first of these Mach numbers, and from that to the colour of fast
 /// gas at the second. So hot gas is warm in colour.
 const MACHS: [f32; 2] = [1.4, 4.8];
+/// How far the hue of fast gas is [`shifted`].
+const FAST_SHIFT: f32 = 0.26;
+/// How much further that of all gas is if the lattice turns fast. What that does to galaxies is slow to show.
+const TURNED_SHIFT: f32 = 0.38;
+/// Half of that comes at this angle a step, nearly twice the usual.
+const TURNED: f32 = 0.0115;
 /// Half of the gas is dust against so much light, and half of it has stopped shining against so much.
 const BACKLIT: [f32; 2] = [0.26, 0.75];
 /// The eye adapts to voids of these densities and all between: they are full after the nova, and empty later.
@@ -37,6 +43,15 @@ pub(super) fn speeds(parcels: &Parcels, shines: &[Shine]) -> Mesh<f32> {
     speeds.doubled().doubled().doubled()
 }
 
+/// The laws that colour gas.
+#[derive(Clone, Copy)]
+pub(super) struct Laws {
+    /// The speed of sound in it.
+    pub sound: f32,
+    /// The angle by which its velocity turns in a step.
+    pub turning: f32,
+}
+
 /// The lights of one frame.
 struct Palette {
     slow: Vec3A,
@@ -53,8 +68,7 @@ struct Palette {
     gas_bloom: f32,
     haze: f32,
     dust: f32,
-    /// The speed of sound in gas.
-    sound: f32,
+    laws: Laws,
     /// The density of the voids.
     voids: f32,
     /// From 1 in the whole view towards 0 close by, where glows would be a fog.
@@ -65,27 +79,28 @@ struct Palette {
 pub(super) fn paint(
     light: &Light,
     speeds: &Mesh<f32>,
-    sound: f32,
+    laws: Laws,
     chart: Chart,
     density: Mesh<f32>,
     look: &MatterLook,
     scene: &mut Scene,
 ) {
-    let [slow, fast, young, knot, gold] =
-        [look.gas_color, look.fast_gas_color, look.young_color, look.dense_gas_color, look.old_color]
-            .map(|color| Ink::new(color, 1.0).light());
+    let [slow, young, knot, gold] = [look.gas_color, look.young_color, look.dense_gas_color, look.old_color]
+        .map(|color| Ink::new(color, 1.0).light());
     let [starlight, gas_glow] =
         [look.starlight, look.gas_glow].map(|opacity| Ink::new(Color::hex(0xffffff), opacity).light().x);
     let sampled = light.spread.nodes().iter().step_by(61);
     let (voids, far) =
         (sampled.len() as f32 / sampled.map(|node| (node.w + 0.1).recip()).sum::<f32>(), scene.mark_scale);
     let voids = voids.min(VOIDS[1]);
-    let exposure = (VOIDS[0] / voids.max(VOIDS[0])).powf(1.7);
+    // Few parcels are spread so wide that they would be a fog.
+    let exposure = (VOIDS[0] / voids.max(VOIDS[0])).powf(1.7) * light.fineness.min(1.0).sqrt();
     // Crests are drawn as a multiple of the haze, so some is always left.
     let haze = 0.62 * look.nebula as f32 * (0.15 + 0.85 * far) * exposure + 1e-4;
+    let turned = rise((laws.turning / TURNED).powi(4), 1.0);
     let palette = Palette {
-        slow,
-        fast,
+        slow: slow.lerp(shifted(slow, TURNED_SHIFT), turned),
+        fast: shifted(slow, FAST_SHIFT + TURNED_SHIFT * turned),
         rose: slow.lerp(knot, 0.33),
         veil: slow.lerp(young, 0.6),
         gold,
@@ -94,7 +109,7 @@ pub(super) fn paint(
         gas_bloom: look.bloom as f32 * gas_glow,
         haze: haze * gas_glow,
         dust: look.dust as f32,
-        sound: sound.max(f32::EPSILON),
+        laws,
         voids,
         far,
     };
@@ -109,6 +124,13 @@ pub(super) fn paint(
     );
     let crests = young.lerp(Vec3A::ONE, 0.04) * (0.056 * (0.4 + 0.6 * far) / haze);
     scene.nebula = Some(Nebula { chart, density, haze: hazes, crests, dust });
+}
+
+/// A pure light of the same strength, a share of the way from blue to green, green to red, or red to blue.
+fn shifted(light: Vec3A, share: f32) -> Vec3A {
+    let mixed = light.lerp(Vec3A::new(light.y, light.z, light.x), share);
+    let pure = mixed - 0.95 * mixed.min_element();
+    pure * (light.max_element() / (pure.max_element() + f32::MIN_POSITIVE))
 }
 
 impl Palette {
@@ -130,7 +152,8 @@ impl Palette {
         // Galaxies and filaments light the thin gas round them.
         let lamp = spread.x + 0.3 * spread.z + 0.3 * (spread.w - self.voids).max(0.0);
         let lit = lamp / (lamp + 0.6);
-        let [moving, fast] = MACHS.map(|mach| rise((speed / self.sound).min(100.0).powi(2), mach * mach));
+        let [moving, fast] = MACHS
+            .map(|mach| rise((speed / (self.laws.sound + f32::EPSILON)).min(100.0).powi(2), mach * mach));
         let hue = self.rose.lerp(self.slow, moving).lerp(self.fast, fast).lerp(self.rose, 0.3 * lit);
         let haze = hue * (self.haze * shining * (1.0 + 3.0 * lit * (1.0 - rise(spread.w, 1.6))));
         let veil = self.veil * (0.008 * wide.w * wide.w / ((wide.w + 5.0) * (1.0 + wide.w / 20.0)))

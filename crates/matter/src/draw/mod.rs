@@ -13,19 +13,18 @@ mod targets;
 
 use crate::MatterSettings;
 use cloud::Brush;
+use glow::Laws;
 use guide::Guide;
 use light::{Advance, Light};
 use nullwell_core::{Builder, Color, Snapshot};
-use nullwell_model::{Glow, Parcels};
+use nullwell_model::{Glow, Parcels, Turning};
 use nullwell_scene::{Chart, Drawing, Scene, Shot, Skin};
 
 nullwell_core::settings! {
     /// How gas and stars look.
     pub struct MatterLook in "look.matter" {
-        /// The colour of thin gas.
+        /// The colour of thin gas. Its hue shifts where it moves at many times the speed of sound.
         gas_color: Color = Color::hex(0x6444ff);
-        /// The colour of thin gas that moves at many times the speed of sound.
-        fast_gas_color: Color = Color::hex(0x1094ff);
         /// The colour of dense gas, where new stars light it.
         dense_gas_color: Color = Color::hex(0xff3c78);
         /// How brightly gas glows.
@@ -102,8 +101,10 @@ fn paint(shot: &Shot, scene: &mut Scene) {
         parcels.by_species(shot.snapshot).into_iter().map(|run| shine::Shine::new(run, shot)).collect();
     let (parcels, projection) = (&*parcels, scene.projection);
     let torus = projection.surface.torus;
-    let (advance, trail) =
-        (Advance::new(shot, torus), look.streak / 2.0 * Skin::SHAPE.size().row / torus.size().row);
+    let (advance, nodes_a_cell) = (Advance::new(shot, torus), Skin::SHAPE.size().row / torus.size().row);
+    let trail = look.streak / 2.0 * nodes_a_cell;
+    let turning = shot.snapshot.settings::<Turning>().turning;
+    let laws = Laws { sound: settings.sound_speed as f32, turning: turning as f32 };
     // Inside the pool, its threads stay awake from one pass to the next.
     let light = rayon::scope(|_| {
         let (light, (chart, speeds)) = rayon::join(
@@ -120,7 +121,7 @@ fn paint(shot: &Shot, scene: &mut Scene) {
         };
         let density = brush.density(&shines);
         points::paint(parcels, &shines, &light, &chart, advance, &look, scene);
-        glow::paint(&light, &speeds, settings.sound_speed as f32, chart, density, &look, scene);
+        glow::paint(&light, &speeds, laws, chart, density, &look, scene);
         light
     });
     sparks::paint(shot, &look, &settings, scene);
