@@ -783,13 +783,11 @@ declare settings: {
 			dense_gas_color: string,
 			--- How much starlight the lanes of dense gas hide.
 			dust: number,
-			--- The colour of thin gas that moves at many times the speed of sound.
-			fast_gas_color: string,
 			--- How brightly they shine.
 			fountain: number,
 			--- The colour of the sparks that show where the fountain throws gas.
 			fountain_color: string,
-			--- The colour of thin gas.
+			--- The colour of thin gas. Its hue shifts where it moves at many times the speed of sound.
 			gas_color: string,
 			--- How brightly gas glows.
 			gas_glow: number,
