@@ -80,7 +80,7 @@ impl Keyframes {
 
     /// Whether those at this spacing fit: in a third of the budget or, if they are few, in three quarters.
     fn fit(&self, every: u64) -> bool {
-        const FEW: usize = 32;
+        const FEW: usize = 48;
         let even = self.frames.iter().filter(|(moment, _)| moment.step().is_multiple_of(every));
         let room = if even.clone().count() <= FEW { self.budget / 4 * 3 } else { self.budget / 3 };
         even.map(|(_, bytes)| bytes).sum::<usize>() <= room
