@@ -21,6 +21,7 @@ mod snapshot;
 mod stage;
 mod state;
 mod stored;
+mod watchdog;
 mod world;
 
 pub use builtin::{Begin, Begun, Configure, Layer, ResetSetting, SettingChanged, Step};
@@ -40,4 +41,5 @@ pub use snapshot::Snapshot;
 pub use stage::Stage;
 pub use state::State;
 pub use stored::{REVISION, Stored, StoredState};
+pub use watchdog::{Overrun, Pass, Watchdog};
 pub use world::{Vet, World};

@@ -1,9 +1,11 @@
 use crate::registry::{CommandCall, Entry, QueryCall, StateSlot, decode, encode};
 use crate::settings::{Group, SettingsGroup};
 use crate::{
-    Command, Envelope, Event, Query, Registry, Report, Rule, Signature, Snapshot, Stage, State, World,
+    Command, Envelope, Event, Query, Registry, Report, Rule, Signature, Snapshot, Stage, State, Watchdog,
+    World,
 };
 use std::any::{Any, TypeId};
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// A part of the universe. Plugins know each other only through events and shared state.
@@ -37,6 +39,7 @@ pub struct Builder {
     pub(crate) locals: Vec<Box<dyn Any>>,
     pub(crate) restorers: Vec<fn(&World)>,
     pub(crate) settlers: Vec<fn(&World)>,
+    pub(crate) watchdog: Option<Rc<dyn Watchdog>>,
     pub(crate) owner: &'static str,
 }
 
@@ -148,6 +151,12 @@ impl Builder {
     /// with [local](Self::local) values. If it sends events, it runs again after them.
     pub fn on_boundary(&mut self, settle: fn(&World)) -> &mut Self {
         self.settlers.push(settle);
+        self
+    }
+
+    /// Has every step and command watched. A universe has at most one watchdog.
+    pub fn watchdog(&mut self, watchdog: impl Watchdog + 'static) -> &mut Self {
+        assert!(self.watchdog.replace(Rc::new(watchdog)).is_none(), "two plugins bring a watchdog");
         self
     }
 

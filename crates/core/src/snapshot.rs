@@ -20,7 +20,14 @@ pub struct Snapshot {
     pub(crate) streams: RefCell<BTreeMap<String, u64>>,
     /// Loaded state whose plugin is absent. It is saved again as it came.
     pub(crate) dormant: Arc<Vec<crate::StoredState>>,
-    pub(crate) work: Cell<u64>,
+    pub(crate) work: Cell<Work>,
+}
+
+/// What has been spent on a mod's behalf, and the most that may be.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Work {
+    spent: u64,
+    allowed: Option<u64>,
 }
 
 impl Snapshot {
@@ -78,12 +85,20 @@ impl Snapshot {
 
     /// Notes that a command or query is visiting so many things, so that a mod that asked can be charged.
     pub fn spend(&self, work: u64) {
-        self.work.set(self.work.get().saturating_add(work));
+        self.work.update(|so_far| Work { spent: so_far.spent.saturating_add(work), ..so_far });
     }
 
-    /// What has been [spent](Self::spend) since this was last called.
-    pub fn take_work(&self) -> u64 {
-        self.work.take()
+    /// [Spends](Self::spend) ahead of a job that could be long, and refuses it if the mod that asked cannot pay.
+    pub fn afford(&self, work: u64) -> Result {
+        self.spend(work);
+        let Work { spent, allowed } = self.work.get();
+        crate::ensure(allowed.is_none_or(|allowed| spent <= allowed), "it is too much work for one step")
+    }
+
+    /// What `job` gives and what it [spends](Self::spend), when it may [afford](Self::afford) so much.
+    pub fn metered<T>(&self, allowed: u64, job: impl FnOnce() -> T) -> (T, u64) {
+        let outer = self.work.replace(Work { spent: 0, allowed: Some(allowed) });
+        (job(), self.work.replace(outer).spent)
     }
 
     /// A digest of each piece of state, by name: where two runs differ, these say in what.

@@ -72,7 +72,7 @@ fn brushed(world: &World, points: &[Vector], radius: f64) -> Result<BitGrid> {
     // The brush is laid down four times in its radius.
     let work: f64 = legs().map(|(_, step)| (4.0 * step.length() + 2.0 * radius) * (1.0 + PI * radius)).sum();
     ensure(work <= MOST_CELLS, "the stroke is too long for so wide a brush; make it in parts")?;
-    world.spend(work as u64 + torus.cells() / 64 + world.read::<Fronts>().crests.len() as u64);
+    world.afford(work as u64 + torus.cells() / 64 + world.read::<Fronts>().crests.len() as u64)?;
 
     let mut cells = BitGrid::new(torus);
     legs().for_each(|(from, step)| torus.stroke(from, step, radius, |cell| _ = cells.set(cell, true)));
@@ -115,7 +115,7 @@ impl Command for PaintCells {
         let mut cells = BitGrid::new(torus);
         let covered: u64 = self.runs.iter().map(|[.., length]| u64::from(torus.cols.min(*length))).sum();
         ensure(covered <= torus.cells(), "the runs cover more than the whole field")?;
-        world.spend(covered + torus.cells() / 64);
+        world.afford(covered + torus.cells() / 64)?;
         for [row, first, length] in self.runs {
             for along in 0..length.min(torus.cols) {
                 cells.set(torus.cell(row.into(), i64::from(first) + i64::from(along)), true);

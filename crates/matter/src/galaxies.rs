@@ -39,10 +39,10 @@ pub(crate) fn measure(AskGalaxies { id }: AskGalaxies, snapshot: &Snapshot) -> V
     let (torus, wells, parcels) =
         (snapshot.read::<Life>().torus, snapshot.read::<Wells>(), snapshot.read::<Parcels>());
     let mut hearts: Vec<_> = wells.iter().filter(|well| well.heart).collect();
-    if hearts.is_empty() {
+    let work = parcels.len() + hearts.len() * (hearts.len() + RINGS * RINGS);
+    if hearts.is_empty() || snapshot.afford(work as u64).is_err() {
         return Vec::new();
     }
-    snapshot.spend((parcels.len() + hearts.len() * (hearts.len() + RINGS * RINGS)) as u64);
     hearts.sort_by(|a, b| b.mass.total_cmp(&a.mass));
     let width = EXTENT * snapshot.settings::<MatterSettings>().galaxy_radius / RINGS as f64;
     let is_asked = |heart: &Well| id.is_none_or(|id| id == heart.id);

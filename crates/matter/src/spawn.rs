@@ -45,7 +45,7 @@ pub(crate) fn galaxy(galaxy: SpawnGalaxy, world: &World) -> Result<WellId> {
     let (middle, disc) = (whole.well()?, (1.0 - HEART) * mass);
     let count = (disc / settings.parcel_mass()).ceil().min(MOST_PARCELS) as usize;
     world.read::<Parcels>().has_room_for(count)?;
-    world.spend(count as u64 + u64::from(WAVES) * RINGS as u64);
+    world.afford(count as u64 + u64::from(WAVES) * RINGS as u64)?;
 
     let run = |order: Order| world.run(&order.command, &order.arguments);
     let id = run(SpawnWell { mass: HEART * mass, ..whole }.into())?.as_u64().map(WellId);

@@ -46,7 +46,8 @@ impl Query for SolveOrbit {
         let mut a =
             settings.touch.max(constants.horizon(mass)).max(constants.reach(m1) + constants.reach(m2));
         let (mut turns, mut steps) = (0.0, 0.0);
-        while turns < orbits && a < widest {
+        // Below the least normal number, widening may leave it as it is.
+        while turns < orbits && (f64::MIN_POSITIVE..widest).contains(&a) {
             snapshot.spend(1);
             let time = (energy(a * WIDENING) - energy(a))
                 / (settings.inspiral_scale * wave_power(&constants, m1, m2, a));

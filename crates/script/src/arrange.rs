@@ -1,14 +1,14 @@
 //! Goes from one set of running mods to another, whole or not at all.
 
-use crate::datum::Datum;
-use crate::host::{self, Host};
-use crate::source::in_load_order;
-use crate::vm::{Loaded, Vm};
-use crate::{ModEntry, ModFailed, ModLoaded, ModStatus, Mods, Stores};
+use crate::events::{ModFailed, ModLoaded};
+use crate::instance::{Instance, Loaded};
+use crate::mods::{ModEntry, ModStatus, Mods, Stores};
+use crate::order::in_load_order;
+use crate::running::Running;
 use nullwell_core::settings::{Change, Layers, LiveEdit, ModLayer, Settings};
 use nullwell_core::{Result, World};
+use nullwell_sandbox::Datum;
 use std::rc::Rc;
-use std::sync::Arc;
 
 /// Why the mods change.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,8 +27,11 @@ pub(crate) enum Cause<'a> {
 /// If the mod that is the cause cannot load, nothing changes; any other is set aside.
 pub(crate) fn arrange(world: &World, mods: Mods, cause: Cause) -> Result {
     let mut entries = in_load_order(mods.0, |entry| (&entry.name, &entry.after))?;
-    let settings = world.all_settings();
-    let (mut vms, mut layers) = (Vec::new(), Vec::new());
+    if let Cause::Saved(name) | Cause::Switched(name) = cause {
+        world.local::<Running>().round.newcomer = Some(name.to_owned());
+    }
+    let (settings, watchdog) = (world.all_settings(), Running::watchdog(world));
+    let (mut instances, mut layers) = (Vec::new(), Vec::new());
     let mut stores: Vec<(String, Datum)> = Vec::new();
     let (mut news, mut failures) = (None, Vec::new());
 
@@ -38,17 +41,18 @@ pub(crate) fn arrange(world: &World, mods: Mods, cause: Cause) -> Result {
         let is_cause = [Cause::Saved(&name), Cause::Switched(&name)].contains(&cause);
         let scenario = settings.layers().scenario.clone();
         let below = settings.with_layers(Layers { scenario, mods: layers.clone(), ..Layers::default() })?;
-        if let Some((vm, layer)) = still_valid(world, entry, &below).filter(|_| cause != Cause::Saved(&name))
+        if let Some((instance, layer)) =
+            still_valid(world, entry, &below).filter(|_| cause != Cause::Saved(&name))
         {
-            vms.push(vm);
+            instances.push(instance);
             layers.push(layer);
             continue;
         }
         let store = world.read::<Stores>().of(&name);
-        match Vm::load(world, source.clone(), store, below) {
-            Ok(Loaded { vm, layer, witness, store }) => {
-                entry.witness = Arc::new(witness);
-                vms.push(Rc::new(vm));
+        match Instance::new(world.registry(), source.clone(), &watchdog).load(world, store, below) {
+            Ok(Loaded { instance, layer, store }) => {
+                entry.witness = instance.witness.clone();
+                instances.push(Rc::new(instance));
                 layers.push(layer);
                 stores.push((name.clone(), store));
                 news = news.or(is_cause.then(|| ModLoaded { name, path: source.path() }));
@@ -70,7 +74,7 @@ pub(crate) fn arrange(world: &World, mods: Mods, cause: Cause) -> Result {
     for (name, store) in stores {
         world.write::<Stores>().keep(&name, store);
     }
-    host::install(world, vms);
+    Running::install(world, instances);
     news.into_iter().for_each(|loaded| world.emit(loaded));
     failures.into_iter().for_each(|failed| world.emit(failed));
     Ok(())
@@ -88,8 +92,8 @@ fn drop_outdated_edits(Layers { mods, live, .. }: &mut Layers) {
 }
 
 /// The mod as it runs now, if loading it again would make no difference.
-fn still_valid(world: &World, entry: &ModEntry, below: &Settings) -> Option<(Rc<Vm>, ModLayer)> {
-    let vm = Host::vms(world).iter().find(|vm| vm.name() == entry.name)?.clone();
+fn still_valid(world: &World, entry: &ModEntry, below: &Settings) -> Option<(Rc<Instance>, ModLayer)> {
+    let instance = Running::instances(world).iter().find(|instance| instance.name() == entry.name)?.clone();
     let layer = world.all_settings().layers().mods.iter().find(|layer| layer.name == entry.name)?.clone();
-    entry.witness.holds(below).then_some((vm, layer))
+    entry.witness.holds(below).then_some((instance, layer))
 }

@@ -1,8 +1,13 @@
 //! The setup commands that change which mods run.
 
 use crate::arrange::{Cause, arrange};
-use crate::{ModFailed, ModSource, ModStatus, Mods, console};
-use nullwell_core::{Command, Error, Result, World, unknown};
+use crate::events::ModFailed;
+use crate::frame::CONSOLE;
+use crate::mods::{ModStatus, Mods};
+use crate::running::Running;
+use crate::{lifecycle, limits};
+use nullwell_core::{Command, Error, Result, World, ensure, unknown};
+use nullwell_sandbox::ModSource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -22,12 +27,15 @@ impl Command for LoadMod {
 
     fn apply(self, world: &World) -> Result {
         let name = self.source.name.clone();
-        if name == console::NAME {
+        if name == CONSOLE {
             return Err(
                 Error(format!("the name `{name}` is the console's; rename the mod")).at(self.source.path())
             );
         }
+        check_size(&self.source).map_err(|error| error.at(self.source.path()))?;
         let mut mods = world.read::<Mods>().clone();
+        let others = mods.iter().filter(|entry| entry.name != name && entry.source.is_some()).count();
+        ensure(others < limits::MODS, &format!("a run may have at most {} mods", limits::MODS))?;
         let entry = mods.entry(&name);
         (entry.after, entry.problem) = (self.source.after(), None);
         entry.source = Some(Arc::new(self.source));
@@ -36,6 +44,12 @@ impl Command for LoadMod {
         }
         arrange(world, mods, Cause::Saved(&name))
     }
+}
+
+fn check_size(ModSource { files, .. }: &ModSource) -> Result {
+    let bytes: usize = files.values().map(String::len).sum();
+    let refusal = format!("a mod may have {} files, and {} MB in all", limits::FILES, limits::MOD_SIZE >> 20);
+    ensure(files.len() <= limits::FILES && bytes <= limits::MOD_SIZE, &refusal)
 }
 
 /// Switches a mod on or off. Its store stays.
@@ -86,6 +100,31 @@ impl Command for ReportRefusal {
     fn apply(self, world: &World) -> Result {
         world.write::<Mods>().entry(&self.name).problem = Some(self.message.clone());
         world.emit(ModFailed { name: self.name, message: self.message });
+        Ok(())
+    }
+}
+
+/// Sets mods aside that the watchdog has stopped. As a command it is logged, so a replay needs no clock.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct SetAside {
+    /// Each one's name and message. There are several if setting one aside made another overrun.
+    pub mods: Vec<(String, String)>,
+}
+
+impl Command for SetAside {
+    const NAME: &'static str = "set_mods_aside";
+    const HELP: &'static str = "Sets mods aside that have taken too much time or memory.";
+    const SETUP: bool = true;
+    type Output = ();
+
+    fn apply(self, world: &World) -> Result {
+        let running = Running::instances(world);
+        for (name, _) in &self.mods {
+            let runs = running.iter().any(|instance| instance.name() == name);
+            ensure(runs, &format!("the mod `{name}` is not running"))?;
+        }
+        lifecycle::set_aside(world, &self.mods);
+        world.local::<Running>().round.culprits = self.mods;
         Ok(())
     }
 }

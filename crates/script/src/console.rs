@@ -1,11 +1,10 @@
-use crate::Stores;
-use crate::vm::Vm;
+use crate::frame::CONSOLE;
+use crate::instance::Instance;
+use crate::mods::Stores;
+use crate::running::Running;
 use nullwell_core::{Command, Result, World};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-/// What the console goes by where mods go by their names.
-pub(crate) const NAME: &str = "console";
 
 /// Runs a line of Lua, as a handler would. Its globals are kept from line to line, as its store.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -24,19 +23,20 @@ pub struct ConsoleReply {
 }
 
 impl Command for Console {
-    const NAME: &'static str = "console";
+    const NAME: &'static str = CONSOLE;
     const HELP: &'static str = "Runs a line of Lua.";
     type Output = ConsoleReply;
 
     // A line that fails halfway has acted already and must be logged, so its error is no refusal.
     fn apply(self, world: &World) -> Result<ConsoleReply> {
-        let store = world.read::<Stores>().of(NAME);
-        let vm = Vm::run_line(world, &self.line, &store)?;
-        if let Some(store) = vm.settle() {
-            world.write::<Stores>().keep(NAME, store);
+        world.local::<Running>().round.newcomer = Some(CONSOLE.to_owned());
+        let store = world.read::<Stores>().of(CONSOLE);
+        let console = Instance::run_line(world, &self.line, &store, &Running::watchdog(world));
+        if let Some(store) = console.settle() {
+            world.write::<Stores>().keep(CONSOLE, store);
         }
-        let mut lines = vm.take_printed();
-        lines.extend(vm.failure().and_then(|message| message.lines().next()).map(str::to_owned));
-        Ok(ConsoleReply { text: lines.join("\n"), failed: vm.failure().is_some() })
+        let (mut lines, failure) = (console.vm.take_printed(), console.vm.failure());
+        lines.extend(failure.and_then(|message| message.lines().next()).map(str::to_owned));
+        Ok(ConsoleReply { text: lines.join("\n"), failed: failure.is_some() })
     }
 }

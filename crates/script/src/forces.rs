@@ -1,43 +1,30 @@
 //! Applies the mods' forces, and books the momentum that they add.
 
-use crate::host::Host;
+use crate::frame::Access;
+use crate::hooks::{Force, WELLS};
+use crate::instance::Instance;
 use crate::limits;
-use crate::vm::{Access, Vm};
-use mlua::Function;
+use crate::running::Running;
 use nullwell_core::{Snapshot, World};
 use nullwell_grid::{Mesh, Shape};
 use nullwell_model::{Forces, Ledger, Life, Parcels, Subject, Vector, Wells};
 
-/// What a force names to push sites and wells.
-pub(crate) const WELLS: &str = "wells";
-
-/// One entry of a mod's `forces`.
-#[derive(Clone)]
-pub(crate) struct Force {
-    /// A species, or [`WELLS`].
-    pub on: String,
-    /// From a row, a column and the size of the field to the acceleration along each.
-    pub field: Function,
-    /// The rows of the grid on which the field is sampled for parcels.
-    pub rows: u32,
-}
-
 pub(crate) fn push(world: &World) {
-    for vm in Host::vms(world).iter() {
-        for force in vm.hooks.forces.values() {
+    for instance in Running::instances(world).iter() {
+        for force in instance.hooks.forces.values() {
             if force.on == WELLS {
-                push_wells(world, vm, force)
+                push_wells(world, instance, force)
             } else {
-                push_parcels(world, vm, force)
+                push_parcels(world, instance, force)
             };
         }
     }
 }
 
 /// Sites and wells are few, so each feels the field where it stands.
-fn push_wells(world: &World, vm: &Vm, force: &Force) {
+fn push_wells(world: &World, instance: &Instance, force: &Force) {
     let places: Vec<Vector> = world.read::<Wells>().iter().map(|well| well.at).collect();
-    let Some(mut pushes) = sample(world, vm, force, &places).map(Vec::into_iter) else { return };
+    let Some(mut pushes) = sample(world, instance, force, &places).map(Vec::into_iter) else { return };
     world.write::<Wells>().update(|well| {
         let push = pushes.next().expect("one for each well");
         well.velocity += push;
@@ -45,7 +32,7 @@ fn push_wells(world: &World, vm: &Vm, force: &Force) {
     });
 }
 
-fn push_parcels(world: &World, vm: &Vm, force: &Force) {
+fn push_parcels(world: &World, instance: &Instance, force: &Force) {
     if world.read::<Parcels>().of(&force.on).is_empty() {
         return;
     }
@@ -53,7 +40,8 @@ fn push_parcels(world: &World, vm: &Vm, force: &Force) {
     let spacing = f64::from(world.read::<Life>().torus.rows) / f64::from(shape.rows);
     let nodes =
         (0..shape.rows).flat_map(|row| (0..shape.cols).map(move |col| Vector::new(row.into(), col.into())));
-    let Some(pushes) = sample(world, vm, force, &nodes.map(|node| node * spacing).collect::<Vec<_>>()) else {
+    let Some(pushes) = sample(world, instance, force, &nodes.map(|node| node * spacing).collect::<Vec<_>>())
+    else {
         return;
     };
     let mut field = Mesh::new(shape);
@@ -67,14 +55,14 @@ fn push_parcels(world: &World, vm: &Vm, force: &Force) {
 }
 
 /// The field at each place, from one call into Lua.
-fn sample(snapshot: &Snapshot, vm: &Vm, force: &Force, places: &[Vector]) -> Option<Vec<Vector>> {
+fn sample(snapshot: &Snapshot, instance: &Instance, force: &Force, places: &[Vector]) -> Option<Vec<Vector>> {
     let torus = snapshot.read::<Life>().torus;
-    vm.enter(Access::Ask(snapshot, None), &force.field, |lua| {
+    instance.enter(Access::Ask(snapshot, None), &force.field, |lua| {
         let bytes: Vec<u8> =
             places.iter().flat_map(|at| [at.row, at.col]).flat_map(f64::to_le_bytes).collect();
         let buffer = lua.create_buffer(bytes)?;
-        vm.meter.allow_calls(places.len());
-        vm.helpers.sample.call::<()>((&force.field, &buffer, torus.rows, torus.cols, limits::FORCE))?;
+        instance.vm.meter().allow_calls(places.len());
+        instance.helpers.sample.call::<()>((&force.field, &buffer, torus.rows, torus.cols, limits::FORCE))?;
         let numbers: Vec<f64> =
             buffer.to_vec().as_chunks().0.iter().copied().map(f64::from_le_bytes).collect();
         Ok(numbers.as_chunks().0.iter().map(|&[row, col]| Vector::new(row, col)).collect())

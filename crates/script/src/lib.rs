@@ -1,4 +1,4 @@
-//! Lua mods: their sandbox, and their reloading while a universe runs.
+//! Lua mods: their API, and their reloading while a universe runs. Each runs in a [`nullwell_sandbox::Vm`].
 //!
 //! [`Script`] is a plugin, and comes last. It serves every other plugin's settings, events,
 //! commands, queries and rules to Lua by name. It reads no files: a mod arrives as a [`ModSource`] in
@@ -43,23 +43,27 @@
 //! # Ok::<(), nullwell_core::Error>(())
 //! ```
 
+mod api;
 mod arrange;
 mod authoring;
 mod commands;
 mod console;
-mod datum;
 mod events;
 mod files;
 mod forces;
-mod host;
+mod frame;
+mod hooks;
+mod instance;
+mod lifecycle;
 pub mod limits;
+mod loading;
 mod looks;
 mod mods;
-mod needs;
-mod outline;
+mod order;
 mod rules;
-mod source;
-mod vm;
+mod running;
+mod watchdog;
+mod witness;
 
 pub use authoring::{completions, edits_as_mod, reference_pages, type_definitions};
 pub use commands::{LoadMod, SwitchMod};
@@ -68,7 +72,7 @@ pub use events::{ModFailed, ModLoaded, ModPrinted};
 pub use files::{ModFiles, Reading, Watcher};
 pub use looks::Looks;
 pub use mods::{ModEntry, ModStatus, Mods, Stores};
-pub use source::ModSource;
+pub use nullwell_sandbox::ModSource;
 
 use nullwell_core::{Builder, Plugin, Stage};
 
@@ -81,11 +85,12 @@ impl Plugin for Script {
     }
 
     fn build(&self, builder: &mut Builder) {
-        builder.state::<Mods>().state::<Stores>().local(host::Host::default());
+        builder.state::<Mods>().state::<Stores>().local(running::Running::default());
         builder.event::<ModLoaded>().event::<ModFailed>().event::<ModPrinted>();
         builder.command::<LoadMod>().command::<SwitchMod>().command::<commands::ReportRefusal>();
-        builder.command::<Console>();
-        builder.on_any(host::hear).system(Stage::Push, forces::push);
-        builder.on_boundary(host::settle).on_restore(host::restore);
+        builder.command::<Console>().command::<commands::SetAside>();
+        builder.on_any(running::hear).system(Stage::Push, forces::push);
+        builder.on_boundary(lifecycle::settle).on_restore(lifecycle::restore);
+        builder.watchdog(watchdog::ModWatchdog::default());
     }
 }

@@ -1,7 +1,10 @@
-use crate::datum::Datum;
-use crate::vm::{Vm, Witness};
-use crate::{ModEntry, ModFailed, ModPrinted, Mods, Stores, rules};
+use crate::events::{ModFailed, ModPrinted};
+use crate::hooks::is_look;
+use crate::instance::Instance;
+use crate::mods::{ModEntry, Mods, Stores};
+use crate::rules;
 use nullwell_core::{Rules, Snapshot};
+use nullwell_sandbox::{Allowance, Datum, Watchdog};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -13,11 +16,11 @@ use std::sync::Arc;
 pub struct Looks {
     copies: Vec<Copy>,
     rules: Rules,
+    watchdog: Rc<Watchdog>,
 }
 
 struct Copy {
-    witness: Arc<Witness>,
-    vm: Rc<Vm>,
+    instance: Rc<Instance>,
     store: Option<Arc<Datum>>,
     is_reported: bool,
 }
@@ -25,44 +28,61 @@ struct Copy {
 impl Looks {
     /// The rules with which to draw one frame of this snapshot.
     pub fn rules(&mut self, snapshot: &Snapshot) -> &Rules {
+        self.end_frame();
         let mods = snapshot.read::<Mods>();
         let has_looks = |entry: &&ModEntry| entry.running_source().is_some() && entry.witness.has_looks;
         let versions = mods.iter().filter(has_looks).map(|entry| Arc::as_ptr(&entry.witness));
-        if versions.ne(self.copies.iter().map(|copy| Arc::as_ptr(&copy.witness))) {
-            let copy = |entry: &ModEntry| {
-                let vm = Rc::new(Vm::revive(snapshot, entry)?);
-                Some(Copy { witness: entry.witness.clone(), vm, store: None, is_reported: false })
-            };
-            self.copies = mods.iter().filter(has_looks).filter_map(copy).collect();
-            let vms: Vec<_> = self.copies.iter().map(|copy| copy.vm.clone()).collect();
-            self.rules = rules::overrides(&vms, rules::is_look);
+        if versions.ne(self.copies.iter().map(|copy| Arc::as_ptr(&copy.instance.witness))) {
+            self.copies =
+                mods.iter().filter(has_looks).filter_map(|entry| self.copy(snapshot, entry)).collect();
+            let instances: Vec<_> = self.copies.iter().map(|copy| copy.instance.clone()).collect();
+            self.rules = rules::overrides(&instances, is_look);
         }
-        for copy in &mut self.copies {
-            let store = snapshot.read::<Stores>().of(copy.vm.name());
-            if copy.store.as_ref() != Some(&store) {
-                copy.vm.show_store(&store);
-                copy.store = Some(store);
+        self.watchdog.start(Allowance::FIRST);
+        for Copy { instance, store: shown, .. } in &mut self.copies {
+            instance.renew();
+            let store = snapshot.read::<Stores>().of(instance.name());
+            if shown.as_ref() != Some(&store) {
+                *shown = instance.vm.set_store(&store, true).map(|()| store);
             }
-            copy.vm.renew();
         }
         &self.rules
+    }
+
+    fn copy(&self, snapshot: &Snapshot, entry: &ModEntry) -> Option<Copy> {
+        let fresh = Instance::new(snapshot.registry(), entry.running_source()?.clone(), &self.watchdog);
+        let instance = fresh.revive_in_time(snapshot, &entry.witness, &self.watchdog);
+        instance.overrun.iter().for_each(|overrun| instance.vm.fail(overrun.message.clone()));
+        Some(Copy { instance: Rc::new(instance), store: None, is_reported: false })
+    }
+
+    /// Drawing is not replayed, so here an overrun is a failure like any other.
+    fn end_frame(&self) {
+        let Some(overrun) = self.watchdog.finish() else { return };
+        let culprit = self.copies.iter().find(|copy| copy.instance.name() == overrun.source.name);
+        culprit.inspect(|copy| copy.instance.vm.fail(overrun.message));
     }
 
     /// The mods whose looks have failed since this was last called. Until such a mod is reloaded it
     /// draws nothing; the rest of it runs on, since drawing never touches the universe.
     pub fn take_failures(&mut self) -> Vec<ModFailed> {
+        self.end_frame();
         let failure = |copy: &mut Copy| {
-            let message = copy.vm.failure().filter(|_| !copy.is_reported)?.to_owned();
+            let message = copy.instance.vm.failure().filter(|_| !copy.is_reported)?.to_owned();
             copy.is_reported = true;
-            Some(ModFailed { name: copy.vm.name().to_owned(), message })
+            Some(ModFailed { name: copy.instance.name().to_owned(), message })
         };
         self.copies.iter_mut().filter_map(failure).collect()
     }
 
     /// What look rules have printed since this was last called.
     pub fn take_printed(&mut self) -> Vec<ModPrinted> {
-        let lines = self.copies.iter().flat_map(|Copy { vm, .. }| {
-            vm.take_printed().into_iter().map(|text| ModPrinted { name: vm.name().to_owned(), text })
+        let lines = self.copies.iter().flat_map(|Copy { instance, .. }| {
+            instance
+                .vm
+                .take_printed()
+                .into_iter()
+                .map(|text| ModPrinted { name: instance.name().to_owned(), text })
         });
         lines.collect()
     }

@@ -1,9 +1,8 @@
 //! The saved side of mods. Their Lua states are rebuilt from this.
 
-use crate::ModSource;
-use crate::datum::Datum;
-use crate::vm::Witness;
+use crate::witness::Witness;
 use nullwell_core::{State, Value};
+use nullwell_sandbox::{Datum, ModSource};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;

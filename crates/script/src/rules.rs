@@ -1,30 +1,26 @@
 //! Chains of rules: each mod's `default` is the rule of the mod before it, and at last the built-in one.
 
-use crate::datum::Datum;
-use crate::vm::{Access, Caller, Vm, to_lua};
-use mlua::{ExternalResult, Lua, Value};
+use crate::frame::Access;
+use crate::instance::Instance;
+use mlua::{ExternalResult, Function, Lua, Value};
 use nullwell_core::{RuleCall, RuleOverride, Rules, Snapshot, Value as Json};
+use nullwell_sandbox::{Datum, cause_of, is_same, to_lua};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// Whether a rule is applied only while drawing.
-pub(crate) fn is_look(rule: &str) -> bool {
-    rule.starts_with("look.")
-}
-
 /// One mod's place in a chain.
 struct Link {
-    vm: Rc<Vm>,
-    caller: Caller,
+    instance: Rc<Instance>,
+    function: Function,
 }
 
 /// The chains of these mods, for the rules that are `wanted`.
-pub(crate) fn overrides(vms: &[Rc<Vm>], wanted: impl Fn(&str) -> bool) -> Rules {
+pub(crate) fn overrides(instances: &[Rc<Instance>], wanted: impl Fn(&str) -> bool) -> Rules {
     let mut chains: BTreeMap<String, Vec<Link>> = BTreeMap::new();
-    for vm in vms {
-        for rule in vm.hooks.rules.iter().filter(|rule| wanted(&rule.name)) {
-            let link = Link { vm: vm.clone(), caller: Caller::new(rule.clone()) };
-            chains.entry(rule.name.clone()).or_default().push(link);
+    for instance in instances {
+        for (name, function) in instance.hooks.rules.iter().filter(|(name, _)| wanted(name)) {
+            let link = Link { instance: instance.clone(), function: function.clone() };
+            chains.entry(name.clone()).or_default().push(link);
         }
     }
     let replacement = |(name, links): (String, Vec<Link>)| {
@@ -39,7 +35,7 @@ pub(crate) fn overrides(vms: &[Rc<Vm>], wanted: impl Fn(&str) -> bool) -> Rules 
 
 /// The links that have yet to speak in one application of a rule.
 #[derive(Clone, Copy)]
-pub(crate) struct Chain<'a> {
+struct Chain<'a> {
     rule: &'a str,
     links: &'a [Link],
     snapshot: &'a Snapshot,
@@ -51,12 +47,12 @@ pub(crate) struct Chain<'a> {
 impl Chain<'_> {
     /// Gives the call the answer of the last link that does not fail, and returns it.
     fn decide(mut self) -> Option<Json> {
-        while let Some((link, earlier)) = self.links.split_last() {
+        while let Some((Link { instance, function }, earlier)) = self.links.split_last() {
             self.links = earlier;
-            let answer =
-                link.vm.enter(Access::Ask(self.snapshot, Some(&self)), &link.caller.rule.function, |lua| {
-                    self.accept(&link.caller.call(lua, &link.vm, self.input())?)
-                });
+            let default = |lua: &Lua, given: &Value| self.default(lua, given);
+            let answer = instance.enter(Access::Ask(self.snapshot, Some(&default)), function, |lua| {
+                self.accept(&function.call((to_lua(lua, self.input())?, &instance.helpers.default))?)
+            });
             if answer.is_some() {
                 return answer;
             }
@@ -65,14 +61,13 @@ impl Chain<'_> {
     }
 
     /// What the link after these is told.
-    pub fn input(&self) -> &dyn erased_serde::Serialize {
+    fn input(&self) -> &dyn erased_serde::Serialize {
         self.input.map_or(self.call.input(), |input| input)
     }
 
     fn accept(&self, answer: &Value) -> mlua::Result<Json> {
         let refuse = |cause: &str| mlua::Error::runtime(format!("rules.{}: {cause}", self.rule));
-        let json =
-            Datum::json_of(answer, "its answer").map_err(|error| refuse(&crate::vm::cause_of(&error)))?;
+        let json = Datum::json_of(answer, "its answer").map_err(|error| refuse(&cause_of(&error)))?;
         match self.call.answer(&mut <dyn erased_serde::Deserializer>::erase(&json)) {
             Ok(()) => Ok(json),
             Err(_) if answer.is_nil() => Err(refuse("it returned nothing")),
@@ -81,8 +76,10 @@ impl Chain<'_> {
     }
 
     /// What `default(given)` returns to the link after these.
-    pub fn default(&self, lua: &Lua, given: &Value) -> mlua::Result<Value> {
-        let given = (!given.is_nil()).then(|| Datum::json_of(given, "default's input")).transpose()?;
+    fn default(&self, lua: &Lua, given: &Value) -> mlua::Result<Value> {
+        // To read an input back costs several times what it does to compare it.
+        let is_changed = !given.is_nil() && !is_same(lua, given, self.input())?;
+        let given = is_changed.then(|| Datum::json_of(given, "default's input")).transpose()?;
         let chain = Chain { input: given.as_ref().or(self.input), ..*self };
         if let Some(answer) = chain.decide() {
             return to_lua(lua, &answer);

@@ -79,6 +79,9 @@ pub struct Declaration {
     /// Its default in a universe that was saved before it existed, if that is not the usual one.
     #[serde(skip)]
     pub older: Option<Value>,
+    /// The most that a mod may raise it to, if more would get round a mod's limits of time or memory.
+    #[serde(skip)]
+    pub most_for_mods: Option<f64>,
     #[serde(skip)]
     normalise: Option<Normalise>,
 }
@@ -103,6 +106,7 @@ impl Declaration {
             live: true,
             featured: false,
             older: None,
+            most_for_mods: None,
             normalise: None,
         }
     }
@@ -131,6 +135,11 @@ impl Declaration {
     /// a new law, the one that switches the law off.
     pub fn in_older_saves(self, value: impl SettingType) -> Self {
         Self { older: Some(encode(value)), ..self }
+    }
+
+    /// Sets the most that a mod may raise it to.
+    pub fn for_mods(self, most: f64) -> Self {
+        Self { most_for_mods: Some(most), ..self }
     }
 
     /// Shows it first in panels.

@@ -102,6 +102,20 @@ impl Layers {
         }
     }
 
+    /// Changes a mod's own layer while it runs. A setting that the mod declared is changed live as well, so that a
+    /// handler can put its own switch back.
+    pub fn assign_for_mod(&mut self, name: &str, assignment: Assignment) {
+        let mut mods = self.mods.clone();
+        let Some(layer) = mods.iter_mut().find(|layer| layer.name == name) else { return };
+        let is_own = layer.declarations.iter().any(|declared| declared.name == assignment.name);
+        layer.assignments.retain(|earlier| earlier.name != assignment.name);
+        layer.assignments.push(assignment.clone());
+        self.replace_mods(mods, None);
+        if is_own {
+            self.edit_live(assignment, Some(name.to_owned()));
+        }
+    }
+
     pub(crate) fn edit_live(&mut self, assignment: Assignment, by_mod: Option<String>) {
         if matches!(assignment.change, Change::Set(_)) {
             self.live.retain(|edit| edit.assignment.name != assignment.name);

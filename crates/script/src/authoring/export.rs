@@ -1,5 +1,5 @@
-use crate::datum::Datum;
 use nullwell_core::settings::{Setting, Settings};
+use nullwell_sandbox::Datum;
 
 /// The player's live edits as a mod that gives the same values, bit for bit ("Save as mod").
 pub fn edits_as_mod(settings: &Settings) -> String {

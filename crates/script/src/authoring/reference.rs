@@ -1,9 +1,9 @@
 use super::shapes::{Field, Named, Shapes};
 use super::types::{heard_events, setting_type};
-use crate::datum::Datum;
-use crate::vm::{Request, requests};
+use crate::api::{Request, requests};
 use nullwell_core::settings::{Declaration, Kind};
 use nullwell_core::{Signature, Snapshot};
+use nullwell_sandbox::Datum;
 
 /// The reference, as the names and Markdown of its pages. Defaults are those of the snapshot's level.
 pub fn reference_pages(snapshot: &Snapshot) -> Vec<(&'static str, String)> {

@@ -1,6 +1,6 @@
 use super::shapes::{Field, Named, Shapes, inline, union};
-use crate::ModPrinted;
-use crate::vm::requests;
+use crate::api::requests;
+use crate::events::ModPrinted;
 use nullwell_core::settings::{Declaration, Kind};
 use nullwell_core::{Event, Registry, Signature, Snapshot, Value as Json};
 use std::collections::BTreeMap;

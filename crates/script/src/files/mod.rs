@@ -5,10 +5,11 @@ mod watcher;
 
 pub use watcher::Watcher;
 
-use crate::commands::ReportRefusal;
-use crate::source::in_load_order;
-use crate::{LoadMod, ModSource, Mods};
+use crate::commands::{LoadMod, ReportRefusal};
+use crate::mods::Mods;
+use crate::order::in_load_order;
 use nullwell_core::{Error, Result, Simulation, Snapshot};
+use nullwell_sandbox::ModSource;
 use origin::{Bundle, Origin};
 use std::path::Path;
 use std::sync::Arc;

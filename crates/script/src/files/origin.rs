@@ -1,9 +1,8 @@
 use super::Reading;
-use crate::outline::Outline;
-use crate::source::required_file;
-use crate::{ModSource, limits};
+use crate::limits;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use nullwell_core::{Error, Result};
+use nullwell_sandbox::{ModSource, Outline, required_file};
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -89,7 +88,7 @@ impl Origin {
     /// Reads the main file, and every file that a `require` names.
     pub fn read(&self) -> Visit {
         let (mut paths, mut is_hollow) = (Vec::new(), false);
-        let mut files = BTreeMap::new();
+        let (mut files, mut bytes) = (BTreeMap::new(), 0);
         let mut wanted = vec![self.main.clone()];
         let mut read_all = || {
             for index in 0..=limits::FILES {
@@ -101,6 +100,14 @@ impl Origin {
                     Err(error) if index > 0 && is_missing(&error) => continue,
                     text => text.map_err(|error| Error::new(error).at(self.folder.join(&file).display()))?,
                 };
+                bytes += text.len();
+                if bytes > limits::MOD_SIZE {
+                    return Err(Error(format!(
+                        "the mod `{}` has more than {} MB of text",
+                        self.name,
+                        limits::MOD_SIZE >> 20
+                    )));
+                }
                 for name in Outline::of(&text).unwrap_or_default().requires {
                     let required =
                         required_file(&file, &name).ok().filter(|required| !wanted.contains(required));

@@ -10,7 +10,7 @@ pub use saving::Caveat;
 
 use crate::keyframes::Keyframes;
 use crate::{Branch, Checkpoint, Mark, Moment};
-use nullwell_core::{Envelope, Error, Result, SharedQuery, Simulation, Snapshot};
+use nullwell_core::{Envelope, Error, Overrun, Pass, Result, SharedQuery, Simulation, Snapshot};
 use std::rc::Rc;
 
 /// A simulation with its history. It can go to any step, and an edit in the past starts a branch.
@@ -126,9 +126,14 @@ impl Timeline {
     /// Takes a step. It repeats no command of the old future: where that had one, a branch starts.
     ///
     /// So does one if the step shows that a loaded past was lived otherwise, and it then says how.
+    ///
+    /// If a mod takes too long, it is set aside and no step is taken, so that the caller is never kept waiting twice.
     pub fn step(&mut self) -> Option<Error> {
         self.edit(Simulation::begin);
-        let is_new = self.advance();
+        let is_new = match self.advance() {
+            Ok(is_new) => is_new,
+            Err(overrun) => return self.edit(|simulation| simulation.recover(overrun)).err(),
+        };
         let difference = self.check_step().err().map(|difference| self.part_from_loaded(difference));
         self.collect_events(is_new || difference.is_some());
         let (step, commands) = self.position();
@@ -176,21 +181,21 @@ impl Timeline {
     }
 
     /// Steps, records the step, and says whether the branch had not been this far.
-    fn advance(&mut self) -> bool {
+    fn advance(&mut self) -> Result<bool, Overrun> {
         if self.is_at_end() {
             // Let go first, or the step would copy all that it writes.
             self.branch.last = None;
         }
-        self.simulation.step();
+        let is_new = self.snapshot().step() >= self.branch.end;
+        self.simulation.try_step(if is_new { Pass::First } else { Pass::Repeat })?;
         let snapshot = self.simulation.snapshot();
         self.keyframes.offer(snapshot, self.simulation.log().len());
-        let is_new = snapshot.step() > self.branch.end;
         if is_new {
             self.branch.end = snapshot.step();
             let is_due = snapshot.step().is_multiple_of(Checkpoint::EVERY);
             self.branch.checkpoints.extend(is_due.then(|| Checkpoint::of(snapshot)));
         }
-        is_new
+        Ok(is_new)
     }
 
     fn leave_future(&mut self, step: u64, commands: usize) {

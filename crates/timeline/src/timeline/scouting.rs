@@ -1,6 +1,7 @@
 //! Replaying the past in spare moments, so that going back is quick: all of a loaded past, and the last few steps of any.
 
 use super::Timeline;
+use super::seeking::Halt;
 use crate::keyframes::Keyframes;
 use nullwell_core::{Result, Simulation};
 
@@ -59,10 +60,14 @@ impl Timeline {
         }
         let replayed = scout.replay_step();
         let step = scout.snapshot().step();
-        let Err(difference) = replayed else {
-            self.branch.unchecked.remove(&step);
-            self.scout = Some((scout, goal));
-            return Ok(true);
+        let difference = match replayed {
+            Ok(()) => {
+                self.branch.unchecked.remove(&step);
+                self.scout = Some((scout, goal));
+                return Ok(true);
+            }
+            Err(Halt::Overrun(error)) => return Err(error),
+            Err(Halt::Differs(difference)) => difference,
         };
         let mut branch = self.branch.clone();
         branch.disown_until(step, difference.commands);

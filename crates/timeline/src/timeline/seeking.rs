@@ -2,7 +2,7 @@
 
 use super::Timeline;
 use crate::{Branch, Checkpoint, Moment, Root};
-use nullwell_core::{Error, Result, Simulation};
+use nullwell_core::{Error, Overrun, Pass, Result, Simulation};
 
 /// How a replay has failed to be the past that was saved.
 pub(super) struct Difference {
@@ -14,6 +14,32 @@ pub(super) struct Difference {
 impl Difference {
     pub fn explained(self) -> Error {
         self.cause.at("the saved past cannot be lived again here")
+    }
+}
+
+/// Why a replay has stopped.
+pub(super) enum Halt {
+    Differs(Difference),
+    /// A mod is too slow on this machine. That says nothing against the past.
+    Overrun(Error),
+}
+
+impl From<Difference> for Halt {
+    fn from(difference: Difference) -> Self {
+        Self::Differs(difference)
+    }
+}
+
+impl From<Overrun> for Halt {
+    fn from(overrun: Overrun) -> Self {
+        Self::Overrun(overrun.error.at("the past cannot be lived again here"))
+    }
+}
+
+impl Halt {
+    fn cause(self) -> Error {
+        let (Self::Differs(Difference { cause, .. }) | Self::Overrun(cause)) = self;
+        cause
     }
 }
 
@@ -41,9 +67,9 @@ impl Timeline {
             if now == step {
                 self.keyframes.bookmark = Some(self.present());
             }
-            self.replay_step().map_err(|difference| self.return_to_loaded(difference))?;
+            self.replay_step().map_err(|halt| self.return_to_loaded(halt))?;
         }
-        self.repeat_commands().map_err(|difference| self.return_to_loaded(difference))?;
+        self.repeat_commands().map_err(|halt| self.return_to_loaded(halt))?;
         Ok(self.snapshot().step() == step && self.goal_for(step) == step)
     }
 
@@ -68,36 +94,36 @@ impl Timeline {
         });
         self.scout = None;
         self.restore(self.moment_before(self.branch.end).clone());
-        self.repeat_commands().map_err(|difference| self.return_to_loaded(difference))
+        self.repeat_commands().map_err(|halt| self.return_to_loaded(halt))
     }
 
     /// Lives this branch again from its root up to the present, and checks it all the way. After a
     /// refusal the timeline stands where the replay first differed.
     pub fn replay(&mut self, mut progress: impl FnMut(u64)) -> Result {
         let goal = self.snapshot().step();
-        self.go_to_root().map_err(|difference| difference.cause)?;
+        self.go_to_root().map_err(Halt::cause)?;
         while self.snapshot().step() < goal {
-            self.replay_step().map_err(|difference| difference.cause)?;
+            self.replay_step().map_err(Halt::cause)?;
             progress(self.snapshot().step());
         }
         Ok(())
     }
 
-    pub(super) fn go_to_root(&mut self) -> Result<(), Difference> {
+    pub(super) fn go_to_root(&mut self) -> Result<(), Halt> {
         let root = if let Root::Moment(root) = &self.branch.root { root } else { &self.origin };
         self.go_to_and_repeat(root.clone())
     }
 
     /// Goes to a moment, and on through the commands of its step.
-    pub(super) fn go_to_and_repeat(&mut self, moment: Moment) -> Result<(), Difference> {
+    pub(super) fn go_to_and_repeat(&mut self, moment: Moment) -> Result<(), Halt> {
         self.go_to(moment);
         self.repeat_commands()?;
         self.branch.unchecked.remove(&self.snapshot().step());
         Ok(())
     }
 
-    pub(super) fn replay_step(&mut self) -> Result<(), Difference> {
-        self.advance();
+    pub(super) fn replay_step(&mut self) -> Result<(), Halt> {
+        self.advance()?;
         self.check_step()?;
         self.repeat_commands()?;
         self.branch.unchecked.remove(&self.snapshot().step());
@@ -134,12 +160,13 @@ impl Timeline {
     }
 
     /// Applies what the branch has logged for this step.
-    fn repeat_commands(&mut self) -> Result<(), Difference> {
+    fn repeat_commands(&mut self) -> Result<(), Halt> {
         let (step, done) = self.position();
         for commands in done + 1..=self.branch.commands_until(step) {
             let order = self.branch.log[commands - 1].order.clone();
             let place = format!("the command `{}` of step {step} cannot be repeated", order.command);
-            self.simulation.apply(order).map_err(|error| Difference { cause: error.at(place), commands })?;
+            let applied = self.simulation.try_apply(order, Pass::Repeat)?;
+            applied.map_err(|error| Difference { cause: error.at(place), commands })?;
             self.check_moment()?;
         }
         self.simulation.take_events();
@@ -190,7 +217,8 @@ impl Timeline {
     }
 
     /// The same, but it then goes over to the loaded future if that has a moment to go to.
-    fn return_to_loaded(&mut self, difference: Difference) -> Error {
+    fn return_to_loaded(&mut self, halt: Halt) -> Error {
+        let Halt::Differs(difference) = halt else { return halt.cause() };
         let difference = self.part_from_loaded(difference);
         let loaded = self.kept.len() - 1;
         if let Root::Moment(root) = self.kept[loaded].root.clone() {

@@ -1,0 +1,124 @@
+//! Words a Lua error for the mod's author.
+
+use crate::{ModSource, limits};
+use mlua::{Function, Lua};
+
+/// What stands before an error raised in the host's own Lua.
+const HOST_PLACE: &str = "nullwell:0: ";
+const TRACEBACK: &str = "stack traceback:";
+const TRACEBACK_LINES: usize = 12;
+pub(crate) const KEEP_IN_STORE: &str = "keep what changes in `store`, which saves and rewinds bring back";
+
+/// An error for the mod, in these words.
+pub fn refuse<T>(message: impl std::fmt::Display) -> mlua::Result<T> {
+    Err(mlua::Error::runtime(message))
+}
+
+/// The innermost line of a mod on the stack, as its path and number.
+pub fn calling_line(lua: &Lua) -> Option<(String, usize)> {
+    let at_level = |level| {
+        lua.inspect_stack(level, |debug| {
+            Some((debug.source().source?.strip_prefix('@')?.to_owned(), debug.current_line()?))
+        })
+    };
+    (0..).map_while(at_level).flatten().next()
+}
+
+/// Text that is safe to show in a terminal, and not too long.
+pub fn printable(text: &str) -> String {
+    let is_safe = |letter: char| !letter.is_control() || matches!(letter, '\n' | '\t');
+    text.chars()
+        .take(limits::LINE_LENGTH)
+        .map(|letter| if is_safe(letter) { letter } else { '\u{fffd}' })
+        .collect()
+}
+
+/// An error's own words, without its kind or traceback.
+pub fn cause_of(error: &mlua::Error) -> String {
+    let text = match error {
+        mlua::Error::CallbackError { cause, .. } => return cause_of(cause),
+        mlua::Error::RuntimeError(text) | mlua::Error::DeserializeError(text) => text,
+        mlua::Error::SyntaxError { message, .. } => message,
+        other => &other.to_string(),
+    };
+    let words = text.split(TRACEBACK).next().unwrap_or_default().trim_start_matches(HOST_PLACE).trim();
+    match words.split_once(": 0x") {
+        // Other mods hear the message, and an address is another in each run.
+        Some((kind @ ("table" | "function" | "userdata"), _)) => {
+            format!("the error is a {kind}, with no message")
+        }
+        _ => words.to_owned(),
+    }
+}
+
+/// Its innermost traceback with the heading, or nothing.
+pub(crate) fn traceback_of(error: &mlua::Error) -> String {
+    error
+        .to_string()
+        .split(TRACEBACK)
+        .nth(1)
+        .map(|frames| format!("\n{TRACEBACK}{frames}"))
+        .unwrap_or_default()
+}
+
+pub(crate) fn is_lack_of_memory(error: &mlua::Error) -> bool {
+    match error {
+        mlua::Error::CallbackError { cause, .. } | mlua::Error::BadArgument { cause, .. } => {
+            is_lack_of_memory(cause)
+        }
+        other => matches!(other, mlua::Error::MemoryError(_)),
+    }
+}
+
+/// `file:line: cause`, then that line's text, then the mod's part of the traceback. With `words`, the error gives
+/// only the place.
+///
+/// An error that names no line, such as a refused answer, is laid on the function to `blame`.
+pub(crate) fn describe(
+    source: &ModSource,
+    error: &mlua::Error,
+    words: Option<&str>,
+    blame: Option<&Function>,
+) -> String {
+    let (cause, traceback) = (cause_of(error), traceback_of(error));
+    let frames: Vec<&str> = (traceback.lines().map(|frame| frame.trim().trim_start_matches('>')))
+        .filter(|frame| line_at(source, frame).is_some())
+        .take(TRACEBACK_LINES)
+        .collect();
+
+    let own_place = line_at(source, &cause);
+    let mut message = printable(&if own_place.is_some() && words.is_none() {
+        cause
+    } else {
+        let innermost = own_place.or_else(|| frames.first().and_then(|frame| line_at(source, frame)));
+        let place = innermost.map(|(place, _)| place).or_else(|| blame.and_then(definition));
+        format!("{}: {}", place.unwrap_or_else(|| source.path()), words.unwrap_or(&cause))
+    });
+    if message.contains("readonly table") {
+        message += &format!(
+            "; {KEEP_IN_STORE}, reach it as `store.NAME` inside the function, and `copy` any other table to change it"
+        );
+    }
+    if let Some((_, text)) = line_at(source, &message).filter(|(_, text)| !text.is_empty()) {
+        message += &format!("\n    {}", printable(text));
+    }
+    if !frames.is_empty() {
+        message += &format!("\n{TRACEBACK}\n    {}", printable(&frames.join("\n    ")));
+    }
+    message
+}
+
+fn definition(function: &Function) -> Option<String> {
+    let info = function.info();
+    Some(format!("{}:{}", info.source?.strip_prefix('@')?, info.line_defined?))
+}
+
+/// If `text` starts with a place in the mod, that `file:line` and the source there.
+fn line_at<'a>(source: &'a ModSource, text: &str) -> Option<(String, &'a str)> {
+    source.files.iter().find_map(|(file, content)| {
+        let path = source.path_of(file);
+        let number: usize = text.strip_prefix(&path)?.strip_prefix(':')?.split(':').next()?.parse().ok()?;
+        let line = content.lines().nth(number.saturating_sub(1)).unwrap_or_default();
+        Some((format!("{path}:{number}"), line.trim()))
+    })
+}

@@ -1,0 +1,28 @@
+//! What one mod may use of Lua.
+
+use std::time::Duration;
+
+/// Calls, returns and turns of loops in a step, a load or a frame.
+pub const WORK: u64 = 10_000_000;
+/// The work that each call of a handler or rule adds to [`WORK`], so that a crowd of wells is no fault.
+pub const WORK_PER_CALL: u64 = 200;
+/// The work that is counted for each value that crosses into or out of Lua.
+pub const WORK_PER_VALUE: u64 = 10;
+/// Processor time in a step, a load or a frame, for all mods together. One library call can add 0.4 s to it.
+pub const TIME: Duration = Duration::from_millis(1200);
+/// Bytes of Lua memory in use.
+pub const MEMORY: usize = 64 << 20;
+/// The length of a text times that of the pattern that is sought in it, which bounds the time of one search.
+pub const SEARCH: usize = 1 << 28;
+/// Lines printed in a step. Further ones are dropped.
+pub const PRINTED_LINES: usize = 100;
+/// Characters in a printed line or an error's message. Further ones are dropped.
+pub const LINE_LENGTH: usize = 2_000;
+/// Values in a store, or in anything else that leaves Lua.
+pub const VALUES: usize = 200_000;
+/// Bytes of text in the same.
+pub const TEXT: usize = 4 << 20;
+/// How deep tables may nest in the same.
+pub const DEPTH: usize = 32;
+/// Bytes in one file.
+pub const FILE_SIZE: usize = 1 << 20;

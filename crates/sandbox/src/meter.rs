@@ -1,0 +1,121 @@
+//! Holds one mod to its limits: it counts work itself, and has the watchdog judge time and memory.
+
+use crate::fault::refuse;
+use crate::native::{self, Gauges};
+use crate::{ModSource, Watchdog, garbage, limits};
+use mlua::{Lua, Table};
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// The least garbage that is worth a collection.
+const LEAST_GARBAGE: usize = 2 << 20;
+
+/// What a mod has used in a step. Once a limit is passed every check fails, which defeats `pcall`.
+pub struct Meter {
+    pub(crate) gauges: Rc<Gauges>,
+    pub(crate) watchdog: Rc<Watchdog>,
+    pub(crate) source: Arc<ModSource>,
+    /// Every table that the mod has made a metatable, as weak keys.
+    pub(crate) metatables: Table,
+    memory_limit: Cell<usize>,
+    passed: OnceCell<String>,
+}
+
+impl Meter {
+    pub(crate) fn new(lua: &Lua, source: Arc<ModSource>, watchdog: Rc<Watchdog>) -> mlua::Result<Self> {
+        lua.gc_stop();
+        let metatables = lua.create_table()?;
+        metatables.set_metatable(Some(lua.create_table_from([("__mode", "k")])?))?;
+        let gauges = Rc::new(Gauges { memory_mark: LEAST_GARBAGE.into(), ..Gauges::default() });
+        let meter =
+            Self { gauges, watchdog, source, metatables, memory_limit: 0.into(), passed: OnceCell::new() };
+        meter.renew();
+        Ok(meter)
+    }
+
+    /// Counts work that is done outside Lua's loops.
+    pub fn charge(&self, work: u64) -> mlua::Result<()> {
+        self.gauges.work_left.update(|left| left.saturating_sub_unsigned(work));
+        if self.gauges.work_left.get() < 0 {
+            self.stop("it did too much work in one step; is there an endless loop?");
+        }
+        self.verdict()
+    }
+
+    /// The work that may still be done.
+    pub fn work_left(&self) -> u64 {
+        self.gauges.work_left.get().try_into().unwrap_or(0)
+    }
+
+    /// Allows for the work of so many calls of a handler, a rule or a field.
+    pub fn allow_calls(&self, calls: usize) {
+        self.gauges
+            .work_left
+            .update(|left| left.saturating_add_unsigned(calls as u64 * limits::WORK_PER_CALL));
+    }
+
+    /// Runs what a rebuilt state might do more or less of, such as filling a cache.
+    pub fn uncounted<T>(&self, run: impl FnOnce() -> T) -> T {
+        let before = self.gauges.work_left.replace(i64::MAX);
+        let output = run();
+        self.gauges.work_left.set(if self.passed.get().is_some() { i64::MIN } else { before });
+        output
+    }
+
+    /// Stops the mod for good, since it has passed a limit that every run would count alike.
+    #[cold]
+    pub fn stop(&self, cause: &str) {
+        self.passed.get_or_init(|| cause.to_owned());
+        self.gauges.work_left.set(i64::MIN);
+    }
+
+    /// An error if the mod may not go on.
+    pub fn verdict(&self) -> mlua::Result<()> {
+        match self.passed.get() {
+            _ if self.watchdog.is_overrun() => refuse("the mod was stopped"),
+            Some(cause) => refuse(format!("the mod was stopped: {cause}")),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.passed.get().is_some()
+    }
+
+    pub(crate) fn renew(&self) {
+        self.gauges.work_left.set(limits::WORK as i64);
+    }
+
+    /// Looks at work, time and memory.
+    pub(crate) fn check(&self, lua: &Lua) -> mlua::Result<()> {
+        let tick = native::ticks();
+        self.watchdog.read_clock();
+        self.check_memory(lua);
+        self.charge(0)?;
+        self.gauges.checked_tick.set(tick);
+        Ok(())
+    }
+
+    pub(crate) fn check_memory(&self, lua: &Lua) {
+        let limit = self.watchdog.allowance().memory;
+        if self.memory_limit.replace(limit) != limit {
+            // Luau's own limit counts garbage and names no line, so it stands well back.
+            lua.set_memory_limit(4 * limit).expect("mlua allocates for this state");
+        }
+        if lua.used_memory() <= self.gauges.memory_mark.get() {
+            return;
+        }
+        match garbage::collect(lua, &self.metatables) {
+            Ok(held) if held <= limit => {
+                self.gauges.memory_mark.set((held + held.max(LEAST_GARBAGE)).min(limit + limit / 8));
+            }
+            _ => self.run_out_of_memory(),
+        }
+    }
+
+    pub(crate) fn run_out_of_memory(&self) {
+        self.watchdog.stop(&self.source, &format!("it uses more than {} MB of memory", limits::MEMORY >> 20));
+        self.gauges.checked_tick.set(u64::MAX);
+    }
+}

@@ -1,0 +1,163 @@
+//! The parts of Luau that mlua does not offer safely. All of the crate's `unsafe` code is here.
+#![expect(
+    unsafe_code,
+    reason = "mlua cannot stop code that makes no call, and its interrupt costs ten times this one"
+)]
+
+use mlua::ffi::{self, lua_State};
+use mlua::{Function, Lua};
+use std::cell::Cell;
+use std::ffi::{c_int, c_void};
+use std::rc::Rc;
+use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::time::Duration;
+
+const TICK: Duration = Duration::from_millis(10);
+
+static TICKS: AtomicU64 = AtomicU64::new(0);
+/// The place of each open state's `debugstep` callback.
+static STEP_HOOKS: Mutex<Vec<&AtomicPtr<c_void>>> = Mutex::new(Vec::new());
+
+/// A count that rises every few milliseconds once there is a state.
+pub(crate) fn ticks() -> u64 {
+    TICKS.load(Relaxed)
+}
+
+fn step_hooks() -> MutexGuard<'static, Vec<&'static AtomicPtr<c_void>>> {
+    STEP_HOOKS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Luau interrupts only at calls and loops, and a line with neither can take minutes. So each tick also stops every
+/// state once, at its next instruction.
+fn keep_time() {
+    loop {
+        std::thread::sleep(TICK);
+        TICKS.fetch_add(1, Relaxed);
+        step_hooks().iter().for_each(|hook| hook.store(on_step as *mut c_void, Relaxed));
+    }
+}
+
+/// What is looked at in each call, return and turn of a loop, to tell whether a full check is due.
+#[derive(Default)]
+pub(crate) struct Gauges {
+    pub work_left: Cell<i64>,
+    /// The bytes above which garbage is to be collected.
+    pub memory_mark: Cell<usize>,
+    pub checked_tick: Cell<u64>,
+}
+
+struct Tap {
+    gauges: Rc<Gauges>,
+    /// mlua's own interrupt, which runs the full check.
+    check: ffi::lua_InterruptFunction,
+}
+
+/// While this lives, a state counts its work and runs its interrupt whenever its gauges say so.
+pub(crate) struct Interrupts {
+    /// Keeps `state` open.
+    _lua: Lua,
+    state: *mut lua_State,
+    _tap: Rc<Tap>,
+}
+
+impl Interrupts {
+    pub fn new(
+        lua: &Lua,
+        gauges: Rc<Gauges>,
+        check: impl Fn(&Lua) -> mlua::Result<()> + 'static,
+    ) -> mlua::Result<Self> {
+        static CLOCK: Once = Once::new();
+        CLOCK.call_once(|| _ = std::thread::spawn(keep_time));
+        lua.set_interrupt(move |lua| check(lua).map(|()| mlua::VmState::Continue));
+        let mut state = std::ptr::null_mut();
+        // SAFETY: the state is open, and `Self` keeps it so. `drop` takes the tap and the hook away before either ends.
+        unsafe {
+            lua.exec_raw::<()>((), |running| state = ffi::lua_mainthread(running))?;
+            let interrupt = &raw mut (*ffi::lua_callbacks(state)).interrupt;
+            let check = interrupt.replace(Some(on_interrupt)).expect("it has just been set");
+            let tap = Rc::new(Tap { gauges, check });
+            ffi::lua_setthreaddata(state, Rc::as_ptr(&tap).cast_mut().cast());
+            ffi::lua_singlestep(state, 1);
+            step_hooks().push(step_hook(state));
+            Ok(Self { _lua: lua.clone(), state, _tap: tap })
+        }
+    }
+}
+
+impl Drop for Interrupts {
+    fn drop(&mut self) {
+        // SAFETY: the state is still open.
+        unsafe {
+            let hook = step_hook(self.state);
+            step_hooks().retain(|other| !std::ptr::eq(*other, hook));
+            hook.store(std::ptr::null_mut(), Relaxed);
+            (*ffi::lua_callbacks(self.state)).interrupt = None;
+        }
+    }
+}
+
+/// # Safety
+/// The state must stay open while the result is used. Luau reads the callback as one aligned word, so another thread
+/// may set it, as Luau's own watchdogs do with the interrupt. Only the state's thread may clear it.
+unsafe fn step_hook(state: *mut lua_State) -> &'static AtomicPtr<c_void> {
+    unsafe { AtomicPtr::from_ptr((&raw mut (*ffi::lua_callbacks(state)).debugstep).cast()) }
+}
+
+/// # Safety
+/// The state must have [`Interrupts`].
+unsafe fn tap_of<'a>(state: *mut lua_State) -> &'a Tap {
+    unsafe { &*ffi::lua_getthreaddata(ffi::lua_mainthread(state)).cast() }
+}
+
+unsafe extern "C-unwind" fn on_interrupt(state: *mut lua_State, collector_phase: c_int) {
+    if collector_phase >= 0 {
+        return;
+    }
+    // SAFETY: Luau calls this only while it is installed. An error unwinds through it, and it owns nothing.
+    unsafe {
+        let Tap { gauges, check } = tap_of(state);
+        gauges.work_left.update(|left| left.saturating_sub(1));
+        if gauges.work_left.get() < 0
+            || gauges.checked_tick.get() != ticks()
+            || ffi::lua_totalbytes(state, -1) > gauges.memory_mark.get()
+        {
+            check(state, -1);
+        }
+    }
+}
+
+unsafe extern "C-unwind" fn on_step(state: *mut lua_State, _: *mut ffi::lua_Debug) {
+    // SAFETY: as in `on_interrupt`.
+    unsafe {
+        step_hook(state).store(std::ptr::null_mut(), Relaxed);
+        (tap_of(state).check)(state, -1);
+    }
+}
+
+/// The length of a list. Where it has holes, Luau's answer depends on how the table grew, and this one does not.
+pub(crate) fn border(lua: &Lua) -> mlua::Result<Function> {
+    unsafe extern "C-unwind" fn find(state: *mut lua_State) -> c_int {
+        // SAFETY: the argument is checked to be a table, and a C function has room for the one value that is pushed.
+        unsafe {
+            ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
+            let is_filled = |index| {
+                let kind = ffi::lua_rawgeti_(state, 1, index);
+                ffi::lua_settop(state, 1);
+                kind != ffi::LUA_TNIL
+            };
+            let (mut filled, mut empty) = (0, 1);
+            while empty < 1 << 30 && is_filled(empty) {
+                (filled, empty) = (empty, 2 * empty);
+            }
+            while empty - filled > 1 {
+                let middle = filled + (empty - filled) / 2;
+                *(if is_filled(middle) { &mut filled } else { &mut empty }) = middle;
+            }
+            ffi::lua_pushnumber(state, filled.into());
+        }
+        1
+    }
+    // SAFETY: see above.
+    unsafe { lua.create_c_function(find) }
+}

@@ -1,0 +1,69 @@
+//! Reads a Lua file before it runs, for what Luau cannot tell or do afterwards.
+//!
+//! The text that runs has [probes] and portable [operators]. Each addition stands on the line where it belongs, so
+//! line numbers hold.
+
+mod edits;
+mod mentions;
+mod operators;
+mod probes;
+
+pub(crate) use mentions::StoreWrite;
+pub(crate) use operators::OPERATIONS;
+pub(crate) use probes::{PROBING, Use};
+
+use crate::limits;
+use edits::Edits;
+use full_moon::visitors::Visitor;
+use mentions::Mentions;
+
+/// The parser recurses, with large frames, as deep as Luau's own limit on nesting.
+const PARSER_STACK: usize = 256 << 20;
+/// Luau obeys a comment such as `--!optimize 2` only before the first statement. That one would have the machine's own
+/// `sin` work out constants.
+const OPENING: &str = "do end;";
+
+/// What a file says of itself.
+#[derive(Default)]
+pub struct Outline {
+    /// The names that it passes to `require`.
+    pub requires: Vec<String>,
+    /// The names that it passes to `after`.
+    pub after: Vec<String>,
+    pub(crate) store_writes: Vec<StoreWrite>,
+    /// The text to run.
+    pub(crate) text: String,
+}
+
+impl Outline {
+    /// A refusal starts with the line's number.
+    pub fn of(text: &str) -> Result<Self, String> {
+        if text.len() > limits::FILE_SIZE {
+            return Err(format!("1: a file may have at most {} MB", limits::FILE_SIZE >> 20));
+        }
+        // The two parsers would not agree on where a comment ends at a lone `\r`.
+        let text = OPENING.to_owned() + &text.replace("\r\n", "\n").replace('\r', "\n");
+        let parse = || stacker::grow(PARSER_STACK, || Self::parse(&text));
+        std::panic::catch_unwind(parse).unwrap_or_else(|_| Err("1: the file cannot be parsed".into()))
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        // Luau goes first: it words faults best, and refuses nesting that would overflow the stack.
+        mlua::chunk::Compiler::new().compile(text).map_err(|error| match error {
+            mlua::Error::SyntaxError { message, .. } => message.trim_start_matches(':').to_owned(),
+            other => format!("1: {other}"),
+        })?;
+        let tree = full_moon::parse(text)
+            .map_err(|errors| format!("{}: {}", errors[0].range().0.line(), errors[0].error_message()))?;
+        let mut mentions = Mentions::default();
+        mentions.visit_ast(&tree);
+        let Mentions { requires, after, store_writes, reserved } = mentions;
+        if let Some((line, name)) = reserved {
+            return Err(format!("{line}: the name `{name}` is reserved"));
+        }
+        let mut edits = Edits::default();
+        probes::add(&tree, &mut edits)?;
+        operators::replace(&tree, &mut edits);
+        Ok(Self { requires, after, store_writes, text: edits.apply(text) })
+    }
+}

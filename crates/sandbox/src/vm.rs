@@ -1,0 +1,213 @@
+//! One mod's Lua state.
+
+use crate::fault::{self, calling_line, cause_of, refuse};
+use crate::library::{self, Library};
+use crate::native::Interrupts;
+use crate::printer::Printer;
+use crate::store::StoreWrites;
+use crate::{Datum, Meter, ModSource, Outline, Watchdog, seal};
+use mlua::chunk::ChunkMode;
+use mlua::{FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value};
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// Luau lets calls through Rust nest 200 deep in each state, and one mod's rule calls the next's.
+const STACK_PER_STATE: usize = 1 << 20;
+
+/// A sandboxed Lua state. A fault stops it for good.
+pub struct Vm {
+    lua: Lua,
+    library: Library,
+    meter: Rc<Meter>,
+    printer: Rc<Printer>,
+    store_writes: RefCell<StoreWrites>,
+    failure: OnceCell<String>,
+    _interrupts: Interrupts,
+}
+
+impl Vm {
+    /// A state in which nothing of the mod has run yet. `furnish` adds the host's names to it.
+    pub fn new<T>(
+        source: Arc<ModSource>,
+        watchdog: Rc<Watchdog>,
+        furnish: impl FnOnce(&Self) -> mlua::Result<T>,
+    ) -> (Self, T) {
+        let build = || {
+            let libraries =
+                StdLib::TABLE | StdLib::STRING | StdLib::MATH | StdLib::UTF8 | StdLib::BIT | StdLib::BUFFER;
+            let lua = Lua::new_with(libraries, LuaOptions::default())?;
+            lua.sandbox(true)?;
+            let (meter, printer) = (Rc::new(Meter::new(&lua, source, watchdog)?), Rc::<Printer>::default());
+            let library = Library::new(&lua, &meter, printer.clone())?;
+            let methods = lua.create_table_from([("__index", library.names.get::<Table>("string")?)])?;
+            methods.set_readonly(true);
+            lua.set_type_metatable::<LuaString>(Some(methods));
+
+            let checked = meter.clone();
+            // An interrupt's traceback leaves out the function that was running.
+            let check = move |lua: &Lua| {
+                checked.check(lua).or_else(|error| match calling_line(lua) {
+                    Some((path, line)) => refuse(format!("{path}:{line}: {}", cause_of(&error))),
+                    None => Err(error),
+                })
+            };
+            let _interrupts = Interrupts::new(&lua, meter.gauges.clone(), check)?;
+            let (store_writes, failure) = Default::default();
+            let vm = Self { lua, library, meter, printer, store_writes, failure, _interrupts };
+            let furnished = vm.meter.watchdog.excuse(|| furnish(&vm))?;
+            vm.renew();
+            mlua::Result::Ok((vm, furnished))
+        };
+        build().expect("nothing of the mod has run yet")
+    }
+
+    /// The state itself.
+    pub fn lua(&self) -> &Lua {
+        &self.lua
+    }
+
+    /// The mod's text.
+    pub fn source(&self) -> &Arc<ModSource> {
+        &self.meter.source
+    }
+
+    /// What counts its work.
+    pub fn meter(&self) -> &Meter {
+        &self.meter
+    }
+
+    /// Why it stopped for good, if it has. An [overrun](crate::Overrun) is no such failure.
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.get().map(String::as_str)
+    }
+
+    /// Whether it can go on from another store, though it may have been cut off in a call.
+    pub fn is_sound(&self) -> bool {
+        self.failure.get().is_none() && !self.meter.is_stopped()
+    }
+
+    /// Stops it for good.
+    pub fn fail(&self, message: String) {
+        _ = self.failure.set(message);
+    }
+
+    /// A Rust function that the mod can call.
+    pub fn function<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        body: impl Fn(&Lua, A) -> mlua::Result<R> + 'static,
+    ) -> mlua::Result<Function> {
+        library::function(&self.lua, &self.library.tools, &self.meter, body)
+    }
+
+    /// Runs the host's own Lua. It is given the library's `tools`, and then `arguments`.
+    pub fn run_host_code<T: FromLuaMulti>(
+        &self,
+        code: &str,
+        arguments: impl IntoLuaMulti,
+    ) -> mlua::Result<T> {
+        library::load(&self.lua, &library::compile(code))?.call((&self.library.tools, arguments))
+    }
+
+    /// Gives the mod a global, or a member of one, as in `math.random`. Only a function can be replaced by the mod.
+    pub fn provide(&self, name: &str, value: impl IntoLua) -> mlua::Result<()> {
+        let value = value.into_lua(&self.lua)?;
+        let Some((group, member)) = name.split_once('.') else {
+            self.library.tools.get::<Table>("fixed")?.set(name, !value.is_function())?;
+            return self.library.names.raw_set(name, value);
+        };
+        let group: Table = self.library.names.get(group)?;
+        group.set_readonly(false);
+        group.set(member, value).map(|()| group.set_readonly(true))
+    }
+
+    /// Has the mod's globals kept in its store, as a console's are.
+    pub fn keep_globals_in_store(&self) -> mlua::Result<()> {
+        let Library { names, tools, store, .. } = &self.library;
+        names.set_metatable(Some(self.lua.create_table_from([("__index", store)])?))?;
+        tools.set("keeper", store)
+    }
+
+    /// The globals that the mod is given.
+    pub fn provided(&self) -> &Table {
+        &self.library.names
+    }
+
+    /// One of the mod's files, ready to run.
+    pub fn compile(&self, file: &str) -> mlua::Result<Function> {
+        let path = self.source().path_of(file);
+        let Some(text) = self.source().files.get(file) else {
+            return refuse(format!(
+                "{path} was not found among the files that the mod requires by a quoted name"
+            ));
+        };
+        let outline = Outline::of(text).or_else(|fault| refuse(format!("{path}:{fault}")))?;
+        self.store_writes.borrow_mut().add(&path, outline.store_writes);
+        let chunk = self.lua.load(outline.text).set_name(format!("@{path}"));
+        chunk.set_mode(ChunkMode::Text).set_environment(self.library.globals.clone()).into_function()
+    }
+
+    /// Runs `work` within the mod's limits. It gives `None` after a fault, which is laid on the function to `blame` if
+    /// it names no line, and after any mod's overrun.
+    pub fn attempt<T>(&self, blame: Option<&Function>, work: impl FnOnce() -> mlua::Result<T>) -> Option<T> {
+        let Meter { watchdog, source, .. } = &*self.meter;
+        if self.failure.get().is_some() || watchdog.is_overrun() {
+            return None;
+        }
+        let outcome = watchdog.time(source, || {
+            self.meter.check_memory(&self.lua);
+            stacker::maybe_grow(STACK_PER_STATE, 4 * STACK_PER_STATE, work)
+        });
+        // A mod may have caught the error of a limit.
+        let error = match outcome.and_then(|output| self.meter.charge(0).map(|()| output)) {
+            Ok(output) => return Some(output),
+            Err(error) => error,
+        };
+        if fault::is_lack_of_memory(&error) {
+            self.meter.run_out_of_memory();
+        }
+        if watchdog.is_overrun() {
+            watchdog.locate(source, |cause| fault::describe(source, &error, Some(cause), blame));
+        } else {
+            self.fail(fault::describe(source, &error, None, blame));
+        }
+        None
+    }
+
+    /// Makes sure that the functions in `roots` can change nothing but the store from now on.
+    pub fn seal(&self, roots: impl IntoIterator<Item = Function>) -> Option<()> {
+        self.attempt(None, || seal::seal(&self.lua, &self.library, roots))
+    }
+
+    /// Gives the mod a store, which it can only read if it is `frozen`.
+    pub fn set_store(&self, store: &Datum, frozen: bool) -> Option<()> {
+        self.attempt(None, || store.fill(&self.lua, &self.library.store, frozen))
+    }
+
+    /// Copies the store, and leaves the state just as it would be if it were given that copy.
+    pub fn copy_store(&self, blame: Option<&Function>) -> Option<Datum> {
+        self.attempt(blame, || {
+            let store = Datum::read(&Value::Table(self.library.store.clone()))
+                .or_else(|unfit| refuse(self.store_writes.borrow().explain(&unfit)))?;
+            // Tables that were shared are now apart.
+            store.fill(&self.lua, &self.library.store, false)?;
+            Ok(store)
+        })
+    }
+
+    /// Starts the counted allowance afresh.
+    pub fn renew(&self) {
+        self.meter.renew();
+        self.library.cursors.clear().expect("it is not read-only");
+    }
+
+    /// Tells the mod's author something, as if the mod had printed it.
+    pub fn note(&self, text: &str) {
+        self.printer.add(text);
+    }
+
+    /// What it has printed since this was last called.
+    pub fn take_printed(&self) -> Vec<String> {
+        self.printer.0.take()
+    }
+}

@@ -1,0 +1,38 @@
+//! The functions that a mod hands over while it loads.
+
+use mlua::Function;
+use std::collections::BTreeMap;
+
+/// What a force names to push sites and wells.
+pub(crate) const WELLS: &str = "wells";
+
+#[derive(Default)]
+pub(crate) struct Hooks {
+    pub handlers: BTreeMap<String, Vec<Function>>,
+    /// By name, in the order of their definition.
+    pub rules: Vec<(String, Function)>,
+    pub forces: BTreeMap<String, Force>,
+}
+
+/// One entry of a mod's `forces`.
+pub(crate) struct Force {
+    /// A species, or [`WELLS`].
+    pub on: String,
+    /// From a row, a column and the size of the field to the acceleration along each.
+    pub field: Function,
+    /// The rows of the grid on which the field is sampled for parcels.
+    pub rows: u32,
+}
+
+impl Hooks {
+    pub fn functions(&self) -> impl Iterator<Item = &Function> {
+        (self.handlers.values().flatten())
+            .chain(self.rules.iter().map(|(_, rule)| rule))
+            .chain(self.forces.values().map(|force| &force.field))
+    }
+}
+
+/// Whether a rule is applied only while drawing.
+pub(crate) fn is_look(rule: &str) -> bool {
+    rule.starts_with("look.")
+}

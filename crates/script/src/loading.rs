@@ -1,0 +1,106 @@
+//! A mod's load, while it is under way.
+
+use crate::hooks::{Force, Hooks};
+use crate::limits;
+use crate::witness::{Found, Read, Witness};
+use mlua::Value;
+use nullwell_core::settings::{ModLayer, Settings};
+use nullwell_core::{Result, ensure};
+use nullwell_sandbox::ModSource;
+use std::cell::{Cell, LazyCell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Where a loading mod's settings come from.
+enum View {
+    /// The layers below it, and those with its own on top.
+    First { below: Box<Settings>, settings: Box<Settings>, layer: ModLayer, reads: Vec<Read> },
+    /// What it read the first time. Its layer is in force already.
+    Again(std::vec::IntoIter<Read>),
+}
+
+pub(crate) struct Loading {
+    /// What each required file returned, or `None` while it runs.
+    pub modules: RefCell<BTreeMap<String, Option<Value>>>,
+    pub after: LazyCell<Vec<String>, Box<dyn FnOnce() -> Vec<String>>>,
+    hooks: RefCell<Hooks>,
+    hook_count: Cell<usize>,
+    view: RefCell<View>,
+}
+
+impl Loading {
+    pub fn first(source: &Arc<ModSource>, below: Settings) -> Self {
+        let layer = ModLayer { name: source.name.clone(), ..ModLayer::default() };
+        Self::new(
+            source,
+            View::First { settings: below.clone().into(), below: below.into(), layer, reads: Vec::new() },
+        )
+    }
+
+    pub fn again(source: &Arc<ModSource>, witness: &Witness) -> Self {
+        Self::new(source, View::Again(witness.reads.clone().into_iter()))
+    }
+
+    fn new(source: &Arc<ModSource>, view: View) -> Self {
+        let source = source.clone();
+        Self {
+            modules: RefCell::new([(source.main.clone(), None)].into()),
+            after: LazyCell::new(Box::new(move || source.after())),
+            hooks: RefCell::default(),
+            hook_count: Cell::default(),
+            view: view.into(),
+        }
+    }
+
+    pub fn add_hook(&self, add: impl FnOnce(&mut Hooks)) -> Result {
+        self.hook_count.update(|count| count + 1);
+        let refusal = format!("a mod may have at most {} handlers and rules", limits::HOOKS);
+        ensure(self.hook_count.get() <= limits::HOOKS, &refusal).map(|()| add(&mut self.hooks.borrow_mut()))
+    }
+
+    pub fn add_force(&self, name: String, force: Force) -> Result {
+        let forces = &mut self.hooks.borrow_mut().forces;
+        let has_room = forces.len() < limits::FORCES || forces.contains_key(&name);
+        ensure(has_room, &format!("a mod may have at most {} forces", limits::FORCES))?;
+        forces.insert(name, force);
+        Ok(())
+    }
+
+    pub fn take_hooks(&self) -> Hooks {
+        self.hooks.take()
+    }
+
+    /// The mod's layer and what it read, if this was its first load.
+    pub fn finish(self) -> (ModLayer, Vec<Read>) {
+        match self.view.into_inner() {
+            View::First { layer, reads, .. } => (layer, reads),
+            View::Again(_) => Default::default(),
+        }
+    }
+
+    pub fn look_up(&self, path: &str) -> Found {
+        match &mut *self.view.borrow_mut() {
+            View::First { below, settings, layer, reads } => {
+                let found = Found::among(settings, path);
+                let is_own = layer.assignments.iter().any(|assignment| assignment.name == path);
+                let is_inherited = !is_own && Found::among(below, path) == found;
+                reads.push(Read { path: path.to_owned(), found: found.clone(), is_inherited });
+                found
+            }
+            View::Again(reads) => reads.find(|read| read.path == path).map_or_else(
+                || Found::Nothing { refusal: format!("the mod did not read `{path}` when it first loaded") },
+                |read| read.found,
+            ),
+        }
+    }
+
+    /// Edits the mod's layer, unless the settings would then be invalid.
+    pub fn change(&self, edit: impl FnOnce(&mut ModLayer, &Settings) -> Result) -> Result {
+        let View::First { below, settings, layer, .. } = &mut *self.view.borrow_mut() else { return Ok(()) };
+        let (mut edited, mut layers) = (layer.clone(), below.layers().clone());
+        edit(&mut edited, settings)?;
+        layers.mods.push(edited.clone());
+        (**settings, *layer) = (below.with_layers(layers)?, edited);
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! The mods that run in a universe.
+
+use crate::events::ModPrinted;
+use crate::frame::Access;
+use crate::hooks::is_look;
+use crate::instance::Instance;
+use crate::rules;
+use nullwell_core::{Envelope, Event, Pass, World};
+use nullwell_sandbox::{Watchdog, to_lua};
+use std::rc::Rc;
+
+#[derive(Default)]
+pub(crate) struct Running {
+    /// In load order.
+    instances: Rc<[Rc<Instance>]>,
+    pub watchdog: Rc<Watchdog>,
+    pub round: Round,
+}
+
+/// What is known of the step or command under way, should it have to be abandoned.
+#[derive(Default)]
+pub(crate) struct Round {
+    pub pass: Option<Pass>,
+    /// The mod that the command brings in.
+    pub newcomer: Option<String>,
+    /// The mods that the command sets aside, each with its message.
+    pub culprits: Vec<(String, String)>,
+}
+
+impl Running {
+    /// Shared, not borrowed: a handler's command may apply a rule, which enters Lua again.
+    pub fn instances(world: &World) -> Rc<[Rc<Instance>]> {
+        world.local::<Self>().instances.clone()
+    }
+
+    pub fn watchdog(world: &World) -> Rc<Watchdog> {
+        world.local::<Self>().watchdog.clone()
+    }
+
+    pub fn install(world: &World, instances: Vec<Rc<Instance>>) {
+        world.set_rules(rules::overrides(&instances, |name| !is_look(name)));
+        world.local::<Self>().instances = instances.into();
+    }
+}
+
+pub(crate) fn hear(world: &World, event: &Envelope) {
+    if event.name() == ModPrinted::NAME {
+        return;
+    }
+    for instance in Running::instances(world).iter() {
+        for handler in instance.hooks.handlers.get(event.name()).into_iter().flatten() {
+            instance
+                .enter(Access::Act(world), handler, |lua| handler.call::<()>(to_lua(lua, event.payload())?));
+        }
+    }
+}
