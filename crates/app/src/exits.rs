@@ -36,8 +36,13 @@ impl Hold {
 
 impl Drop for Hold {
     fn drop(&mut self) {
-        HOLDS.fetch_sub(1, SeqCst);
+        HOLDS.update(SeqCst, SeqCst, |holds| holds.saturating_sub(1));
     }
+}
+
+/// The work has been saved for whoever holds the process.
+pub(crate) fn release_holds() {
+    HOLDS.store(0, SeqCst);
 }
 
 /// Whether the process is to end as soon as its work is saved.

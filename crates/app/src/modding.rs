@@ -3,12 +3,12 @@
 use crate::headless::{self, Length};
 use crate::start::Start;
 use crate::tuning::{Modding, Tuning};
-use crate::{App, output};
+use crate::{App, bundled, output};
 use anyhow::{Context, Result, bail, ensure};
 use nullwell_chronicle::FindAdded;
 use nullwell_core::{Level, Snapshot};
 use nullwell_scene::{Readout, Scene, Shot, Viewport};
-use nullwell_script::{Looks, type_definitions};
+use nullwell_script::{Looks, ModFiles, idle_hooks, type_definitions};
 use nullwell_session::{Options, Session};
 use std::collections::BTreeMap;
 use std::fs;
@@ -115,10 +115,17 @@ impl Check {
         sent.iter().for_each(|(what, times)| output::say(format_args!("{what} (×{times})")));
         readouts.iter().for_each(|readout| output::say(format_args!("readout: {}", readout.text)));
         let steps = session.timeline().snapshot().step();
-        output::print(format_args!(
-            "{} is sound: it ran for {steps} steps at level {level}.",
-            self.tried.display()
-        ))
+        let (shown, world) = (self.tried.display(), session.timeline().simulation().world());
+        let name = ModFiles::find([&self.tried], bundled::mods())?.read().remove(0).name;
+        let idle = [idle_hooks(world, &name), looks.idle_hooks(&name)].concat();
+        idle.iter().for_each(|hook| output::say(format_args!("{hook} never ran")));
+        output::print(match idle.len() {
+            0 => format!("{shown} is sound: it ran for {steps} steps at level {level}."),
+            count => format!(
+                "{shown} ran for {steps} steps at level {level} with no fault, but {count} of its functions went \
+                 untried. Another --seed, --level or --set may reach them."
+            ),
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! `--png` and `--gif`: a run's pictures, drawn on the CPU.
 
-use crate::output::images::{Film, side_by_side, write_png};
+use crate::output::images::{Film, named_for, side_by_side, write_png};
 use crate::output::{self, Outputs, Prefix};
 use anyhow::{Context, Result, bail, ensure};
 use nullwell_core::Snapshot;
@@ -22,11 +22,11 @@ const LONGEST_FRAME_SECONDS: f64 = 0.1;
 #[command(next_help_heading = "Pictures")]
 pub(crate) struct Pictures {
     /// Draw the last step
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = named_for("png"))]
     png: Option<PathBuf>,
 
     /// Film the run
-    #[arg(long, value_name = "FILE.gif")]
+    #[arg(long, value_name = "FILE.gif", value_parser = named_for("gif"))]
     gif: Option<PathBuf>,
 
     /// Steps between the GIF's frames [default: 3]

@@ -54,7 +54,7 @@ pub(crate) struct Launched {
     pub watcher: Option<Watcher>,
     /// If it goes on from a save, what that has attached.
     pub attachment: Option<Value>,
-    /// What the user should know of that save.
+    /// What the user should know of that save, or of the options.
     pub notices: Vec<String>,
     /// The events of a past that has been lived again.
     pub relived: Vec<(u64, Envelope)>,
@@ -76,6 +76,9 @@ pub(crate) fn watch_tuning_by_default(start: &mut Start) {
 impl Start {
     pub fn launch(&self, app: &App, modding: Modding) -> Result<Launched> {
         let path = self.start.as_deref().unwrap_or(Path::new("default"));
+        let is_mod =
+            path.extension().is_some_and(|extension| extension == "lua") || path.join("init.lua").is_file();
+        ensure!(!is_mod, "{0} is a mod, not a scenario or a save; load it with --mod {0}", path.display());
         let (scenario, mut launched) = match self.is_save() {
             true => (Scenario::default(), self.resume(app, path, modding)?),
             false => self.set_up(app, Scenario::find(path)?)?,
@@ -95,6 +98,9 @@ impl Start {
                 .map(|path| input::parcels::read(path, simulation.snapshot()))
                 .transpose()?;
             scenario.populate(simulation, wells, parcels)?;
+            if !self.is_save() {
+                launched.notices.extend(self.tuning.skipped_sets(simulation.snapshot()));
+            }
             self.tuning.pick_physics(simulation).map(|()| watcher)
         })?;
         Ok(launched)

@@ -4,7 +4,7 @@ use crate::{App, bundled};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use nullwell_core::settings::{Assignment, Change, Setting};
-use nullwell_core::{Configure, Layer, Level, Simulation, Value};
+use nullwell_core::{Configure, Layer, Level, Simulation, Snapshot, Value};
 use nullwell_model::{NovaLaw, UsePhysics};
 use nullwell_script::{ModFiles, Mods, Reading, Watcher};
 use nullwell_session::reload;
@@ -102,17 +102,26 @@ impl Tuning {
         {
             settings.check_names()?;
         }
-        let is_too_late = |setting: &&Setting| {
-            setting.pending.is_some()
-                && before.get(&setting.declaration.name).is_ok_and(|old| old.pending != setting.pending)
+        let is_changed = |now: &&Setting| {
+            let old = before.get(&now.declaration.name);
+            old.is_ok_and(|old| (&old.value, &old.pending) != (&now.value, &now.pending))
         };
-        if let Some(late) = settings.iter().find(is_too_late) {
-            bail!(
-                "{} is fixed when a life begins, so it cannot be changed from a later step",
-                late.declaration.name
-            );
+        let mut changed = settings.iter().filter(is_changed);
+        if let Some(reason) = changed.find_map(|now| now.declaration.too_late(simulation.snapshot())) {
+            bail!("{reason}, so it cannot be changed from a later step");
         }
         Ok(Loaded { watcher, files })
+    }
+
+    /// A word on each `--set` that is for a part of the life which the start has skipped.
+    pub fn skipped_sets(&self, snapshot: &Snapshot) -> Vec<String> {
+        let settings = snapshot.all_settings();
+        let live = self
+            .sets
+            .iter()
+            .filter_map(|set| settings.get(&set.name).ok().filter(|set| set.declaration.live));
+        let reasons = live.filter_map(|set| set.declaration.too_late(snapshot));
+        reasons.map(|reason| format!("{reason}, and this life starts after it")).collect()
     }
 
     /// This comes last, so that the physics knows how many bodies it is in for.

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 /// A refusal, worded for the user who caused it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -18,11 +20,34 @@ impl Error {
     }
 }
 
-/// Refuses a name that is not among `known`, and offers the nearest that is.
+/// Refuses a name that is not among `known`. It offers one that is near, or else lists them, if they are few.
 pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-    let nearest = known.into_iter().min_by_key(|known| (strsim::damerau_levenshtein(name, known), *known));
-    let offer = nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
-    Error(format!("there is no {what} `{name}`{offer}"))
+    const MOST_LISTED: usize = 40;
+    const LONGEST_NAME: usize = 200;
+    let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
+    let known: BTreeSet<&str> = known.into_iter().collect();
+    let group = name.rfind('.').map_or("", |dot| &name[..=dot]);
+    let slips = |known: &str| {
+        let (slips, own) =
+            (strsim::damerau_levenshtein(&name.to_lowercase(), &known.to_lowercase()), &name[group.len()..]);
+        let is_part = own.len() >= 4 && known.contains(own);
+        (is_part || slips <= own.len().div_ceil(3)).then_some(slips)
+    };
+    let nearest = known.iter().filter_map(|known| Some((slips(known)?, known))).min();
+    let mut listed: Vec<&str> = known.iter().copied().filter(|known| known.starts_with(group)).collect();
+    if listed.is_empty() || listed.len() > MOST_LISTED {
+        listed = known.iter().map(|known| known.split_inclusive('.').next().unwrap_or(known)).collect();
+        listed.dedup();
+    }
+    let help = match nearest {
+        Some((_, nearest)) => format!("; did you mean `{nearest}`?"),
+        None if (1..=MOST_LISTED).contains(&listed.len()) => {
+            let open_ended = |name: &&str| format!("{name}{}", if name.ends_with('.') { "…" } else { "" });
+            format!("; the names are {}", listed.iter().map(open_ended).collect::<Vec<_>>().join(", "))
+        }
+        None => String::new(),
+    };
+    Error(format!("there is no {what} `{name}`{help}"))
 }
 
 /// Refuses with this reason unless the condition holds.
@@ -35,5 +60,22 @@ pub fn ensure_finite<'a>(numbers: impl IntoIterator<Item = (&'a str, f64)>) -> R
     match numbers.into_iter().find(|(_, number)| !number.is_finite()) {
         Some((name, number)) => Err(Error(format!("{name} must be a finite number, not {number}"))),
         None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_unknown_name_gets_a_near_one_or_the_list() {
+        let known = ["step", "merger", "gas.drag", "gas.sound_speed"];
+        for (name, help) in [
+            ("stpe", "did you mean `step`?"),
+            ("gas.sound", "did you mean `gas.sound_speed`?"),
+            ("key", "the names are gas.drag, gas.sound_speed, merger, step"),
+            ("gas.heat", "the names are gas.drag, gas.sound_speed"),
+            ("wind.x", "the names are gas.…, merger, step"),
+        ] {
+            assert_eq!(super::unknown("name", name, known).0, format!("there is no name `{name}`; {help}"));
+        }
     }
 }

@@ -60,8 +60,19 @@ impl<R: Rule> RuleHandle<'_, R> {
     /// Decides. An override may read any state, so hold none for writing meanwhile.
     #[inline]
     pub fn apply(&self, input: &R::Input, default: impl Fn(&R::Input) -> R::Output) -> R::Output {
+        self.apply_checked(input, default, |_| Ok(()))
+    }
+
+    /// The same, with a further `check` of an override's answer, for what [`Rule::check`] cannot know.
+    #[inline]
+    pub fn apply_checked(
+        &self,
+        input: &R::Input,
+        default: impl Fn(&R::Input) -> R::Output,
+        check: impl Fn(&R::Output) -> Result,
+    ) -> R::Output {
         let Some(replacement) = &self.replacement else { return default(input) };
-        let call = Call::<R> { input, default: &default, answer: None.into() };
+        let call = Call::<R> { input, default: &default, check: &check, answer: None.into() };
         replacement(self.snapshot, &call);
         call.answer.take().unwrap_or_else(|| default(input))
     }
@@ -70,6 +81,7 @@ impl<R: Rule> RuleHandle<'_, R> {
 struct Call<'a, R: Rule> {
     input: &'a R::Input,
     default: &'a dyn Fn(&R::Input) -> R::Output,
+    check: &'a dyn Fn(&R::Output) -> Result,
     answer: std::cell::Cell<Option<R::Output>>,
 }
 
@@ -85,7 +97,7 @@ impl<R: Rule> RuleCall for Call<'_, R> {
 
     fn answer(&self, answer: &mut dyn Deserializer) -> Result {
         let answer = decode(answer)?;
-        R::check(&answer)?;
+        R::check(&answer).and_then(|()| (self.check)(&answer))?;
         self.answer.set(Some(answer));
         Ok(())
     }

@@ -27,6 +27,8 @@ const WIDE: (Shape, f64) = (Shape::with_rows(64), 10.0);
 const CORES: (Shape, f64) = (Skin::SHAPE, 3.2);
 /// Each rises by half where halos are this many times as dense as matter is on average.
 const HALVES: [f32; 2] = [11.0, 78.0];
+/// Halos that are heavier than this, as they usually are not, glow by the square of the excess.
+const HEAVY: f64 = 3.8;
 /// Only so many of the heaviest glow.
 const MOST: usize = 500;
 
@@ -65,7 +67,8 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     let faded = shot.snapshot.settings::<Constants>().fading * settings.spheres(0.0)[2].radius;
     let kept = (faded.powi(8) + 1.0).sqrt().recip() as f32;
     let wide = field(WIDE, &|[.., outer], square| density(outer, square));
-    let light = Ink::new(look.color, look.glow).light() * (kept * scene.mark_scale.powi(2));
+    let excess = (settings.mass / HEAVY).clamp(1.0, 2.5).powi(2) as f32;
+    let light = Ink::new(look.color, look.glow).light() * (kept * excess * scene.mark_scale.powi(2));
     scene.skin.add_coarse(WIDE.0, |node| light * (wide[node] / (wide[node] + HALVES[0])).powi(2));
 
     let cores = field(CORES, &|[inner, middle, _], square| density(inner, square) + density(middle, square));

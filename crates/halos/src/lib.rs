@@ -10,19 +10,19 @@ mod pull;
 
 use nullwell_core::{Builder, Plugin, Result, Snapshot, Stage, State, ensure};
 use nullwell_model::queries::{AskHalo, Sphere};
-use nullwell_model::{Vector, WellId};
+use nullwell_model::{Epoch, Vector, WellId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 nullwell_core::settings! {
     /// How dark halos pull, meet and slow.
     pub struct HaloSettings in "halos" for level {
-        /// The halos' mass, over that of the matter that they came with.
+        /// The halos' mass, over that of their matter.
         mass: f64 = 3.8 => range(0.0, 1000.0).slider(0.0, 12.0).featured().in_older_saves(0.0);
         /// The radius of the middle one of a halo's three Plummer spheres.
         size: f64 = 8.0 * level.scale() => range(0.01, 100_000.0).slider(3.0 * level.scale(), 20.0 * level.scale()).unit("cells").in_older_saves(8.0 * level.scale());
         /// At the Physical Nova, a site's halo goes as its mass to this power.
-        mass_power: f64 = 0.16 => range(0.0, 4.0).in_older_saves(0.16);
+        mass_power: f64 = 0.16 => range(0.0, 4.0).in_older_saves(0.16).until(Epoch::PHYSICAL_NOVA);
         /// How fast two halos that overlap come to one velocity.
         friction: f64 = 0.04 => range(0.0, 1.0).slider(0.0, 0.2).unit("a step").in_older_saves(0.04);
         /// How fast halos are slowed by the end of a life, so that galaxies stay apart. Placed ones are not.

@@ -1,5 +1,5 @@
 use nullwell_core::Level;
-use nullwell_model::Parcels;
+use nullwell_model::{Epoch, Parcels};
 
 nullwell_core::settings! {
     /// How gas and stars behave.
@@ -7,15 +7,15 @@ nullwell_core::settings! {
         /// The mass of gas that the Physical Nova brings.
         mass: f64 = 30_000.0 => range(1.0, 1e9).slider(3000.0, 100_000.0).per_life();
         /// How many parcels that gas is cut into. More are finer, and slower.
-        parcels: u32 = usual_parcels(level) => range(0.0, Parcels::LIMIT as f64).slider(1000.0, 2e6).per_life();
+        parcels: u32 = usual_parcels(level) => range(0.0, Parcels::LIMIT as f64).slider(1000.0, 2e6).per_life().for_mods(2e6);
         /// The share of the gas that appears along the web.
-        web_share: f64 = 0.4 => range(0.0, 1.0);
+        web_share: f64 = 0.4 => range(0.0, 1.0).until(Epoch::PHYSICAL_NOVA);
         /// How far that gas is spread from the web.
-        web_blur: f64 = 3.0 * level.scale() => range(0.0, 1000.0).slider(0.0, 12.0 * level.scale()).unit("cells");
+        web_blur: f64 = 3.0 * level.scale() => range(0.0, 1000.0).slider(0.0, 12.0 * level.scale()).unit("cells").until(Epoch::PHYSICAL_NOVA);
         /// The speed of the eddies that the gas appears with.
-        swirl: f64 = 0.01 * level.scale() => range(0.0, 100.0).slider(0.0, 0.3 * level.scale()).unit("cells a step");
+        swirl: f64 = 0.01 * level.scale() => range(0.0, 100.0).slider(0.0, 0.3 * level.scale()).unit("cells a step").until(Epoch::PHYSICAL_NOVA);
         /// The width of those eddies.
-        swirl_size: f64 = 10.0 * level.scale() => range(0.0, 10_000.0).slider(0.0, 60.0 * level.scale()).unit("cells");
+        swirl_size: f64 = 10.0 * level.scale() => range(0.0, 10_000.0).slider(0.0, 60.0 * level.scale()).unit("cells").until(Epoch::PHYSICAL_NOVA);
         /// The distance over which gas density and flow are measured.
         resolution: f64 = level.scale() * if level.field <= LOW { 2.0 } else { 1.0 } => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells");
         /// How fast gas relaxes to the local gas flow.

@@ -1,4 +1,5 @@
 use crate::Torus;
+use nullwell_core::settings::Occasion;
 use nullwell_core::{Result, Snapshot, State, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,17 @@ pub enum Epoch {
 }
 
 impl Epoch {
+    /// For a setting that only the Data Nova uses.
+    pub const DATA_NOVA: Occasion = Occasion {
+        name: "the Data Nova",
+        has_passed: |snapshot| snapshot.read::<Life>().epoch >= Self::Proto,
+    };
+    /// For one that is not used after the Physical Nova.
+    pub const PHYSICAL_NOVA: Occasion = Occasion {
+        name: "the Physical Nova",
+        has_passed: |snapshot| snapshot.read::<Life>().epoch >= Self::Physical,
+    };
+
     /// Its name in reports.
     pub fn word(self) -> &'static str {
         match self {

@@ -2,6 +2,7 @@ use crate::{Life, Thresholds, Well, WellId};
 use nullwell_core::{Error, Result, Snapshot, State, ensure};
 use serde::{Deserialize, Serialize};
 use slotmap::{DefaultKey, SlotMap};
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// All sites and wells. They are always visited in order of id, so nothing depends on their slots.
@@ -111,13 +112,28 @@ impl Wells {
         }
     }
 
-    /// Numbers the wells by mass, heaviest first and, among equals, oldest first.
-    pub fn rank(&mut self, thresholds: &Thresholds) {
-        let ranked = self.keys.values().filter(|key| !self.slots[**key].is_site());
-        let mut order: Vec<_> = ranked.map(|key| (thresholds.own_mass(&self.slots[*key]), *key)).collect();
+    /// Wells and stellar wells as they would be ranked now: heaviest first and, among equals, oldest first.
+    pub fn heaviest_first(&self, thresholds: &Thresholds) -> Vec<&Well> {
+        let mut order: Vec<_> = self.born().map(|well| (thresholds.own_mass(well), well)).collect();
         order.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (rank, (_, key)) in (1..).zip(order) {
-            self.slots[key].rank = rank;
+        order.into_iter().map(|(_, well)| well).collect()
+    }
+
+    /// One well's place in that order. A site has none, and gets 0.
+    pub fn rank_of(&self, well: &Well, thresholds: &Thresholds) -> u32 {
+        let standing = |well: &Well| (thresholds.own_mass(well), Reverse(well.id));
+        let own = standing(well);
+        let ahead = self.slots.values().filter(|other| !other.is_site() && standing(other) > own);
+        if well.is_site() { 0 } else { 1 + ahead.count() as u32 }
+    }
+
+    /// Numbers the wells in that order.
+    pub fn rank(&mut self, thresholds: &Thresholds) {
+        let ranked = self.heaviest_first(thresholds).into_iter().zip(1..);
+        let moved: Vec<_> =
+            ranked.filter(|(well, rank)| well.rank != *rank).map(|(well, rank)| (well.id, rank)).collect();
+        for (id, rank) in moved {
+            self.slots[self.keys[&id]].rank = rank;
         }
     }
 }

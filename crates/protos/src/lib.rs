@@ -7,26 +7,26 @@ mod places;
 pub use collapse::{Failure, ProtoInfo};
 
 use nullwell_core::{Builder, Plugin, Stage, State};
-use nullwell_model::{Vector, WellId};
+use nullwell_model::{Epoch, Vector, WellId};
 use serde::{Deserialize, Serialize};
 
 nullwell_core::settings! {
     /// How the overflow collapses.
     pub struct ProtoSettings in "protos" for level {
         /// How many Proto Wells form, where the web has room.
-        count: u32 = 400 => range(0.0, 1e6).slider(0.0, 2000.0);
+        count: u32 = 400 => range(0.0, 1e6).slider(0.0, 2000.0).until(Epoch::DATA_NOVA);
         /// The least distance between two of them.
-        spacing: f64 = 7.0 * level.scale() => range(0.0, 10_000.0).slider(0.0, 30.0 * level.scale()).unit("cells");
+        spacing: f64 = 7.0 * level.scale() => range(0.0, 10_000.0).slider(0.0, 30.0 * level.scale()).unit("cells").until(Epoch::DATA_NOVA);
         /// How much the web is blurred to find its densest places.
-        blur: f64 = 3.0 * level.scale() => range(0.0, 1000.0).slider(0.0, 12.0 * level.scale()).unit("cells");
+        blur: f64 = 3.0 * level.scale() => range(0.0, 1000.0).slider(0.0, 12.0 * level.scale()).unit("cells").until(Epoch::DATA_NOVA);
         /// D: a Proto Well fails with probability 2^(−D).
-        dimensions: f64 = 3.0 => range(0.0, 64.0).slider(0.0, 10.0);
+        dimensions: f64 = 3.0 => range(0.0, 64.0).slider(0.0, 10.0).until(Epoch::PHYSICAL_NOVA);
         /// The share of the overflow at which the last one forms, which leaves it time to fail.
-        formed_by: f64 = 0.85 => range(0.01, 0.95);
+        formed_by: f64 = 0.85 => range(0.01, 0.95).until(Epoch::DATA_NOVA);
         /// The sites' mass, as a share of the gas's.
-        site_share: f64 = 0.18 => range(0.0, 10.0).slider(0.0, 0.5);
+        site_share: f64 = 0.18 => range(0.0, 10.0).slider(0.0, 0.5).until(Epoch::PHYSICAL_NOVA);
         /// A site's mass goes as the web's density to this power.
-        density_power: f64 = 12.0 => range(0.0, 32.0);
+        density_power: f64 = 12.0 => range(0.0, 32.0).until(Epoch::DATA_NOVA);
     }
 }
 

@@ -108,7 +108,8 @@ pub(crate) fn describe(
     message
 }
 
-fn definition(function: &Function) -> Option<String> {
+/// Where a mod's function starts, as `file:line`.
+pub fn definition(function: &Function) -> Option<String> {
     let info = function.info();
     Some(format!("{}:{}", info.source?.strip_prefix('@')?, info.line_defined?))
 }

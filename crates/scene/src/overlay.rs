@@ -1,10 +1,11 @@
 //! How mods draw.
 
 use crate::{Ink, Label, Lie, Line, Profile, Readout, Ring, Scene, Shot, Size, Sprite};
-use nullwell_core::{Color, Error, Result, Rule, ensure_finite};
-use nullwell_grid::Vector;
+use nullwell_core::{Color, Error, Result, Rule, ensure, ensure_finite};
+use nullwell_grid::{Torus, Vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::f64::consts::{PI, TAU};
 
 /// The rule `look.overlay`.
 pub struct Overlay;
@@ -12,6 +13,21 @@ pub struct Overlay;
 impl Overlay {
     /// The most marks that a frame takes.
     pub const LIMIT: usize = 20_000;
+    /// The most readouts among them.
+    pub const READOUTS: usize = 100;
+    /// The most bytes of text in them.
+    pub const TEXT: usize = 200_000;
+    /// How many times over they may cover the field.
+    pub const COATS: f64 = 100.0;
+
+    fn check_cover(marks: &[Mark], torus: Torus) -> Result {
+        let coats = marks.iter().map(|mark| mark.cover(torus)).sum::<f64>();
+        let refusal = format!(
+            "its marks would cover the field {coats:.0} times over, and the limit is {}",
+            Self::COATS
+        );
+        ensure(coats <= Self::COATS, &refusal)
+    }
 }
 
 /// When the frame is drawn.
@@ -84,6 +100,32 @@ impl Default for Mark {
     }
 }
 
+impl Mark {
+    fn place(&self) -> Vector {
+        Vector::new(self.row.unwrap_or_default(), self.col.unwrap_or_default())
+    }
+
+    fn end(&self) -> Vector {
+        Vector::new(self.to_row.unwrap_or_default(), self.to_col.unwrap_or_default())
+    }
+
+    /// The share of the field that it paints, when all of that is in view.
+    fn cover(&self, torus: Torus) -> f64 {
+        /// The field's height in such a view, and the least width that a stroke costs, in points.
+        const POINTS: (f64, f64) = (600.0, 8.0);
+        let width = self.width.max(POINTS.1) * torus.size().row / POINTS.0;
+        let cells = match self.shape {
+            MarkShape::Glow | MarkShape::Dot => PI * self.radius * self.radius,
+            MarkShape::Ring => TAU * self.radius.min(torus.size().col) * width,
+            MarkShape::Line => {
+                torus.offset(torus.wrap(self.place()), torus.wrap(self.end())).length() * width
+            }
+            MarkShape::Label | MarkShape::Readout => 0.0,
+        };
+        (cells / torus.cells() as f64).min(1.0)
+    }
+}
+
 impl Rule for Overlay {
     const NAME: &'static str = "look.overlay";
     const HELP: &'static str = "The glows, dots, rings, lines, labels and readouts that mods add to a frame.";
@@ -94,6 +136,11 @@ impl Rule for Overlay {
         if marks.len() > Self::LIMIT {
             return Err(Error(format!("an overlay may have {} marks, not {}", Self::LIMIT, marks.len())));
         }
+        let readouts = marks.iter().filter(|mark| mark.shape == MarkShape::Readout).count();
+        let text: usize = marks.iter().map(|mark| mark.text.len() + mark.tooltip.len()).sum();
+        let refusal =
+            format!("an overlay may have {} readouts, and {} bytes of text", Self::READOUTS, Self::TEXT);
+        ensure(readouts <= Self::READOUTS && text <= Self::TEXT, &refusal)?;
         marks.iter().try_for_each(|mark| {
             let places =
                 [("row", mark.row), ("col", mark.col), ("to_row", mark.to_row), ("to_col", mark.to_col)];
@@ -126,19 +173,16 @@ pub fn ensure_at_most<'a>(numbers: impl IntoIterator<Item = (&'a str, f64, f64)>
 pub(crate) fn paint(shot: &Shot, scene: &mut Scene) {
     let time = OverlayTime { tempo: shot.tempo(), fraction: shot.time.fraction, seconds: shot.time.seconds };
     let surface = scene.projection.surface;
-    let place =
-        |row: Option<f64>, col: Option<f64>| Vector::new(row.unwrap_or_default(), col.unwrap_or_default());
-    for mark in shot.rules.get::<Overlay>(shot.snapshot).apply(&time, |_| Vec::new()) {
-        let (at, ink) = (surface.torus.wrap(place(mark.row, mark.col)), Ink::new(mark.color, mark.opacity));
+    let check = |marks: &Vec<Mark>| Overlay::check_cover(marks, surface.torus);
+    for mark in shot.rules.get::<Overlay>(shot.snapshot).apply_checked(&time, |_| Vec::new(), check) {
+        let (at, ink) = (surface.torus.wrap(mark.place()), Ink::new(mark.color, mark.opacity));
         let radius = Size::Units(mark.radius as f32 * surface.cell_width());
         let (width, Mark { text, tooltip, color, .. }) = (Size::Points(mark.width as f32), mark.clone());
         match mark.shape {
             MarkShape::Glow => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Glow }),
             MarkShape::Dot => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Dot }),
             MarkShape::Ring => scene.rings.push(Ring { at, radius, width, ink, lie: Lie::Skin }),
-            MarkShape::Line => {
-                scene.lines.push(Line::new(vec![at, place(mark.to_row, mark.to_col)], width, ink))
-            }
+            MarkShape::Line => scene.lines.push(Line::new(vec![at, mark.end()], width, ink)),
             MarkShape::Label => scene.labels.push(Label { at, text, color, clearance: 0.0, precedence: 0 }),
             MarkShape::Readout => scene.readouts.push(Readout { text, tooltip }),
         }

@@ -11,8 +11,10 @@ use crate::witness::Witness;
 use mlua::{Function, Lua, MultiValue};
 use nullwell_core::settings::{ModLayer, Settings};
 use nullwell_core::{Error, Registry, Result, Snapshot, World};
-use nullwell_sandbox::{Allowance, Datum, ModSource, Outline, Overrun, Vm, Watchdog};
+use nullwell_sandbox::{Allowance, Datum, ModSource, Outline, Overrun, Vm, Watchdog, definition};
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::ffi::c_void;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -29,6 +31,8 @@ pub(crate) struct Instance {
     has_run: Cell<bool>,
     /// The handler to blame if the store cannot be saved.
     last_called: Cell<Option<Function>>,
+    /// The hooks that have been called since it was built. Only [`Self::idle_hooks`] may depend on this.
+    called: RefCell<BTreeSet<*const c_void>>,
 }
 
 /// A mod that has loaded and is not yet in force.
@@ -43,8 +47,9 @@ impl Instance {
     /// A state in which nothing of the mod has run yet.
     pub fn new(registry: &Registry, source: Arc<ModSource>, watchdog: &Rc<Watchdog>) -> Self {
         let (vm, helpers) = Vm::new(source, watchdog.clone(), |vm| api::furnish(vm, registry));
-        let (hooks, witness, overrun, turn, cached_settings, has_run, last_called) = Default::default();
-        Self { hooks, helpers, witness, overrun, vm, turn, cached_settings, has_run, last_called }
+        let (hooks, witness, overrun, turn, cached_settings, has_run, last_called, called) =
+            Default::default();
+        Self { hooks, helpers, witness, overrun, vm, turn, cached_settings, has_run, last_called, called }
     }
 
     /// Loads the mod for the first time, over the settings `below` it. The universe is not touched.
@@ -123,6 +128,24 @@ impl Instance {
             || !forces.is_empty()
     }
 
+    /// The hooks that have never been called, each as `file:line: what it is`. `is_drawing` picks the looks, or all else.
+    pub fn idle_hooks(&self, is_drawing: bool) -> Vec<String> {
+        let Hooks { handlers, rules, forces } = &self.hooks;
+        let handlers = handlers
+            .iter()
+            .flat_map(|(event, all)| all.iter().map(move |one| (format!("on({event:?})"), one)));
+        let rules = rules.iter().map(|(name, rule)| (format!("rules.{name}"), rule));
+        let forces = forces.iter().map(|(name, force)| (format!("forces.{name}"), &force.field));
+        let is_idle = |(what, function): &(String, &Function)| {
+            what.strip_prefix("rules.").is_some_and(is_look) == is_drawing
+                && !self.called.borrow().contains(&function.to_pointer())
+        };
+        let describe = |(what, function): (String, &Function)| {
+            format!("{}: {what}", definition(function).unwrap_or_else(|| self.vm.source().path()))
+        };
+        handlers.chain(rules).chain(forces).filter(is_idle).map(describe).collect()
+    }
+
     /// Whether it has been entered since it was last [settled](Self::settle).
     pub fn has_run(&self) -> bool {
         self.has_run.get()
@@ -137,6 +160,7 @@ impl Instance {
     ) -> Option<T> {
         self.vm.attempt(Some(function), || {
             self.has_run.set(true);
+            self.called.borrow_mut().insert(function.to_pointer());
             if !matches!(access, Access::Ask(..)) {
                 self.last_called.set(Some(function.clone()));
             }

@@ -73,6 +73,7 @@ pub use files::{ModFiles, Reading, Watcher};
 pub use looks::Looks;
 pub use mods::{ModEntry, ModStatus, Mods, Stores};
 pub use nullwell_sandbox::ModSource;
+pub use running::idle_hooks;
 
 use nullwell_core::{Builder, Plugin, Stage};
 

@@ -75,6 +75,12 @@ impl Looks {
         self.copies.iter_mut().filter_map(failure).collect()
     }
 
+    /// The look rules of a mod that have not been called since it loaded, each as `file:line: what it is`.
+    pub fn idle_hooks(&self, name: &str) -> Vec<String> {
+        let copies = self.copies.iter().filter(|copy| copy.instance.name() == name);
+        copies.flat_map(|copy| copy.instance.idle_hooks(true)).collect()
+    }
+
     /// What look rules have printed since this was last called.
     pub fn take_printed(&mut self) -> Vec<ModPrinted> {
         let lines = self.copies.iter().flat_map(|Copy { instance, .. }| {

@@ -4,7 +4,7 @@ use crate::frame::Access;
 use crate::instance::Instance;
 use mlua::{ExternalResult, Function, Lua, Value};
 use nullwell_core::{RuleCall, RuleOverride, Rules, Snapshot, Value as Json};
-use nullwell_sandbox::{Datum, cause_of, is_same, to_lua};
+use nullwell_sandbox::{Datum, Tape, cause_of, to_lua};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -49,9 +49,12 @@ impl Chain<'_> {
     fn decide(mut self) -> Option<Json> {
         while let Some((Link { instance, function }, earlier)) = self.links.split_last() {
             self.links = earlier;
-            let default = |lua: &Lua, given: &Value| self.default(lua, given);
+            let input = Tape::of(self.input());
+            let default =
+                |lua: &Lua, given: &Value| self.default(lua, given, input.as_ref().map_err(Clone::clone)?);
             let answer = instance.enter(Access::Ask(self.snapshot, Some(&default)), function, |lua| {
-                self.accept(&function.call((to_lua(lua, self.input())?, &instance.helpers.default))?)
+                let input = input.as_ref().map_err(Clone::clone)?.build(lua)?;
+                self.accept(&function.call((input, &instance.helpers.default))?)
             });
             if answer.is_some() {
                 return answer;
@@ -76,9 +79,9 @@ impl Chain<'_> {
     }
 
     /// What `default(given)` returns to the link after these.
-    fn default(&self, lua: &Lua, given: &Value) -> mlua::Result<Value> {
+    fn default(&self, lua: &Lua, given: &Value, input: &Tape) -> mlua::Result<Value> {
         // To read an input back costs several times what it does to compare it.
-        let is_changed = !given.is_nil() && !is_same(lua, given, self.input())?;
+        let is_changed = !given.is_nil() && !input.matches(lua, given)?;
         let given = is_changed.then(|| Datum::json_of(given, "default's input")).transpose()?;
         let chain = Chain { input: given.as_ref().or(self.input), ..*self };
         if let Some(answer) = chain.decide() {

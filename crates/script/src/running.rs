@@ -54,3 +54,12 @@ pub(crate) fn hear(world: &World, event: &Envelope) {
         }
     }
 }
+
+/// The handlers, rules and forces of a mod that have not been called since it loaded, each as `file:line: what it is`.
+pub fn idle_hooks(world: &World, name: &str) -> Vec<String> {
+    Running::instances(world)
+        .iter()
+        .filter(|instance| instance.name() == name)
+        .flat_map(|instance| instance.idle_hooks(false))
+        .collect()
+}

@@ -166,7 +166,7 @@ pub struct Status {
     /// The history.
     pub history: History,
     /// The files that reload when they are saved.
-    pub watching: Vec<String>,
+    pub watching: Vec<Watched>,
     /// Earlier autosaves, newest first.
     pub resumable: Vec<Resumable>,
 }
@@ -183,5 +183,23 @@ impl Status {
     /// This universe, among its relatives.
     pub fn relative(&self) -> &Relative {
         self.relatives.iter().find(|relative| relative.place == self.place).expect("every universe is listed")
+    }
+}
+
+/// A mod's file that is reloaded when it is saved.
+#[derive(Clone, Debug)]
+pub struct Watched {
+    /// Its name.
+    pub file: String,
+    /// False after a rewind to before it was last saved.
+    pub is_in_force: bool,
+}
+
+impl std::fmt::Display for Watched {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.is_in_force {
+            true => write!(out, "Watching {}", self.file),
+            false => write!(out, "{} was saved after this step. Save it again to use it here.", self.file),
+        }
     }
 }

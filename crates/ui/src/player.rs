@@ -248,7 +248,7 @@ impl Player {
             format!("{title} {:.0}%: {line}", 100.0 * progress),
             format!("Seed {} · Tempo {}{paused} · space pauses, q quits", snapshot.seed(), snapshot.step()),
         ];
-        lines.extend(self.status.watching.iter().map(|file| format!("Watching {file}")));
+        lines.extend(self.status.watching.iter().map(ToString::to_string));
         lines.extend(
             snapshot
                 .read::<nullwell_script::Mods>()

@@ -21,7 +21,19 @@ impl Rule for ProgenyLaw {
     }
 }
 
+/// Whether masses have changed since the wells were ranked. A mod may change each well in turn, so they are ranked
+/// again only before a rule can see them, and when the step or command is over.
+#[derive(Default)]
+pub(crate) struct Unranked(pub bool);
+
+pub(crate) fn rank_if_due(world: &World) {
+    if world.local::<Unranked>().0 {
+        rank(world);
+    }
+}
+
 pub(crate) fn rank(world: &World) {
+    world.local::<Unranked>().0 = false;
     world.spend(world.read::<Wells>().len() as u64);
     world.write::<Wells>().rank(&world.settings::<Thresholds>());
 }

@@ -126,6 +126,7 @@ fn edit(world: &World, id: WellId, change: impl FnOnce(&mut Well)) -> Result {
     let well = well.check()?;
     world.write::<Ledger>().added += well.amount() - before.amount();
     let (at, suns) = (world.read::<Life>().torus.wrap(well.at), well.suns * (well.mass / before.mass));
+    world.local::<census::Unranked>().0 |= well.mass != before.mass;
     world.write::<Wells>().insert(Well { at, suns, ..well });
     Ok(())
 }

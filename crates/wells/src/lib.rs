@@ -18,7 +18,7 @@ pub use feeding::{Feeding, FeedingRule};
 pub use import::{ImportWells, ImportedWell};
 pub use nullwell_model::commands::SpawnWell;
 
-use nullwell_core::{Builder, Plugin, Stage};
+use nullwell_core::{Builder, Plugin, SettingChanged, Stage};
 
 nullwell_core::settings! {
     /// How wells are born and feed.
@@ -58,8 +58,13 @@ impl Plugin for WellsPlugin {
             .command::<ChangeWell>();
         builder.command::<PushWell>().command::<DrainWell>().command::<RemoveWell>();
         builder.query::<queries::AskWells>().query::<queries::AskWell>().query::<queries::AskNearest>();
+        builder.local(census::Unranked::default()).on_boundary(census::rank_if_due);
+        builder.on(|world, changed: &SettingChanged| {
+            world.local::<census::Unranked>().0 |= changed.name == "wells.star_mult";
+        });
+        builder.system(Stage::Demand, census::rank_if_due);
         builder.system(Stage::Demand, birth::bear).system(Stage::Demand, feeding::ask);
-        builder.system(Stage::Move, feeding::digest);
+        builder.system(Stage::Move, feeding::digest).system(Stage::Move, census::rank);
         builder
             .on(ascendancy::judge)
             .system(Stage::Observe, ascendancy::judge_fed)

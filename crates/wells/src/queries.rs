@@ -1,5 +1,5 @@
 use nullwell_core::{Query, Snapshot};
-use nullwell_model::{Life, Vector, WellId, WellInfo, Wells};
+use nullwell_model::{Life, Thresholds, Vector, Well, WellId, WellInfo, Wells};
 
 nullwell_core::message! {
     /// Asks for every well.
@@ -22,11 +22,15 @@ nullwell_core::message! {
 
 impl Query for AskWells {
     const NAME: &'static str = "wells";
-    const HELP: &'static str = "Every well, stellar ones included, heaviest first.";
+    const HELP: &'static str = "Every well, stellar ones included, heaviest first. A stellar well stands for many, and is ranked by the mass of one.";
     type Answer = Vec<WellInfo>;
 
     fn answer(self, snapshot: &Snapshot) -> Vec<WellInfo> {
-        snapshot.read::<Wells>().by_rank().into_iter().map(WellInfo::from).collect()
+        let wells = snapshot.read::<Wells>();
+        let ranked = wells.heaviest_first(&snapshot.settings::<Thresholds>()).into_iter().zip(1..);
+        let mut all: Vec<_> = ranked.map(|(well, rank)| WellInfo { rank, ..well.into() }).collect();
+        all.sort_by(|a, b| b.mass.total_cmp(&a.mass));
+        all
     }
 }
 
@@ -36,7 +40,7 @@ impl Query for AskWell {
     type Answer = Option<WellInfo>;
 
     fn answer(self, snapshot: &Snapshot) -> Option<WellInfo> {
-        snapshot.read::<Wells>().get(self.id).map(WellInfo::from)
+        snapshot.read::<Wells>().get(self.id).map(|well| describe(well, snapshot))
     }
 }
 
@@ -52,6 +56,15 @@ impl Query for AskNearest {
             .read::<Life>()
             .torus
             .nearest(Vector::new(self.row, self.col), wells.born(), |well| well.at)
-            .map(WellInfo::from)
+            .map(|well| describe(well, snapshot))
     }
+}
+
+/// A handler may have changed masses since the wells were ranked, so this counts the rank afresh.
+fn describe(well: &Well, snapshot: &Snapshot) -> WellInfo {
+    /// The wells that are compared for one unit of work.
+    const COMPARED: usize = 32;
+    let wells = snapshot.read::<Wells>();
+    snapshot.spend((wells.len() / COMPARED) as u64);
+    WellInfo { rank: wells.rank_of(well, &snapshot.settings::<Thresholds>()), ..well.into() }
 }

@@ -1,5 +1,6 @@
 //! Reads the files that users bring, as they really save them.
 
+mod numbers;
 pub(crate) mod parcels;
 pub(crate) mod picture;
 pub(crate) mod table;

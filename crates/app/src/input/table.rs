@@ -1,5 +1,6 @@
 //! Tables of numbers, as spreadsheets in any country save them.
 
+use super::numbers::Numbers;
 use anyhow::{Context, Result, bail, ensure};
 use csv::{ReaderBuilder, StringRecord};
 use std::path::Path;
@@ -8,6 +9,22 @@ const MOST_BYTES: u64 = 2 << 30;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How many lines of titles and notes may stand above the header.
 const MOST_TITLE_LINES: usize = 100;
+
+/// What spreadsheets call a row that sums up those above it.
+const TOTALS: [&str; 12] = [
+    "total",
+    "totals",
+    "subtotal",
+    "sum",
+    "average",
+    "totale",
+    "totaal",
+    "summe",
+    "gesamt",
+    "gesamtergebnis",
+    "somme",
+    "suma",
+];
 
 /// A file's text, with its header found.
 pub(crate) struct Table<'a> {
@@ -58,7 +75,7 @@ impl<'a> Table<'a> {
         }
 
         let (mut reader, mut record) = (reader(&self.text[offset..], separator), StringRecord::new());
-        let (mut rows, mut numbers) = (Vec::new(), Numbers::default());
+        let (mut rows, mut numbers) = (Vec::new(), self.numbers(&places));
         reader.read_record(&mut record)?;
         while reader.read_record(&mut record)? {
             let start = offset + record.position().map_or(0, |position| position.byte() as usize);
@@ -77,6 +94,12 @@ impl<'a> Table<'a> {
                     filled + 1,
                     names.len()
                 );
+                if let Some(label) = record.iter().find(|cell| is_total(cell)) {
+                    bail!(
+                        "the row `{}` looks like a sum of the others; delete it, or rename it",
+                        label.trim()
+                    );
+                }
                 let required = self.required;
                 make(&mut Row {
                     record: &record,
@@ -97,6 +120,26 @@ impl<'a> Table<'a> {
             );
         }
         Ok(rows)
+    }
+
+    /// A reader for the numbers in these columns, which knows what the file puts between thousands.
+    fn numbers(&self, places: &[Option<usize>]) -> Numbers {
+        let (Header { offset, separator, .. }, mut numbers) = (&self.header, Numbers::default());
+        // Between commas, only a quoted cell can have a mark of each kind.
+        if *separator != b',' || self.text.contains('"') {
+            let (mut reader, mut record) = (reader(&self.text[*offset..], *separator), StringRecord::new());
+            while reader.read_record(&mut record).is_ok_and(|has_read| has_read) {
+                if places
+                    .iter()
+                    .flatten()
+                    .filter_map(|place| record.get(*place))
+                    .any(|cell| numbers.learn_from(cell))
+                {
+                    break;
+                }
+            }
+        }
+        numbers
     }
 }
 
@@ -138,6 +181,16 @@ impl<'a> Row<'a> {
         let number = cell.map(|cell| self.numbers.parse(cell, self.offset)).transpose();
         number.with_context(|| format!("`{}`", self.columns[index]))
     }
+}
+
+/// Whether a cell is a label such as `Total:` or `Grand total`.
+fn is_total(cell: &str) -> bool {
+    let label = cell.trim_end_matches([':', ' ']);
+    label.ends_with(char::is_alphabetic)
+        && label
+            .rsplit(' ')
+            .next()
+            .is_some_and(|last| TOTALS.iter().any(|total| last.eq_ignore_ascii_case(total)))
 }
 
 /// The file, and the line on which the first thing from an offset on stands.
@@ -188,55 +241,5 @@ impl Header {
             offset,
             anyhow::anyhow!("the header has no column `{}`; it needs {}", missing[0], required.join(", ")),
         ))
-    }
-}
-
-/// Reads numbers with decimal points or decimal commas, and notes where that was a guess.
-#[derive(Default)]
-struct Numbers {
-    points: Mark,
-    commas: Mark,
-}
-
-#[derive(Default)]
-struct Mark {
-    /// Whether some number could only be using it as the decimal mark.
-    is_decimal: bool,
-    /// The first number, such as 1,234, in which it could also separate thousands.
-    doubtful: Option<(usize, String)>,
-}
-
-impl Numbers {
-    fn parse(&mut self, cell: &str, offset: usize) -> Result<f64> {
-        let number = cell.parse::<f64>().or_else(|_| cell.replace(',', ".").replace('−', "-").parse());
-        let number = number
-            .ok()
-            .filter(|number| number.is_finite())
-            .with_context(|| format!("{cell:?} is not a number"))?;
-        if let Some((whole, rest)) = cell.split_once(['.', ',']) {
-            let mark = if cell[whole.len()..].starts_with('.') { &mut self.points } else { &mut self.commas };
-            let digits = whole.trim_start_matches(['-', '+', '−']);
-            if (1..=3).contains(&digits.len())
-                && !digits.starts_with('0')
-                && rest.len() == 3
-                && rest.bytes().all(|byte| byte.is_ascii_digit())
-            {
-                mark.doubtful.get_or_insert_with(|| (offset, cell.to_owned()));
-            } else {
-                mark.is_decimal = true;
-            }
-        }
-        Ok(number)
-    }
-
-    /// A number that the rest of the file does not settle. Semicolons go with decimal commas.
-    fn doubt(&self, separator: u8) -> Option<&(usize, String)> {
-        let commas = self.commas.is_decimal || separator == b';' && !self.points.is_decimal;
-        let (commas_settled, points_settled) = (commas && !self.points.is_decimal, !commas);
-        self.commas.doubtful.as_ref().filter(|_| !commas_settled).or(self
-            .points
-            .doubtful
-            .as_ref()
-            .filter(|_| !points_settled))
     }
 }

@@ -1,13 +1,14 @@
 //! Scenes as PNG and GIF files.
 
 use super::prefix::Prefix;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use nullwell_files::Claim;
 use nullwell_render_soft::{Gif, render};
 use nullwell_scene::{Picture, Scene};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The pictures of scenes that have one height, from left to right.
 pub(crate) fn side_by_side(scenes: &[Scene]) -> Picture {
@@ -79,4 +80,18 @@ impl Film {
         self.reel.rewind()?;
         Ok(claim.write(|to| io::copy(&mut (&self.reel).chain(TRAILER), to).map(drop))?)
     }
+}
+
+/// Reads a file's name, and refuses one that promises another kind of picture or film than `format`.
+pub(crate) fn named_for(format: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    const FORMATS: [&str; 19] = [
+        "apng", "avi", "avif", "bmp", "gif", "heic", "jpeg", "jpg", "m4v", "mkv", "mov", "mp4", "pdf", "png",
+        "svg", "tif", "tiff", "webm", "webp",
+    ];
+    PathBufValueParser::new().try_map(move |path| {
+        let promised = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_misleading = promised != format && FORMATS.contains(&promised.as_str());
+        ensure!(!is_misleading, "it would be a {}, so end its name in .{format}", format.to_uppercase());
+        Ok(path)
+    })
 }

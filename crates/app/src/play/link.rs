@@ -1,5 +1,6 @@
 //! What passes between the frame loop and the session's thread.
 
+use super::rescue::Rescue;
 use crate::{exits, output};
 use anyhow::Result;
 use nullwell_core::Envelope;
@@ -65,13 +66,14 @@ impl PlayerEnd {
 
 impl SessionEnd {
     /// Runs the session until the player leaves or the process is asked to end, and then saves it.
-    pub fn serve(self, session: &mut Session) -> Result<()> {
+    pub fn serve(self, session: &mut Session, rescue: &Rescue) -> Result<()> {
         // Nothing moves until there is a picture to see it in, and with none there is nothing to save.
         loop {
             let is_abandoned = Arc::strong_count(&self.status) == 1;
             if self.status.lock().is_none() || exits::is_asked() {
                 break;
             } else if is_abandoned {
+                rescue.call_off();
                 return Ok(());
             }
             std::thread::park_timeout(Duration::from_millis(10));
@@ -79,6 +81,7 @@ impl SessionEnd {
         session.run(|session, tick| {
             let has_begun = session.timeline().snapshot().step() > 0;
             let news = tick.events[0].iter().filter_map(|(_, event)| news_of(event, has_begun));
+            rescue.keep_up_with(session);
             let flow = self.pass_requests(session);
             news.chain(session.take_messages()).for_each(|message| _ = self.messages.send(message));
             let mut status = self.status.lock();
@@ -87,6 +90,7 @@ impl SessionEnd {
             }
             anyhow::Ok(flow)
         })?;
+        rescue.call_off();
         Ok(session.close()?)
     }
 

@@ -3,8 +3,9 @@
 mod captures;
 mod frames;
 mod link;
+mod rescue;
 
-use crate::exits::Hold;
+use crate::exits::{self, Hold};
 use crate::output::Outputs;
 use crate::run::Run;
 use crate::start::{self, Start};
@@ -15,6 +16,7 @@ use link::PlayerEnd;
 use nullwell_scene::{Camera, View};
 use nullwell_session::{Autosaves, Message, Options, Pacing, Session};
 use nullwell_ui::Player;
+use rescue::Rescue;
 use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Instant;
@@ -52,7 +54,7 @@ impl Play {
         let (launched, launch) = mpsc::channel();
         // A pool of its own, so that drawing never queues behind a step.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
-        let options = &self;
+        let (options, rescue) = (&self, &Rescue::default());
         let was_shown = std::thread::scope(|scope| {
             let session = scope.spawn(move || {
                 pool.install(move || {
@@ -60,10 +62,16 @@ impl Play {
                     let _hold = Hold::new()?;
                     let (session_end, player_end) = link::between_threads(&mut session, notice);
                     _ = launched.send(player_end);
-                    session_end.serve(&mut session)
+                    session_end.serve(&mut session, rescue)
                 })
             });
-            let shown = launch.recv().map_or(Ok(true), |link| options.show(app, &link));
+            let shown = launch.recv().map_or(Ok(true), |link| {
+                let rescuer = scope.spawn(|| rescue.stand_by());
+                let shown = options.show(app, &link);
+                drop(link);
+                rescue.note_leaving();
+                rescuer.join().ok().flatten().map_or(shown, |saved| leave_in_mid_step(saved))
+            });
             let ended = session.join().ok().context("the universe stopped with a fault")?;
             ended.and(shown)
         })?;
@@ -134,4 +142,16 @@ impl Play {
         });
         Ok(false)
     }
+}
+
+/// The session's thread cannot be waited for, so the process ends without it.
+fn leave_in_mid_step(saved: nullwell_core::Result<u64>) -> ! {
+    match &saved {
+        Ok(step) => {
+            output::say(format_args!("the step did not end, so the life was left as it stood at step {step}"))
+        }
+        Err(error) => output::say(format_args!("error: {error}")),
+    }
+    exits::pass_signal_on();
+    std::process::exit(saved.is_err().into())
 }

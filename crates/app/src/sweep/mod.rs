@@ -46,7 +46,7 @@ pub(crate) struct Sweep {
     shard: (usize, usize),
 
     /// Plot each outcome's mean and 95% interval
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = crate::output::images::named_for("png"))]
     png: Option<PathBuf>,
 
     /// Print the means and intervals as JSON

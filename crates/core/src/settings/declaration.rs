@@ -1,5 +1,5 @@
 use crate::registry::{decode, encode};
-use crate::{Color, Error, Result, Value};
+use crate::{Color, Error, Result, Snapshot, Value};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 /// What a setting holds, which decides its checks and its widget.
@@ -55,6 +55,15 @@ macro_rules! choice {
 
 type Normalise = fn(&Value) -> Result<Value>;
 
+/// The one time in a life at which a setting is used.
+#[derive(Clone, Copy, Debug)]
+pub struct Occasion {
+    /// Its name, such as "the Physical Nova".
+    pub name: &'static str,
+    /// Whether it is over.
+    pub has_passed: fn(&Snapshot) -> bool,
+}
+
 /// All that is known of a setting but its value.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Declaration {
@@ -82,6 +91,9 @@ pub struct Declaration {
     /// The most that a mod may raise it to, if more would get round a mod's limits of time or memory.
     #[serde(skip)]
     pub most_for_mods: Option<f64>,
+    /// When it is used, if that is only once in a life.
+    #[serde(skip)]
+    pub occasion: Option<Occasion>,
     #[serde(skip)]
     normalise: Option<Normalise>,
 }
@@ -107,6 +119,7 @@ impl Declaration {
             featured: false,
             older: None,
             most_for_mods: None,
+            occasion: None,
             normalise: None,
         }
     }
@@ -140,6 +153,20 @@ impl Declaration {
     /// Sets the most that a mod may raise it to.
     pub fn for_mods(self, most: f64) -> Self {
         Self { most_for_mods: Some(most), ..self }
+    }
+
+    /// Says that it is used only on one occasion.
+    pub fn until(self, occasion: Occasion) -> Self {
+        Self { occasion: Some(occasion), ..self }
+    }
+
+    /// Why a change to it can do nothing to this life, if that is so.
+    pub fn too_late(&self, snapshot: &Snapshot) -> Option<String> {
+        if !self.live && snapshot.all_settings().layers().begun() {
+            return Some(format!("{} is fixed when a life begins", self.name));
+        }
+        let passed = self.occasion.filter(|occasion| (occasion.has_passed)(snapshot))?;
+        Some(format!("{} has no effect after {}", self.name, passed.name))
     }
 
     /// Shows it first in panels.

@@ -8,7 +8,7 @@ mod resolved;
 mod setting;
 
 pub use baseline::{MODEL_LEVEL, Ranges, Recorded};
-pub use declaration::{Declaration, Kind, SettingType};
+pub use declaration::{Declaration, Kind, Occasion, SettingType};
 pub(crate) use group::Group;
 pub use group::SettingsGroup;
 pub use layers::{Assignment, Change, Layers, LiveEdit, ModLayer};

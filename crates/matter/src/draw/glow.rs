@@ -19,6 +19,11 @@ const FAST_SHIFT: f32 = 0.26;
 const TURNED_SHIFT: f32 = 0.38;
 /// Half of that comes at this angle a step, nearly twice the usual.
 const TURNED: f32 = 0.0115;
+/// Hot gas glows in this colour, half way at this speed of sound at the usual level, which is nearly twice the usual.
+const HOT: (Color, f32) = (Color::hex(0xff5a3c), 0.027);
+/// Gas far from any galaxy is half as bright at this fading of gravity at the usual level: their light reaches as far
+/// as their pull.
+const FADED: f32 = 0.075;
 /// Half of the gas is dust against so much light, and half of it has stopped shining against so much.
 const BACKLIT: [f32; 2] = [0.26, 0.75];
 /// The eye adapts to voids of these densities and all between: they are full after the nova, and empty later.
@@ -50,6 +55,10 @@ pub(super) struct Laws {
     pub sound: f32,
     /// The angle by which its velocity turns in a step.
     pub turning: f32,
+    /// How soon gravity fades, for each cell.
+    pub fading: f32,
+    /// The level's scale of lengths and speeds.
+    pub scale: f32,
 }
 
 /// The lights of one frame.
@@ -67,6 +76,8 @@ struct Palette {
     /// How much of the gas's light spills round it.
     gas_bloom: f32,
     haze: f32,
+    /// What is left of the haze far from galaxies.
+    reach: f32,
     dust: f32,
     laws: Laws,
     /// The density of the voids.
@@ -98,11 +109,14 @@ pub(super) fn paint(
     // Crests are drawn as a multiple of the haze, so some is always left.
     let haze = 0.62 * look.nebula as f32 * (0.15 + 0.85 * far) * exposure + 1e-4;
     let turned = rise((laws.turning / TURNED).powi(4), 1.0);
+    let heat = rise((laws.sound / laws.scale / HOT.1).min(100.0).powi(10), 1.0);
+    let heated = |light: Vec3A| light.lerp(Ink::new(HOT.0, 1.0).light() * light.max_element(), heat);
     let palette = Palette {
-        slow: slow.lerp(shifted(slow, TURNED_SHIFT), turned),
-        fast: shifted(slow, FAST_SHIFT + TURNED_SHIFT * turned),
-        rose: slow.lerp(knot, 0.33),
-        veil: slow.lerp(young, 0.6),
+        slow: heated(slow.lerp(shifted(slow, TURNED_SHIFT), turned)),
+        fast: heated(shifted(slow, FAST_SHIFT + TURNED_SHIFT * turned)),
+        rose: heated(slow.lerp(knot, 0.33)),
+        veil: heated(slow.lerp(young, 0.6)),
+        reach: 1.0 - 0.95 * rise((laws.fading * laws.scale / FADED).min(100.0).powi(10), 1.0),
         gold,
         starlight,
         bloom: look.bloom as f32,
@@ -155,12 +169,14 @@ impl Palette {
         let [moving, fast] = MACHS
             .map(|mach| rise((speed / (self.laws.sound + f32::EPSILON)).min(100.0).powi(2), mach * mach));
         let hue = self.rose.lerp(self.slow, moving).lerp(self.fast, fast).lerp(self.rose, 0.3 * lit);
-        let haze = hue * (self.haze * shining * (1.0 + 3.0 * lit * (1.0 - rise(spread.w, 1.6))));
+        let reach = self.reach + (1.0 - self.reach) * lit.powi(4);
+        let haze = hue * (self.haze * reach * shining * (1.0 + 3.0 * lit * (1.0 - rise(spread.w, 1.6))));
         let veil = self.veil * (0.008 * wide.w * wide.w / ((wide.w + 5.0) * (1.0 + wide.w / 20.0)))
             + self.rose
                 * (0.2 * self.voids.powi(2) * rise(spread.w, 1.6).powi(2) + 0.13 * self.far * lit * lit);
 
-        let light = skin + (stars + self.gold * body) * self.starlight + veil * (shining * self.gas_bloom);
+        let light =
+            skin + (stars + self.gold * body) * self.starlight + veil * (reach * shining * self.gas_bloom);
         (light, haze.extend(wide.w + 0.15 * (near.w - wide.w)), dust)
     }
 }

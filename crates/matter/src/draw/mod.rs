@@ -17,7 +17,7 @@ use glow::Laws;
 use guide::Guide;
 use light::{Advance, Light};
 use nullwell_core::{Builder, Color, Snapshot};
-use nullwell_model::{Glow, Parcels, Turning};
+use nullwell_model::{Constants, Glow, Parcels, Turning};
 use nullwell_scene::{Chart, Drawing, Scene, Shot, Skin};
 
 nullwell_core::settings! {
@@ -104,7 +104,12 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     let (advance, nodes_a_cell) = (Advance::new(shot, torus), Skin::SHAPE.size().row / torus.size().row);
     let trail = look.streak / 2.0 * nodes_a_cell;
     let turning = shot.snapshot.settings::<Turning>().turning;
-    let laws = Laws { sound: settings.sound_speed as f32, turning: turning as f32 };
+    let laws = Laws {
+        sound: settings.sound_speed as f32,
+        turning: turning as f32,
+        fading: shot.snapshot.settings::<Constants>().fading as f32,
+        scale: shot.snapshot.level().scale() as f32,
+    };
     // Inside the pool, its threads stay awake from one pass to the next.
     let light = rayon::scope(|_| {
         let (light, (chart, speeds)) = rayon::join(

@@ -15,6 +15,11 @@ use glam::{Vec2, Vec3A, Vec4};
 
 /// More rings or cores than this are a crowd.
 const CROWD: usize = 4000;
+/// The large shapes of one kind may cover the picture this many times over. Further ones are left out, so that no
+/// setting, mod or zoom can make a frame take minutes.
+const MOST_COATS: f32 = 40.0;
+/// The share of the picture from which a shape is large.
+const LARGE: f32 = 0.002;
 
 /// A corner of a triangle. All its parts vary evenly across the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -78,6 +83,7 @@ impl Scene {
         let mut pen = Pen {
             projection: &self.projection,
             crowded: self.rings.len().max(self.cores.len()) > CROWD,
+            coats: [0.0; Kind::COUNT],
             batch: Batch::default(),
         };
         pen.batch.vertices.reserve(3 * self.points.len() + (1 << 16));
@@ -102,10 +108,34 @@ struct Pen<'a> {
     projection: &'a Projection,
     /// Whether small round things are so many that they are drawn roughly.
     crowded: bool,
+    /// How many times over the large shapes of each kind have covered the picture.
+    coats: [f32; Kind::COUNT],
     batch: Batch,
 }
 
+#[derive(Clone, Copy)]
+enum Kind {
+    Ribbon,
+    Sprite,
+    Disk,
+    Core,
+}
+
+impl Kind {
+    const COUNT: usize = 4;
+}
+
 impl Pen<'_> {
+    /// Counts a shape of so many pixels, and says whether it is to be drawn.
+    #[inline]
+    fn has_ink_for(&mut self, kind: Kind, pixels: f32) -> bool {
+        let share = (pixels / self.projection.viewport.size().element_product()).min(1.0);
+        share < LARGE || {
+            self.coats[kind as usize] += share;
+            self.coats[kind as usize] <= MOST_COATS
+        }
+    }
+
     /// Whether anything within so many pixels of a point can be in the picture.
     #[inline]
     fn reaches_view(&self, seen: &Projected, pixels: f32) -> bool {

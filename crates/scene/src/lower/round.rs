@@ -1,7 +1,7 @@
 //! Rings, cores and disks.
 
 use super::strokes::Knot;
-use super::{Pen, atlas};
+use super::{Kind, Pen, atlas};
 use crate::{Core, Disk, GAMMA, Ink, Lie, Profile, Projected, Ring, Size};
 use glam::{Vec2, Vec4};
 use nullwell_grid::Vector;
@@ -23,6 +23,10 @@ struct Circle {
 }
 
 impl Circle {
+    fn pixels(&self) -> f32 {
+        TAU / 2.0 * self.radius * self.radius
+    }
+
     /// The directions of its corners: enough that none shows, and the first again at the end.
     fn directions(&self) -> impl Iterator<Item = Vec2> + use<> {
         let sides = if self.rough { 6 } else { (5.0 * self.radius.sqrt()).clamp(6.0, 128.0) as u32 };
@@ -69,6 +73,9 @@ impl Pen<'_> {
 
     pub(super) fn core(&mut self, core: &Core) {
         let Some(circle) = self.circle(core.at, Size::Units(core.radius), core.lie) else { return };
+        if !self.has_ink_for(Kind::Core, circle.pixels()) {
+            return;
+        }
         let color = Ink::new(core.color, 1.0).light().extend(1.0) * circle.fade;
         if circle.rough {
             let (middle, depth) = self.on(&circle, Vec2::ZERO);
@@ -93,6 +100,9 @@ impl Pen<'_> {
         else {
             return;
         };
+        if !self.has_ink_for(Kind::Disk, circle.pixels()) {
+            return;
+        }
         let (spiral, inner, outer) = (disk.spiral, disk.inner.light(), disk.outer.light());
         let sides = ((0.6 * circle.radius + 12.0) as u32).min(spiral.detail.max(3));
         let laps = sides / 4 + 2;

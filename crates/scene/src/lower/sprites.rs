@@ -1,6 +1,6 @@
 //! Lights that face the camera.
 
-use super::{Pen, horizon_fade};
+use super::{Kind, Pen, horizon_fade};
 use crate::{Flash, Point, Profile, Sprite};
 use glam::{Vec2, Vec4};
 use nullwell_grid::Vector;
@@ -43,7 +43,10 @@ impl Pen<'_> {
         let seen = self.projection.project(sprite.at);
         let wanted = self.projection.pixels(sprite.radius, &seen);
         let (radius, fade) = (wanted.max(LEAST_RADIUS), (1.0 + 5.0 * seen.facing).min(1.0));
-        if fade > 0.0 && self.reaches_view(&seen, radius) {
+        if fade > 0.0
+            && self.reaches_view(&seen, radius)
+            && self.has_ink_for(Kind::Sprite, 4.0 * radius * radius)
+        {
             let light = sprite.ink.light() * (fade * (wanted / radius).powi(2));
             self.square(
                 seen.pixel,

@@ -1,6 +1,6 @@
 //! Lines, as ribbons that face the camera.
 
-use super::{Pen, depth, horizon_fade};
+use super::{Kind, Pen, depth, horizon_fade};
 use crate::{Beam, Line, Profile, Projected, Projection, Tip, View};
 use glam::{Vec2, Vec3, Vec4};
 use nullwell_grid::Vector;
@@ -24,6 +24,11 @@ impl Pen<'_> {
     /// Joins knots. With a `Glow` profile the ribbon is a haze, and with a `Dot` a line.
     fn ribbon(&mut self, knots: &[Knot], profile: Profile) {
         let Some(last) = knots.len().checked_sub(1).filter(|last| *last > 0) else { return };
+        let pixels =
+            knots.windows(2).map(|piece| 2.0 * piece[0].width * piece[0].pixel.distance(piece[1].pixel));
+        if !self.has_ink_for(Kind::Ribbon, pixels.sum()) {
+            return;
+        }
         let closed = knots[0].pixel.distance_squared(knots[last].pixel) < 0.01;
         for (index, knot) in knots.iter().enumerate() {
             let before = index.checked_sub(1).unwrap_or(if closed { last - 1 } else { 0 });

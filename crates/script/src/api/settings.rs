@@ -36,11 +36,15 @@ pub(super) fn assign(lua: &Lua, frame: Frame, (name, value): (String, Value)) ->
     let assigned = match frame.access {
         Access::Load(_, loading) => loading.change(|layer, settings| {
             check_limit(settings, &assignment)?;
+            if let Some(reason) = too_late(frame, &assignment) {
+                frame.vm.note(&format!("{}: {reason}", assignment.source));
+            }
             layer.assignments.push(assignment);
             Ok(())
         }),
         _ if frame.name() == CONSOLE => {
             let world = frame.acting("`settings.… =`")?;
+            too_late(frame, &assignment).inspect(|reason| frame.vm.note(reason));
             let edit = Configure { layer: Layer::Live, assignments: vec![assignment] };
             world.all_settings().get(&name).map(drop).and_then(|()| edit.apply(world))
         }
@@ -60,21 +64,32 @@ fn check_limit(settings: &Settings, Assignment { name, change, .. }: &Assignment
     }
 }
 
-/// A handler edits its mod's own layer, and so goes with its mod. If a line first does so in vain, it is told why.
+/// Why a new value can do nothing to this life, if that is so.
+fn too_late(frame: Frame, Assignment { name, change, .. }: &Assignment) -> Option<String> {
+    let (snapshot, settings) = (frame.access.snapshot(), frame.access.snapshot().all_settings());
+    let setting = settings.get(name).ok()?;
+    setting.declaration.too_late(snapshot).filter(|_| !is_in_force(setting, change))
+}
+
+fn is_in_force(Setting { declaration, value, .. }: &Setting, change: &Change) -> bool {
+    matches!(change, Change::Set(wanted) if declaration.check(wanted).as_ref() == Ok(value))
+}
+
+/// A handler edits its mod's own layer, and so goes with its mod. The first time that a line does so in vain, it is
+/// told why.
 fn assign_in_handler(frame: Frame, world: &World, assignment: Assignment) -> Result {
-    let before = world.all_settings();
+    let (before, too_late) = (world.all_settings(), too_late(frame, &assignment));
     check_limit(&before, &assignment)?;
     world.configure(|layers| layers.assign_for_mod(frame.name(), assignment.clone()))?;
 
-    let Assignment { name, change, source: line } = &assignment;
+    let (after, Assignment { name, change, source: line }) = (world.all_settings(), &assignment);
+    let now = after.get(name)?;
+    let outranked =
+        (!is_in_force(now, change)).then(|| format!("{name} stays {}, as set by {}", now.value, now.source));
     let earlier = before.layers().mods.iter().flat_map(|layer| &layer.assignments);
     let is_first = earlier.filter(|earlier| earlier.name == *name).all(|earlier| earlier.source != *line);
-    let after = world.all_settings();
-    let Setting { declaration, value, source, pending } = after.get(name)?;
-    if is_first && matches!(change, Change::Set(wanted) if declaration.check(wanted).as_ref() != Ok(value)) {
-        let reason =
-            if pending.is_some() { "until the next life".into() } else { format!("as set by {source}") };
-        frame.vm.note(&format!("{line}: {name} stays {value}, {reason}"));
+    if let Some(reason) = too_late.or(outranked).filter(|_| is_first) {
+        frame.vm.note(&format!("{line}: {reason}"));
     }
     Ok(())
 }

@@ -1,7 +1,8 @@
 use super::origin::Origin;
 use super::{ModFiles, Reading, sorted};
+use crate::mods::Mods;
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
-use nullwell_core::{Error, Result};
+use nullwell_core::{Error, Result, Snapshot};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -28,6 +29,7 @@ struct Watched {
     /// When it is next to be read.
     due: Option<Instant>,
     last_change: Instant,
+    last_reading: Option<Reading>,
 }
 
 impl Watcher {
@@ -47,6 +49,7 @@ impl Watcher {
             real_files: Vec::new(),
             due: Some(now),
             last_change: now,
+            last_reading: None,
         };
         Ok(Self {
             notifier,
@@ -78,6 +81,19 @@ impl Watcher {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.mods.iter().flat_map(|watched| &watched.files).map(PathBuf::as_path)
     }
+
+    /// The same, each with whether the universe has met its mod as it was last saved. After a rewind it may not have.
+    pub fn files_in(&self, snapshot: &Snapshot) -> Vec<(&Path, bool)> {
+        let mods = snapshot.read::<Mods>();
+        let files = self.mods.iter().flat_map(|watched| {
+            let was_refused =
+                mods.iter().any(|entry| entry.name == watched.origin.name && entry.problem.is_some());
+            let is_met =
+                was_refused || watched.last_reading.as_ref().is_none_or(|last| last.is_in_force(snapshot));
+            watched.files.iter().map(move |file| (file.as_path(), is_met))
+        });
+        files.collect()
+    }
 }
 
 impl Watched {
@@ -104,7 +120,7 @@ impl Watched {
         let deadline = self.last_change + PATIENCE;
         self.due =
             Some(deadline).filter(|deadline| visit.is_hollow && !is_first && Instant::now() < *deadline);
-        self.due.is_none().then_some(visit.reading)
+        self.due.is_none().then(|| self.last_reading.insert(visit.reading).clone())
     }
 }
 

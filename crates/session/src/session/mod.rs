@@ -4,6 +4,8 @@ mod requests;
 mod saving;
 mod status;
 
+pub use saving::LateSave;
+
 use crate::autosaves::Autosaves;
 use crate::comparison::Comparison;
 use crate::family::Family;

@@ -52,7 +52,38 @@ impl Saving {
     }
 }
 
+/// What [closing](Session::close) would have written at some moment, for another thread to write if the session cannot.
+pub struct LateSave {
+    step: u64,
+    seed: u64,
+    named: Option<(Draft, Arc<Claim>)>,
+    autosave: Option<(Draft, Autosaves, Option<Arc<Claim>>)>,
+}
+
+impl LateSave {
+    /// Writes it, and gives its step.
+    pub fn write(self) -> Result<u64> {
+        let named = self.named.map_or(Ok(()), |(draft, claim)| draft.write(&claim));
+        let autosaved = self.autosave.map_or(Ok(()), |(draft, autosaves, claim)| {
+            autosaves.write(draft, &*claim.map_or_else(|| autosaves.claim(self.seed).map(Arc::new), Ok)?)
+        });
+        named.and(autosaved).map(|()| self.step)
+    }
+}
+
 impl Session {
+    /// The saves as they would be now. It is quick, since it shares the states.
+    pub fn late_save(&self) -> LateSave {
+        let Saving { named, autosaves, autosave, .. } = &self.saving;
+        let autosaves = autosaves.clone().filter(|autosaves| autosaves.every.is_some());
+        LateSave {
+            step: self.timeline().snapshot().step(),
+            seed: self.family.universes[0].timeline.snapshot().seed(),
+            named: named.clone().map(|claim| (self.draft(), claim)),
+            autosave: autosaves.map(|autosaves| (self.draft(), autosaves, autosave.clone())),
+        }
+    }
+
     /// Has the saves from now on hold this, for whoever [opens](crate::Opened) them.
     pub fn attach(&mut self, attachment: Value) {
         self.saving.attachment = attachment;

@@ -2,8 +2,7 @@
 
 use super::{Journey, Session};
 use crate::pace;
-use crate::protocol::{History, KeptFuture, Status};
-use nullwell_script::Watcher;
+use crate::protocol::{History, KeptFuture, Status, Watched};
 use nullwell_timeline::Branch;
 
 impl Session {
@@ -17,7 +16,7 @@ impl Session {
     /// How it stands.
     pub fn status(&self) -> Status {
         let snapshot = self.timeline().snapshot();
-        let watched = self.watcher.iter().flat_map(Watcher::files);
+        let watched = self.watcher.iter().flat_map(|watcher| watcher.files_in(snapshot));
         Status {
             snapshot: snapshot.clone(),
             other: self.comparison.as_ref().map(|other| other.timeline.snapshot().clone()),
@@ -36,7 +35,9 @@ impl Session {
             hurrying: pace::is_hurrying(snapshot),
             beat: self.beat.map(|stepped| (stepped, self.interval())),
             history: self.history(),
-            watching: watched.map(|file| file.display().to_string()).collect(),
+            watching: watched
+                .map(|(file, is_in_force)| Watched { file: file.display().to_string(), is_in_force })
+                .collect(),
             resumable: self.resumable.clone(),
         }
     }

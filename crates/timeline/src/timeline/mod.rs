@@ -71,6 +71,11 @@ impl Timeline {
         self.simulation.snapshot()
     }
 
+    /// The simulation that it runs.
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
     /// Answers a query that may apply rules, as [`Simulation::query`] does. The history is not touched.
     pub fn query<Q: SharedQuery>(&mut self, query: Q) -> Result<Q::Answer> {
         let (answer, events) = self.simulation.query(query);

@@ -22,7 +22,8 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, scene: &S
                 }
             }
             for file in &player.status.watching {
-                ui.label(dim(format!("Watching {file}")).small())
+                let text = dim(file.to_string()).small();
+                ui.label(if file.is_in_force { text } else { text.color(RED) })
                     .on_hover_text("Save this file, and the universe changes as it runs");
             }
             if player.recording {

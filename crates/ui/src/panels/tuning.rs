@@ -3,8 +3,8 @@
 use super::theme::{self, GOLD, GREEN, dim};
 use super::{button, scroll, value};
 use crate::Player;
-use nullwell_core::settings::{Assignment, Setting, Settings};
-use nullwell_core::{Configure, Layer, Order, ResetSetting, Value};
+use nullwell_core::settings::{Assignment, Setting};
+use nullwell_core::{Configure, Layer, Order, ResetSetting, Snapshot, Value};
 use nullwell_scene::egui::{TextEdit, Ui};
 use nullwell_session::Request;
 use std::collections::{BTreeMap, HashMap};
@@ -37,7 +37,7 @@ impl Tuning {
         let words: Vec<_> = self.search.split_whitespace().map(str::to_lowercase).collect();
         let mut list = |ui: &mut Ui, listed: &mut dyn Iterator<Item = &Setting>| {
             listed.for_each(|setting| {
-                player.requests.extend(self.row(ui, setting, &settings).map(Request::Order))
+                player.requests.extend(self.row(ui, setting, &player.status.snapshot).map(Request::Order))
             });
         };
         scroll(ui, |ui| {
@@ -108,8 +108,9 @@ impl Tuning {
         });
     }
 
-    fn row(&mut self, ui: &mut Ui, setting: &Setting, settings: &Settings) -> Option<Order> {
-        let (declaration, name) = (&setting.declaration, &setting.declaration.name);
+    fn row(&mut self, ui: &mut Ui, setting: &Setting, snapshot: &Snapshot) -> Option<Order> {
+        let (declaration, name, settings) =
+            (&setting.declaration, &setting.declaration.name, snapshot.all_settings());
         let edit = settings.layers().live.iter().rfind(|edit| edit.assignment.name == *name);
         let shown = setting.pending.as_ref().unwrap_or(&setting.value);
         let is_own = edit.is_some_and(|edit| edit.by_mod.is_none());
@@ -144,6 +145,12 @@ impl Tuning {
                         .small()
                         .color(GREEN),
                 );
+            } else if let Some(occasion) =
+                declaration.occasion.filter(|occasion| (occasion.has_passed)(snapshot))
+            {
+                let note =
+                    format!("It has no effect after {}. Rewind, or start a new universe.", occasion.name);
+                ui.label(dim(note).small().color(GREEN));
             } else if setting.source != "default" {
                 ui.label(dim(format!("From {}", setting.source)).small().color(GREEN));
             }

@@ -1,11 +1,7 @@
-//! The parts of Luau that mlua does not offer safely. All of the crate's `unsafe` code is here.
-#![expect(
-    unsafe_code,
-    reason = "mlua cannot stop code that makes no call, and its interrupt costs ten times this one"
-)]
+//! Counts a state's work, and stops it anywhere to be checked.
 
+use mlua::Lua;
 use mlua::ffi::{self, lua_State};
-use mlua::{Function, Lua};
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::rc::Rc;
@@ -133,31 +129,4 @@ unsafe extern "C-unwind" fn on_step(state: *mut lua_State, _: *mut ffi::lua_Debu
         step_hook(state).store(std::ptr::null_mut(), Relaxed);
         (tap_of(state).check)(state, -1);
     }
-}
-
-/// The length of a list. Where it has holes, Luau's answer depends on how the table grew, and this one does not.
-pub(crate) fn border(lua: &Lua) -> mlua::Result<Function> {
-    unsafe extern "C-unwind" fn find(state: *mut lua_State) -> c_int {
-        // SAFETY: the argument is checked to be a table, and a C function has room for the one value that is pushed.
-        unsafe {
-            ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
-            let is_filled = |index| {
-                let kind = ffi::lua_rawgeti_(state, 1, index);
-                ffi::lua_settop(state, 1);
-                kind != ffi::LUA_TNIL
-            };
-            let (mut filled, mut empty) = (0, 1);
-            while empty < 1 << 30 && is_filled(empty) {
-                (filled, empty) = (empty, 2 * empty);
-            }
-            while empty - filled > 1 {
-                let middle = filled + (empty - filled) / 2;
-                *(if is_filled(middle) { &mut filled } else { &mut empty }) = middle;
-            }
-            ffi::lua_pushnumber(state, filled.into());
-        }
-        1
-    }
-    // SAFETY: see above.
-    unsafe { lua.create_c_function(find) }
 }
