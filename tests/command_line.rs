@@ -74,7 +74,7 @@ fn a_mistake_is_named_with_its_place() {
         .write("boom.ron", r#"(level: 3, mods: ["boom.lua"])"#)
         .write("boom.lua", r#"on("step", function(now) assert(now.step < 9) end)"#);
     desk.write("wide.lua", r#"on("step", function() for _ = 1, 9999 do world.erase({ points = { { row = 0, col = 0 }, { row = 99, col = 99 } }, radius = 60 }) end end)"#);
-    desk.write("good.csv", WELLS);
+    desk.write("good.csv", WELLS).write("total.csv", "name,row,col,mass\na,1,2,3\nb,4,5,6\nTotal,5,7,9\n");
     desk.write("deep.ron", &format!("(settings: {{ \"a\": {}", "[".repeat(100_000)));
     let cases = [
         (1, "run deep.ron", "deep.ron:1: it nests deeper than the limit"),
@@ -97,6 +97,9 @@ fn a_mistake_is_named_with_its_place() {
         (1, "run --wells short.csv", "short.csv:1: the header has no column `mass`"),
         (1, "run --wells commas.csv", "commas.csv:2: the row has 5 cells"),
         (1, "run --wells thousands.csv", "thousands.csv:2: in `1,500`"),
+        (1, "run --wells total.csv", "total.csv:4: the row `Total` looks like a sum"),
+        (1, "play m/init.lua", "load it with --mod m/init.lua"),
+        (2, "run --gif a.mp4", "it would be a GIF"),
         (1, "run --wells good.csv --wells-out ./good.csv", "reads or writes that file already"),
         (1, "run --events nowhere/events", "its folder does not exist"),
         (1, "run --paint text.png", "text.png"),

@@ -2,11 +2,12 @@
 #![cfg(unix)]
 
 use crate::desk::{Desk, SMALL};
-use nullwell::core::Result;
+use nullwell::core::{Builder, Plugin, Result, Stage};
 use nullwell::scene::{Input, Picture, Renderer, Scene, Viewport};
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 fn signal(name: &str, process: &str) {
@@ -103,6 +104,63 @@ fn a_game_whose_terminal_closes_is_saved_and_ends() {
     assert!(desk.json("replay s.nullwell")["step"].as_u64() >= Some(2));
 }
 
+/// No watchdog covers the time that the universe itself takes, so a plugin stands in for that.
+#[test]
+fn the_player_can_save_and_leave_in_a_step_that_never_ends() {
+    static IS_STUCK: AtomicBool = AtomicBool::new(false);
+    struct Tar;
+    impl Plugin for Tar {
+        fn name(&self) -> &'static str {
+            "tar"
+        }
+
+        fn build(&self, builder: &mut Builder) {
+            builder.system(Stage::Observe, |world| {
+                while world.step() == 3 {
+                    IS_STUCK.store(true, Ordering::SeqCst);
+                    std::thread::park();
+                }
+            });
+        }
+    }
+    impl Renderer for Tar {
+        fn input(&mut self) -> Result<Input> {
+            Ok(Input { closed: IS_STUCK.load(Ordering::SeqCst), ..Input::idle(Viewport::new(64, 64)) })
+        }
+
+        fn show(&mut self, _: &Scene) -> Result {
+            Ok(())
+        }
+
+        fn picture(&mut self) -> Picture {
+            Picture::default()
+        }
+    }
+    if is_inner() {
+        let line = "nullwell play binary --seed 5 --renderer tar --no-autosave --save s.nullwell";
+        nullwell::app().plugin(Tar).renderer("tar", || Ok(Tar)).main_with(line.split(' '));
+        return;
+    }
+    let desk = Desk::new();
+    let output = run_inner(&desk, "the_player_can_save_and_leave_in_a_step_that_never_ends");
+    assert!(
+        output.status.success() && String::from_utf8_lossy(&output.stderr).contains("the step did not end")
+    );
+    assert_eq!(desk.json("run s.nullwell --steps 0")["seed"], 5);
+}
+
+/// A test that ends its process runs itself again, as that process.
+const IS_INNER: &str = "NULLWELL_TEST_QUITS";
+
+fn is_inner() -> bool {
+    std::env::var_os(IS_INNER).is_some()
+}
+
+fn run_inner(desk: &Desk, test: &str) -> Output {
+    let mut inner = Command::new(std::env::current_exe().unwrap());
+    inner.args([test, "--nocapture"]).env(IS_INNER, "1").current_dir(desk.path("")).output().unwrap()
+}
+
 /// As the window's library does on Cmd-Q.
 #[test]
 fn a_renderer_that_calls_exit_costs_no_work() {
@@ -125,20 +183,13 @@ fn a_renderer_that_calls_exit_costs_no_work() {
             Picture::default()
         }
     }
-    // The test runs itself again, as the process that exits.
-    const IS_INNER: &str = "NULLWELL_TEST_QUITS";
-    if std::env::var_os(IS_INNER).is_some() {
+    if is_inner() {
         let line = "nullwell play --level 3 --renderer quitter --no-autosave --save s.nullwell";
         nullwell::app().renderer("quitter", || Ok(Quitter(0))).main_with(line.split(' '));
         return;
     }
     let desk = Desk::new();
-    let mut inner = Command::new(std::env::current_exe().unwrap());
-    inner
-        .args(["a_renderer_that_calls_exit_costs_no_work", "--nocapture"])
-        .env(IS_INNER, "1")
-        .current_dir(desk.path(""));
-    let said = inner.output().unwrap().stdout;
+    let said = run_inner(&desk, "a_renderer_that_calls_exit_costs_no_work").stdout;
     assert!(BufReader::new(&said[..]).lines().any(|line| line.unwrap().ends_with("leaving")));
     assert!(desk.json("replay s.nullwell")["step"].as_u64() >= Some(1));
 }

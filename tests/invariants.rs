@@ -432,8 +432,8 @@ fn ids_are_never_reused_and_nothing_depends_on_slots() {
 }
 
 #[test]
-fn the_modules_of_the_app_and_the_session_import_each_other_in_no_circle() {
-    for name in ["app", "session"] {
+fn the_modules_of_the_hosts_import_each_other_in_no_circle() {
+    for name in ["app", "session", "script", "sandbox"] {
         let source = crates().join(name).join("src");
         let stem = |path: &Path| path.file_stem().unwrap().to_str().unwrap().to_owned();
         let modules = source.read_dir().unwrap().map(|entry| entry.unwrap().path());

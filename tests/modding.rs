@@ -4,4 +4,7 @@ mod bundled;
 mod commands;
 mod docs;
 mod examples;
+mod limits;
+mod promises;
+mod random;
 mod watching;

@@ -94,6 +94,7 @@ fn state_outside_the_store_is_refused_at_load_by_name() {
         "local count = {}\non('step', function(now) count[now.step] = true end)",
         "local function counter(count)\nreturn function() count += 1 end end on('step', counter(0))",
         "local count local tools = {}\nfunction tools.bump() count = 1 end on('step', function() tools.bump() end)",
+        "local __probing, count = false, 0\non('step', function(now) if not now then return {} end count += 1 end)",
     ] {
         assert!(Universe::new().load("a", text).is_err(), "{text}");
         assert_fails(text, 2, "`count` would change");
@@ -124,6 +125,11 @@ fn a_store_holds_only_plain_data() {
     for (value, words) in
         [("print", "store.x must be a number"), ("store", "holds itself"), ("{ 0 / 0 }", "store.x[1]")]
     {
-        assert_fails(&format!("\non('step', function() store.x = {value} end)"), 2, words);
+        assert_fails(
+            &format!("store.y = 1\non('step', function()\nstore.x = {value}\nstore.z = 1 end)"),
+            3,
+            words,
+        );
     }
+    assert_fails("\non('step', function()\nrawset(store, 'x', print) end)", 2, "store.x must be");
 }

@@ -8,3 +8,4 @@ mod files;
 mod rules;
 mod sandbox;
 mod settings;
+mod watchdog;

@@ -35,6 +35,7 @@ fn a_rule_sees_all_that_it_can_name_however_it_names_it() {
         "local function default(given) return given.mass end return default(comet) + 1",
         "local tools = { default = function(given) return given.mass end } return tools.default(comet) + 1",
         "return default(copy(comet))",
+        "local unused = comet.tail[1] return default(comet)",
         "comet.mass = 9 return default(comet) + 1",
         "local tail = comet.tail tail[2] = 0 return default(comet) + 1",
     ] {

@@ -1,0 +1,70 @@
+//! However time or memory is spent, the mod is stopped.
+
+use crate::support::*;
+use nullwell_sandbox::{Allowance, Outline, Watchdog};
+use std::rc::Rc;
+
+#[track_caller]
+fn assert_overruns(text: &str, words: &str) {
+    let overrun = run(text).unwrap_err();
+    assert!(overrun.starts_with("overrun: a.lua:2: ") && overrun.contains(words), "{overrun}");
+}
+
+#[test]
+fn a_line_with_no_call_or_loop_is_stopped() {
+    let comparisons = "x = a < b ".repeat(50_000);
+    assert_overruns(
+        &format!("local a = string.rep('a', 2e7) local b, x = a .. 'b'\n{comparisons}"),
+        "too long",
+    );
+}
+
+#[test]
+fn work_that_is_not_counted_is_stopped_though_the_error_is_caught() {
+    let text = "local t = {} for i = 1, 2e5 do t[i + 0.5] = 1 end table.clear(t)
+        while true do pcall(function() for _ = 1, 1e5 do next(t) end end) end";
+    assert_overruns(text, "too long");
+}
+
+#[test]
+fn memory_that_is_held_is_limited_and_garbage_is_not() {
+    assert_overruns("local t = {}\nwhile true do t[#t + 1] = string.rep('x', 1e6) .. #t end", "memory");
+    assert_overruns("\npcall(table.create, 6e7, 1) print('caught')", "memory");
+    assert_overruns(
+        "\nxpcall(table.create, function() return 'hidden' end, 6e7, 1) print('caught')",
+        "memory",
+    );
+    assert_prints(&[("for i = 1, 300 do local _ = table.create(1e5, i) end print('done')", "done")]);
+}
+
+#[test]
+fn a_search_that_could_take_long_is_refused() {
+    assert_refused(&[
+        (
+            "local s = string.rep('a', 8e6) s:find(s:sub(4e6) .. 'b', 1, true)",
+            "string.find would take too long",
+        ),
+        ("local s = string.rep('a', 1e6) s:split(s:sub(5e5) .. 'b')", "string.split would take too long"),
+        ("table.move({}, 1, 2e9, 2)", "too much work"),
+    ]);
+}
+
+#[test]
+fn the_slowest_mod_is_blamed_and_all_run_again_in_the_next_round() {
+    let watchdog = Rc::<Watchdog>::default();
+    let (slow, quick) = (vm("", &watchdog), vm("", &watchdog));
+    let spin = |until: &dyn Fn() -> bool| {
+        while !until() && slow.attempt(None, || Ok(slow.compile("a.lua"))).is_some() {}
+    };
+    watchdog.start(Allowance::FIRST);
+    spin(&|| quick.attempt(None, || Ok(())).is_none());
+    assert!(std::sync::Arc::ptr_eq(&watchdog.finish().unwrap().source, slow.source()));
+    assert!([&slow, &quick].iter().all(|vm| vm.attempt(None, || Ok(())).is_some()));
+}
+
+#[test]
+fn a_small_file_cannot_grow_huge() {
+    let names: String = (0..5000).map(|name| format!("g{name},")).collect();
+    let text = format!("{} return {{ {names} }} {}", "return function() ".repeat(90), "end ".repeat(90));
+    assert!(Outline::of(&text).err().unwrap().contains("too many variables"));
+}

@@ -1,0 +1,6 @@
+//! The sandbox on its own, with no host.
+
+mod language;
+mod limits;
+mod support;
+mod values;
