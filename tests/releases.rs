@@ -22,6 +22,7 @@ fn short_life() -> Value {
     desk.write(
         "hand.lua",
         r#"on("step", function(now)
+        store.lua = (store.lua or 0) / 2 + 1.01 ^ now.step + #{ 1, nil, 3 }
         if now.step == 200 then
             world.spawn_well({ row = 9, col = 9, mass = 4000, v_col = 0.1, spin_x = 0.5 })
             world.spray({ row = 30, col = 30, radius = 4, mass = 500 })

@@ -662,7 +662,7 @@ declare settings: {
 		brake: number,
 		--- How fast two halos that overlap come to one velocity.
 		friction: number,
-		--- The halos' mass, over that of the matter that they came with.
+		--- The halos' mass, over that of their matter.
 		mass: number,
 		--- At the Physical Nova, a site's halo goes as its mass to this power.
 		mass_power: number,
@@ -1265,7 +1265,7 @@ declare world: {
 	summary: () -> { { string } },
 	--- The site or well with an id, if it still stands.
 	well: ((fields: { id: WellId }) -> WellInfo?) & ((id: WellId) -> WellInfo?),
-	--- Every well, stellar ones included, heaviest first.
+	--- Every well, stellar ones included, heaviest first. A stellar well stands for many, and is ranked by the mass of one.
 	wells: () -> { WellInfo },
 }
 

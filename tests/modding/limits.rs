@@ -51,7 +51,8 @@ fn a_timeline_rewinds_through_an_overrun() {
 fn a_limit_holds_by_every_route() {
     let desk = Desk::new();
     for (text, words) in [
-        ("settings.matter.parcels = 5e7", "may raise matter.parcels to 2000000"),
+        ("settings.matter.parcels = 5e7", "may set matter.parcels from 0 to 2000000"),
+        ("settings.gravity.softening = 0.01", "may set gravity.softening from 0.125"),
         ("for i = 1, 5000 do forces[`f{i}`] = { on = 'gas', field = print } end", "at most 100 forces"),
         ("for i = 1, 1e5 do on('step', print) end", "at most 10000 handlers"),
         ("on('step', function() emit('a.' .. string.rep('x', 1e6)) end)", "a name may have 200 bytes"),

@@ -118,7 +118,7 @@ impl Author {
                 let arguments = if schema["properties"].is_object() {
                     self.value("", &schema, &schema)
                 } else {
-                    String::new()
+                    "{}".into()
                 };
                 // The rarer, since a command may end the life or add a galaxy.
                 format!("if math.random() < 0.08 then note(pcall(world.{name}, {arguments})) end")

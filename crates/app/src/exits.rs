@@ -36,7 +36,7 @@ impl Hold {
 
 impl Drop for Hold {
     fn drop(&mut self) {
-        HOLDS.update(SeqCst, SeqCst, |holds| holds.saturating_sub(1));
+        _ = HOLDS.fetch_update(SeqCst, SeqCst, |holds| holds.checked_sub(1));
     }
 }
 

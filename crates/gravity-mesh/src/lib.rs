@@ -17,7 +17,7 @@ nullwell_core::settings! {
     /// How closely the mesh follows the exact sum.
     pub struct MeshSettings in "gravity" {
         /// Mesh nodes to a softening length. From 2, bodies are spread more smoothly too.
-        accuracy: f64 = 1.0 => range(0.25, 8.0);
+        accuracy: f64 = 1.0 => range(0.25, 8.0).for_mods(0.25, 4.0);
         /// Pulls between wells, and those of giants, are corrected within this many softenings.
         near_field: f64 = 8.0 => range(0.0, 64.0).slider(0.0, 16.0);
     }

@@ -7,7 +7,7 @@ nullwell_core::settings! {
         /// The mass of gas that the Physical Nova brings.
         mass: f64 = 30_000.0 => range(1.0, 1e9).slider(3000.0, 100_000.0).per_life();
         /// How many parcels that gas is cut into. More are finer, and slower.
-        parcels: u32 = usual_parcels(level) => range(0.0, Parcels::LIMIT as f64).slider(1000.0, 2e6).per_life().for_mods(2e6);
+        parcels: u32 = usual_parcels(level) => range(0.0, Parcels::LIMIT as f64).slider(1000.0, 2e6).per_life().for_mods(0.0, 2e6);
         /// The share of the gas that appears along the web.
         web_share: f64 = 0.4 => range(0.0, 1.0).until(Epoch::PHYSICAL_NOVA);
         /// How far that gas is spread from the web.

@@ -11,7 +11,7 @@ nullwell_core::settings! {
         light_speed: f64 = 1.5 * level.scale()
             => range(0.01, 1000.0).slider(0.25 * level.scale(), 6.0 * level.scale()).unit("cells a step").featured();
         /// The Plummer softening of every pull.
-        softening: f64 = 2.0 * level.scale() => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells");
+        softening: f64 = 2.0 * level.scale() => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells").for_mods(0.5 * level.scale(), 10_000.0);
         /// Gravity fades beyond 1 ÷ this, so that galaxies stay apart. At 0 it is the inverse square all the way.
         fading: f64 = 0.05 / level.scale() => range(0.0, 100.0).slider(0.0, 0.2 / level.scale()).unit("a cell").featured().in_older_saves(0.0);
         /// A body's reach is ∛(this · G · m): its pull is softened within it, and a bound pair merges.

@@ -88,9 +88,9 @@ pub struct Declaration {
     /// Its default in a universe that was saved before it existed, if that is not the usual one.
     #[serde(skip)]
     pub older: Option<Value>,
-    /// The most that a mod may raise it to, if more would get round a mod's limits of time or memory.
+    /// The part of the range that a mod may use, if the rest would get round its limits of time or memory.
     #[serde(skip)]
-    pub most_for_mods: Option<f64>,
+    pub for_mods: Option<(f64, f64)>,
     /// When it is used, if that is only once in a life.
     #[serde(skip)]
     pub occasion: Option<Occasion>,
@@ -118,7 +118,7 @@ impl Declaration {
             live: true,
             featured: false,
             older: None,
-            most_for_mods: None,
+            for_mods: None,
             occasion: None,
             normalise: None,
         }
@@ -150,9 +150,9 @@ impl Declaration {
         Self { older: Some(encode(value)), ..self }
     }
 
-    /// Sets the most that a mod may raise it to.
-    pub fn for_mods(self, most: f64) -> Self {
-        Self { most_for_mods: Some(most), ..self }
+    /// Narrows the range that a mod may use.
+    pub fn for_mods(self, least: f64, most: f64) -> Self {
+        Self { for_mods: Some((least, most)), ..self }
     }
 
     /// Says that it is used only on one occasion.

@@ -5,7 +5,7 @@ use crate::frame::{Access, CONSOLE, Frame};
 use crate::witness::Found;
 use mlua::{ExternalResult, Lua, Value};
 use nullwell_core::settings::{Assignment, Change, Declaration, Kind, Setting, Settings};
-use nullwell_core::{Color, Command, Configure, Error, Layer, Result, Value as Json, World};
+use nullwell_core::{Color, Command, Configure, Error, Layer, Result, Value as Json, World, ensure};
 use nullwell_sandbox::{Datum, calling_line, is_name, printable, refuse};
 use serde::Deserialize;
 
@@ -55,13 +55,12 @@ pub(super) fn assign(lua: &Lua, frame: Frame, (name, value): (String, Value)) ->
 
 fn check_limit(settings: &Settings, Assignment { name, change, .. }: &Assignment) -> Result {
     let Setting { declaration, value: now, .. } = settings.get(name)?;
-    let Change::Set(value) = change else { return Ok(()) };
-    match declaration.most_for_mods {
-        Some(most) if value.as_f64() > Some(most) && value.as_f64() > now.as_f64() => {
-            Err(Error(format!("a mod may raise {name} to {most}, not to {value}; `--set` can go further")))
-        }
-        _ => Ok(()),
-    }
+    let (Some((least, most)), Change::Set(value)) = (declaration.for_mods, change) else { return Ok(()) };
+    // What the user has allowed, a mod may keep.
+    let allowed = now.as_f64().map_or(least..=most, |now| least.min(now)..=most.max(now));
+    let refusal =
+        format!("a mod may set {name} from {least} to {most}, not to {value}; `--set` can go further");
+    ensure(value.as_f64().is_none_or(|value| allowed.contains(&value)), &refusal)
 }
 
 /// Why a new value can do nothing to this life, if that is so.

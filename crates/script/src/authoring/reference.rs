@@ -103,7 +103,7 @@ fn settings_sections(snapshot: &Snapshot) -> String {
 }
 
 fn setting_row(declaration: &Declaration) -> String {
-    let Declaration { name, help, kind, default, range, unit, live, .. } = declaration;
+    let Declaration { name, help, kind, default, range, unit, live, for_mods, occasion, .. } = declaration;
     let takes = match (kind, range) {
         (Kind::Integer, Some((least, most))) => format!("{} to {}, whole", figure(*least), figure(*most)),
         (_, Some((least, most))) => format!("{} to {}", figure(*least), figure(*most)),
@@ -113,11 +113,13 @@ fn setting_row(declaration: &Declaration) -> String {
     let default = default
         .as_f64()
         .map_or_else(|| format!("`{}`", Datum::from_json(default).unwrap_or_default()), figure);
+    let narrower = for_mods.map(|(least, most)| format!("; for mods, {} to {}", figure(least), figure(most)));
+    let until = occasion.map(|occasion| format!(" It has no effect after {}.", occasion.name));
     row(&[
         &format!("`{name}`{}", if *live { "" } else { " †" }),
         format!("{default} {unit}").trim_end(),
-        &takes,
-        help,
+        &(takes + &narrower.unwrap_or_default()),
+        &(help.clone() + &until.unwrap_or_default()),
     ])
 }
 
