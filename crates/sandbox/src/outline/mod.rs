@@ -49,10 +49,7 @@ impl Outline {
 
     fn parse(text: &str) -> Result<Self, String> {
         // Luau goes first: it words faults best, and refuses nesting that would overflow the stack.
-        mlua::chunk::Compiler::new().compile(text).map_err(|error| match error {
-            mlua::Error::SyntaxError { message, .. } => message.trim_start_matches(':').to_owned(),
-            other => format!("1: {other}"),
-        })?;
+        compile(text)?;
         let tree = full_moon::parse(text)
             .map_err(|errors| format!("{}: {}", errors[0].range().0.line(), errors[0].error_message()))?;
         let mut mentions = Mentions::default();
@@ -64,6 +61,37 @@ impl Outline {
         let mut edits = Edits::default();
         probes::add(&tree, &mut edits)?;
         operators::replace(&tree, &mut edits);
-        Ok(Self { requires, after, store_writes, text: edits.apply(text) })
+        let text = edits.apply(text);
+        // The additions take registers and nesting of their own, so a file at Luau's limits can pass them.
+        compile(&text).map_err(|fault| format!("{fault}, with what the sandbox adds; split this code up"))?;
+        Ok(Self { requires, after, store_writes, text })
+    }
+}
+
+fn compile(text: &str) -> Result<(), String> {
+    mlua::chunk::Compiler::new().compile(text).map(drop).map_err(|error| match error {
+        mlua::Error::SyntaxError { message, .. } => message.trim_start_matches(':').to_owned(),
+        other => format!("1: {other}"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Outline, compile};
+
+    #[test]
+    fn a_variable_that_only_a_type_names_is_not_probed() {
+        let text = "repeat if a then continue end local x = f() until (function(y: typeof(x)) end)()";
+        assert_eq!(Outline::of(text).err(), None);
+    }
+
+    #[test]
+    fn a_file_that_only_the_additions_take_past_a_limit_is_told_so() {
+        for text in
+            ["local a = f() ".repeat(200) + "a.x ^= 2", format!("local a = f() return {}a", "a^".repeat(140))]
+        {
+            assert_eq!(compile(&text), Ok(()));
+            assert!(Outline::of(&text).err().unwrap().contains("what the sandbox adds"));
+        }
     }
 }

@@ -2,7 +2,7 @@
 //! uses, so that they can be [sealed](crate::seal).
 
 use super::edits::Edits;
-use full_moon::ast::luau::{ConstAssignment, ConstFunction};
+use full_moon::ast::luau::{ConstAssignment, ConstFunction, TypeInfo};
 use full_moon::ast::{self, Ast, Block, Parameter, Prefix, Var};
 use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
@@ -50,6 +50,8 @@ struct Walk {
     functions: Vec<OpenFunction>,
     /// The parameters and loop variables of blocks that have not opened yet.
     heads: BTreeMap<*const Block, Vec<String>>,
+    /// How many types are open. A variable in a `typeof` is never read, and may not be readable.
+    types: usize,
     probes: Vec<(usize, String)>,
     bytes_added: usize,
     /// The line at which that passed its limit.
@@ -74,6 +76,9 @@ impl Walk {
     }
 
     fn note(&mut self, token: &TokenReference, how: Use) {
+        if self.types > 0 {
+            return;
+        }
         let (name, line) = (word(token), token.token().start_position().line());
         let home = self.homes.get(&name).and_then(|homes| homes.last().copied());
         for function in self.functions.iter_mut().rev().take_while(|function| home < Some(function.depth)) {
@@ -159,6 +164,14 @@ impl Visitor for Walk {
         let records: String = outer.into_iter().map(record).collect();
         let start = body.block().start_position().unwrap_or(body.end_token().token().start_position());
         self.probes.push((start.bytes(), format!(" if {PROBING} then return {{{records}}} end ")));
+    }
+
+    fn visit_type_info(&mut self, _: &TypeInfo) {
+        self.types += 1;
+    }
+
+    fn visit_type_info_end(&mut self, _: &TypeInfo) {
+        self.types -= 1;
     }
 
     fn visit_assignment(&mut self, assignment: &ast::Assignment) {
