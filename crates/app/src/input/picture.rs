@@ -6,6 +6,8 @@ use nullwell_model::{BitGrid, Torus};
 use std::path::Path;
 
 const MOST_PIXELS: u64 = 1 << 28;
+/// Deflate packs at most 1,032 bytes into one, and a pixel takes at least a bit.
+const MOST_PIXELS_A_BYTE: u64 = 8 * 1032;
 
 fn read(path: &Path) -> Result<RgbaImage> {
     let read = || {
@@ -13,9 +15,13 @@ fn read(path: &Path) -> Result<RgbaImage> {
         reader.no_limits();
         let decoder = reader.into_decoder()?;
         let (width, height) = decoder.dimensions();
+        let pixels = u64::from(width) * u64::from(height);
+        ensure!(pixels <= MOST_PIXELS, "{width} × {height} is more than the limit of {MOST_PIXELS} pixels");
+        // Room for every pixel is taken before any is read. A pipe has no length to judge by.
+        let file = path.metadata()?;
         ensure!(
-            u64::from(width) * u64::from(height) <= MOST_PIXELS,
-            "{width} × {height} is more than the limit of {MOST_PIXELS} pixels"
+            !file.is_file() || pixels / MOST_PIXELS_A_BYTE <= file.len(),
+            "it is too short to hold {width} × {height} pixels"
         );
         Ok(DynamicImage::from_decoder(decoder)?.into_rgba8())
     };
@@ -70,4 +76,17 @@ pub(crate) fn read_paint(path: &Path, torus: Torus) -> Result<BitGrid> {
         path.display()
     );
     Ok(cells)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_file_too_short_for_its_pixels_is_refused_before_they_get_room() {
+        let file = tempfile::Builder::new().suffix(".png").tempfile().unwrap();
+        image::GrayImage::new(2048, 1024).save(file.path()).unwrap();
+        assert!(super::read(file.path()).is_ok());
+        file.as_file().set_len(100).unwrap();
+        let refusal = format!("{:#}", super::read(file.path()).unwrap_err());
+        assert!(refusal.contains("too short to hold 2048 × 1024 pixels"), "{refusal}");
+    }
 }
