@@ -1,5 +1,7 @@
 //! Saves, replay and rewind.
 
+mod forged;
+
 use crate::desk::{Desk, SMALL};
 use crate::support::*;
 use nullwell::App;

@@ -1,6 +1,6 @@
 //! Finds, and which of them pop up as notices.
 
-use nullwell_core::{Builder, Command, Error, Result, Snapshot, State, World};
+use nullwell_core::{Builder, Command, Error, Result, Snapshot, State, World, ensure_countable};
 use nullwell_model::WellKind;
 use nullwell_model::events::{Ascendant, Merger, StringFound, WellBorn};
 use nullwell_model::queries::{AskFinds, Find};
@@ -31,6 +31,10 @@ pub struct Finds {
 
 impl State for Finds {
     const NAME: &'static str = "finds";
+
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        ensure_countable([self.count, self.births, self.mergers, self.ascendants, self.strings])
+    }
 
     fn without_wording(&self) -> Option<Self> {
         let kept = self.kept.iter().map(|find| Find { step: find.step, pops: find.pops, ..Find::default() });

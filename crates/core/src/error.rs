@@ -63,6 +63,11 @@ pub fn ensure_finite<'a>(numbers: impl IntoIterator<Item = (&'a str, f64)>) -> R
     }
 }
 
+/// Refuses loaded counts that are so high that counting on could overflow.
+pub fn ensure_countable(counts: impl IntoIterator<Item = u64>) -> Result {
+    ensure(counts.into_iter().all(|count| count <= u64::MAX / 2), "it counts more than any life could")
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

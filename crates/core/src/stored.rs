@@ -101,6 +101,7 @@ impl Snapshot {
         let is_same = (stored.seed, stored.level) == (self.seed, self.level().own);
         crate::ensure(is_same, "it is of another seed or level")?;
         crate::ensure(stored.step <= u32::MAX.into(), "its step is past the end of any life")?;
+        crate::ensure_countable(stored.streams.values().copied())?;
         self.step = stored.step;
         self.streams.replace(stored.streams);
         self.settings.replace(Arc::new(self.all_settings().loaded(

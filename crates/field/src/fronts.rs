@@ -78,6 +78,7 @@ impl State for Fronts {
                 && crest.started <= crest.entered
                 && u64::from(crest.entered) <= snapshot.step()
         };
+        ensure(self.sources <= u32::MAX / 2, "it counts more than any life could")?;
         ensure(self.crests.iter().all(fits), "a front is off the field or in the future")
     }
 }

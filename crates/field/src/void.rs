@@ -1,7 +1,7 @@
 //! The Void: wells fold lit cells into it, which cuts the web into strings.
 
 use crate::FieldSettings;
-use nullwell_core::{Error, Result, Rule, State, World, message};
+use nullwell_core::{Error, Result, Rule, Snapshot, State, World, ensure_countable, message};
 use nullwell_model::events::{StringFound, WellBorn};
 use nullwell_model::{Lit, Vector, Well, WellInfo, WellKind, Wells};
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,10 @@ pub struct Void {
 
 impl State for Void {
     const NAME: &'static str = "void";
+
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        ensure_countable([self.folded, self.strings])
+    }
 }
 
 message! {

@@ -21,7 +21,7 @@ pub use remnant::{Binary, Kick};
 pub use rules::{MergeTest, Outcome, Pair, Radiated, Remnant, RemnantRule, outcome};
 pub use search::{Body, MergeSearch};
 
-use nullwell_core::{Builder, Plugin, Stage, State};
+use nullwell_core::{Builder, Plugin, Result, Snapshot, Stage, State, ensure_countable};
 use serde::{Deserialize, Serialize};
 
 nullwell_core::settings! {
@@ -62,6 +62,10 @@ pub struct MergerCount(pub u64);
 
 impl State for MergerCount {
     const NAME: &'static str = "mergers";
+
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        ensure_countable([self.0])
+    }
 }
 
 /// Mergers and inspirals, as a plugin.

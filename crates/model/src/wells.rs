@@ -1,5 +1,5 @@
 use crate::{Life, Thresholds, Well, WellId};
-use nullwell_core::{Error, Result, Snapshot, State, ensure};
+use nullwell_core::{Error, Result, Snapshot, State, ensure, ensure_countable};
 use serde::{Deserialize, Serialize};
 use slotmap::{DefaultKey, SlotMap};
 use std::cmp::Reverse;
@@ -21,6 +21,7 @@ impl State for Wells {
         let torus = snapshot.read::<Life>().torus;
         let stands =
             |well: &Well| well.id.0 <= self.last_id && torus.wrap(well.at) == well.at && well.mass > 0.0;
+        ensure_countable([self.last_id])?;
         ensure(self.iter().all(stands), "a well is off the field or has no mass")
     }
 }

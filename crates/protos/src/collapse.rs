@@ -80,7 +80,7 @@ pub(crate) fn plan(world: &World, _: &DataNova) {
 pub(crate) fn advance(world: &World) {
     let Life { epoch, physical_nova, .. } = *world.read::<Life>();
     if epoch == Epoch::Proto {
-        form(world, physical_nova - 1);
+        form(world, physical_nova.saturating_sub(1));
         let mut protos = world.write::<Protos>();
         let gone = protos.standing.extract_if(.., |proto| proto.fails == Some(world.step()));
         protos.failed += gone.map(|proto| world.emit(ProtoFailed { id: proto.id })).count() as u64;

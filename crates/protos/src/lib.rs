@@ -6,7 +6,7 @@ mod places;
 
 pub use collapse::{Failure, ProtoInfo};
 
-use nullwell_core::{Builder, Plugin, Stage, State};
+use nullwell_core::{Builder, Plugin, Result, Snapshot, Stage, State, ensure_countable};
 use nullwell_model::{Epoch, Vector, WellId};
 use serde::{Deserialize, Serialize};
 
@@ -60,6 +60,10 @@ pub struct Protos {
 
 impl State for Protos {
     const NAME: &'static str = "protos";
+
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        ensure_countable([self.formed, self.failed])
+    }
 }
 
 /// The proto layer, as a plugin.

@@ -1,7 +1,7 @@
 //! Follows filaments from pulse to pulse, and announces those that last.
 
 use crate::{Filament, FilamentInfo, Finder, StringSettings, grade};
-use nullwell_core::{Query, Result, SettingChanged, Snapshot, State, World, ensure};
+use nullwell_core::{Query, Result, SettingChanged, Snapshot, State, World, ensure, ensure_countable};
 use nullwell_model::events::{ReturnToSource, StringFound};
 use nullwell_model::{Epoch, Life, Lit, Torus, Vector, Wells};
 use serde::{Deserialize, Serialize};
@@ -43,6 +43,7 @@ impl State for Strings {
                 && known.born <= known.seen
                 && known.seen <= snapshot.step()
         };
+        ensure_countable([self.announced])?;
         ensure(self.followed.iter().all(fits), "a string is off the field or in the future")
     }
 }
