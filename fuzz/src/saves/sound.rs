@@ -31,7 +31,6 @@ fn fresh(step: u64) -> Vec<u8> {
     timeline.seek(step - 3).unwrap();
     timeline.edit(|simulation| simulation.apply(Configure::live("tide.height", 3))).unwrap();
     for col in [9.0, 9.1, 20.0] {
-        // It is refused before there is matter.
         let well = order("spawn_well", json!({ "row": 9, "col": col, "mass": 400, "spin_x": 0.5 }));
         _ = timeline.edit(|simulation| simulation.apply(well));
     }
