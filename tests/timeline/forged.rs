@@ -4,7 +4,7 @@ use nullwell::chronicle::Finds;
 use nullwell::core::{Result, Simulation, World};
 use nullwell::field::{Fronts, Void};
 use nullwell::mergers::MergerCount;
-use nullwell::model::{Epoch, Life, WellId, Wells};
+use nullwell::model::{Epoch, Life, Well, WellId, Wells};
 use nullwell::protos::Protos;
 use nullwell::strings::Strings;
 use nullwell::timeline::{Saved, Timeline};
@@ -55,4 +55,17 @@ fn a_data_nova_with_no_physical_nova_ahead_runs_on() {
     let mut timeline = opened(saved).unwrap();
     timeline.step();
     assert_eq!(timeline.snapshot().read::<Life>().epoch, Epoch::Proto);
+}
+
+#[test]
+fn a_well_that_would_merge_to_nan_is_refused() {
+    let states: [fn(&World); 2] = [
+        |world| world.write::<Wells>().insert(Well { mass: 1e270, ..Well::default() }),
+        |world| {
+            world.write::<Wells>().insert(Well { mass: 1.0, spin: [-3e154, 0.0, 0.0], ..Well::default() })
+        },
+    ];
+    for saved in states.map(forged) {
+        assert!(opened(saved).err().unwrap().0.contains("more mass or spin"));
+    }
 }

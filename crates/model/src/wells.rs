@@ -1,4 +1,4 @@
-use crate::{Life, Thresholds, Well, WellId};
+use crate::{Life, Thresholds, Well, WellId, spin_size};
 use nullwell_core::{Error, Result, Snapshot, State, ensure, ensure_countable};
 use serde::{Deserialize, Serialize};
 use slotmap::{DefaultKey, SlotMap};
@@ -22,7 +22,10 @@ impl State for Wells {
         let stands =
             |well: &Well| well.id.0 <= self.last_id && torus.wrap(well.at) == well.at && well.mass > 0.0;
         ensure_countable([self.last_id])?;
-        ensure(self.iter().all(stands), "a well is off the field or has no mass")
+        ensure(self.iter().all(stands), "a well is off the field or has no mass")?;
+        // Far looser than `Well::check`, since mergers can pass that.
+        let is_absurd = |well: &Well| well.mass > 1e40 || spin_size(well.spin) > 2.0;
+        ensure(!self.iter().any(is_absurd), "a well has more mass or spin than any life could give it")
     }
 }
 
