@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 5;
 
-/// What each mod's rule reads, and how. None changes the life, so all runs do the same other work.
+/// What each mod's rule does. Neither changes the life, so all runs do the same other work.
 const RULES: [(&str, &str); 2] = [
-    ("one field", "local well = meal.well return if well.mass > 0 then default(meal) else 0"),
-    ("the whole well", "return if rawget(meal.well, 'mass') > 0 then default(meal) else 0"),
+    ("calls `default()`", "return if meal.well.mass > 0 then default() else 0"),
+    ("calls `default(meal)`", "return if meal.well.mass > 0 then default(meal) else 0"),
 ];
 const HANDLER: &str = "on('step', function(now) store.last = now.step end)";
 
@@ -61,9 +61,9 @@ fn measure() -> Result {
     }
     let millis = |steps: &[Duration]| 1e3 * steps.iter().sum::<Duration>().as_secs_f64();
     println!("a life on {} threads: {:.0} ms", rayon::current_num_threads(), millis(&plain));
-    for ((reads, _), steps) in RULES.iter().zip(modded) {
+    for ((does, _), steps) in RULES.iter().zip(modded) {
         let added = 100.0 * (millis(&steps) / millis(&plain) - 1.0);
-        println!("with a step handler and a per-well rule that takes {reads}: {added:+.1}%");
+        println!("with a step handler and a per-well rule that {does}: {added:+.1}%");
     }
 
     let (mut simulation, source) =

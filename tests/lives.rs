@@ -35,7 +35,7 @@ fn assert_at_least(report: &Report, floors: &[(&str, u64)]) {
 fn the_first_ten_seeds_have_everything_and_stay_worth_watching() {
     let mut ascended = 0;
     for seed in 1..=10 {
-        let (most, end) = live(seed, 6);
+        let (most, end) = on_threads(1, || live(seed, 6));
         assert_at_least(
             &most,
             &["protos", "protos_failed", "quasars", "seyferts", "dark_wells", "stellar_wells"]
@@ -50,7 +50,10 @@ fn the_first_ten_seeds_have_everything_and_stay_worth_watching() {
 #[test]
 fn levels_4_and_8_have_wells_mergers_and_strings() {
     for level in [4, 8] {
-        assert_at_least(&live(1, level).1, &[("wells", 1), ("mergers", 10), ("strings", 3)]);
+        assert_at_least(
+            &on_threads(1, || live(1, level)).1,
+            &[("wells", 1), ("mergers", 10), ("strings", 3)],
+        );
     }
 }
 
@@ -85,7 +88,7 @@ fn a_life_grows_cold_discs_and_far_fewer_if_the_lattice_stands_still() {
         let galaxies = simulation.snapshot().query(AskGalaxies::default()).unwrap();
         galaxies.iter().filter(|galaxy| galaxy.kind == GalaxyKind::Spiral && galaxy.rotation > 0.85).count()
     };
-    let (turning, still) = (spirals(0.007), spirals(0.0));
+    let (turning, still) = on_threads(1, || (spirals(0.007), spirals(0.0)));
     assert!(turning >= 4 && still <= turning / 2, "{turning} and {still}");
 }
 

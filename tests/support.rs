@@ -90,7 +90,7 @@ pub fn assert_books_close(snapshot: &Snapshot) {
     );
 }
 
-/// Runs `work` on a pool of so many threads.
+/// Runs `work` on a pool of so many threads. A long test is quickest on one, as other tests keep the cores busy.
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }

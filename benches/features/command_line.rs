@@ -1,7 +1,7 @@
 //! Whole commands, from the start of the process to its end.
 
 use crate::support::{median, milliseconds};
-use crate::{SAVE, Timings};
+use crate::{SAVE, STEP, Timings};
 use anyhow::{Result, ensure};
 use std::path::Path;
 use std::process::Command;
@@ -25,7 +25,7 @@ pub fn time(folder: &Path, times: usize) -> Result<Timings> {
         ("`--wells`, with 1,000", "run --wells table.csv --steps 0".into()),
         ("30 steps", format!("run {SAVE} --steps 30")),
         ("The same with `--gif`", format!("run {SAVE} --steps 30 --gif film.gif --every 3")),
-        ("The same with `compare`", format!("compare {SAVE} --steps 30 --set gravity.g*=2")),
+        ("The same with `compare`", format!("compare {SAVE} --from {STEP} --steps 30 --set gravity.g*=2")),
         (
             "`sweep`, 4 lives of 300 steps at level 4",
             format!("sweep --level 4 --steps 300 --vary gravity.g*=1,2 --seeds {}", 2 * times),

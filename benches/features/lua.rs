@@ -3,14 +3,15 @@
 use crate::support::{median, milliseconds};
 use crate::{Timings, open};
 use anyhow::{Result, ensure};
-use nullwell::core::Rules;
+use nullwell::core::{Order, Rules};
 use nullwell::scene::{Scene, Shot, Viewport};
 use nullwell::script::{LoadMod, Looks, ModSource, Mods};
 use nullwell::timeline::Timeline;
+use serde_json::json;
 use std::path::Path;
 
 /// Each is timed as a handler of a mod's own event, with `id` that of the first well.
-const CALLS: [&str; 15] = [
+const CALLS: [&str; 13] = [
     "world.wells()",
     "for _, well in world.wells() do world.well(well.id) end",
     "for _, well in world.wells() do world.drain_well(well.id, 1e-9) end",
@@ -23,9 +24,7 @@ const CALLS: [&str; 15] = [
     "world.child_of(id)",
     "world.finds()",
     "world.paint({ points = { { row = 9, col = 9 }, { row = 90, col = 120 } }, radius = 3 })",
-    "world.spray({ row = 9, col = 9, radius = 5, mass = 10 })",
     "world.spawn_well(9, 9, 0.1)",
-    "world.spawn_galaxy({ row = 99, col = 99, mass = 500 })",
 ];
 
 /// What each adds to every step. `TIMES` is the size.
@@ -81,13 +80,22 @@ pub fn time(folder: &Path, times: usize) -> Result<Timings> {
             life.edit(|simulation| {
                 simulation
                     .world()
-                    .emit_named("bench.go", serde_json::json!({ "id": id }))
+                    .emit_named("bench.go", json!({ "id": id }))
                     .expect("it is a mod's own event");
                 milliseconds(|| simulation.settle())
             })
         };
         timings.push((format!("Lua: `{call}`"), median((0..5).map(once).collect())));
         check_it_lasted(life)?;
+    }
+
+    // A mod may not add to so many parcels, so these are given as the window's tools give them.
+    let spray = Order::new("spray", json!({ "row": 9, "col": 9, "radius": 5, "mass": 10 }));
+    for order in [spray, Order::new("spawn_galaxy", json!({ "row": 99, "col": 99, "mass": 500 }))] {
+        let once = |_| {
+            milliseconds(|| life.edit(|simulation| simulation.apply(order.clone())).expect("there is room"))
+        };
+        timings.push((format!("Rust: `{}`", order.command), median((0..5).map(once).collect())));
     }
 
     load(life, OVERLAY, times)?;

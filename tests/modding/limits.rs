@@ -54,6 +54,14 @@ fn a_limit_holds_by_every_route() {
         ("settings.matter.parcels = 5e7", "may set matter.parcels from 0 to 2000000"),
         ("settings.gravity.softening = 0.01", "may set gravity.softening from 0.125"),
         ("for i = 1, 5000 do forces[`f{i}`] = { on = 'gas', field = print } end", "at most 100 forces"),
+        (
+            "function rules.look.overlay() return table.create(9000, { shape = 'ring', row = 1, col = 1, radius = 0, width = 100 }) end",
+            "cover the field",
+        ),
+        (
+            "function rules.field.fold_radius() return 500 end on('begun', function() world.skip_to_matter() world.place_wells({ wells = table.create(500, { row = 1, col = 1, mass = 1 }) }) end)",
+            "with so many wells",
+        ),
         ("for i = 1, 1e5 do on('step', print) end", "at most 10000 handlers"),
         ("on('step', function() emit('a.' .. string.rep('x', 1e6)) end)", "a name may have 200 bytes"),
         (

@@ -2,6 +2,7 @@
 //!
 //! They are written from the registry, so a new event, rule, command or query is covered with no change here.
 
+use crate::support::on_threads;
 use nullwell::core::settings::Kind;
 use nullwell::core::{Configure, Random, Signature, Simulation, Value};
 use nullwell::script::{Console, LoadMod, ModSource, ModStatus, Mods, Stores};
@@ -200,6 +201,10 @@ fn reopened(timeline: &Timeline) -> Timeline {
 
 #[test]
 fn a_straight_run_a_resumed_one_and_a_replay_have_one_hash() {
+    on_threads(1, try_random_mods);
+}
+
+fn try_random_mods() {
     let mut author =
         Author { random: Random::keyed("random mods", &[]), blank: blank(0), used: BTreeSet::new() };
     let mut survivors = 0;

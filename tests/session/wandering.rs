@@ -217,9 +217,11 @@ fn no_universe_is_ever_lost_or_mixed() {
     let (mut universes, mut futures) = (0, 0);
     for seed in 0..SEEDS {
         eprintln!("seed {seed}");
-        let wanderer = (0..70).fold(Wanderer::new(seed), |wanderer, _| wanderer.act());
-        universes += wanderer.left.len();
-        futures += wanderer.assert_nothing_is_lost();
+        on_threads(1, || {
+            let wanderer = (0..70).fold(Wanderer::new(seed), |wanderer, _| wanderer.act());
+            universes += wanderer.left.len();
+            futures += wanderer.assert_nothing_is_lost();
+        });
     }
     assert!(
         universes > 2 * SEEDS as usize && futures > 2 * universes,

@@ -26,7 +26,7 @@ nullwell_core::settings! {
         /// How far sources stray from the middle of their clump.
         clump_spread: f64 = 45.0 * level.scale() => range(0.0, 100_000.0).slider(0.0, 128.0 * level.scale()).unit("cells").per_life();
         /// A well's birth folds the lit cells within this distance into the void.
-        birth_fold: f64 = 2.5 * level.scale() => range(0.0, 500.0).slider(0.0, 12.0 * level.scale()).unit("cells");
+        birth_fold: f64 = 2.5 * level.scale() => range(0.0, 500.0).slider(0.0, 12.0 * level.scale()).unit("cells").for_mods(0.0, 32.0);
         /// How long after the Physical Nova the universe returns to the Source.
         lifetime: u32 = 3000 => range(1.0, 1e9).slider(100.0, 20_000.0).unit("steps");
     }

@@ -5,6 +5,7 @@ use nullwell_core::{Error, Result, Rule, Snapshot, State, World, ensure_countabl
 use nullwell_model::events::{StringFound, WellBorn};
 use nullwell_model::{Lit, Vector, Well, WellInfo, WellKind, Wells};
 use serde::{Deserialize, Serialize};
+use std::f64::consts::PI;
 
 /// The Void's ledger.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -52,6 +53,9 @@ impl Rule for FoldRule {
     }
 }
 
+/// The cells that a rule may have all wells sweep in a step.
+const MOST_SWEPT: f64 = 1e8;
+
 pub(crate) fn fold_at_birth(world: &World, event: &WellBorn) {
     fold(world, world.read::<Wells>().get(event.id).into_iter(), true);
 }
@@ -67,10 +71,15 @@ fn fold<'a>(world: &World, wells: impl Iterator<Item = &'a Well>, born: bool) {
         WellKind::Well => 0.0,
         WellKind::Stellar | WellKind::Site => -1.0,
     };
+    let widest = (MOST_SWEPT / (PI * world.read::<Wells>().len() as f64)).sqrt().max(settings.birth_fold);
+    let check = |radius: &f64| match *radius <= widest {
+        true => Ok(()),
+        false => Err(Error(format!("with so many wells, the radius must be at most {widest:.0} cells"))),
+    };
     let mut taken = Vec::new();
     for well in wells {
-        let (radius, lit) =
-            (rule.apply(&Folding { well: well.into(), born }, default), &world.read::<Lit>().0);
+        let radius = rule.apply_checked(&Folding { well: well.into(), born }, default, check);
+        let lit = &world.read::<Lit>().0;
         if radius >= 0.0 {
             let back = if born { Vector::ZERO } else { -well.velocity };
             lit.torus().stroke(well.at, back, radius, |cell| taken.extend(lit.get(cell).then_some(cell)));

@@ -19,7 +19,7 @@ nullwell_core::settings! {
         /// The steps that count as a second of a ripple's age.
         steps_a_second: f64 = 30.0 => range(1.0, 1000.0).slider(5.0, 120.0).unit("steps");
         /// How many trains run at once. A new one replaces the oldest.
-        trains: u32 = 10 => range(0.0, 1000.0).slider(0.0, 40.0);
+        trains: u32 = 10 => range(0.0, 1000.0).slider(0.0, 40.0).for_mods(0.0, 100.0);
         /// The wait before an Ascendant's second wave.
         echo: f64 = 0.4 => range(0.0, 60.0).slider(0.0, 3.0).unit("seconds");
     }

@@ -4,6 +4,8 @@ use crate::limits;
 use mlua::{Lua, Table, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use std::collections::HashSet;
+use std::ffi::c_void;
 use std::fmt::{self, Display, Write};
 
 /// A Lua value that can be saved. A table's entries are in order of key.
@@ -57,6 +59,8 @@ struct Reader {
     text: usize,
     /// The keys that lead to the value being read. A refusal leaves them in place.
     keys: Vec<Datum>,
+    tables: HashSet<*const c_void>,
+    is_tree: bool,
 }
 
 impl Reader {
@@ -101,12 +105,17 @@ impl Reader {
             self.keys.truncate(1);
             return Err(format!("holds itself, or nests more than {} deep", limits::DEPTH));
         }
+        self.is_tree &= self.tables.insert(table.to_pointer()) && !table.is_readonly();
         let mut entries = Vec::new();
-        for pair in table.pairs::<Value, Value>() {
-            let (key, value) = pair.map_err(|error| error.to_string())?;
-            self.count(&key).and_then(|()| self.count(&value))?;
+        let list = |key: Value, value: Value| {
+            self.count(&key).and_then(|()| self.count(&value)).map_err(mlua::Error::runtime)?;
             entries.push((self.read_key(&key), value));
-        }
+            Ok(())
+        };
+        table.for_each(list).map_err(|error| match error {
+            mlua::Error::RuntimeError(cause) => cause,
+            other => other.to_string(),
+        })?;
         entries.sort_by(|a, b| a.0.partial_cmp(&b.0).expect("no key is NaN"));
         let read_entry = |(key, value): (Option<Datum>, Value)| {
             self.keys.push(key.ok_or("has a table, a function or infinity as a key; use an id")?);
@@ -118,17 +127,19 @@ impl Reader {
 }
 
 impl Datum {
-    /// Copies a value that may hold infinities, as a store may.
-    pub(crate) fn read(value: &Value) -> Result<Self, Unfit> {
+    /// Copies a value that may hold infinities, as a store may. Also says whether a mod could tell it from the copy: it
+    /// could if one of its tables stands twice, or is read-only.
+    pub(crate) fn read(value: &Value) -> Result<(Self, bool), Unfit> {
         Self::read_with(value, true)
     }
 
-    fn read_with(value: &Value, allows_infinity: bool) -> Result<Self, Unfit> {
-        let mut reader = Reader { allows_infinity, values: 0, text: 0, keys: Vec::new() };
-        reader
-            .count(value)
-            .and_then(|()| reader.read(value))
-            .map_err(|cause| Unfit { keys: reader.keys, cause })
+    fn read_with(value: &Value, allows_infinity: bool) -> Result<(Self, bool), Unfit> {
+        let (keys, tables) = Default::default();
+        let mut reader = Reader { allows_infinity, values: 0, text: 0, keys, tables, is_tree: true };
+        match reader.count(value).and_then(|()| reader.read(value)) {
+            Ok(datum) => Ok((datum, !reader.is_tree)),
+            Err(cause) => Err(Unfit { keys: reader.keys, cause }),
+        }
     }
 
     /// A value on its way to the host, where every number is finite. A refusal calls it `what`.
@@ -136,7 +147,8 @@ impl Datum {
         if value.is_nil() {
             return Ok(Json::Null);
         }
-        let datum = Self::read_with(value, false).map_err(|unfit| mlua::Error::runtime(unfit.words(what)))?;
+        let (datum, _) =
+            Self::read_with(value, false).map_err(|unfit| mlua::Error::runtime(unfit.words(what)))?;
         Ok(datum.to_json())
     }
 

@@ -12,7 +12,6 @@
 
 mod datum;
 mod fault;
-mod garbage;
 mod library;
 pub mod limits;
 mod math;

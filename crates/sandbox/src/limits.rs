@@ -24,5 +24,7 @@ pub const VALUES: usize = 200_000;
 pub const TEXT: usize = 4 << 20;
 /// How deep tables may nest in the same.
 pub const DEPTH: usize = 32;
+/// Files in one mod.
+pub const FILES: usize = 200;
 /// Bytes in one file.
 pub const FILE_SIZE: usize = 1 << 20;

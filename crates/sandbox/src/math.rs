@@ -1,9 +1,9 @@
 //! The parts of Lua's `math` that would otherwise differ between machines.
 
-use mlua::{Function, Lua, Table};
+use mlua::{Function, Lua, Table, Value};
 
-/// A function of one number, or of two.
-type Body = Box<dyn Fn(&Lua, (f64, Option<f64>)) -> mlua::Result<f64>>;
+/// A function of one number, or of two. As in Luau, one that is not needed may be anything.
+type Body = Box<dyn Fn(&Lua, (f64, Value)) -> mlua::Result<f64>>;
 type Formula = fn(f64, Option<f64>) -> Option<f64>;
 
 const FORMULAS: [(&str, Formula); 15] = [
@@ -28,7 +28,10 @@ pub(crate) fn functions(lua: &Lua, wrap: impl Fn(Body) -> mlua::Result<Function>
     let math = lua.create_table()?;
     for (name, formula) in FORMULAS {
         let refusal = move || mlua::Error::runtime(format!("math.{name} needs two numbers"));
-        math.set(name, wrap(Box::new(move |_, (x, y)| formula(x, y).ok_or_else(refusal)))?)?;
+        math.set(
+            name,
+            wrap(Box::new(move |lua, (x, y)| formula(x, lua.coerce_number(y)?).ok_or_else(refusal)))?,
+        )?;
     }
     Ok(math)
 }

@@ -1,8 +1,8 @@
 //! Holds one mod to its limits: it counts work itself, and has the watchdog judge time and memory.
 
 use crate::fault::refuse;
-use crate::native::{self, Gauges};
-use crate::{ModSource, Watchdog, garbage, limits};
+use crate::native::{self, Collector, Gauges};
+use crate::{ModSource, Watchdog, limits};
 use mlua::{Lua, Table};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
@@ -18,18 +18,26 @@ pub struct Meter {
     pub(crate) source: Arc<ModSource>,
     /// Every table that the mod has made a metatable, as weak keys.
     pub(crate) metatables: Table,
+    pub(crate) has_collected: Cell<bool>,
+    collector: Collector,
     memory_limit: Cell<usize>,
     passed: OnceCell<String>,
 }
 
 impl Meter {
     pub(crate) fn new(lua: &Lua, source: Arc<ModSource>, watchdog: Rc<Watchdog>) -> mlua::Result<Self> {
-        lua.gc_stop();
-        let metatables = lua.create_table()?;
-        metatables.set_metatable(Some(lua.create_table_from([("__mode", "k")])?))?;
+        let (collector, metatables) = Collector::new(lua)?;
         let gauges = Rc::new(Gauges { memory_mark: LEAST_GARBAGE.into(), ..Gauges::default() });
-        let meter =
-            Self { gauges, watchdog, source, metatables, memory_limit: 0.into(), passed: OnceCell::new() };
+        let meter = Self {
+            gauges,
+            watchdog,
+            source,
+            metatables,
+            has_collected: false.into(),
+            collector,
+            memory_limit: 0.into(),
+            passed: OnceCell::new(),
+        };
         meter.renew();
         Ok(meter)
     }
@@ -91,7 +99,9 @@ impl Meter {
     pub(crate) fn check(&self, lua: &Lua) -> mlua::Result<()> {
         let tick = native::ticks();
         self.watchdog.read_clock();
-        self.check_memory(lua);
+        if !self.gauges.is_mid_line.take() {
+            self.check_memory(lua);
+        }
         self.charge(0)?;
         self.gauges.checked_tick.set(tick);
         Ok(())
@@ -106,11 +116,13 @@ impl Meter {
         if lua.used_memory() <= self.gauges.memory_mark.get() {
             return;
         }
-        match garbage::collect(lua, &self.metatables) {
-            Ok(held) if held <= limit => {
+        match self.collector.collect() {
+            Some(held) if held > limit => self.run_out_of_memory(),
+            Some(held) => {
+                self.has_collected.set(true);
                 self.gauges.memory_mark.set((held + held.max(LEAST_GARBAGE)).min(limit + limit / 8));
             }
-            _ => self.run_out_of_memory(),
+            None => {}
         }
     }
 

@@ -15,7 +15,7 @@ impl Printer {
         let mut words = Vec::new();
         for value in values {
             let word = match value.is_table().then(|| Datum::read(&value)) {
-                Some(Ok(table)) => table.to_string(),
+                Some(Ok((table, _))) => table.to_string(),
                 _ => text_of.call::<LuaString>(value)?.to_string_lossy(),
             };
             meter.charge(limits::WORK_PER_VALUE + word.len() as u64)?;

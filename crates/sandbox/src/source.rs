@@ -35,7 +35,7 @@ impl ModSource {
 
     /// The mods that it loads after.
     pub fn after(&self) -> Vec<String> {
-        self.files.get(&self.main).and_then(|text| Outline::of(text).ok()).unwrap_or_default().after
+        self.files.get(&self.main).and_then(|text| Outline::of(text).ok()).unwrap_or_default().after.clone()
     }
 }
 

@@ -8,8 +8,8 @@ use crate::outline::StoreWrite;
 pub(crate) struct StoreWrites(Vec<(String, StoreWrite)>);
 
 impl StoreWrites {
-    pub fn add(&mut self, path: &str, writes: Vec<StoreWrite>) {
-        self.0.extend(writes.into_iter().map(|write| (path.to_owned(), write)));
+    pub fn add(&mut self, path: &str, writes: &[StoreWrite]) {
+        self.0.extend(writes.iter().map(|write| (path.to_owned(), write.clone())));
     }
 
     /// The refusal, at the assignment that reaches deepest towards the bad value. It names any others that do as well.

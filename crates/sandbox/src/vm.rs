@@ -141,10 +141,15 @@ impl Vm {
                 "{path} was not found among the files that the mod requires by a quoted name"
             ));
         };
-        let outline = Outline::of(text).or_else(|fault| refuse(format!("{path}:{fault}")))?;
-        self.store_writes.borrow_mut().add(&path, outline.store_writes);
-        let chunk = self.lua.load(outline.text).set_name(format!("@{path}"));
-        chunk.set_mode(ChunkMode::Text).set_environment(self.library.globals.clone()).into_function()
+        // Whether it has been parsed before must not decide whether the mod loads in time.
+        let outline = self
+            .meter
+            .watchdog
+            .excuse(|| Outline::of(text))
+            .or_else(|fault| refuse(format!("{path}:{fault}")))?;
+        self.store_writes.borrow_mut().add(&path, &outline.store_writes);
+        let chunk = self.lua.load(&outline.bytecode).set_name(format!("@{path}"));
+        chunk.set_mode(ChunkMode::Binary).set_environment(self.library.globals.clone()).into_function()
     }
 
     /// Runs `work` within the mod's limits. It gives `None` after a fault, which is laid on the function to `blame` if
@@ -179,6 +184,10 @@ impl Vm {
         self.attempt(None, || seal::seal(&self.lua, &self.library, roots))
     }
 
+    fn is_sealed(&self) -> bool {
+        self.library.globals.is_readonly()
+    }
+
     /// Gives the mod a store, which it can only read if it is `frozen`.
     pub fn set_store(&self, store: &Datum, frozen: bool) -> Option<()> {
         self.attempt(None, || store.fill(&self.lua, &self.library.store, frozen))
@@ -187,10 +196,12 @@ impl Vm {
     /// Copies the store, and leaves the state just as it would be if it were given that copy.
     pub fn copy_store(&self, blame: Option<&Function>) -> Option<Datum> {
         self.attempt(blame, || {
-            let store = Datum::read(&Value::Table(self.library.store.clone()))
+            let (store, differs) = Datum::read(&Value::Table(self.library.store.clone()))
                 .or_else(|unfit| refuse(self.store_writes.borrow().explain(&unfit)))?;
-            // Tables that were shared are now apart.
-            store.fill(&self.lua, &self.library.store, false)?;
+            // An emptied table keeps its room, so once memory has grown, that is given back too.
+            if self.meter.has_collected.take() || differs || !self.is_sealed() {
+                store.fill(&self.lua, &self.library.store, false)?;
+            }
             Ok(store)
         })
     }

@@ -53,7 +53,8 @@ impl Default for Watchdog {
             allowance: Allowance::BATCH.into(),
             running: None.into(),
             spent: RefCell::default(),
-            reading: (native::ticks(), ThreadTime::now().as_duration()).into(),
+            // No tick is this one, so the clock is read before the first mod runs.
+            reading: (u64::MAX, Duration::ZERO).into(),
             overrun: None.into(),
         }
     }
@@ -95,10 +96,11 @@ impl Watchdog {
         output
     }
 
-    /// Runs the host's own Lua, which an overrun earlier in the round must not stop.
+    /// Runs the host's own work, which no mod is charged for and no overrun stops.
     pub(crate) fn excuse<T>(&self, work: impl FnOnce() -> T) -> T {
         let (overrun, running) = (self.overrun.take(), self.running.take());
         let output = work();
+        self.read_clock();
         self.overrun.replace(overrun);
         self.running.replace(running);
         output

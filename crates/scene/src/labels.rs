@@ -39,6 +39,9 @@ impl Caption<'_> {
     /// No font that a renderer uses is wider than this on average, in font sizes.
     const LETTER_WIDTH: f32 = 0.56;
     const LINE_HEIGHT: f32 = 1.45;
+    /// Past so many captions, or once they could cover the picture so many times over, none could be read.
+    const MOST: usize = 3000;
+    const MOST_COATS: f32 = 3.0;
 
     fn overlaps(&self, other: &Self) -> bool {
         (2.0 * (self.middle - other.middle).abs()).cmplt(self.room + other.room).all()
@@ -75,7 +78,11 @@ impl Scene {
 
         let size = self.label_size * viewport.scale;
         let mut captions: Vec<Caption> = Vec::new();
+        let mut area_left = Caption::MOST_COATS * viewport.size().element_product();
         for (label, seen) in labels {
+            if area_left < 0.0 || captions.len() == Caption::MOST {
+                break;
+            }
             let letters = label.text.chars().count() as f32 + 1.0;
             let room = size * Vec2::new(Caption::LETTER_WIDTH * letters, Caption::LINE_HEIGHT);
             let rise = (label.clearance * seen.scale).max(size) + 0.7 * room.y;
@@ -94,6 +101,7 @@ impl Scene {
                 if projection.hides(label.at) {
                     caption.color.0 = caption.color.0.map(|channel| channel - channel / 3);
                 }
+                area_left -= room.element_product();
                 captions.push(caption);
             }
         }

@@ -116,9 +116,9 @@ impl Mark {
         let width = self.width.max(POINTS.1) * torus.size().row / POINTS.0;
         let cells = match self.shape {
             MarkShape::Glow | MarkShape::Dot => PI * self.radius * self.radius,
-            MarkShape::Ring => TAU * self.radius.min(torus.size().col) * width,
+            MarkShape::Ring => TAU * (self.radius.min(torus.size().col) + width) * width,
             MarkShape::Line => {
-                torus.offset(torus.wrap(self.place()), torus.wrap(self.end())).length() * width
+                (torus.offset(torus.wrap(self.place()), torus.wrap(self.end())).length() + width) * width
             }
             MarkShape::Label | MarkShape::Readout => 0.0,
         };

@@ -8,9 +8,7 @@ pub const ACTS: u32 = 10_000;
 pub const WELLS: usize = 100_000;
 /// The parcels that a universe may hold after a mod has added some.
 pub const PARCELS: usize = 2_000_000;
-/// Files in one mod.
-pub const FILES: usize = 200;
-/// Bytes in all of them.
+/// Bytes in all of a mod's files.
 pub const MOD_SIZE: usize = 2 << 20;
 /// Mods in a run.
 pub const MODS: usize = 100;

@@ -10,7 +10,9 @@ local UNORDERED = "keys that are tables or functions have no fixed order; use id
 
 local function precedes(a: any, b: any): boolean
 	local rank, other = KEY_RANKS[type(a)], KEY_RANKS[type(b)]
-	if rank ~= other then
+	if not (rank and other) then
+		return not rawequal(a, b) and error(UNORDERED, 0)
+	elseif rank ~= other then
 		return rank < other
 	end
 	return if rank == KEY_RANKS.boolean then b and not a else a < b
@@ -28,7 +30,7 @@ local function survey(name: string, items: Table): (number, boolean)
 		is_ordered = is_ordered and KEY_RANKS[kind] ~= nil
 		last = if kind == "number" and key >= 1 and key % 1 == 0 then math.max(last, key) else math.huge
 	end
-	if not is_ordered then
+	if not is_ordered and count > 1 then
 		error(UNORDERED, 0)
 	end
 	return count, last == count
@@ -50,6 +52,10 @@ local function sorted_keys(items: Table): { any }
 	table.move(strings, 1, texts, numbers + 1, keys)
 	keys[#keys + 1] = if rawget(items, false) ~= nil then false else nil
 	keys[#keys + 1] = if rawget(items, true) ~= nil then true else nil
+	-- A lone key needs no order.
+	if #keys == 0 then
+		keys[1] = next(items)
+	end
 	return keys
 end
 
@@ -72,21 +78,38 @@ end
 -- A walk with `next` keeps its place, so that it is not quadratic. The host empties this between steps.
 local cursors: any = setmetatable({}, { __mode = "k" })
 
+-- In one pass and with no sort, since `next(t)` is how Lua asks whether a table is empty.
+local function first_key(items: Table): any
+	local least, rank, count, is_ordered = nil :: any, math.huge, 0, true
+	for key in next, items do
+		local own = KEY_RANKS[type(key)] or 0
+		count, is_ordered = count + 1, is_ordered and own > 0
+		if own < rank or own == rank and own > 0 and (if own == KEY_RANKS.boolean then not key else key < least) then
+			least, rank = key, own
+		end
+	end
+	if not is_ordered and count > 1 then
+		error(UNORDERED, 0)
+	end
+	return if least == 0 then 0 else least
+end
+
 local function ordered_next(items: Table, after: any): (any, any)
-	local cursor = if after ~= nil then cursors[items] else nil
+	if after == nil and type(items) == "table" then
+		local key = first_key(items)
+		cursors[items] = nil
+		return key, if key ~= nil then rawget(items, key) else nil
+	end
+	local cursor = cursors[items]
 	if not cursor or cursor.key ~= after then
 		survey("next", items)
-		if after ~= nil and not KEY_RANKS[type(after)] then
-			error(UNORDERED, 0)
-		end
 		cursor = { keys = sorted_keys(items), index = 0 }
 		cursors[items] = cursor
 	end
 	repeat
 		cursor.index += 1
 		cursor.key = cursor.keys[cursor.index]
-	until cursor.key == nil
-		or rawget(items, cursor.key) ~= nil and (after == nil or precedes(after, cursor.key))
+	until cursor.key == nil or rawget(items, cursor.key) ~= nil and precedes(after, cursor.key)
 	return cursor.key, if cursor.key ~= nil then rawget(items, cursor.key) else nil
 end
 

@@ -10,8 +10,8 @@ local border, guard = tools.border, tools.guard
 local FREE_WORK = 256
 -- Items that are shifted for one unit of work.
 local SHIFTED = 8
--- `unpack({ 1, nil, 3 })` gives all three, if the list is no longer than this.
-local LONGEST_WITH_HOLES = 256
+-- `unpack({ 1, nil, 3 })` gives all three: it goes on past so many holes in a row.
+local MOST_HOLES = 3
 
 local function charge(work: number)
 	if work > FREE_WORK then
@@ -74,8 +74,12 @@ local spread = guard("unpack", table.unpack, 2, 3)
 function tables.unpack(list: Table, first: any, last: any): ...any
 	local length = length_for("unpack", list)
 	if last == nil then
-		local greatest = table.maxn(list)
-		last = if greatest <= LONGEST_WITH_HOLES then greatest else length
+		last = length
+		local place = length + 1
+		while place <= last + MOST_HOLES + 1 do
+			last = if rawget(list, place) ~= nil then place else last
+			place += 1
+		end
 	end
 	return spread(list, first, last)
 end
@@ -119,15 +123,20 @@ local function is_less(a: any, b: any): boolean
 	return a < b
 end
 
+-- It never calls a mod's `__lt`, so it may go uncounted.
+local function is_plainly_less(a: any, b: any): boolean
+	return if type(a) == "table" then error("attempt to compare a table with another type", 0) else a < b
+end
+
 -- Without a function to call, a sort of long strings could not be stopped.
 function tables.sort(list: Table, precedes: any)
 	local length = length_for("table.sort", list)
 	charge(length)
 	local items = table.move(list, 1, length, 1, table.create(length, false))
-	if precedes == nil then
-		tools.uncounted(table.sort, items, is_less)
+	if precedes == nil and type(items[1]) ~= "table" then
+		tools.uncounted(table.sort, items, is_plainly_less)
 	else
-		table.sort(items, precedes)
+		table.sort(items, if precedes == nil then is_less else precedes)
 	end
 	table.move(items, 1, length, 1, list)
 end

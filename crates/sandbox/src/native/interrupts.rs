@@ -41,6 +41,9 @@ pub(crate) struct Gauges {
     /// The bytes above which garbage is to be collected.
     pub memory_mark: Cell<usize>,
     pub checked_tick: Cell<u64>,
+    /// Whether the check under way has cut in between two instructions. Luau then understates the size of the running
+    /// frame, so a collection could shrink the stack from under it.
+    pub is_mid_line: Cell<bool>,
 }
 
 struct Tap {
@@ -66,10 +69,9 @@ impl Interrupts {
         static CLOCK: Once = Once::new();
         CLOCK.call_once(|| _ = std::thread::spawn(keep_time));
         lua.set_interrupt(move |lua| check(lua).map(|()| mlua::VmState::Continue));
-        let mut state = std::ptr::null_mut();
+        let state = super::main_state(lua)?;
         // SAFETY: the state is open, and `Self` keeps it so. `drop` takes the tap and the hook away before either ends.
         unsafe {
-            lua.exec_raw::<()>((), |running| state = ffi::lua_mainthread(running))?;
             let interrupt = &raw mut (*ffi::lua_callbacks(state)).interrupt;
             let check = interrupt.replace(Some(on_interrupt)).expect("it has just been set");
             let tap = Rc::new(Tap { gauges, check });
@@ -127,6 +129,8 @@ unsafe extern "C-unwind" fn on_step(state: *mut lua_State, _: *mut ffi::lua_Debu
     // SAFETY: as in `on_interrupt`.
     unsafe {
         step_hook(state).store(std::ptr::null_mut(), Relaxed);
-        (tap_of(state).check)(state, -1);
+        let Tap { gauges, check } = tap_of(state);
+        gauges.is_mid_line.set(true);
+        check(state, -1);
     }
 }

@@ -8,6 +8,7 @@ use full_moon::visitors::Visitor;
 const RESERVED: &str = "__nullwell";
 
 /// An assignment to `store.…`.
+#[derive(Clone)]
 pub(crate) struct StoreWrite {
     /// Its keys, or `None` for one in brackets.
     pub keys: Vec<Option<String>>,

@@ -16,12 +16,23 @@ use crate::limits;
 use edits::Edits;
 use full_moon::visitors::Visitor;
 use mentions::Mentions;
+use mlua::chunk::Compiler;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// The parser recurses, with large frames, as deep as Luau's own limit on nesting.
 const PARSER_STACK: usize = 256 << 20;
-/// Luau obeys a comment such as `--!optimize 2` only before the first statement. That one would have the machine's own
-/// `sin` work out constants.
+/// Luau obeys a comment such as `--!optimize 2` only before the first statement. That one would turn the optimiser on.
 const OPENING: &str = "do end;";
+
+/// The bytes of text and code that [`RECENT`] may hold.
+const RECENT_BYTES: usize = 32 << 20;
+
+/// The latest texts with their outlines, newest last. A mod is read, ordered, loaded and copied for drawing, and to
+/// parse a large one takes a second.
+static RECENT: Mutex<VecDeque<(String, Reading)>> = Mutex::new(VecDeque::new());
+
+type Reading = Result<Arc<Outline>, String>;
 
 /// What a file says of itself.
 #[derive(Default)]
@@ -31,13 +42,30 @@ pub struct Outline {
     /// The names that it passes to `after`.
     pub after: Vec<String>,
     pub(crate) store_writes: Vec<StoreWrite>,
-    /// The text to run.
-    pub(crate) text: String,
+    /// The code to run.
+    pub(crate) bytecode: Vec<u8>,
 }
 
 impl Outline {
     /// A refusal starts with the line's number.
-    pub fn of(text: &str) -> Result<Self, String> {
+    pub fn of(text: &str) -> Result<Arc<Self>, String> {
+        let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, outline)) = recent().iter().find(|(known, _)| known == text) {
+            return outline.clone();
+        }
+        let outline = Self::read(text).map(Arc::new);
+        let mut recent = recent();
+        recent.push_back((text.to_owned(), outline.clone()));
+        let bytes = |(text, outline): &(String, Reading)| {
+            text.len() + outline.as_ref().map_or(0, |outline| outline.bytecode.len())
+        };
+        while recent.len() > 2 * limits::FILES || recent.iter().map(bytes).sum::<usize>() > RECENT_BYTES {
+            recent.pop_front();
+        }
+        outline
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
         if text.len() > limits::FILE_SIZE {
             return Err(format!("1: a file may have at most {} MB", limits::FILE_SIZE >> 20));
         }
@@ -61,15 +89,17 @@ impl Outline {
         let mut edits = Edits::default();
         probes::add(&tree, &mut edits)?;
         operators::replace(&tree, &mut edits);
-        let text = edits.apply(text);
         // The additions take registers and nesting of their own, so a file at Luau's limits can pass them.
-        compile(&text).map_err(|fault| format!("{fault}, with what the sandbox adds; split this code up"))?;
-        Ok(Self { requires, after, store_writes, text })
+        let bytecode = compile(&edits.apply(text))
+            .map_err(|fault| format!("{fault}, with what the sandbox adds; split this code up"))?;
+        Ok(Self { requires, after, store_writes, bytecode })
     }
 }
 
-fn compile(text: &str) -> Result<(), String> {
-    mlua::chunk::Compiler::new().compile(text).map(drop).map_err(|error| match error {
+/// Nothing can stop the compiler, so its optimiser stays off: on some small files that takes hours, or gigabytes. It would
+/// also have the machine's own maths work out constants.
+fn compile(text: &str) -> Result<Vec<u8>, String> {
+    Compiler::new().set_optimization_level(0).compile(text).map_err(|error| match error {
         mlua::Error::SyntaxError { message, .. } => message.trim_start_matches(':').to_owned(),
         other => format!("1: {other}"),
     })
@@ -90,7 +120,7 @@ mod tests {
         for text in
             ["local a = f() ".repeat(200) + "a.x ^= 2", format!("local a = f() return {}a", "a^".repeat(140))]
         {
-            assert_eq!(compile(&text), Ok(()));
+            assert_eq!(compile(&text).err(), None);
             assert!(Outline::of(&text).err().unwrap().contains("what the sandbox adds"));
         }
     }

@@ -75,6 +75,7 @@ fn the_table_library_does_what_luaus_does() {
             "print(table.move({ 1, 2 }, 1, 2, 2), table.find({ 5, 6 }, 6), table.maxn({ [9] = 1 }))",
             "{ 1, 1, 2 } 2 9",
         ),
+        ("print(math.sin(0, 'unused'), unpack({ 1, 2, [200] = 3 }))", "0 1 2"),
         ("for i, v in ipairs({ 'a', 'b', nil, 'd' }) do print(i, v) end", "1 a\n2 b"),
     ]);
 }
@@ -90,6 +91,15 @@ fn next_walks_in_order_without_quadratic_work_and_allows_clearing() {
         (
             "local t = { a = 1, b = 2, [false] = 3 } print(next(t, 'a')) print(next(t, 'b')) print(next(t, 'a'))",
             "b 2\nfalse 3\nb 2",
+        ),
+        (
+            "local t = { [{}] = 1 } print(next(t) ~= nil, next(t, next(t))) for _, v in t do print(v) end",
+            "true nil nil\n1",
+        ),
+        ("local t = { a = 1, c = 1, [true] = 1 } local k = next(t) t.b = 2 print(k, next(t, k))", "a b 2"),
+        (
+            "local t = {} for i = 1, 2000 do t[`k{i}`] = i end while next(t) do t[next(t)] = nil end print(next(t))",
+            "nil nil",
         ),
         ("local t = { [-0] = 1 } print(next(t))", "0 1"),
     ]);

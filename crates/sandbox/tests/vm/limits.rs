@@ -68,3 +68,37 @@ fn a_small_file_cannot_grow_huge() {
     let text = format!("{} return {{ {names} }} {}", "return function() ".repeat(90), "end ".repeat(90));
     assert!(Outline::of(&text).err().unwrap().contains("too many variables"));
 }
+
+#[test]
+fn a_wide_frame_survives_being_checked_in_the_middle_of_a_line() {
+    let text = format!(
+        "local big, upper, function_of = string.rep('a', 3e6), string.upper, function(...) return select('#', ...) end
+        for _ = 1, 60 do function_of(upper(big)) end print(function_of({}1))",
+        "1, ".repeat(239)
+    );
+    assert_prints(&[(&text, "240")]);
+}
+
+#[test]
+fn garbage_can_be_collected_at_the_greatest_depth() {
+    let text = "local big, deepest = string.rep('a', 3e6), 0
+        local function sink(depth) deepest = depth return 1 + sink(depth + 1) end
+        pcall(sink, 1)
+        local floor = deepest
+        local function join(depth) if depth > floor - 6 then local _ = big .. depth end return 1 + join(depth + 1) end
+        print((pcall(join, 1)))";
+    assert_prints(&[(text, "false")]);
+}
+
+#[test]
+fn a_comparison_within_a_sort_is_counted() {
+    let text = "local slow = { __lt = function() while true do end end } table.sort({ setmetatable({}, slow), setmetatable({}, slow) })";
+    assert_refused(&[(text, "too much work")]);
+}
+
+#[test]
+fn what_would_keep_the_optimiser_busy_for_hours_compiles() {
+    let chain: String =
+        (2..90).map(|n| format!("local function f{n}() return f{}() + f{}() end ", n - 1, n - 2)).collect();
+    assert_prints(&[(&format!("local function _() {chain} end print('loaded')"), "loaded")]);
+}

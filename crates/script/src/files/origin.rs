@@ -108,9 +108,9 @@ impl Origin {
                         limits::MOD_SIZE >> 20
                     )));
                 }
-                for name in Outline::of(&text).unwrap_or_default().requires {
+                for name in &Outline::of(&text).unwrap_or_default().requires {
                     let required =
-                        required_file(&file, &name).ok().filter(|required| !wanted.contains(required));
+                        required_file(&file, name).ok().filter(|required| !wanted.contains(required));
                     wanted.extend(required);
                 }
                 files.insert(file, text);

@@ -13,6 +13,8 @@ const RESTLESS: &str = "
         store.left = store.left or { 0 }
         store.right = store.right or store.left
         store.left[1] += 1
+        if store.fixed then store.fixed[1] += 1 end
+        store.fixed = if now.step % 3 == 0 then table.freeze({ 0 }) else store.fixed
         for _, mark in store.marks do world.throw(mark + began_with + luck + ratio + store.right[1]) end
     end)";
 
