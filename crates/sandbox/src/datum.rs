@@ -1,12 +1,13 @@
 //! Plain data out of Lua, in one canonical form.
 
-use crate::limits;
+use crate::{Watchdog, limits};
 use mlua::{Lua, Table, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::collections::HashSet;
 use std::ffi::c_void;
 use std::fmt::{self, Display, Write};
+use std::rc::Rc;
 
 /// A Lua value that can be saved. A table's entries are in order of key.
 #[derive(Clone, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -177,6 +178,8 @@ impl Datum {
         table.clear()?;
         if let Self::Table(entries) = self {
             for (key, value) in entries {
+                // Keys that share a hash make this quadratic.
+                lua.app_data_ref::<Rc<Watchdog>>().map_or(Ok(()), |watchdog| watchdog.check_time())?;
                 table.raw_set(key.to_lua(lua, frozen)?, value.to_lua(lua, frozen)?)?;
             }
         }
@@ -190,8 +193,9 @@ impl Datum {
             Self::Boolean(boolean) => Value::Boolean(*boolean),
             Self::Number(number) => Value::Number(*number),
             Self::Text(text) => Value::String(lua.create_string(text)?),
-            Self::Table(_) => {
-                let table = lua.create_table()?;
+            Self::Table(entries) => {
+                let listed = if is_list(entries) { entries.len() } else { 0 };
+                let table = lua.create_table_with_capacity(listed, entries.len() - listed)?;
                 self.fill(lua, &table, frozen)?;
                 Value::Table(table)
             }

@@ -41,20 +41,27 @@ pub fn cause_of(error: &mlua::Error) -> String {
         mlua::Error::SyntaxError { message, .. } => message,
         other => &other.to_string(),
     };
-    let words = text.split(TRACEBACK).next().unwrap_or_default().trim_start_matches(HOST_PLACE).trim();
-    match words.split_once(": 0x") {
-        // Other mods hear the message, and an address is another in each run.
-        Some((kind @ ("table" | "function" | "userdata"), _)) => {
-            format!("the error is a {kind}, with no message")
+    let text = without_addresses(text);
+    text.split(TRACEBACK).next().unwrap_or_default().trim_start_matches(HOST_PLACE).trim().to_owned()
+}
+
+/// An error that is a table or a function is worded by its address. Mods can read that, and it is another in each run.
+fn without_addresses(text: &str) -> String {
+    const LEAST_DIGITS: usize = 6;
+    let mut parts = text.split(": 0x");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |so_far, part| {
+        let rest = part.trim_start_matches(|letter: char| letter.is_ascii_hexdigit());
+        match part.len() - rest.len() {
+            LEAST_DIGITS.. => so_far + ", raised with no message" + rest,
+            _ => so_far + ": 0x" + part,
         }
-        _ => words.to_owned(),
-    }
+    })
 }
 
 /// Its innermost traceback with the heading, or nothing.
 pub(crate) fn traceback_of(error: &mlua::Error) -> String {
-    error
-        .to_string()
+    without_addresses(&error.to_string())
         .split(TRACEBACK)
         .nth(1)
         .map(|frames| format!("\n{TRACEBACK}{frames}"))

@@ -26,6 +26,7 @@ pub struct Meter {
 
 impl Meter {
     pub(crate) fn new(lua: &Lua, source: Arc<ModSource>, watchdog: Rc<Watchdog>) -> mlua::Result<Self> {
+        lua.set_app_data(watchdog.clone());
         let (collector, metatables) = Collector::new(lua)?;
         let gauges = Rc::new(Gauges { memory_mark: LEAST_GARBAGE.into(), ..Gauges::default() });
         let meter = Self {

@@ -129,6 +129,12 @@ impl Watchdog {
         }
     }
 
+    /// An error after an overrun, for a long loop outside Lua.
+    pub(crate) fn check_time(&self) -> mlua::Result<()> {
+        self.read_clock();
+        if self.is_overrun() { Err(mlua::Error::runtime("the mod was stopped")) } else { Ok(()) }
+    }
+
     pub(crate) fn stop(&self, source: &Arc<ModSource>, cause: &str) {
         let message = format!("{}: the mod was stopped: {cause}", source.path());
         self.overrun.borrow_mut().get_or_insert(Overrun { source: source.clone(), message });

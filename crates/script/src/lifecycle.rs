@@ -6,6 +6,7 @@ use crate::instance::Instance;
 use crate::mods::{ModEntry, ModStatus, Mods, Stores};
 use crate::running::Running;
 use nullwell_core::{Pass, World};
+use nullwell_sandbox::Allowance;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -52,20 +53,24 @@ pub(crate) fn restore(world: &World) {
         let source = entry.running_source()?;
         let is_same =
             |known: &&Rc<Instance>| Arc::ptr_eq(&known.witness, &entry.witness) && known.vm.is_sound();
-        let instance = before.iter().find(is_same).cloned().unwrap_or_else(|| {
+        Some(before.iter().find(is_same).cloned().unwrap_or_else(|| {
             let fresh = Instance::new(world.registry(), source.clone(), &watchdog);
             Rc::new(match is_catching_up {
                 true => fresh.revive(world, &entry.witness),
                 false => fresh.revive_in_time(world, &entry.witness, &watchdog),
             })
-        });
+        }))
+    };
+    let instances: Vec<_> = world.read::<Mods>().iter().filter_map(restore).collect();
+    // A store that is half filled would fork the run.
+    watchdog.start(Allowance::UNTIMED);
+    for instance in &instances {
         instance.renew();
         instance.vm.take_printed();
-        if !is_catching_up {
-            watchdog.finish();
-        }
-        instance.vm.set_store(&world.read::<Stores>().of(&entry.name), false);
-        Some(instance)
-    };
-    Running::install(world, world.read::<Mods>().iter().filter_map(restore).collect());
+        instance.vm.set_store(&world.read::<Stores>().of(instance.name()), false);
+    }
+    if !is_catching_up {
+        watchdog.finish();
+    }
+    Running::install(world, instances);
 }

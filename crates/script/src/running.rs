@@ -5,6 +5,7 @@ use crate::frame::Access;
 use crate::hooks::is_look;
 use crate::instance::Instance;
 use crate::rules;
+use mlua::Lua;
 use nullwell_core::{Envelope, Event, Pass, World};
 use nullwell_sandbox::{Watchdog, to_lua};
 use std::rc::Rc;
@@ -49,8 +50,11 @@ pub(crate) fn hear(world: &World, event: &Envelope) {
     }
     for instance in Running::instances(world).iter() {
         for handler in instance.hooks.handlers.get(event.name()).into_iter().flatten() {
-            instance
-                .enter(Access::Act(world), handler, |lua| handler.call::<()>(to_lua(lua, event.payload())?));
+            let call = |lua: &Lua| handler.call::<()>(to_lua(lua, event.payload())?);
+            // It has been stopped, and it may have thousands more, for thousands of events.
+            if instance.enter(Access::Act(world), handler, call).is_none() {
+                break;
+            }
         }
     }
 }

@@ -26,10 +26,16 @@ function library.setmetatable(items: Table, metatable: any): any
 	return setmetatable(items, metatable)
 end
 
--- When memory runs out depends on the garbage at hand, so a mod may not catch that.
+-- When memory runs out depends on the garbage at hand, and Luau may keep a higher limit after its stack has overflowed.
+-- So a mod may catch neither.
 local function caught(fault: any): any
 	if fault == "not enough memory" then
 		tools.run_out_of_memory()
+	elseif
+		fault == "error in error handling"
+		or type(fault) == "string" and string.find(fault, "stack overflow", 1, true)
+	then
+		tools.stop("stack overflow")
 	end
 	return if type(fault) == "string" then string.match(fault, "^nullwell:0: (.*)") or fault else fault
 end

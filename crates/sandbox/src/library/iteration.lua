@@ -84,7 +84,10 @@ local function first_key(items: Table): any
 	for key in next, items do
 		local own = KEY_RANKS[type(key)] or 0
 		count, is_ordered = count + 1, is_ordered and own > 0
-		if own < rank or own == rank and own > 0 and (if own == KEY_RANKS.boolean then not key else key < least) then
+		if
+			own < rank
+			or own == rank and own > 0 and (if own == KEY_RANKS.boolean then not key else key < least)
+		then
 			least, rank = key, own
 		end
 	end

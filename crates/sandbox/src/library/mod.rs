@@ -55,7 +55,7 @@ impl Library {
         let [shared, rest @ ..] = &*PARTS;
         load(lua, shared)?.call::<()>(&tools)?;
 
-        let [charged, spared, starved, printing] = std::array::from_fn(|_| meter.clone());
+        let [charged, spared, starved, stopped, printing] = std::array::from_fn(|_| meter.clone());
         let text_of: Function = tools.get("text_of")?;
         let uncounted = move |_: &Lua, (run, arguments): (Function, MultiValue)| {
             spared.uncounted(|| run.call::<MultiValue>(arguments))
@@ -64,11 +64,16 @@ impl Library {
             starved.run_out_of_memory();
             starved.verdict()
         };
+        let stop = move |_: &Lua, cause: String| {
+            stopped.stop(&cause);
+            stopped.verdict()
+        };
         let print = move |_: &Lua, values| printer.print(&printing, &text_of, values);
         tools
             .set("charge", function(lua, &tools, meter, move |_, work: f64| charged.charge(work as u64))?)?;
         tools.set("uncounted", function(lua, &tools, meter, uncounted)?)?;
         tools.set("run_out_of_memory", function(lua, &tools, meter, run_out_of_memory)?)?;
+        tools.set("stop", function(lua, &tools, meter, stop)?)?;
         names.set("print", function(lua, &tools, meter, print)?)?;
         tools.set("portable_math", math::functions(lua, |body| function(lua, &tools, meter, body))?)?;
         rest.iter().try_for_each(|part| load(lua, part)?.call((&tools, &names)))?;

@@ -16,6 +16,17 @@ maths.random, maths.randomseed = nil, nil
 maths.ldexp = guard("math.ldexp", math.ldexp, 2, 2)
 -- It rounds to single precision before it makes integers.
 maths.noise = guard("math.noise", math.noise, 1, 3, 31)
+for _, name in { "max", "min" } do
+	local run, label = maths[name], `math.{name}`
+	maths[name] = function(...: any): number
+		for place = 1, select("#", ...) do
+			if type((select(place, ...))) == "string" then
+				tools.to_number(label, (select(place, ...)))
+			end
+		end
+		return run(...)
+	end
+end
 for name, portable in tools.portable_math do
 	maths[name] = portable
 end

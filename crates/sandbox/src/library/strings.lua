@@ -31,6 +31,25 @@ do
 	strings[name] = guard(`string.{name}`, strings[name], places[1], places[2])
 end
 
+-- Luau's own makes all the pieces in one call, which takes minutes if they share a hash.
+function strings.split(text: any, separator: any): { string }
+	separator = if separator == nil then "," else separator
+	local pieces, count, start, length = {}, 0, 1, string.len(text)
+	if separator == "" then
+		for place = 1, length do
+			pieces[place] = string.sub(text, place, place)
+		end
+		return pieces
+	end
+	repeat
+		local first, last = string.find(text, separator, start, true)
+		count += 1
+		pieces[count] = string.sub(text, start, if first then first - 1 else length)
+		start = (last or length) + 1
+	until not first
+	return pieces
+end
+
 for _, name in { "find", "gmatch", "gsub", "match", "split" } do
 	local run = strings[name]
 	strings[name] = function(text: any, pattern: any, ...: any): ...any
@@ -54,8 +73,17 @@ end
 local spread = guard("unpack", table.unpack, 1, 0)
 
 local function is_plain(value: any): boolean
-	local kind, number = type(value), tonumber(value)
-	return kind ~= "table" and kind ~= "function" and not (number and not (math.abs(number) < 2 ^ 31))
+	local kind = type(value)
+	if kind == "table" or kind == "function" or kind == "string" and #value > 100 then
+		return false
+	end
+	local number = tonumber(value)
+	return not number or math.abs(number) < 2 ^ 31
+end
+
+local function unsigned_if_nan(name: string, value: any): any
+	local number = tools.to_number(name, value)
+	return if number ~= number then NAN else value
 end
 
 local function format_with_care(format: string, values: Table): string
@@ -63,13 +91,13 @@ local function format_with_care(format: string, values: Table): string
 	for letter in string.gmatch(format, "%%[-+ #%d.]*(.)") do
 		if letter ~= "%" then
 			place += 1
-			local value, number = values[place], tonumber(values[place])
+			local value = values[place]
 			if FORMAT_BITS[letter] then
 				tools.check_integer(`%{letter}`, value, FORMAT_BITS[letter])
 			elseif letter == "*" then
 				values[place] = tools.text_of(value)
-			elseif number ~= number and letter ~= "s" and letter ~= "q" then
-				values[place] = NAN
+			elseif letter ~= "s" and letter ~= "q" then
+				values[place] = unsigned_if_nan(`%{letter}`, value)
 			end
 		end
 	end
@@ -90,11 +118,10 @@ function strings.pack(format: any, ...: any): string
 	local values, place = table.pack(...), 0
 	for letter in string.gmatch((string.gsub(format, "X.", "")), "[bBhHlLjJTiIfdncsz]") do
 		place += 1
-		local number = tonumber(values[place])
 		if string.find("bBhHlLjJTiI", letter, 1, true) then
-			tools.check_integer("string.pack", number, 64)
-		elseif string.find("fdn", letter, 1, true) and number ~= number then
-			values[place] = NAN
+			tools.check_integer("string.pack", values[place], 64)
+		elseif string.find("fdn", letter, 1, true) then
+			values[place] = unsigned_if_nan("string.pack", values[place])
 		end
 	end
 	return string.pack(format, spread(values, 1, values.n))

@@ -50,9 +50,7 @@ local tables: Table = {
 	pack = table.pack,
 }
 
-for name, run in
-	{ clear = table.clear, find = guard("table.find", table.find, 3, 3), maxn = table.maxn } :: Table
-do
+for name, run in { clear = table.clear, find = guard("table.find", table.find, 3, 3), maxn = table.maxn } :: Table do
 	tables[name] = function(list: Table, ...: any): ...any
 		charge(length_for(`table.{name}`, list))
 		return run(list, ...)

@@ -31,9 +31,19 @@ function tools.text_of(value: any): string
 	return if is_address and not tools.has_metamethod(value, "__tostring") then type(value) else tostring(value)
 end
 
+local LONGEST_NUMBER = 400
+
+-- `tonumber`, for an argument of a function that would read thousands of long texts in one call.
+function tools.to_number(name: string, value: any): number?
+	if type(value) == "string" and #value > LONGEST_NUMBER then
+		error(`{name} needs a number, not a text of {#value} bytes`, 0)
+	end
+	return tonumber(value)
+end
+
 -- Processors differ in the integer that they make of NaN, or of a number that does not fit in `bits`.
 function tools.check_integer(name: string, value: any, bits: number)
-	local number = tonumber(value)
+	local number = tools.to_number(name, value)
 	if number and not (math.abs(number) < math.ldexp(1, bits - 1)) then
 		error(`{name} needs a number between -2^{bits - 1} and 2^{bits - 1}, not {number}`, 0)
 	end

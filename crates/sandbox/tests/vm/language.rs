@@ -76,6 +76,10 @@ fn the_table_library_does_what_luaus_does() {
             "{ 1, 1, 2 } 2 9",
         ),
         ("print(math.sin(0, 'unused'), unpack({ 1, 2, [200] = 3 }))", "0 1 2"),
+        (
+            "print(('a,,b,'):split(), ('a--b'):split('--'), ('ab'):split(''), (''):split())",
+            r#"{ "a", "", "b", "" } { "a", "b" } { "a", "b" } { "" }"#,
+        ),
         ("for i, v in ipairs({ 'a', 'b', nil, 'd' }) do print(i, v) end", "1 a\n2 b"),
     ]);
 }
@@ -136,6 +140,13 @@ fn no_address_can_be_seen() {
         ),
     ]);
     assert!(!run("error({})").unwrap_err().contains("0x"));
+    for kind in ["Oops", "stack traceback:"] {
+        let text = format!(
+            "local fault = setmetatable({{}}, {{ __type = '{kind}' }})
+            print(pcall(print, setmetatable({{}}, {{ __tostring = function() error(fault) end }})))"
+        );
+        assert!(!run(&text).unwrap().contains("0x"), "{kind}");
+    }
 }
 
 #[test]

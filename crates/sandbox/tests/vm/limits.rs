@@ -45,6 +45,8 @@ fn a_search_that_could_take_long_is_refused() {
             "string.find would take too long",
         ),
         ("local s = string.rep('a', 1e6) s:split(s:sub(5e5) .. 'b')", "string.split would take too long"),
+        ("math.max(unpack(table.create(7000, string.rep('1', 1e6))))", "math.max needs a number"),
+        ("string.format('%f', string.rep('0', 1e6))", "%f needs a number"),
         ("table.move({}, 1, 2e9, 2)", "too much work"),
     ]);
 }
@@ -80,14 +82,10 @@ fn a_wide_frame_survives_being_checked_in_the_middle_of_a_line() {
 }
 
 #[test]
-fn garbage_can_be_collected_at_the_greatest_depth() {
-    let text = "local big, deepest = string.rep('a', 3e6), 0
-        local function sink(depth) deepest = depth return 1 + sink(depth + 1) end
-        pcall(sink, 1)
-        local floor = deepest
-        local function join(depth) if depth > floor - 6 then local _ = big .. depth end return 1 + join(depth + 1) end
-        print((pcall(join, 1)))";
-    assert_prints(&[(text, "false")]);
+fn garbage_is_collected_at_the_greatest_depth_and_an_overflow_cannot_be_caught() {
+    let text = "local big = string.rep('a', 3e6) local function join(depth) \
+        if depth > 19980 then local _ = big .. depth end return 1 + join(depth + 1) end pcall(join, 1) print('caught')";
+    assert_refused(&[(text, "stack overflow")]);
 }
 
 #[test]

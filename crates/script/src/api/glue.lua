@@ -17,6 +17,8 @@ local function tree(root: string, look: any, assign: (string, any) -> ()): (any,
 		end
 	end
 	local function node(prefix: string): any
+		-- Made in any case, so that the stack grows as deep for a known group as for a new one.
+		local proxy = newproxy(true)
 		if nodes[prefix] then
 			return nodes[prefix]
 		end
@@ -28,7 +30,6 @@ local function tree(root: string, look: any, assign: (string, any) -> ()): (any,
 				return rawget(known, key)
 			end,
 		})
-		local proxy = newproxy(true)
 		local metatable = getmetatable(proxy)
 		metatable.__index, metatable.__metatable = cache, root
 		function metatable.__newindex(_: any, key: any, value: any)
