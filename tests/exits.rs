@@ -116,6 +116,7 @@ fn the_player_can_save_and_leave_in_a_step_that_never_ends() {
 
         fn build(&self, builder: &mut Builder) {
             builder.system(Stage::Observe, |world| {
+                assert!(world.step() < 3 || !std::path::Path::new("panic").exists());
                 while world.step() == 3 {
                     IS_STUCK.store(true, Ordering::SeqCst);
                     std::thread::park();
@@ -147,6 +148,10 @@ fn the_player_can_save_and_leave_in_a_step_that_never_ends() {
         output.status.success() && String::from_utf8_lossy(&output.stderr).contains("the step did not end")
     );
     assert_eq!(desk.json("run s.nullwell --steps 0")["seed"], 5);
+
+    let output =
+        run_inner(desk.write("panic", ""), "the_player_can_save_and_leave_in_a_step_that_never_ends");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("error: the universe stopped with a fault"));
 }
 
 /// A test that ends its process runs itself again, as that process.

@@ -70,7 +70,9 @@ impl Play {
                 let shown = options.show(app, &link);
                 drop(link);
                 rescue.note_leaving();
-                rescuer.join().ok().flatten().map_or(shown, |saved| leave_in_mid_step(saved))
+                // A session that has panicked is not stuck, and its fault is told below.
+                let rescued = rescuer.join().ok().flatten().filter(|_| !session.is_finished());
+                rescued.map_or(shown, |saved| leave_in_mid_step(saved))
             });
             let ended = session.join().ok().context("the universe stopped with a fault")?;
             ended.and(shown)
