@@ -8,6 +8,9 @@ use tempfile::TempDir;
 
 /// A life that is over in a moment.
 pub const SMALL: &str = "--seed 1 --level 4 --set matter.parcels=3000";
+/// The same with meshes as coarse as [`rough`](crate::support::rough) makes them, for a test that lives all of it.
+pub const ROUGH: &str = "--seed 1 --level 4 --set matter.parcels=3000 --set gravity.accuracy=0.25 \
+    --set matter.resolution=2 --set halos.size=8";
 
 pub struct Desk(TempDir);
 

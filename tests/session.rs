@@ -12,7 +12,6 @@ use nullwell::files::Claim;
 use nullwell::model::WellId;
 use nullwell::scene::{Camera, View};
 use nullwell::session::{Family, Future, Message, Opened, Options, Pacing, Request, Session};
-use serde_json::json;
 use std::time::{Duration, Instant};
 
 /// A session with the time that it has been told.
@@ -25,7 +24,7 @@ impl Rig {
     /// A paused level 3 universe, which has begun.
     fn new(app: &App, seed: u64, options: Options) -> Self {
         let mut family = Family::new(app.maker(), seed, 3).unwrap();
-        family.timeline_mut().edit(|simulation| tune(simulation, json!({ "matter.parcels": 300 })));
+        family.timeline_mut().edit(|simulation| tune(simulation, rough(300)));
         family.timeline_mut().edit(Simulation::begin);
         Self::of(family, options)
     }

@@ -23,7 +23,7 @@ fn extremes(declaration: &Declaration) -> Vec<Value> {
 }
 
 /// Lives a short life in which everything happens, and gives a digest of all that could be seen of it.
-fn digest(change: Option<Configure>) -> Vec<u64> {
+fn digest(change: Option<Configure>, has_mod: bool) -> Vec<u64> {
     let mut simulation = universe(
         2,
         4,
@@ -34,7 +34,7 @@ fn digest(change: Option<Configure>) -> Vec<u64> {
         "eager",
         "function rules.mergers.merges(pair, default) return default(pair) or pair.distance > 9 and pair.a.mass > 9000 end",
     );
-    simulation.apply(LoadMod { source }).unwrap();
+    has_mod.then(|| simulation.apply(LoadMod { source }).unwrap());
     let mut seen = Vec::new();
     for round in 0..12 {
         steps(&mut simulation, 40);
@@ -64,19 +64,27 @@ fn digest(change: Option<Configure>) -> Vec<u64> {
 
 #[test]
 fn every_setting_changes_a_life_and_at_either_end_of_its_range_the_life_goes_on() {
-    let (settings, plain) = (small(1).snapshot().all_settings(), digest(None));
+    let (settings, plain) =
+        (small(1).snapshot().all_settings(), [false, true].map(|has_mod| digest(None, has_mod)));
     let of_the_universe: Vec<_> = settings
         .iter()
         .map(|setting| &setting.declaration)
         .filter(|declaration| !declaration.name.starts_with("look."))
         .collect();
     let is_dead = |declaration: &&&Declaration| {
+        // This one tells only which pairs a mod is asked about.
+        let has_mod = declaration.name == "mergers.extra_reach";
         let lived = |value: Value| {
             let change = Configure::live(&declaration.name, value.clone());
-            let outcome = std::thread::spawn(|| on_threads(1, || digest(Some(change)))).join();
+            let outcome = std::thread::spawn(move || on_threads(1, || digest(Some(change), has_mod))).join();
             outcome.unwrap_or_else(|_| panic!("{} = {value}", declaration.name))
         };
-        extremes(declaration).into_iter().map(lived).filter(|digest| *digest != plain).count() == 0
+        extremes(declaration)
+            .into_iter()
+            .map(lived)
+            .filter(|digest| *digest != plain[usize::from(has_mod)])
+            .count()
+            == 0
     };
     let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
     let dead: Vec<_> = pool.install(|| {

@@ -18,6 +18,12 @@ pub fn small(seed: u64) -> Simulation {
     universe(seed, 4, json!({ "matter.parcels": 3000 }))
 }
 
+/// Settings with so many parcels and coarse meshes, for a test that is not about the physics. A small life spends
+/// most of its time on its meshes.
+pub fn rough(parcels: u32) -> Value {
+    json!({ "matter.parcels": parcels, "gravity.accuracy": 0.25, "matter.resolution": 2, "halos.size": 8 })
+}
+
 #[track_caller]
 pub fn tune(simulation: &mut Simulation, settings: Value) {
     for (name, value) in settings.as_object().unwrap() {

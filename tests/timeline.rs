@@ -13,7 +13,7 @@ use serde_json::json;
 fn started(app: &App, seed: u64) -> Timeline {
     let mut timeline = Timeline::new(app.simulation(seed, 3).unwrap(), &["merger"]);
     timeline.set_budget(64 << 20);
-    timeline.edit(|simulation| tune(simulation, json!({ "matter.parcels": 1500 })));
+    timeline.edit(|simulation| tune(simulation, rough(1500)));
     timeline.edit(Simulation::begin);
     timeline
 }

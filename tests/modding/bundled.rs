@@ -1,4 +1,4 @@
-use crate::desk::{Desk, SMALL, live, universe_with};
+use crate::desk::{Desk, ROUGH, live, universe_with};
 use nullwell::core::Simulation;
 use nullwell::scene::{Scene, Shot, Viewport};
 use nullwell::script::{Console, Looks, Stores};
@@ -14,7 +14,7 @@ fn frame(simulation: &Simulation) -> Scene {
 fn every_bundled_mod_checks() {
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts")).unwrap() {
         let name = file.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned();
-        Desk::new().run(0, &format!("check {name} {SMALL}"));
+        Desk::new().run(0, &format!("check {name} {ROUGH}"));
     }
 }
 

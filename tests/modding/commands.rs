@@ -1,11 +1,11 @@
-use crate::desk::{Desk, SMALL};
+use crate::desk::{Desk, ROUGH, SMALL};
 
 #[test]
 fn new_writes_a_mod_that_checks_and_never_overwrites() {
     let desk = Desk::new();
     for name in ["gravity", "2nd-try"] {
         desk.run(0, &format!("new {name}"));
-        assert!(desk.run(0, &format!("check {name} {SMALL}")).0.contains("is sound"));
+        assert!(desk.run(0, &format!("check {name} {ROUGH}")).0.contains("is sound"));
     }
     assert!(std::fs::read_to_string(desk.path("gravity/nullwell.d.luau")).unwrap().contains("quasar_ratio"));
     assert!(desk.write("gravity/init.lua", "mine").run(1, "new gravity").1.contains("exists already"));
@@ -20,7 +20,7 @@ fn check_finds_faults_at_load_in_the_life_and_in_drawing() {
         "function rules.look.overlay() return { { shape = 'square' } } end",
     ] {
         let (_, error) =
-            Desk::new().write("a.lua", &format!("\n{fault}")).run(1, &format!("check a.lua {SMALL}"));
+            Desk::new().write("a.lua", &format!("\n{fault}")).run(1, &format!("check a.lua {ROUGH}"));
         assert!(error.contains("a.lua:2: "), "{error}");
     }
 }

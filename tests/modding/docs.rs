@@ -1,4 +1,4 @@
-use crate::desk::{Desk, SMALL};
+use crate::desk::{Desk, ROUGH};
 use nullwell::core::Level;
 use nullwell::script::{reference_pages, type_definitions};
 use std::path::Path;
@@ -28,7 +28,7 @@ fn each_step_of_the_tutorial_runs() {
     assert_eq!(blocks.len(), 5);
     desk.run(0, "new storm");
     for done in 1..=blocks.len() {
-        desk.write("storm/init.lua", &blocks[..done].concat()).run(0, &format!("check storm {SMALL}"));
+        desk.write("storm/init.lua", &blocks[..done].concat()).run(0, &format!("check storm {ROUGH}"));
     }
     desk.outcome("--steps 1 --mod storm --set storm.strength=0.005");
 }
@@ -37,5 +37,5 @@ fn each_step_of_the_tutorial_runs() {
 fn the_manuals_examples_run() {
     let blocks = lua_blocks(include_str!("../../docs/modding.md"));
     assert!(!blocks.is_empty());
-    Desk::new().write("a.lua", &blocks.concat()).run(0, &format!("check a.lua {SMALL}"));
+    Desk::new().write("a.lua", &blocks.concat()).run(0, &format!("check a.lua {ROUGH}"));
 }

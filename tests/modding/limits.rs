@@ -1,8 +1,9 @@
 //! A mod that is slow or greedy, as each command and the timeline meet it.
 
 use crate::desk::{Desk, SMALL, universe_with};
+use crate::support::heard;
 use nullwell::core::Simulation;
-use nullwell::script::{LoadMod, ModSource};
+use nullwell::script::{LoadMod, ModFailed, ModSource};
 use nullwell::timeline::{self, Timeline};
 
 /// It overruns in step 5, and at once.
@@ -89,4 +90,22 @@ fn a_stroke_that_a_mod_cannot_pay_for_is_not_begun() {
     let mut plain = universe_with("");
     [&mut modded, &mut plain].into_iter().for_each(Simulation::step);
     assert_eq!(cells(&modded), cells(&plain));
+}
+
+#[test]
+fn wells_that_come_and_go_cannot_fill_the_chronicle() {
+    let mut simulation = universe_with("on('step', function() world.spawn_well(1, 1, 1) end)");
+    simulation.begin();
+    let mut stored = simulation.snapshot().store();
+    let added = stored.states.iter_mut().find(|state| state.name == "wells_added_by_mods").unwrap();
+    // 499,999, as postcard writes it.
+    added.bytes = vec![0x9f, 0xc2, 0x1e];
+    let blank = nullwell::app().simulation(1, 4).unwrap().snapshot().clone();
+    simulation.restore(blank.filled_with(stored, &Default::default()).unwrap(), Vec::new());
+    let mut failures = || {
+        simulation.step();
+        heard::<ModFailed>(&mut simulation)
+    };
+    assert_eq!(failures(), []);
+    assert!(failures()[0].1.message.contains("more than 500000 wells"));
 }

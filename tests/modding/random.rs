@@ -3,6 +3,7 @@
 //! They are written from the registry, so a new event, rule, command or query is covered with no change here.
 
 use crate::support::on_threads;
+use crate::support::{rough, tune};
 use nullwell::core::settings::Kind;
 use nullwell::core::{Configure, Random, Signature, Simulation, Value};
 use nullwell::script::{Console, LoadMod, ModSource, ModStatus, Mods, Stores};
@@ -179,7 +180,7 @@ fn live(timeline: &mut Timeline, mods: &[LoadMod; 3], until: u64) {
         let step = timeline.snapshot().step();
         timeline.edit(|simulation| match step {
             0 => {
-                simulation.apply(Configure::live("matter.parcels", 300)).unwrap();
+                tune(simulation, rough(300));
                 simulation.apply(Configure::live("protos.count", 20)).unwrap();
                 mods[..2].iter().for_each(|load| _ = simulation.apply(load.clone()).unwrap());
             }

@@ -149,6 +149,7 @@ impl Torus {
 
     /// Visits each node of a mesh over this torus that lies within `radius` of `at`, once, with the
     /// step from `at` to it.
+    #[inline]
     pub fn nodes_within(
         self,
         shape: Shape,
@@ -162,12 +163,15 @@ impl Torus {
             let first = (x / spacing - reach).ceil() as i64;
             first..=((x / spacing + reach).floor() as i64).min(first + i64::from(nodes) - 1)
         };
+        let cols = span(at.col, spacing.col, shape.cols);
         for row in span(at.row, spacing.row, shape.rows) {
-            for col in span(at.col, spacing.col, shape.cols) {
+            let mut node = shape.cell(row, *cols.start());
+            for col in *cols.start()..*cols.end() + 1 {
                 let step = Vector::new(row as f64 * spacing.row, col as f64 * spacing.col) - at;
                 if step.length_squared() <= radius * radius {
-                    visit(shape.cell(row, col), step);
+                    visit(node, step);
                 }
+                node[1] = if node[1] + 1 == shape.cols { 0 } else { node[1] + 1 };
             }
         }
     }

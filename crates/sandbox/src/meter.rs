@@ -7,9 +7,13 @@ use mlua::{Lua, Table};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// The least garbage that is worth a collection.
 const LEAST_GARBAGE: usize = 2 << 20;
+/// Garbage is also collected after this much running. Strings that share a hash take as long to free as they took to
+/// make, and a collection cannot be cut short, so they must not pile up over many steps.
+const MOST_RUNNING: Duration = Duration::from_millis(150);
 
 /// What a mod has used in a step. Once a limit is passed every check fails, which defeats `pcall`.
 pub struct Meter {
@@ -21,6 +25,9 @@ pub struct Meter {
     pub(crate) has_collected: Cell<bool>,
     collector: Collector,
     memory_limit: Cell<usize>,
+    /// The bytes that the last collection left, and how long the mod has run since.
+    held: Cell<usize>,
+    running: Cell<Duration>,
     passed: OnceCell<String>,
 }
 
@@ -37,6 +44,8 @@ impl Meter {
             has_collected: false.into(),
             collector,
             memory_limit: 0.into(),
+            held: 0.into(),
+            running: Cell::default(),
             passed: OnceCell::new(),
         };
         meter.renew();
@@ -99,7 +108,7 @@ impl Meter {
     /// Looks at work, time and memory.
     pub(crate) fn check(&self, lua: &Lua) -> mlua::Result<()> {
         let tick = native::ticks();
-        self.watchdog.read_clock();
+        self.running.set(self.running.get() + self.watchdog.read_clock());
         if !self.gauges.is_mid_line.take() {
             self.check_memory(lua);
         }
@@ -114,13 +123,17 @@ impl Meter {
             // Luau's own limit counts garbage and names no line, so it stands well back.
             lua.set_memory_limit(4 * limit).expect("mlua allocates for this state");
         }
-        if lua.used_memory() <= self.gauges.memory_mark.get() {
+        let is_overdue = self.running.get() > MOST_RUNNING;
+        let mark = if is_overdue { self.held.get() + LEAST_GARBAGE / 64 } else { usize::MAX };
+        if lua.used_memory() <= mark.min(self.gauges.memory_mark.get()) {
             return;
         }
         match self.collector.collect() {
             Some(held) if held > limit => self.run_out_of_memory(),
             Some(held) => {
                 self.has_collected.set(true);
+                self.held.set(held);
+                self.running.take();
                 self.gauges.memory_mark.set((held + held.max(LEAST_GARBAGE)).min(limit + limit / 8));
             }
             None => {}

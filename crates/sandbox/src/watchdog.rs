@@ -107,15 +107,15 @@ impl Watchdog {
     }
 
     /// To read the clock costs as much as a short rule, so it is read once a tick, and whoever is running then is
-    /// charged for all of that tick.
-    pub(crate) fn read_clock(&self) {
+    /// charged for all of that tick. It gives that charge.
+    pub(crate) fn read_clock(&self) -> Duration {
         let ((last_tick, last_time), tick) = (self.reading.get(), native::ticks());
         if tick == last_tick {
-            return;
+            return Duration::ZERO;
         }
         let time = ThreadTime::now().as_duration();
         self.reading.set((tick, time));
-        let Some(running) = self.running.borrow().clone() else { return };
+        let Some(running) = self.running.borrow().clone() else { return Duration::ZERO };
         let mut spent = self.spent.borrow_mut();
         match spent.iter_mut().find(|(source, _)| Arc::ptr_eq(source, &running)) {
             Some((_, total)) => *total += time - last_time,
@@ -127,6 +127,7 @@ impl Watchdog {
             let cause = format!("it took too long: mods may have {:?} in a step or a frame", limits::TIME);
             self.stop(slowest, &cause);
         }
+        time - last_time
     }
 
     /// An error after an overrun, for a long loop outside Lua.

@@ -86,7 +86,11 @@ impl Plugin for Script {
     }
 
     fn build(&self, builder: &mut Builder) {
-        builder.state::<Mods>().state::<Stores>().local(running::Running::default());
+        builder
+            .state::<Mods>()
+            .state::<Stores>()
+            .state::<mods::WellsAdded>()
+            .local(running::Running::default());
         builder.event::<ModLoaded>().event::<ModFailed>().event::<ModPrinted>();
         builder.command::<LoadMod>().command::<SwitchMod>().command::<commands::ReportRefusal>();
         builder.command::<Console>().command::<commands::SetAside>();

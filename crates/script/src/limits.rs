@@ -6,6 +6,8 @@ pub use nullwell_sandbox::limits::*;
 pub const ACTS: u32 = 10_000;
 /// The wells that a universe may hold after a mod has added some.
 pub const WELLS: usize = 100_000;
+/// The wells that all mods may add in a life. Each leaves a life line, even if it is removed.
+pub const WELLS_ADDED: u64 = 500_000;
 /// The parcels that a universe may hold after a mod has added some.
 pub const PARCELS: usize = 2_000_000;
 /// Bytes in all of a mod's files.

@@ -98,3 +98,12 @@ impl Stores {
         }
     }
 }
+
+/// How many wells mods have added.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct WellsAdded(pub u64);
+
+impl State for WellsAdded {
+    const NAME: &'static str = "wells_added_by_mods";
+    const HASHED: bool = false;
+}

@@ -2,7 +2,8 @@
 
 use crate::frame::Frame;
 use crate::limits::{self, WORK_PER_VALUE};
-use nullwell_core::{Snapshot, Value as Json};
+use crate::mods::WellsAdded;
+use nullwell_core::{Snapshot, Value as Json, World};
 use nullwell_model::{Parcels, Wells};
 use nullwell_sandbox::{Datum, refuse};
 
@@ -57,14 +58,21 @@ impl Bodies {
     }
 
     /// Counts what a command has added since.
-    pub fn charge_growth(self, frame: Frame) -> mlua::Result<()> {
-        let (now, meter) = (Self::of(frame.access.snapshot()), frame.vm.meter());
+    pub fn charge_growth(self, frame: Frame, world: &World) -> mlua::Result<()> {
+        let (now, meter) = (Self::of(world), frame.vm.meter());
         for (what, before, after, most) in [
             ("wells", self.wells, now.wells, limits::WELLS),
             ("parcels", self.parcels, now.parcels, limits::PARCELS),
         ] {
             if after > before.max(most) {
                 meter.stop(&format!("it added {what} to a universe that then held more than {most}"));
+            }
+        }
+        if now.wells > self.wells {
+            let WellsAdded(added) = &mut *world.write();
+            *added = added.saturating_add((now.wells - self.wells) as u64);
+            if *added > limits::WELLS_ADDED {
+                meter.stop(&format!("mods have added more than {} wells to this life", limits::WELLS_ADDED));
             }
         }
         // Each coming or going ranks all wells anew.

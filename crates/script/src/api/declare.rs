@@ -55,14 +55,14 @@ pub(super) fn assign_force(_: &Lua, frame: Frame, (name, force): (String, Value)
         return refuse(unknown("field", &stray, FORCE_FIELDS));
     }
     let (default_rows, all_rows) = GRID_ROWS;
-    let rows = force.get::<Option<u32>>("rows").ok().map(|rows| rows.unwrap_or(default_rows));
+    let rows = force.raw_get::<Option<u32>>("rows").ok().map(|rows| rows.unwrap_or(default_rows));
     let species = Species::declared(frame.access.snapshot()).into_iter().map(|species| species.name);
     let subjects: BTreeSet<_> =
         species.chain([Species::GAS, Species::STARS, WELLS].map(String::from)).collect();
     let force = Force {
-        on: (force.get("on").ok().filter(|on| subjects.contains(on)))
+        on: (force.raw_get("on").ok().filter(|on| subjects.contains(on)))
             .ok_or_else(|| wanted(&format!("`on`: one of {:?}", Vec::from_iter(&subjects))))?,
-        field: force.get("field").map_err(|_| wanted("`field`: a function of a row and a column"))?,
+        field: force.raw_get("field").map_err(|_| wanted("`field`: a function of a row and a column"))?,
         rows: (rows.filter(|rows| all_rows.contains(rows)))
             .ok_or_else(|| wanted(&format!("`rows` from {} to {}", all_rows.start(), all_rows.end())))?,
     };

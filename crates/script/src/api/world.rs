@@ -65,7 +65,7 @@ fn carry_out(frame: Frame, request: Request, name: &str, arguments: Record) -> m
             costs::act(frame, &arguments)?;
             let before = Bodies::of(world);
             let outcome = world.metered(meter.work_left(), || world.run(name, &arguments));
-            before.charge_growth(frame)?;
+            before.charge_growth(frame, world)?;
             outcome
         }
     };
