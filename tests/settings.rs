@@ -5,7 +5,7 @@ use nullwell::core::settings::{Declaration, Kind};
 use nullwell::core::{Configure, Rules, Value};
 use nullwell::model::{Ledger, Wells};
 use nullwell::scene::{Scene, Shot, Viewport};
-use nullwell::script::{LoadMod, ModSource};
+use nullwell::script::{LoadMod, ModSource, SwitchMod};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -34,7 +34,6 @@ fn digest(change: Option<Configure>, has_mod: bool) -> Vec<u64> {
         "eager",
         "function rules.mergers.merges(pair, default) return default(pair) or pair.distance > 9 and pair.a.mass > 9000 end",
     );
-    has_mod.then(|| simulation.apply(LoadMod { source }).unwrap());
     let mut seen = Vec::new();
     for round in 0..12 {
         steps(&mut simulation, 40);
@@ -46,6 +45,11 @@ fn digest(change: Option<Configure>, has_mod: bool) -> Vec<u64> {
             });
             let wells = crowd.chain(fast).chain([at(9.0, 9.0, 9500.0), at(9.0, 10.0, 9000.0)]).collect();
             simulation.apply(nullwell::wells::PlaceWells { wells }).unwrap();
+            if has_mod {
+                simulation.apply(LoadMod { source: source.clone() }).unwrap();
+                steps(&mut simulation, 2);
+                simulation.apply(SwitchMod { name: "eager".into(), on: false }).unwrap();
+            }
         }
         let snapshot = simulation.snapshot();
         let scene = Scene::compose(&Shot::new(snapshot, &Rules::default(), Viewport::new(64, 36)));

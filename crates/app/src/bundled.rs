@@ -1,22 +1,22 @@
 //! The mods and scenarios that ship inside the binary.
 
 use include_dir::{Dir, DirEntry, include_dir};
+use nullwell_script::Shelf;
+use std::path::PathBuf;
 
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
-/// The path and text of every file of the bundled mods.
-pub(crate) fn mods() -> Vec<(&'static str, &'static str)> {
-    texts(&SCRIPTS)
+/// The mods that can be loaded by name: the bundled ones, and those in the user's folder.
+pub(crate) fn mods() -> Shelf {
+    let mut shelf = Shelf::from(texts(&SCRIPTS));
+    shelf.folder = user_folder("mods");
+    shelf
 }
 
-/// The name of each bundled mod that does something, with the first sentence of its comments.
-pub(crate) fn mod_list() -> Vec<(String, String)> {
-    let describe = |(path, text): (&str, &str)| {
-        let about = text.lines().find_map(|line| line.strip_prefix("-- "))?.split_inclusive('.').next()?;
-        Some((path.strip_suffix(".lua").filter(|name| *name != "tuning")?.to_owned(), about.to_owned()))
-    };
-    mods().into_iter().filter_map(describe).collect()
+/// One of the program's folders among the user's data, if the system has a place for it.
+pub(crate) fn user_folder(name: &str) -> Option<PathBuf> {
+    directories::ProjectDirs::from("", "", "Nullwell").map(|folders| folders.data_dir().join(name))
 }
 
 /// The name and text of every bundled scenario.

@@ -45,6 +45,10 @@ enum Command {
     New(modding::New),
     /// Load a mod and try it on a short life
     Check(modding::Check),
+    /// Run a mod's own tests
+    Test(modding::Test),
+    /// Make one file of a mod, to share
+    Pack(modding::Pack),
     /// Live the past of a save again, check it, and print the hash that it reaches
     Replay(replay::Replay),
     /// Live two futures of one universe, the second with --set and --mod
@@ -113,6 +117,8 @@ fn execute(app: &App, cli: Cli) -> Result<()> {
         Command::Settings(list) => list.execute(app),
         Command::New(new) => new.execute(app),
         Command::Check(check) => in_pool(|| check.execute(app)),
+        Command::Test(test) => in_pool(|| test.execute(app)),
+        Command::Pack(pack) => pack.execute(app),
         Command::Probe(probe) => in_pool(|| probe.execute(app)),
     }
 }

@@ -96,9 +96,7 @@ fn forces(app: &App, job: &Job, torus: Torus) -> Result<()> {
         let mut velocities = vec![[0.0; 2]; spots.len()];
         let light = LightBodies { spots: &spots, masses: &masses, velocities: &mut velocities };
         let pulls = Pulls { torus, constants: &world.settings::<Constants>(), light, heavy: &mut [] };
-        let (_, gravity) = Physics::chosen(world)?;
-        gravity.can_finish(spots.len(), 1)?;
-        gravity.accelerate(world, pulls);
+        Physics::accelerate(world, pulls)?;
         Ok(velocities)
     })
 }

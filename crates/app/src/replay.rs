@@ -35,7 +35,7 @@ impl Replay {
         timeline.replay(|step| bar.set_position(step)).with_context(|| shown.to_string())?;
         drop(bar);
         match self.json {
-            true => output::print(serde_json::Value::from(output::report(timeline.snapshot()))),
+            true => output::print(serde_json::Value::from(output::report(timeline.snapshot())?)),
             false => output::print(output::hash(timeline.snapshot())),
         }
     }

@@ -17,7 +17,7 @@ pub(crate) struct Tuning {
     #[arg(long, value_name = "L", value_parser = clap::value_parser!(u32).range(i64::from(*Level::RANGE.start())..=i64::from(*Level::RANGE.end())))]
     pub level: Option<u32>,
 
-    /// Load a mod: a .lua file, a folder with init.lua, or a bundled mod's name (repeats)
+    /// Load a mod: a .lua file, a folder with init.lua, a .zip pack, or the name of a bundled mod or one in the mods folder (repeats)
     #[arg(long = "mod", value_name = "MOD")]
     pub mods: Vec<PathBuf>,
 
@@ -73,7 +73,8 @@ impl Tuning {
         modding: Modding,
     ) -> Result<Loaded> {
         let before = simulation.snapshot().all_settings();
-        let files = ModFiles::find(earlier_mods.iter().chain(&self.mods), bundled::mods())?;
+        let files = ModFiles::find(earlier_mods.iter().chain(&self.mods), bundled::mods())?
+            .with_needs(simulation.snapshot());
         let mut watcher = (modding == Modding::Live).then(|| Watcher::new(files.clone())).transpose()?;
         let mut readings = watcher.as_mut().map_or_else(|| files.read(), Watcher::poll);
         let files = readings.iter().flat_map(Reading::files).collect();

@@ -2,11 +2,13 @@
 
 use crate::{ChronicleSettings, Finds};
 use nullwell_core::{Builder, Result, Snapshot, Stage, State, World, ensure};
-use nullwell_model::queries::{AskSeries, Sample};
-use nullwell_model::{Activity, Epoch, Ledger, Life, Parcels, Thresholds, WellKind, Wells};
+use nullwell_model::queries::{AskMetrics, AskSeries, MetricSeries, Sample};
+use nullwell_model::{Activity, Epoch, Ledger, Life, Parcels, Thresholds, WellKind, Wells, read_metrics};
 use serde::{Deserialize, Serialize};
 
 const MOST_SAMPLES: usize = 4096;
+/// Past so many, as after many reloads, the oldest metric is forgotten.
+const MOST_METRICS: usize = 1000;
 
 /// Samples from the Physical Nova on.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -25,9 +27,19 @@ impl State for Series {
     }
 }
 
+/// The metrics at the steps of the [`Series`]. To measure a universe does not change it, so they are not hashed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Metrics(Vec<MetricSeries>);
+
+impl State for Metrics {
+    const NAME: &'static str = "metrics";
+    const HASHED: bool = false;
+}
+
 pub(crate) fn register(builder: &mut Builder) {
     builder.state::<Series>().system(Stage::Observe, record);
     builder.answer(|AskSeries {}, snapshot| snapshot.read::<Series>().samples.clone());
+    builder.state::<Metrics>().answer(|AskMetrics {}, snapshot| snapshot.read::<Metrics>().0.clone());
 }
 
 fn record(world: &World) {
@@ -36,12 +48,29 @@ fn record(world: &World) {
     if world.read::<Life>().epoch < Epoch::Physical || !world.step().is_multiple_of(every) {
         return;
     }
-    let mut series = world.write::<Series>();
+    let (readings, now) = (read_metrics(world), sample(world));
+    let (series, Metrics(metrics)) = (&mut *world.write::<Series>(), &mut *world.write());
     if series.samples.len() == MOST_SAMPLES {
         series.samples = series.samples.iter().step_by(2).cloned().collect();
         series.thinnings += 1;
+        let is_kept = |[step, _]: &[f64; 2]| {
+            series.samples.binary_search_by_key(&(*step as u64), |sample| sample.step).is_ok()
+        };
+        metrics.iter_mut().for_each(|metric| metric.points.retain(is_kept));
     }
-    series.samples.push(sample(world));
+    for (name, value) in readings {
+        let point = value.map(|value| [now.step as f64, value]);
+        match metrics.iter_mut().find(|metric| metric.name == name) {
+            Some(metric) => {
+                // Of two mods that have one name for a metric, the later wins.
+                metric.points.pop_if(|[step, _]| *step == now.step as f64);
+                metric.points.extend(point);
+            }
+            None => metrics.push(MetricSeries { name, points: Vec::from_iter(point) }),
+        }
+    }
+    metrics.drain(..metrics.len().saturating_sub(MOST_METRICS));
+    series.samples.push(now);
 }
 
 pub(crate) fn sample(snapshot: &Snapshot) -> Sample {
@@ -50,7 +79,7 @@ pub(crate) fn sample(snapshot: &Snapshot) -> Sample {
     let (thresholds, whole) =
         (snapshot.settings::<Thresholds>(), snapshot.read::<Ledger>().whole().max(f64::MIN_POSITIVE));
     let full_wells = wells.iter().filter(|well| well.kind == WellKind::Well);
-    snapshot.spend((parcels.len() + wells.len()) as u64);
+    snapshot.spend(wells.len() as u64);
     let share = |masses: &[f32]| masses.iter().fold(0.0, |sum, mass| sum + f64::from(*mass)) / whole;
     Sample {
         step: snapshot.step(),

@@ -6,6 +6,8 @@
 
 mod builtin;
 mod color;
+mod declared;
+mod derived;
 mod error;
 mod event;
 mod level;
@@ -31,9 +33,9 @@ pub use event::{Envelope, Event};
 pub use level::Level;
 pub use plugin::{Builder, Plugin};
 pub use random::Random;
-pub use registry::{Message, Registry, Report, Signature};
+pub use registry::{Message, Registry, Report, Signature, decode};
 pub use request::{Command, Order, Query};
-pub use rule::{Rule, RuleCall, RuleHandle, RuleOverride, Rules};
+pub use rule::{Rule, RuleCall, RuleHandle, RuleOverride, RuleWrapper, Rules};
 pub use serde_json::Value;
 pub use shared::{SharedCommand, SharedQuery};
 pub use simulation::{Logged, Simulation};

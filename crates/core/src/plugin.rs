@@ -1,8 +1,9 @@
 use crate::registry::{CommandCall, Entry, QueryCall, StateSlot, decode, encode};
+use crate::rule::Wrapped;
 use crate::settings::{Group, SettingsGroup};
 use crate::{
-    Command, Envelope, Event, Query, Registry, Report, Rule, Signature, Snapshot, Stage, State, Watchdog,
-    World,
+    Command, Envelope, Event, Query, Registry, Report, Rule, RuleWrapper, Signature, Snapshot, Stage, State,
+    Watchdog, World,
 };
 use std::any::{Any, TypeId};
 use std::rc::Rc;
@@ -104,8 +105,10 @@ impl Builder {
 
     /// Declares a query.
     pub fn query<Q: Query>(&mut self) -> &mut Self {
-        let call =
-            QueryCall::Reads(|snapshot, arguments| Ok(encode(decode::<Q>(arguments)?.answer(snapshot))));
+        let call = QueryCall::Reads(|snapshot, arguments| {
+            let query = decode::<Q>(arguments)?;
+            query.check(snapshot).map(|()| encode(query.answer(snapshot)))
+        });
         self.add_query(Signature::of::<Q, Q::Answer>(Q::NAME, Q::HELP), call)
     }
 
@@ -118,6 +121,11 @@ impl Builder {
     pub fn rule<R: Rule>(&mut self) -> &mut Self {
         insert(&mut self.registry.rules, Signature::of::<R::Input, R::Output>(R::NAME, R::HELP), ());
         self
+    }
+
+    /// Replaces or wraps any plugin's rule, as a mod can. Wrappers chain in plugin order, and mods come after them.
+    pub fn wrap_rule<R: Rule>(&mut self, wrapper: RuleWrapper<R>) -> &mut Self {
+        self.provide(Wrapped::<R>(wrapper))
     }
 
     /// Runs `run` once a step. It may keep buffers between steps, but no state.

@@ -132,7 +132,7 @@ pub(crate) fn look_up<'a, F>(table: &'a Table<F>, what: &str, name: &str) -> Res
 }
 
 /// Reads a user's value. A refusal names the field, in a modder's words and not in Rust's.
-pub(crate) fn decode<'de, T: DeserializeOwned>(value: impl serde::Deserializer<'de>) -> Result<T> {
+pub fn decode<'de, T: DeserializeOwned>(value: impl serde::Deserializer<'de>) -> Result<T> {
     const WORDS: [(&str, &str); 6] = [
         ("expected f64", "expected a number"),
         ("expected u32", "expected a whole number from 0"),

@@ -25,6 +25,11 @@ pub trait Query: Message {
     /// The answer's type.
     type Answer: Message;
 
+    /// Refuses one that makes no sense.
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        Ok(())
+    }
+
     /// Answers it.
     fn answer(self, snapshot: &Snapshot) -> Self::Answer;
 }

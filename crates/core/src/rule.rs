@@ -1,7 +1,7 @@
 use crate::registry::decode;
 use crate::{Message, Result, Snapshot};
 use erased_serde::{Deserializer, Serialize};
-use std::{collections::BTreeMap, marker::PhantomData, rc::Rc};
+use std::{collections::BTreeMap, rc::Rc};
 
 /// A decision that a mod may replace or wrap. Its default is given where it is applied.
 pub trait Rule: 'static {
@@ -33,6 +33,15 @@ pub trait RuleCall {
 /// What stands in for a rule's default.
 pub type RuleOverride = Rc<dyn Fn(&Snapshot, &dyn RuleCall)>;
 
+/// A plugin's stand-in for a rule. It is told the input, and given the rule before it.
+pub type RuleWrapper<R> = fn(
+    &Snapshot,
+    &<R as Rule>::Input,
+    &dyn Fn(&<R as Rule>::Input) -> <R as Rule>::Output,
+) -> <R as Rule>::Output;
+
+pub(crate) struct Wrapped<R: Rule>(pub RuleWrapper<R>);
+
 /// The overrides in force, by rule name.
 #[derive(Clone, Default)]
 pub struct Rules(pub BTreeMap<String, RuleOverride>);
@@ -40,21 +49,22 @@ pub struct Rules(pub BTreeMap<String, RuleOverride>);
 impl Rules {
     /// Looks a rule up once, for any number of applications.
     pub fn get<'a, R: Rule>(&self, snapshot: &'a Snapshot) -> RuleHandle<'a, R> {
-        RuleHandle { snapshot, replacement: self.0.get(R::NAME).cloned(), rule: PhantomData }
+        let wrappers = snapshot.registry().provided().map(|Wrapped::<R>(wrapper)| *wrapper).collect();
+        RuleHandle { snapshot, replacement: self.0.get(R::NAME).cloned(), wrappers }
     }
 }
 
 /// A rule, ready to apply. Untouched, it costs one branch.
-pub struct RuleHandle<'a, R> {
+pub struct RuleHandle<'a, R: Rule> {
     snapshot: &'a Snapshot,
     replacement: Option<RuleOverride>,
-    rule: PhantomData<R>,
+    wrappers: Vec<RuleWrapper<R>>,
 }
 
 impl<R: Rule> RuleHandle<'_, R> {
-    /// Whether a mod has touched it.
+    /// Whether a mod or a plugin has touched it.
     pub fn is_overridden(&self) -> bool {
-        self.replacement.is_some()
+        self.replacement.is_some() || !self.wrappers.is_empty()
     }
 
     /// Decides. An override may read any state, so hold none for writing meanwhile.
@@ -71,10 +81,28 @@ impl<R: Rule> RuleHandle<'_, R> {
         default: impl Fn(&R::Input) -> R::Output,
         check: impl Fn(&R::Output) -> Result,
     ) -> R::Output {
+        if !self.is_overridden() {
+            return default(input);
+        }
+        let default = |input: &R::Input| self.through(&self.wrappers, input, &default);
         let Some(replacement) = &self.replacement else { return default(input) };
         let call = Call::<R> { input, default: &default, check: &check, answer: None.into() };
         replacement(self.snapshot, &call);
         call.answer.take().unwrap_or_else(|| default(input))
+    }
+
+    fn through(
+        &self,
+        wrappers: &[RuleWrapper<R>],
+        input: &R::Input,
+        default: &dyn Fn(&R::Input) -> R::Output,
+    ) -> R::Output {
+        match wrappers.split_last() {
+            Some((last, earlier)) => {
+                last(self.snapshot, input, &|input| self.through(earlier, input, default))
+            }
+            None => default(input),
+        }
     }
 }
 

@@ -21,6 +21,7 @@ pub struct Snapshot {
     /// Loaded state whose plugin is absent. It is saved again as it came.
     pub(crate) dormant: Arc<Vec<crate::StoredState>>,
     pub(crate) work: Cell<Work>,
+    pub(crate) derived: crate::derived::Derived,
 }
 
 /// What has been spent on a mod's behalf, and the most that may be.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 /// The revision of the simulation. It is raised whenever the same seed and log would give other bits,
 /// and a past is replayed only under the revision that lived it.
-pub const REVISION: u32 = 4;
+pub const REVISION: u32 = 5;
 
 /// One piece of state, encoded.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

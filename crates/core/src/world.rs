@@ -14,6 +14,7 @@ pub struct World {
     pub(crate) queue: RefCell<VecDeque<Envelope>>,
     /// The plugin whose code is running.
     pub(crate) owner: Cell<&'static str>,
+    actor: RefCell<Option<String>>,
     stage: Option<Stage>,
     /// Who has written which bulk state in this stage.
     writers: RefCell<Vec<(usize, &'static str)>>,
@@ -41,6 +42,7 @@ impl World {
             snapshot,
             queue: RefCell::default(),
             owner: Cell::default(),
+            actor: RefCell::default(),
             stage: None,
             writers: RefCell::default(),
             locals: locals.into_iter().map(|local| ((*local).type_id(), RefCell::new(local))).collect(),
@@ -64,6 +66,7 @@ impl World {
             }
         }
         self.writes[slot].update(|writes| writes + 1);
+        self.derived.clear();
         RefMut::map(self.states[slot].borrow_mut(), |state| {
             if Arc::get_mut(state).is_none() {
                 *state = state.duplicate();
@@ -109,6 +112,19 @@ impl World {
         let output = (call.apply)(self, arguments);
         self.owner.set(caller);
         output
+    }
+
+    /// The same, in the name of a mod or a plugin.
+    pub fn run_as(&self, actor: &str, command: &str, arguments: &Value) -> Result<Value> {
+        let outer = self.actor.replace(Some(actor.to_owned()));
+        let output = self.run(command, arguments);
+        self.actor.replace(outer);
+        output
+    }
+
+    /// In whose name the command under way was [given](Self::run_as), unless in the user's.
+    pub fn actor(&self) -> Option<String> {
+        self.actor.borrow().clone()
     }
 
     /// Answers a query given by name, one that applies rules included.
@@ -162,6 +178,7 @@ impl World {
             }
         }
         self.snapshot.settings.replace(Arc::new(after));
+        self.derived.clear();
         Ok(())
     }
 
@@ -173,6 +190,7 @@ impl World {
         layers.scenario.insert(0, Assignment::set(law, 0.0, reason));
         let after = before.with_layers(layers).expect("a law's setting can be 0");
         self.snapshot.settings.replace(Arc::new(after));
+        self.derived.clear();
     }
 
     /// Says which stage's systems run next; with none, commands and subscribers take turns to write.

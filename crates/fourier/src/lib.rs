@@ -1,9 +1,14 @@
 //! From a periodic mesh of mass to a mesh of pulls, for any round law, with the same bits on every machine.
 
+mod curve;
+mod hankel;
 mod influence;
 mod lanes;
+mod law;
 mod solver;
 
+pub use curve::Curve;
+pub use law::{Law, inverse_square};
 pub use solver::Solver;
 
 use std::f64::consts::TAU;

@@ -1,8 +1,8 @@
-//! The pull of every image of a unit mass but the nearest, and what fading takes from them all.
+//! The pull of every image of a unit mass but the nearest, and what fading or another law takes from them.
 //!
 //! Plummer softening ε is a point mass at height ε, so the whole sum is Ewald's for a slab.
 
-use nullwell_fourier::{Green, Solver};
+use nullwell_fourier::{Green, Law, Solver, inverse_square};
 use nullwell_model::{Torus, Vector, plummer};
 use rayon::prelude::*;
 use std::f64::consts::{PI, TAU};
@@ -23,13 +23,25 @@ pub(crate) struct Images {
 const ACROSS: usize = 2 * STEPS + 2;
 
 impl Images {
-    pub fn new(torus: Torus, green @ Green { softening, .. }: Green) -> Self {
+    pub fn new(torus: Torus, law: &Law, softening: f64) -> Self {
         let steps_a_cell = 2.0 * STEPS as f64 / torus.size().row;
         let waves = waves(torus, softening);
-        // What fading takes is smooth, so the table's own nodes can carry it.
-        let (nodes, unfaded) = (Torus::with_rows(2 * STEPS as u32), Green { fading: 0.0, ..green });
-        let mut solver =
-            (green != unfaded).then(|| Solver::new(torus, nodes, 1, |k| unfaded.depth(k) - green.depth(k)));
+        // What another law takes from all but near bodies. The nearest image is no part of this table.
+        let far_loss = |distance: f64| {
+            let share = ((8.0 * distance / torus.size().row - 1.0) / 3.0).clamp(0.0, 1.0);
+            (1.0 - law.factor(distance)) * share * share * (3.0 - 2.0 * share)
+        };
+        // That and what fading takes are smooth, so the table's own nodes can carry them.
+        let (nodes, green) = (Torus::with_rows(2 * STEPS as u32), |fading| Green { softening, fading });
+        let mut solver = match *law {
+            Law::Fading(0.0) => None,
+            Law::Fading(fading) => {
+                Some(Solver::new(torus, nodes, 1, |k| green(0.0).depth(k) - green(fading).depth(k)))
+            }
+            Law::Scaled(_) => Some(Solver::for_pull(torus, nodes, 1, |distance| {
+                inverse_square(distance, softening) * far_loss(distance)
+            })),
+        };
         let taken = solver.as_mut().map(Solver::unit_pull);
         let entry = |index: usize| {
             let step = Vector::new((index / ACROSS) as f64, (index % ACROSS) as f64) / steps_a_cell;
@@ -37,7 +49,8 @@ impl Images {
             let faded = taken.map_or(Vector::ZERO, |taken| {
                 taken[[index / ACROSS, index % ACROSS].map(|x| x as u32)].into()
             });
-            near(torus, softening, step) + far - plummer(step, softening) + faded
+            near(torus, softening, step) + far - plummer(step, softening) * (1.0 - far_loss(step.length()))
+                + faded
         };
         Self { steps_a_cell, table: (0..(STEPS + 2) * ACROSS).into_par_iter().map(entry).collect() }
     }

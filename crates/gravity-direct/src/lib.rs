@@ -7,14 +7,15 @@ mod images;
 
 use images::Images;
 use nullwell_core::{Builder, Error, Result, World};
-use nullwell_fourier::{Green, Kept};
-use nullwell_model::{Gravity, HeavyBody, Pulls, Torus, Vector, plummer};
+use nullwell_fourier::{Kept, Law};
+use nullwell_model::{Gravity, HeavyBody, Laws, Pulls, Torus, Vector, plummer};
 use rayon::prelude::*;
 
 /// The exact [`Gravity`]. Its time grows with the square of the bodies.
 pub struct DirectGravity;
 
-type Table = Kept<(Torus, Green), Images>;
+/// For a field, law and softening.
+type Table = Kept<(Torus, Law, f64), Images>;
 
 /// The most pulls that a job may need: about ten minutes' work for two cores.
 const MOST_PULLS: f64 = 1e11;
@@ -43,10 +44,15 @@ impl Gravity for DirectGravity {
         true
     }
 
+    fn can_follow_law(&self) -> bool {
+        true
+    }
+
     fn accelerate(&self, world: &World, Pulls { torus, constants, light, heavy }: Pulls<'_>) {
         let mut images = world.local::<Table>();
-        let green = Green { softening: constants.softening, fading: constants.fading };
-        let images = &*images.for_job((torus, green), || Images::new(torus, green));
+        let (law, softening) = (Laws::law(world), constants.softening);
+        let images =
+            &*images.for_job((torus, law.clone(), softening), || Images::new(torus, &law, softening));
 
         let parcels = light.spots.iter().zip(light.masses);
         let parcels = parcels.map(|(spot, mass)| HeavyBody {
@@ -59,7 +65,8 @@ impl Gravity for DirectGravity {
         let pull_on = |body: &HeavyBody| {
             let pull_of = |source: &HeavyBody| {
                 let step = torus.offset(body.at, source.at);
-                (plummer(step, body.softening.max(source.softening)) + images.pull(step)) * source.mass
+                let nearest = plummer(step, body.softening.max(source.softening)) * law.factor(step.length());
+                (nearest + images.pull(step)) * source.mass
             };
             bodies.iter().map(pull_of).sum::<Vector>() * constants.g
         };

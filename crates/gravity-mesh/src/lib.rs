@@ -4,13 +4,16 @@
 //! the pull everywhere. What the mesh cannot know is then put right (`near.rs`): the
 //! wider softening of giants, and the exact pull between wells that are close.
 
+mod field;
 mod near;
 
 use glam::Vec2;
 use nullwell_core::{Builder, Snapshot, World};
-use nullwell_fourier::{Green, Kept, Solver};
+use nullwell_fourier::{Kept, Law, Solver};
 use nullwell_grid::{BATCH, Mesh, PARALLEL_GRAIN, PairSearch, Places, Shape, Strips, widest};
-use nullwell_model::{Constants, Gravity, Life, LightBodies, MeshPulls, ParticleMesh, Pulls, Torus, Vector};
+use nullwell_model::{
+    Constants, Gravity, Laws, Life, LightBodies, MeshPulls, ParticleMesh, PullField, Pulls, Torus, Vector,
+};
 use rayon::prelude::*;
 
 nullwell_core::settings! {
@@ -28,9 +31,20 @@ pub struct MeshGravity;
 
 #[derive(Default)]
 struct Buffers {
-    /// For a field, mesh, law and width of stencil.
-    solver: Kept<(Torus, Shape, Green, usize), Solver>,
+    solver: KeptSolver,
     search: PairSearch,
+}
+
+/// For a field, mesh, law, softening and width of stencil.
+#[derive(Default)]
+struct KeptSolver(Kept<(Torus, Shape, Law, f64, usize), Solver>);
+
+impl KeptSolver {
+    fn get<const WIDTH: usize>(&mut self, near: &near::NearField<WIDTH>) -> &mut Solver {
+        let near::NearField { torus, shape, softening, ref law, .. } = *near;
+        let job = (torus, shape, law.clone(), softening, WIDTH);
+        self.0.for_job(job, || law.solver(torus, shape, WIDTH, &[(1.0, softening)]))
+    }
 }
 
 /// For when it is given the parcels themselves.
@@ -69,6 +83,7 @@ fn plan(torus: Torus, softening: f64, accuracy: f64, bodies: usize) -> (Shape, f
 impl Gravity for MeshGravity {
     fn build(&self, builder: &mut Builder) {
         builder.settings::<MeshSettings>().local(Buffers::default()).local(OwnMeshes::default());
+        builder.provide(PullField(field::of_bodies));
     }
 
     fn is_inverse_square(&self) -> bool {
@@ -76,6 +91,10 @@ impl Gravity for MeshGravity {
     }
 
     fn can_fade(&self) -> bool {
+        true
+    }
+
+    fn can_follow_law(&self) -> bool {
         true
     }
 
@@ -138,13 +157,18 @@ fn solve<const WIDTH: usize>(
     let (MeshPulls { torus, constants, mass, pull, heavy }, settings) =
         (pulls, world.settings::<MeshSettings>());
     let Buffers { solver, search } = &mut *world.local::<Buffers>();
-    let (shape, green) = (mass.shape(), Green { softening, fading: constants.fading });
-    let solver =
-        solver.for_job((torus, shape, green, WIDTH), || Solver::new(torus, shape, WIDTH, |k| green.depth(k)));
     let is_coarse = softening > constants.softening;
     // On a coarse mesh the error lies beyond the corrections, so they reach further for more accuracy.
     let range = settings.near_field * if is_coarse { settings.accuracy.max(1.0) } else { 1.0 };
-    let near = near::NearField::<WIDTH> { torus, shape, softening, g: constants.g, range };
+    let near = near::NearField::<WIDTH> {
+        torus,
+        shape: mass.shape(),
+        softening,
+        g: constants.g,
+        range,
+        law: Laws::law(world),
+    };
+    let solver = solver.get(&near);
     let softens_on_mesh = !is_coarse && light.as_ref().is_none_or(|light| !light.spots.is_empty());
 
     if softens_on_mesh {

@@ -1,7 +1,7 @@
 //! Corrections to the mesh near wells. Each is made to both bodies, so momentum is kept.
 
 use glam::Vec2;
-use nullwell_fourier::Solver;
+use nullwell_fourier::{Law, Solver};
 use nullwell_grid::{Disc, Mesh, PairSearch, Shape, Stencil};
 use nullwell_model::{HeavyBody, LightBodies, Spot, Torus, Vector, plummer};
 
@@ -18,6 +18,7 @@ pub(crate) struct NearField<const WIDTH: usize> {
     pub g: f64,
     /// In softenings.
     pub range: f64,
+    pub law: Law,
 }
 
 impl<const WIDTH: usize> NearField<WIDTH> {
@@ -28,7 +29,7 @@ impl<const WIDTH: usize> NearField<WIDTH> {
     /// What a softening other than the mesh's adds to the pull towards a unit mass one `step` away.
     fn resoften(&self, step: Vector, softening: f64) -> Vector {
         (plummer(step, softening) - plummer(step, self.softening))
-            * (self.g * fade(step, self.range_of(softening)))
+            * (self.g * fade(step, self.range_of(softening)) * self.law.factor(step.length()))
     }
 
     /// Visits the nodes round a body that is softer than the mesh, with the correction towards each.
@@ -100,7 +101,8 @@ impl<const WIDTH: usize> NearField<WIDTH> {
             let [a, b] =
                 heavy.get_disjoint_mut(pair.map(|index| index as usize)).expect("a pair is two bodies");
             let step = self.torus.offset(a.at, b.at);
-            let mesh_error = self.mesh_pull(solver.unit_pull(), a.at, b.at) - plummer(step, self.softening);
+            let exact = plummer(step, self.softening) * self.law.factor(step.length());
+            let mesh_error = self.mesh_pull(solver.unit_pull(), a.at, b.at) - exact;
             let correction = self.resoften(step, a.softening.max(b.softening))
                 - mesh_error * (self.g * fade(step, mesh_range));
             a.velocity += correction * b.mass;

@@ -10,7 +10,7 @@ mod pull;
 
 use nullwell_core::{Builder, Plugin, Result, Snapshot, Stage, State, ensure};
 use nullwell_model::queries::{AskHalo, Sphere};
-use nullwell_model::{Epoch, Vector, WellId};
+use nullwell_model::{Epoch, PullField, Vector, WellId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -54,6 +54,12 @@ pub struct Halo {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Halos(pub BTreeMap<WellId, Halo>);
 
+impl Halos {
+    fn mass_of(&self, id: WellId, settings: &HaloSettings) -> f64 {
+        self.0.get(&id).map_or(0.0, |halo| settings.mass * halo.matter)
+    }
+}
+
 impl State for Halos {
     const NAME: &'static str = "halos";
 
@@ -78,7 +84,10 @@ impl Plugin for HalosPlugin {
             .on(owners::follow_merger)
             .on(owners::follow_site)
             .on(owners::follow_removal);
-        builder.system(Stage::Lead, pull::note_velocities).system(Stage::Pull, pull::pull);
+        builder
+            .system(Stage::Lead, pull::note_velocities)
+            .system(Stage::Pull, pull::pull)
+            .provide(PullField(pull::field));
         let mut search = Default::default();
         builder.system(Stage::Push, move |world| friction::slow(world, &mut search));
         draw::register(builder);

@@ -2,10 +2,11 @@
 
 use crate::{HaloSettings, Halos};
 use glam::Vec2;
-use nullwell_core::World;
-use nullwell_fourier::{Green, Kept, Solver};
+use nullwell_core::{Snapshot, World};
+use nullwell_fourier::{Kept, Law, Solver};
 use nullwell_grid::{Mesh, Shape, Torus};
-use nullwell_model::{Clouds, Constants, Force, Forces, Ledger, Life, Subject, Vector, Wells};
+use nullwell_model::{Clouds, Constants, Force, Forces, Laws, Ledger, Life, Subject, Vector, Wells};
+use std::cell::Cell;
 use std::sync::Arc;
 
 /// Mesh nodes to a halo's size.
@@ -13,10 +14,12 @@ const NODES_A_SIZE: f64 = 4.0;
 /// The fewest and most rows of nodes.
 const ROWS: [u32; 2] = [16, 512];
 
+/// For a field, size and law.
+type KeptSolver = Kept<(Torus, f64, Law), Solver>;
+
 #[derive(Default)]
 pub(crate) struct Buffers {
-    /// For a field, size and fading.
-    solver: Kept<(Torus, f64, f64), Solver>,
+    solver: KeptSolver,
     mass: Mesh<f32>,
     of_halos: Arc<Mesh<Vec2>>,
     on_halos: Mesh<Vec2>,
@@ -32,27 +35,50 @@ pub(crate) fn note_velocities(world: &World) {
     }
 }
 
-pub(crate) fn pull(world: &World) {
-    let (settings, halos) = (world.settings::<HaloSettings>(), world.read::<Halos>());
+/// Fills `pull` with that of all halos, and gives its solver, unless there are none. `mass` is left in its shape.
+fn solve<'a>(
+    snapshot: &Snapshot,
+    solver: &'a mut KeptSolver,
+    mass: &mut Mesh<f32>,
+    pull: &mut Mesh<Vec2>,
+) -> Option<&'a mut Solver> {
+    let (settings, halos) = (snapshot.settings::<HaloSettings>(), snapshot.read::<Halos>());
     if halos.0.is_empty() || settings.mass == 0.0 {
-        return;
+        return None;
     }
-    let (torus, constants) = (world.read::<Life>().torus, world.settings::<Constants>());
+    let (torus, law) = (snapshot.read::<Life>().torus, Laws::law(snapshot));
     let rows = torus.mesh(settings.size / NODES_A_SIZE).rows.next_power_of_two().clamp(ROWS[0], ROWS[1]);
-    let (shape, job) = (Shape::with_rows(rows), (torus, settings.size, constants.fading));
-    let Buffers { solver, mass, of_halos, on_halos, before } = &mut *world.local::<Buffers>();
-    let solver = solver.for_job(job, || {
-        let spheres = settings
-            .spheres(1.0)
-            .map(|sphere| (sphere.mass, Green { softening: sphere.radius, fading: constants.fading }));
-        Solver::new(torus, shape, 2, |k| spheres.iter().map(|(mass, green)| mass * green.depth(k)).sum())
-    });
-
-    let mut wells = world.write::<Wells>();
-    let halo_of = |id| halos.0.get(&id).map_or(0.0, |halo| settings.mass * halo.matter);
+    let (shape, spheres) =
+        (Shape::with_rows(rows), settings.spheres(1.0).map(|sphere| (sphere.mass, sphere.radius)));
+    let solver =
+        solver.for_job((torus, settings.size, law.clone()), || law.solver(torus, shape, 2, &spheres));
     mass.reset(shape);
-    mass.deposit_all(wells.iter().map(|well| (torus.spot(well.at), halo_of(well.id) as f32)));
-    solver.solve(mass, constants.g as f32, Arc::make_mut(of_halos));
+    mass.deposit_all(
+        snapshot
+            .read::<Wells>()
+            .iter()
+            .map(|well| (torus.spot(well.at), halos.mass_of(well.id, &settings) as f32)),
+    );
+    solver.solve(mass, snapshot.settings::<Constants>().g as f32, pull);
+    Some(solver)
+}
+
+/// Their pull at every place, for whoever asks between steps.
+pub(crate) fn field(snapshot: &Snapshot) -> Option<Mesh<Vec2>> {
+    // A snapshot has no buffers of its own.
+    thread_local!(static SOLVER: Cell<KeptSolver> = Cell::default());
+    let (mut solver, mut pull) = (SOLVER.take(), Mesh::default());
+    let is_solved = solve(snapshot, &mut solver, &mut Mesh::default(), &mut pull).is_some();
+    SOLVER.set(solver);
+    is_solved.then_some(pull)
+}
+
+pub(crate) fn pull(world: &World) {
+    let Buffers { solver, mass, of_halos, on_halos, before } = &mut *world.local::<Buffers>();
+    let Some(solver) = solve(world, solver, mass, Arc::make_mut(of_halos)) else { return };
+    let (settings, halos) = (world.settings::<HaloSettings>(), world.read::<Halos>());
+    let (torus, constants, shape) = (world.read::<Life>().torus, world.settings::<Constants>(), mass.shape());
+    let (mut wells, halo_of) = (world.write::<Wells>(), |id| halos.mass_of(id, &settings));
 
     Clouds::pulling_mass(world, shape, mass);
     mass.deposit_all(wells.iter().map(|well| (torus.spot(well.at), (well.mass + halo_of(well.id)) as f32)));

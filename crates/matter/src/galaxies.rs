@@ -1,6 +1,7 @@
 //! Galaxies as they are measured: their masses, their rotation and their kinds. It changes nothing.
 
 use crate::MatterSettings;
+use crate::region::WORK_PER_PASS;
 use nullwell_core::{Report, Snapshot};
 use nullwell_grid::Mesh;
 use nullwell_model::queries::{AskGalaxies, AskHalo, Galaxy, GalaxyKind};
@@ -39,8 +40,8 @@ pub(crate) fn measure(AskGalaxies { id }: AskGalaxies, snapshot: &Snapshot) -> V
     let (torus, wells, parcels) =
         (snapshot.read::<Life>().torus, snapshot.read::<Wells>(), snapshot.read::<Parcels>());
     let mut hearts: Vec<_> = wells.iter().filter(|well| well.heart).collect();
-    let work = parcels.len() + hearts.len() * (hearts.len() + RINGS * RINGS);
-    if hearts.is_empty() || snapshot.afford(work as u64).is_err() {
+    let work = WORK_PER_PASS + (hearts.len() * (hearts.len() + RINGS * RINGS)) as u64;
+    if hearts.is_empty() || snapshot.afford(work).is_err() {
         return Vec::new();
     }
     hearts.sort_by(|a, b| b.mass.total_cmp(&a.mass));

@@ -4,7 +4,10 @@
 //! What changes slowly happens every few steps, in a turnover (`turnover.rs`): stars form and die, the
 //! fountain lifts gas, parcels are sorted by place, and galaxies find their hearts.
 
+mod additions;
+mod conversions;
 mod draw;
+mod edits;
 mod expansion;
 mod flow;
 mod fountain;
@@ -14,15 +17,19 @@ mod import;
 mod meals;
 mod nova;
 mod pressure;
+mod region;
 mod settings;
 mod sorting;
 mod spawn;
-mod spray;
+mod surveys;
 mod turnover;
 
+pub use additions::{AddMatter, AddParcels, NewParcel};
+pub use edits::{ConvertMatter, PushMatter, RemoveMatter, TintMatter};
 pub use import::ImportParcels;
 pub use nullwell_model::commands::{SpawnGalaxy, Spray};
 pub use settings::MatterSettings;
+pub use surveys::{AskFlow, AskMatter, AskProfile, Flow, MatterInfo, ProfileRing};
 
 use nullwell_core::{Builder, Plugin, Snapshot, Stage};
 use nullwell_model::{DeclareSpecies, Epoch, FluidMesh, Forecast, Life, NovaLaw, Species};
@@ -37,11 +44,7 @@ impl Plugin for MatterPlugin {
 
     fn build(&self, builder: &mut Builder) {
         builder.settings::<MatterSettings>().species(gas).species(stars).provide(NovaLaw("matter.fountain"));
-        builder
-            .on(nova::bring_gas)
-            .carry_out(spray::spray)
-            .carry_out(spawn::galaxy)
-            .command::<ImportParcels>();
+        builder.on(nova::bring_gas).carry_out(spawn::galaxy).command::<ImportParcels>();
         builder.provide(FluidMesh(|snapshot| {
             snapshot.read::<Life>().torus.mesh(snapshot.settings::<MatterSettings>().resolution)
         }));
@@ -54,6 +57,9 @@ impl Plugin for MatterPlugin {
             let is_coming = snapshot.read::<Life>().epoch < Epoch::Physical;
             if is_coming { snapshot.settings::<MatterSettings>().parcels as usize } else { 0 }
         }));
+        additions::register(builder);
+        edits::register(builder);
+        surveys::register(builder);
         draw::register(builder);
     }
 }

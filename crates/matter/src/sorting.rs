@@ -8,7 +8,7 @@ const BAND_BITS: u32 = 7;
 const BANDS: usize = 1 << BAND_BITS;
 
 /// Where a parcel belongs.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Bin(u16);
 
 impl Bin {
@@ -71,6 +71,9 @@ impl Sorter {
         rearrange(&mut parcels.velocities, sources, &mut self.spare);
         rearrange(&mut parcels.masses, sources, &mut self.spare);
         rearrange(&mut parcels.since, sources, &mut self.spare);
+        if !parcels.tints.is_empty() {
+            rearrange(&mut parcels.tints, sources, &mut self.spare);
+        }
     }
 }
 

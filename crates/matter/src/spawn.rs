@@ -6,8 +6,10 @@ use nullwell_core::{Error, Order, Result, World, ensure};
 use nullwell_model::commands::{AddHalo, SpawnGalaxy, SpawnWell};
 use nullwell_model::queries::{AskHalo, Sphere};
 use nullwell_model::{
-    Constants, Epoch, Ledger, Life, Parcel, Parcels, Species, Turning, Vector, Well, WellId, Wells,
+    Constants, Epoch, Laws, Ledger, Life, Parcel, Parcels, Physics, Species, Turning, Vector, Well, WellId,
+    Wells,
 };
+use std::f64::consts::TAU;
 
 /// The share of its mass that is in its well.
 const HEART: f64 = 0.01;
@@ -55,13 +57,9 @@ pub(crate) fn galaxy(galaxy: SpawnGalaxy, world: &World) -> Result<WellId> {
     if world.query(AskHalo { id }).is_some() {
         run(AddHalo { id, matter: mass }.into())?;
     }
-    let mut spheres = world.query(AskHalo { id }).unwrap_or_default();
-    let constants = world.settings::<Constants>();
-    spheres.push(Sphere { mass: HEART * mass, radius: constants.softening_of(HEART * mass) });
     let (length, sense) = (radius / HALF_MASS, if galaxy.retrograde { -1.0 } else { 1.0 });
-    let pulls: Vec<_> = (0..=RINGS)
-        .map(|ring| pull(&constants, disc, length, &spheres, EDGE * length * ring as f64 / RINGS as f64))
-        .collect();
+    Physics::refresh_laws(world, torus);
+    let pulls = pulls(world, mass, length, &world.query(AskHalo { id }).unwrap_or_default());
 
     let (turning, mut random) = (sense * world.settings::<Turning>().turning, world.random());
     let mut parcel = |index: usize, is_gas: bool| {
@@ -93,15 +91,30 @@ pub(crate) fn galaxy(galaxy: SpawnGalaxy, world: &World) -> Result<WellId> {
     Ok(id)
 }
 
-/// The inward pull at a radius of an exponential disc and some Plummer spheres, by Hankel's transform.
-fn pull(constants: &Constants, disc: f64, length: f64, spheres: &[Sphere], radius: f64) -> f64 {
+/// The inward pull at each ring of an exponential disc with its heart and halo, by Hankel's transform.
+fn pulls(world: &World, mass: f64, length: f64, halo: &[Sphere]) -> Vec<f64> {
+    let (constants, law, response) = (world.settings::<Constants>(), Laws::law(world), Laws::response(world));
     let step = SHORTEST / length / f64::from(WAVES);
-    let term = |wave: u32| {
+    let spheres = [
+        vec![((1.0 - HEART) * mass, constants.softening)],
+        vec![(HEART * mass, constants.softening_of(HEART * mass))],
+        halo.iter().map(|sphere| (sphere.mass, sphere.radius)).collect(),
+    ];
+    let [disc, heart, halo] =
+        spheres.each_ref().map(|spheres| law.depth(spheres, step / 2.0..SHORTEST / length));
+    let wave = |wave: u32| {
         let k = (f64::from(wave) + 0.5) * step;
-        let spread = 1.0 + k * k * length * length;
-        let mass = disc * libm::exp(-k * constants.softening) / (spread * spread.sqrt())
-            + spheres.iter().map(|sphere| sphere.mass * libm::exp(-k * sphere.radius)).sum::<f64>();
-        mass * k * k * libm::j1(k * radius) / (k * k + constants.fading * constants.fading).sqrt()
+        let (spread, weight) = (1.0 + k * k * length * length, constants.g * step * k * k / TAU);
+        (k, weight * (disc(k) / (spread * spread.sqrt()) + heart(k)), weight * halo(k))
     };
-    constants.g * step * (0..WAVES).map(term).sum::<f64>()
+    let waves: Vec<_> = (0..WAVES).map(wave).collect();
+    let pull = |ring: usize| {
+        let (radius, mut of_bodies, mut of_halo) = (EDGE * length * ring as f64 / RINGS as f64, 0.0, 0.0);
+        for (k, bodies, halo) in &waves {
+            let bessel = libm::j1(k * radius);
+            (of_bodies, of_halo) = (of_bodies + bodies * bessel, of_halo + halo * bessel);
+        }
+        of_bodies * response.as_ref().map_or(1.0, |response| response.at(of_bodies)) + of_halo
+    };
+    (0..=RINGS).map(pull).collect()
 }

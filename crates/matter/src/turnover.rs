@@ -2,7 +2,7 @@
 
 use crate::fountain::{Fountain, Throws, rain_down};
 use crate::sorting::{Bin, Sorter};
-use crate::{MatterSettings, expansion, hearts};
+use crate::{MatterSettings, conversions, expansion, hearts};
 use nullwell_core::{Random, World};
 use nullwell_grid::{BATCH, Mesh, PARALLEL_GRAIN, Places, widest};
 use nullwell_model::events::WellBorn;
@@ -38,6 +38,7 @@ impl Turnover {
                 }
             }
             world.write::<Throws>().note(&rained, world.step() as u32, &settings);
+            conversions::apply(world, &settings, &mut self.0.bins);
             self.0.sort(&mut world.write::<Parcels>());
             hearts::find(world, &settings);
         }

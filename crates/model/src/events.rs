@@ -73,6 +73,9 @@ event! {
         pub mass: f64,
         /// Whether the player, a scenario or a mod put it there.
         pub placed: bool,
+        /// The name of the mod that placed it, if one did.
+        #[serde(default)]
+        pub placed_by: Option<String>,
     }
 }
 
@@ -85,6 +88,7 @@ impl From<&crate::Well> for WellBorn {
             col: well.at.col,
             mass: well.mass,
             placed: well.placed,
+            placed_by: None,
         }
     }
 }

@@ -1,9 +1,11 @@
 //! What a physics is given, and what it must do.
 
-use crate::{Constants, Spot, Torus, Vector};
+use crate::{Constants, Life, Spot, Torus, Vector, Well};
 use glam::Vec2;
-use nullwell_core::{Builder, Result, Snapshot, World};
-use nullwell_grid::{Mesh, Shape};
+use nullwell_core::{Builder, Query, Result, Snapshot, World};
+use nullwell_fourier::Curve;
+use nullwell_grid::{Mesh, PARALLEL_GRAIN, Shape};
+use rayon::prelude::*;
 
 /// Parcels, as gravity sees them. All have the same softening, `gravity.softening`.
 pub struct LightBodies<'a> {
@@ -26,6 +28,14 @@ pub struct HeavyBody {
     pub softening: f64,
     /// Its velocity, to which one step's acceleration is added.
     pub velocity: Vector,
+}
+
+impl HeavyBody {
+    /// That of a site or well.
+    #[inline]
+    pub fn of(&Well { at, mass, velocity, .. }: &Well, constants: &Constants) -> Self {
+        Self { at, mass, softening: constants.softening_of(mass), velocity }
+    }
 }
 
 /// One step's work for a [`Gravity`].
@@ -68,6 +78,11 @@ pub trait Gravity: Send + Sync + 'static {
         false
     }
 
+    /// Whether it follows [`Laws::law`](crate::Laws::law). If not, a mod that changes that law is refused.
+    fn can_follow_law(&self) -> bool {
+        false
+    }
+
     /// Whether close wells pull each other by [`plummer`], so that a passage too quick for a step can be followed.
     fn is_inverse_square(&self) -> bool {
         false
@@ -103,4 +118,40 @@ pub trait ParticleMesh {
 
     /// Does what [`Gravity::accelerate`] would, but leaves the parcels' acceleration on the mesh.
     fn solve(&self, world: &World, pulls: MeshPulls<'_>);
+}
+
+/// The pull that one plugin's bodies have on a light one, at each node of a mesh. The plugin
+/// [provides](Builder::provide) it, and the query `gravity_at` sums them all.
+pub struct PullField(pub fn(&Snapshot) -> Option<Mesh<Vec2>>);
+
+nullwell_core::message! {
+    /// Asks for the gravity at a place.
+    pub struct AskGravity {
+        /// The place's row.
+        pub row: f64,
+        /// The place's column.
+        pub col: f64,
+    }
+}
+
+impl Query for AskGravity {
+    const NAME: &'static str = "gravity_at";
+    const HELP: &'static str = "The acceleration that parcels, wells and halos give a light body at a place, in cells a step². The first call after any change costs as much as a step, and further ones next to nothing.";
+    type Answer = Vector;
+
+    fn answer(self, snapshot: &Snapshot) -> Vector {
+        let fields = snapshot.derived(Self::NAME, || {
+            snapshot.registry().provided().filter_map(|PullField(field)| field(snapshot)).collect::<Vec<_>>()
+        });
+        let torus = snapshot.read::<Life>().torus;
+        let spot = torus.spot(torus.wrap(Vector::new(self.row, self.col)));
+        fields.iter().fold(Vector::ZERO, |sum, field| sum + field.sample(spot).into())
+    }
+}
+
+/// Multiplies each pull by the factor of a [response](crate::Laws::response).
+pub fn respond(pulls: &mut Mesh<Vec2>, response: &Curve) {
+    pulls.nodes_mut().par_iter_mut().with_min_len(PARALLEL_GRAIN).for_each(|pull| {
+        *pull *= response.at(pull.length().into()) as f32;
+    });
 }

@@ -9,14 +9,17 @@ mod clouds;
 pub mod commands;
 pub mod conformance;
 mod constants;
+pub mod controls;
 pub mod events;
 mod forces;
 mod gas;
 mod gravity;
 mod kicks;
+mod laws;
 mod ledger;
 mod life;
 mod lit;
+mod metrics;
 mod motion;
 mod parcels;
 mod passages;
@@ -32,15 +35,21 @@ pub use clouds::{Cloud, Clouds, FluidMesh, Kick};
 pub use constants::{Constants, Thresholds};
 pub use forces::{Force, Forces, Subject};
 pub use gas::{GasField, Meal};
-pub use gravity::{Forecast, Gravity, HeavyBody, LightBodies, MeshPulls, ParticleMesh, Pulls, plummer};
+pub use gravity::{
+    AskGravity, Forecast, Gravity, HeavyBody, LightBodies, MeshPulls, ParticleMesh, PullField, Pulls,
+    plummer, respond,
+};
+pub use laws::{GravityLaw, GravityResponse, Laws, LocalPull, Separation};
 pub use ledger::{Amount, Ledger};
 pub use life::{Epoch, Life};
 pub use lit::{Lit, WebDensity};
+pub use metrics::{DeclareMetric, MetricSource, Readings, checked_report, read_metrics};
 pub use motion::Turning;
+pub use nullwell_fourier::Law;
 pub use nullwell_grid::{BitGrid, Spot, Torus, Vector};
-pub use parcels::{Parcel, Parcels};
+pub use parcels::{Parcel, Parcels, Tint, tint_of};
 pub use physics::{Physics, UsePhysics};
-pub use species::{DeclareSpecies, Glow, Species};
+pub use species::{Conversion, DeclareSpecies, Glow, Species};
 pub use well::{Activity, Spin, Well, WellId, WellInfo, WellKind, check_spin, spin_size};
 pub use wells::Wells;
 
@@ -68,12 +77,16 @@ impl Plugin for Model {
         builder.state::<Life>().state::<Lit>().state::<Parcels>().state::<Wells>().state::<Ledger>();
         builder.state::<Census>().local(GasField::default());
         events::declare(builder);
+        laws::register(builder);
+        controls::register(builder);
+        builder.query::<AskGravity>();
         // By this stage all that comes has come, and nothing has left yet.
         builder.on(lay_out).system(Stage::Demand, |world| world.write::<Ledger>().note_matter());
         builder.report(|snapshot, report| {
             report.insert("epoch".into(), snapshot.read::<Life>().epoch.word().into());
             report.insert("mass_error".into(), Ledger::mass_error(snapshot).into());
         });
+        builder.report(metrics::report);
     }
 }
 

@@ -1,7 +1,7 @@
 use crate::{Amount, Species, Spot, Vector};
 use bytemuck::cast_slice;
 use glam::Vec2;
-use nullwell_core::{Error, Result, Snapshot, State, ensure};
+use nullwell_core::{Color, Error, Result, Snapshot, State, ensure};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -27,6 +27,14 @@ impl Parcel {
     }
 }
 
+/// A parcel's dye, in one word: red, green, blue, and whether it has one.
+pub type Tint = [u8; 4];
+
+/// The tint of a colour, or of none.
+pub fn tint_of(color: Option<Color>) -> Tint {
+    color.map_or_else(Tint::default, |Color([red, green, blue])| [red, green, blue, 1])
+}
+
 /// All parcels, in columns of one length, one species after another.
 ///
 /// Parcels have no identity; they are sorted by place now and then.
@@ -42,20 +50,27 @@ pub struct Parcels {
     pub since: Vec<u32>,
     /// The name of each species in turn, and how many parcels it has.
     pub counts: Vec<(String, usize)>,
+    /// The colour that each has been dyed, or no entries if none has been.
+    pub tints: Vec<Tint>,
 }
 
 impl State for Parcels {
     const NAME: &'static str = "parcels";
     const BULK: bool = true;
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
-    /// Version 1 had gas and then stars, and gave the count of the gas.
-    fn upgrade(_version: u32, bytes: &[u8]) -> Result<Self> {
-        let (spots, velocities, masses, since, gas): (Vec<Spot>, _, _, _, usize) =
-            postcard::from_bytes(bytes).map_err(|_| Error::new("it is damaged"))?;
-        let counts =
-            vec![(Species::GAS.into(), gas), (Species::STARS.into(), spots.len().saturating_sub(gas))];
-        Ok(Self { spots, velocities, masses, since, counts })
+    /// Version 1 had gas and then stars, and gave the count of the gas. Neither it nor version 2 had tints.
+    fn upgrade(version: u32, bytes: &[u8]) -> Result<Self> {
+        let damaged = |_| Error::new("it is damaged");
+        let ((spots, velocities, masses, since), rest): ((Vec<Spot>, _, _, _), _) =
+            postcard::take_from_bytes(bytes).map_err(damaged)?;
+        let counts = if version == 1 {
+            let gas = postcard::from_bytes(rest).map_err(damaged)?;
+            vec![(Species::GAS.into(), gas), (Species::STARS.into(), spots.len().saturating_sub(gas))]
+        } else {
+            postcard::from_bytes(rest).map_err(damaged)?
+        };
+        Ok(Self { spots, velocities, masses, since, counts, tints: Vec::new() })
     }
 
     fn plain_bytes(&self) -> Option<Vec<Cow<'_, [u8]>>> {
@@ -64,6 +79,7 @@ impl State for Parcels {
             cast_slice(&self.velocities),
             cast_slice(&self.masses),
             cast_slice(&self.since),
+            cast_slice(&self.tints),
         ];
         let counts = postcard::to_stdvec(&self.counts).ok()?;
         Some(columns.into_iter().map(Cow::Borrowed).chain([counts.into()]).collect())
@@ -73,7 +89,8 @@ impl State for Parcels {
         let counted = self.counts.iter().fold(0, |sum: usize, (_, count)| sum.saturating_add(*count));
         let lengths = [self.velocities.len(), self.masses.len(), self.since.len(), counted];
         ensure(self.counts.len() <= Species::LIMIT, "it has too many species")?;
-        ensure(lengths == [self.len(); 4], "its columns differ in length")
+        let has_tints_for_all = [0, self.len()].contains(&self.tints.len());
+        ensure(lengths == [self.len(); 4] && has_tints_for_all, "its columns differ in length")
     }
 }
 
@@ -142,6 +159,14 @@ impl Parcels {
         )
     }
 
+    /// Refuses a species if it is new, and there is no place left for one.
+    pub fn has_place_for(&self, species: &str) -> Result {
+        // Gas and stars may be yet to come.
+        let has_place =
+            self.counts.len() + 2 < Species::LIMIT || self.runs().any(|(name, _)| name == species);
+        ensure(has_place, &format!("a universe may have had at most {} species", Species::LIMIT))
+    }
+
     /// One parcel.
     #[inline]
     pub fn get(&self, index: usize) -> Parcel {
@@ -162,25 +187,78 @@ impl Parcels {
 
     /// Adds parcels of one species, and gives their mass and momentum for the caller to book in the ledger.
     pub fn add(&mut self, species: &str, parcels: impl IntoIterator<Item = Parcel>) -> Amount {
+        self.add_tinted(species, parcels.into_iter().map(|parcel| (parcel, Tint::default())))
+    }
+
+    /// The same for parcels with their tints.
+    pub fn add_tinted(&mut self, species: &str, parcels: impl IntoIterator<Item = (Parcel, Tint)>) -> Amount {
         let (place, mut added) = (self.place_of(species), Amount::default());
-        for parcel in parcels {
+        for (parcel, tint) in parcels {
             let mut at = self.len();
             self.spots.push(parcel.spot);
             self.velocities.push(parcel.velocity);
             self.masses.push(parcel.mass);
             self.since.push(parcel.since);
+            self.set_tint(at, tint);
             // Each later species makes room by moving its first parcel to its end.
-            for (_, count) in self.counts[place + 1..].iter().rev() {
-                self.spots.swap(at - count, at);
-                self.velocities.swap(at - count, at);
-                self.masses.swap(at - count, at);
-                self.since.swap(at - count, at);
-                at -= count;
+            for later in (place + 1..self.counts.len()).rev() {
+                self.swap(at - self.counts[later].1, at);
+                at -= self.counts[later].1;
             }
             self.counts[place].1 += 1;
             added += parcel.amount();
         }
         added
+    }
+
+    /// Takes out the parcels with these ascending indices, for the caller to book.
+    pub fn take(&mut self, indices: &[usize]) -> Vec<(Parcel, Tint)> {
+        let mut taken = Vec::with_capacity(indices.len());
+        for &index in indices.iter().rev() {
+            taken.push((self.get(index), self.tint(index)));
+            // It goes to the end of its species, and then of each later one.
+            let (mut at, mut end, mut own) = (index, 0, None);
+            for place in 0..self.counts.len() {
+                end += self.counts[place].1;
+                if end > index {
+                    self.swap(at, end - 1);
+                    (at, own) = (end - 1, own.or(Some(place)));
+                }
+            }
+            self.counts[own.expect("it is of some species")].1 -= 1;
+            self.spots.truncate(at);
+            self.velocities.truncate(at);
+            self.masses.truncate(at);
+            self.since.truncate(at);
+            self.tints.truncate(at);
+        }
+        taken
+    }
+
+    /// One parcel's tint.
+    #[inline]
+    pub fn tint(&self, index: usize) -> Tint {
+        self.tints.get(index).copied().unwrap_or_default()
+    }
+
+    /// Dyes one parcel.
+    #[inline]
+    pub fn set_tint(&mut self, index: usize, tint: Tint) {
+        if tint != Tint::default() || !self.tints.is_empty() {
+            self.tints.resize(self.len(), Tint::default());
+            self.tints[index] = tint;
+        }
+    }
+
+    #[inline]
+    fn swap(&mut self, a: usize, b: usize) {
+        self.spots.swap(a, b);
+        self.velocities.swap(a, b);
+        self.masses.swap(a, b);
+        self.since.swap(a, b);
+        if !self.tints.is_empty() {
+            self.tints.swap(a, b);
+        }
     }
 
     /// The mass and momentum of them all.

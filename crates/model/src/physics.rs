@@ -1,15 +1,16 @@
 //! The choice of a physics, and its work in a step.
 
 use crate::{
-    Clouds, Constants, Force, Forces, Forecast, Gravity, HeavyBody, Ledger, Life, LightBodies, MeshPulls,
-    Parcels, ParticleMesh, Pulls, Subject, Well, Wells, forces, passages,
+    Clouds, Constants, Force, Forces, Forecast, Gravity, HeavyBody, Laws, Ledger, Life, LightBodies,
+    MeshPulls, Parcels, ParticleMesh, Pulls, Subject, Vector, Wells, forces, passages, respond,
 };
 use glam::Vec2;
 use nullwell_core::settings::Settings;
 use nullwell_core::{
     Begun, Builder, Command, Error, Plugin, Result, Snapshot, Stage, State, Vet, World, unknown,
 };
-use nullwell_grid::{Mesh, Shape};
+use nullwell_fourier::{Curve, Law};
+use nullwell_grid::{Mesh, Shape, Torus};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -52,6 +53,24 @@ impl Physics {
         let gravity = Self::chosen(snapshot).ok()?.1.as_mesh()?;
         let parcels = Some(snapshot.read::<Parcels>().len()).filter(|count| *count > 0)?;
         Some((gravity, gravity.shape(snapshot, parcels)?))
+    }
+
+    /// Adds one step's acceleration to bodies that are no part of the universe, under its rules.
+    pub fn accelerate(world: &World, pulls: Pulls<'_>) -> Result {
+        let (_, gravity) = Self::chosen(world)?;
+        gravity.can_finish(pulls.light.spots.len() + pulls.heavy.len(), 1)?;
+        Self::refresh_laws(world, pulls.torus);
+        accelerate(world, &**gravity, pulls);
+        Ok(())
+    }
+
+    /// Brings the [`Laws`] in line with the rules, as each step does.
+    pub fn refresh_laws(world: &World, torus: Torus) {
+        let chosen = world.registry().provided::<Self>().next().and_then(|_| Self::chosen(world).ok());
+        let unable = chosen.filter(|(_, gravity)| !gravity.can_follow_law());
+        let refusal =
+            unable.map(|(name, _)| Error(format!("the physics `{name}` cannot follow another law")));
+        Laws::refresh(world, torus, &refusal.map_or(Ok(()), Err));
     }
 
     fn named(&self, name: &str) -> Result<&(String, Arc<dyn Gravity>)> {
@@ -108,20 +127,17 @@ fn pull(world: &World) {
         return;
     }
     let (torus, constants) = (world.read::<Life>().torus, world.settings::<Constants>());
-    let heavy = |&Well { at, mass, velocity, .. }| HeavyBody {
-        at,
-        mass,
-        softening: constants.softening_of(mass),
-        velocity,
-    };
-    let mut heavy: Vec<_> = world.read::<Wells>().iter().map(heavy).collect();
+    let mut heavy: Vec<_> =
+        world.read::<Wells>().iter().map(|well| HeavyBody::of(well, &constants)).collect();
     let before: Vec<_> = heavy.iter().map(|body| body.velocity).collect();
     let (_, gravity) = Physics::chosen(world).expect("a choice is checked when it is made or loaded");
+    Physics::refresh_laws(world, torus);
     match Physics::mesh(world) {
         Some((gravity, shape)) => pull_through_mesh(world, gravity, shape, &mut heavy),
         None => pull_each(world, &**gravity, &mut heavy),
     }
-    if gravity.is_inverse_square() {
+    let is_plain = matches!(Laws::law(world), Law::Fading(_)) && Laws::response(world).is_none();
+    if gravity.is_inverse_square() && is_plain {
         passages::follow(torus, constants.g, &before, &mut heavy);
     }
     let mut pulled = heavy.iter();
@@ -131,16 +147,45 @@ fn pull(world: &World) {
     });
 }
 
+/// Scales what bodies have gained since they were as `before`, and gives the momentum that this adds.
+fn respond_heavy(heavy: &mut [HeavyBody], before: &[HeavyBody], response: &Curve) -> Vector {
+    let respond = |(body, before): (&mut HeavyBody, &HeavyBody)| {
+        let pull = body.velocity - before.velocity;
+        let extra = pull * (response.at(pull.length()) - 1.0);
+        body.velocity += extra;
+        extra * body.mass
+    };
+    heavy.iter_mut().zip(before).map(respond).sum()
+}
+
+/// The physics' work, and then the response to it.
+fn accelerate(world: &World, gravity: &dyn Gravity, pulls: Pulls<'_>) {
+    let Some(response) = Laws::response(world) else { return gravity.accelerate(world, pulls) };
+    let Pulls { torus, constants, light: LightBodies { spots, masses, velocities }, heavy } = pulls;
+    let (mut gains, before) = (vec![[0.0; 2]; spots.len()], heavy.to_vec());
+    let light = LightBodies { spots, masses, velocities: &mut gains };
+    gravity.accelerate(world, Pulls { torus, constants, light, heavy });
+    respond_heavy(heavy, &before, &response);
+    for (velocity, gain) in velocities.iter_mut().zip(gains.into_iter().map(Vec2::from)) {
+        *velocity = (Vec2::from(*velocity) + gain * response.at(gain.length().into()) as f32).into();
+    }
+}
+
 /// Leaves the parcels' part as a force.
 fn pull_through_mesh(world: &World, gravity: &dyn ParticleMesh, shape: Shape, heavy: &mut [HeavyBody]) {
     let (torus, constants) = (world.read::<Life>().torus, &world.settings::<Constants>());
     let Buffers { mass, pull } = &mut *world.local::<Buffers>();
     Clouds::pulling_mass(world, shape, mass);
+    let response = Laws::response(world).map(|response| (response, heavy.to_vec()));
     gravity.solve(world, MeshPulls { torus, constants, mass, pull: Arc::make_mut(pull), heavy });
     // What the parcels that pull would gain has a reaction. What the pulled ones gain beyond that has none.
     for cloud in world.local::<Clouds>().each.iter_mut().filter(|cloud| cloud.species.pulls) {
         world.write::<Ledger>().one_sided +=
             forces::momentum_gained(cloud.mass_on(shape, &world.read()), pull);
+    }
+    if let Some((response, before)) = response {
+        world.write::<Ledger>().one_sided -= respond_heavy(heavy, &before, &response);
+        respond(Arc::make_mut(pull), &response);
     }
     let book = |ledger: &mut Ledger, gained| ledger.one_sided -= gained;
     world.local::<Forces>().add(Force { on: Subject::Pulled, field: pull.clone(), book });
@@ -153,7 +198,7 @@ fn pull_each(world: &World, gravity: &dyn Gravity, heavy: &mut [HeavyBody]) {
     let momentum = |heavy: &[HeavyBody]| {
         world.read::<Parcels>().whole().momentum + heavy.iter().map(|body| body.velocity * body.mass).sum()
     };
-    let held = (!one_sided.is_empty()).then(|| momentum(heavy));
+    let held = (!one_sided.is_empty() || Laws::response(world).is_some()).then(|| momentum(heavy));
     {
         let Parcels { spots, masses, velocities, .. } = &mut *world.write::<Parcels>();
         let (mut pulling, mut unmoved) = (Cow::from(&masses[..]), Vec::new());
@@ -164,7 +209,7 @@ fn pull_each(world: &World, gravity: &dyn Gravity, heavy: &mut [HeavyBody]) {
             unmoved.extend((!species.pulled).then(|| (run.clone(), velocities[run.clone()].to_vec())));
         }
         let light = LightBodies { spots, masses: &pulling, velocities };
-        gravity.accelerate(world, Pulls { torus, constants, light, heavy });
+        accelerate(world, gravity, Pulls { torus, constants, light, heavy });
         unmoved.into_iter().for_each(|(run, kept)| velocities[run].copy_from_slice(&kept));
     }
     if let Some(held) = held {

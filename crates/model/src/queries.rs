@@ -107,6 +107,17 @@ nullwell_core::message! {
         pub top_share: f64,
     }
 
+    /// One metric over the life so far.
+    pub struct MetricSeries {
+        /// Its name.
+        pub name: String,
+        /// Each step of the series at which it had a value, with that value.
+        pub points: Vec<[f64; 2]>,
+    }
+
+    /// Asks for the metrics' series.
+    pub struct AskMetrics {}
+
     /// A universe above this one, and the well that leads down from it.
     pub struct Ancestor {
         /// Its seed.
@@ -203,6 +214,7 @@ queries! {
     AskHeir as "heir_of" -> Option<WellId>, "The id of the well that this one fell into, if it has.";
     AskSeries as "series" -> Vec<Sample>,
         "The counts of the life so far, every few steps from the Physical Nova.";
+    AskMetrics as "metrics" -> Vec<MetricSeries>, "Each metric that mods and plugins have added, at the steps of the series.";
     AskSummary as "summary" -> Vec<[String; 2]>, "The run summary, as rows of a heading and a line.";
     AskLineage as "lineage" -> Vec<Ancestor>, "The universes above this one, from the first down.";
     AskChild as "child_of" -> Child,

@@ -1,9 +1,10 @@
 //! The kinds of parcel. Gravity, forces, the ledger, saves, tables and drawing serve any that is declared.
 
-use nullwell_core::{Builder, Color, Snapshot};
+use nullwell_core::{Builder, Color, Result, Snapshot, ensure, unknown};
+use serde::{Deserialize, Serialize};
 
 /// What the parcels of one kind do.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Species {
     /// Its name in saves, tables and forces.
     pub name: String,
@@ -22,7 +23,7 @@ pub struct Species {
 }
 
 /// One light of a [`Species`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Glow {
     /// Its colour.
     pub color: Color,
@@ -62,15 +63,57 @@ impl Species {
         self.sound_speed > 0.0 || self.drag > 0.0 || self.name == Self::GAS
     }
 
-    /// All that plugins have declared, under the settings in force.
+    /// All that plugins and mods have declared, under the settings in force.
     pub fn declared(snapshot: &Snapshot) -> Vec<Self> {
-        snapshot.registry().provided().map(|Declared(describe)| describe(snapshot)).collect()
+        snapshot.declared()
+    }
+
+    /// Refuses a name that is not declared, unless a mod that has gone left parcels of it.
+    pub fn require(snapshot: &Snapshot, name: &str) -> Result {
+        let (declared, parcels) = (Self::declared(snapshot), snapshot.read::<crate::Parcels>());
+        let names =
+            || declared.iter().map(|species| &*species.name).chain(parcels.runs().map(|(name, _)| name));
+        if names().any(|known| known == name) { Ok(()) } else { Err(unknown("species", name, names())) }
     }
 }
 
-struct Declared(fn(&Snapshot) -> Species);
+nullwell_core::message! {
+    /// How one species turns into another. It is applied to each parcel in every turnover.
+    pub struct Conversion {
+        /// The species that changes.
+        pub from: String,
+        /// What it becomes.
+        pub to: String,
+        /// The share that changes in a step, of the parcels that meet the conditions below.
+        pub rate: f64,
+        /// Only parcels that have been of their species for more than so many steps.
+        #[serde(default)]
+        pub older_than: Option<f64>,
+        /// Only where the density is above this, in mass a cell.
+        #[serde(default)]
+        pub denser_than: Option<f64>,
+        /// Only where the density is below this.
+        #[serde(default)]
+        pub thinner_than: Option<f64>,
+        /// The species whose density that is. By default it is `from`.
+        #[serde(default)]
+        pub density_of: Option<String>,
+    }
+}
 
-/// Lets a plugin declare a species.
+impl Conversion {
+    /// Refuses one that makes no sense.
+    pub fn check(&self) -> Result {
+        ensure((0.0..=1.0).contains(&self.rate), "`rate` must be from 0 to 1")
+    }
+
+    /// The species that it names.
+    pub fn species(&self) -> impl Iterator<Item = &String> {
+        [&self.from, &self.to].into_iter().chain(&self.density_of)
+    }
+}
+
+/// Lets a plugin declare a species. A [`Conversion`] is [declared](Builder::declare) in the same way.
 pub trait DeclareSpecies {
     /// `describe` is asked afresh in each step and frame, so it may read settings. The name must not change.
     fn species(&mut self, describe: fn(&Snapshot) -> Species) -> &mut Self;
@@ -78,6 +121,6 @@ pub trait DeclareSpecies {
 
 impl DeclareSpecies for Builder {
     fn species(&mut self, describe: fn(&Snapshot) -> Species) -> &mut Self {
-        self.provide(Declared(describe))
+        self.declare(move |snapshot| [describe(snapshot)])
     }
 }

@@ -18,6 +18,7 @@ pub struct Kiss3d {
     rasteriser: Rasteriser,
     window: Window,
     pointer: Option<Vec2>,
+    typed: input::Typed,
     cursor: Cursor,
     cursor_is_hidden: bool,
 }
@@ -86,6 +87,7 @@ impl Kiss3d {
             rasteriser: Rasteriser::default(),
             window,
             pointer: None,
+            typed: input::Typed::default(),
             cursor: Cursor::Arrow,
             cursor_is_hidden: false,
         })
@@ -107,7 +109,7 @@ impl Renderer for Kiss3d {
         let window = &self.window;
         let viewport =
             Viewport { width: window.width(), height: window.height(), scale: window.scale_factor() as f32 };
-        Ok(input::read(window, viewport, &mut self.pointer))
+        Ok(input::read(window, viewport, &mut self.pointer, &mut self.typed))
     }
 
     fn show(&mut self, scene: &Scene) -> Result {

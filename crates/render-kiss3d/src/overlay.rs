@@ -8,12 +8,16 @@ pub(crate) fn captions(context: &egui::Context, scene: &Scene, place: u32) {
     let corner = Vec2::X * (place * scene.projection.viewport.width) as f32;
     let (painter, scale) = (context.layer_painter(LayerId::background()), scene.projection.viewport.scale);
     for caption in scene.captions() {
-        let ([red, green, blue], middle) =
-            (caption.color.0, Pos2::from(((corner + caption.middle) / scale).to_array()));
+        let [red, green, blue] = caption.color.0;
         let (color, size) = (Color32::from_rgb(red, green, blue), caption.size / scale);
         let words = painter.layout_no_wrap(caption.text.to_owned(), FontId::proportional(size), color);
-        let plate = Rect::from_center_size(middle, vec2(words.size().x + 0.7 * size, caption.room.y / scale));
-        painter.rect_filled(plate, 0.3 * size, Color32::BLACK.gamma_multiply(Caption::PLATE_OPACITY));
+        let left = corner + Vec2::new(caption.left(words.size().x * scale), caption.middle.y);
+        let middle = Pos2::from((left / scale).to_array()) + vec2(words.size().x / 2.0, 0.0);
+        if caption.has_plate {
+            let plate =
+                Rect::from_center_size(middle, vec2(words.size().x + 0.7 * size, caption.room.y / scale));
+            painter.rect_filled(plate, 0.3 * size, Color32::BLACK.gamma_multiply(Caption::PLATE_OPACITY));
+        }
         painter.galley(middle - words.size() / 2.0, words, color);
     }
 }

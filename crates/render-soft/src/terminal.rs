@@ -121,9 +121,12 @@ fn frame(picture: &Picture, scene: &Scene) -> io::Result<Vec<u8>> {
     for caption in scene.captions() {
         let (middle, [r, g, b]) = (caption.middle / CHARACTER, caption.color.0);
         let (line, length) = (middle.y as u16, caption.text.chars().count() as f32);
-        if !taken.contains(&line) {
+        if u32::from(line) < lines && !(caption.has_plate && taken.contains(&line)) {
             taken.push(line);
-            let place = cursor::MoveTo((middle.x - length / 2.0).min(cols as f32 - length) as u16, line);
+            let place = cursor::MoveTo(
+                (caption.left(length * CHARACTER.x) / CHARACTER.x).min(cols as f32 - length) as u16,
+                line,
+            );
             queue!(
                 out,
                 place,

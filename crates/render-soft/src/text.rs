@@ -20,9 +20,11 @@ pub(crate) fn write(picture: &mut Picture, caption: &Caption) {
         (font, font.scaled_glyph(letter))
     });
     let width: f32 = letters.clone().map(|(font, glyph)| font.h_advance(glyph.id)).sum();
-    plate(picture, caption, width);
+    if caption.has_plate {
+        plate(picture, caption, width);
+    }
 
-    let mut pen = point(caption.middle.x - width / 2.0, (caption.middle.y + 0.35 * caption.size).round());
+    let mut pen = point(caption.left(width), (caption.middle.y + 0.35 * caption.size).round());
     let color = Vec3::from(caption.color.0.map(f32::from));
     for (font, mut glyph) in letters {
         glyph.position = pen;

@@ -121,6 +121,11 @@ impl Vm {
         group.set(member, value).map(|()| group.set_readonly(true))
     }
 
+    /// Lets the mod replace a global that it was given, since it may have one of its own by that name.
+    pub fn let_replace(&self, name: &str) -> mlua::Result<()> {
+        self.library.tools.get::<Table>("fixed")?.set(name, false)
+    }
+
     /// Has the mod's globals kept in its store, as a console's are.
     pub fn keep_globals_in_store(&self) -> mlua::Result<()> {
         let Library { names, tools, store, .. } = &self.library;

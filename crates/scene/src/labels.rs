@@ -1,4 +1,4 @@
-use crate::{Projection, Scene, View};
+use crate::{Align, Projection, Scene, View, Words};
 use glam::Vec2;
 use nullwell_core::Color;
 use nullwell_grid::Vector;
@@ -31,6 +31,25 @@ pub struct Caption<'a> {
     pub size: f32,
     /// Their colour, which is dimmed on the far side.
     pub color: Color,
+    /// Where they stand in their room.
+    pub align: Align,
+    /// Whether a dark plate lies behind them.
+    pub has_plate: bool,
+}
+
+impl<'a> From<&'a Words> for Caption<'a> {
+    fn from(&Words { ref text, at, align, size, color }: &'a Words) -> Self {
+        let room = Self::room_for(text, size);
+        Self {
+            text,
+            middle: at + Vec2::X * room.x * (0.5 - align.share()),
+            room,
+            size,
+            color,
+            align,
+            has_plate: false,
+        }
+    }
 }
 
 impl Caption<'_> {
@@ -42,6 +61,15 @@ impl Caption<'_> {
     /// Past so many captions, or once they could cover the picture so many times over, none could be read.
     const MOST: usize = 3000;
     const MOST_COATS: f32 = 3.0;
+
+    /// The pixel at which its words start, if they are so wide.
+    pub fn left(&self, width: f32) -> f32 {
+        self.middle.x - self.room.x / 2.0 + (self.room.x - width) * self.align.share()
+    }
+
+    fn room_for(text: &str, size: f32) -> Vec2 {
+        size * Vec2::new(Self::LETTER_WIDTH * (text.chars().count() as f32 + 1.0), Self::LINE_HEIGHT)
+    }
 
     fn overlaps(&self, other: &Self) -> bool {
         (2.0 * (self.middle - other.middle).abs()).cmplt(self.room + other.room).all()
@@ -68,7 +96,7 @@ impl Projection {
 }
 
 impl Scene {
-    /// The labels that fit: each is whole in the viewport, and none overlaps another unless both must stay.
+    /// The words on the screen, and the labels that fit: each is whole in the viewport, and none overlaps another unless both must stay.
     pub fn captions(&self) -> Vec<Caption<'_>> {
         let (projection, viewport) = (&self.projection, self.projection.viewport);
         let mut labels: Vec<_> = (self.labels.iter().map(|label| (label, projection.project(label.at))))
@@ -77,18 +105,35 @@ impl Scene {
         labels.sort_by_key(|(label, seen)| (label.precedence > 0 && seen.facing < 0.0, label.precedence));
 
         let size = self.label_size * viewport.scale;
-        let mut captions: Vec<Caption> = Vec::new();
         let mut area_left = Caption::MOST_COATS * viewport.size().element_product();
+        let words = self
+            .screen
+            .words
+            .iter()
+            .map(Caption::from)
+            .filter(|words| viewport.holds(words.middle, words.room.x));
+        let has_room = |words: &Caption| {
+            area_left -= words.room.element_product();
+            area_left >= 0.0
+        };
+        let mut captions: Vec<_> = words.take(Caption::MOST).take_while(has_room).collect();
         for (label, seen) in labels {
             if area_left < 0.0 || captions.len() == Caption::MOST {
                 break;
             }
-            let letters = label.text.chars().count() as f32 + 1.0;
-            let room = size * Vec2::new(Caption::LETTER_WIDTH * letters, Caption::LINE_HEIGHT);
+            let room = Caption::room_for(&label.text, size);
             let rise = (label.clearance * seen.scale).max(size) + 0.7 * room.y;
             let at = |down: f32| {
                 let middle = (seen.pixel + Vec2::Y * down).min(viewport.size() - room / 2.0).max(room / 2.0);
-                Caption { text: &label.text, middle, room, size, color: label.color }
+                Caption {
+                    text: &label.text,
+                    middle,
+                    room,
+                    size,
+                    color: label.color,
+                    align: Align::Middle,
+                    has_plate: true,
+                }
             };
             // One that must stay moves further off, and overlaps another sooner than go.
             let (stays, lines) = (label.precedence == 0, if label.precedence == 0 { 4u8 } else { 1 });

@@ -38,15 +38,19 @@
 mod backdrop;
 mod camera;
 mod chart;
+mod framing;
 mod labels;
 mod lens;
 mod lower;
+mod mark;
 mod nebula;
 mod overlay;
+mod panel;
 mod primitives;
 mod projection;
 mod renderer;
 mod scene;
+mod screen;
 mod selection;
 mod settings;
 mod shot;
@@ -58,16 +62,20 @@ pub use camera::{Camera, View};
 pub use chart::{Axis, Chart, ChartReader, ChartRows};
 #[cfg(feature = "egui")]
 pub use egui;
+pub use framing::{Framing, FramingRule};
 pub use glam::{Vec2, Vec3, Vec3A};
 pub use labels::{Caption, Label};
 pub use lens::Lens;
 pub use lower::{Batch, Texture, Triangles, Vertex};
+pub use mark::{Mark, MarkShape};
 pub use nebula::Nebula;
-pub use overlay::{Mark, MarkShape, Overlay, OverlayTime, ensure_at_most};
+pub use overlay::{Overlay, OverlayTime, ensure_at_most};
+pub use panel::{Panel, PanelRow, PanelRule};
 pub use primitives::*;
 pub use projection::{Projected, Projection, Viewport, Visibility};
 pub use renderer::{Button, Cursor, Gesture, Input, Key, Picture, Renderer};
 pub use scene::Scene;
+pub use screen::{Align, Figure, Screen, Words};
 pub use settings::{Look, SurfaceLook};
 pub use shot::{Shot, Time};
 pub use skin::Skin;
@@ -76,7 +84,7 @@ pub use trace::Tracer;
 
 use nullwell_core::{Builder, Plugin};
 
-/// The scene's own settings and rule, as a plugin.
+/// The scene's own settings and rules, as a plugin.
 pub struct Looks;
 
 impl Plugin for Looks {
@@ -85,7 +93,8 @@ impl Plugin for Looks {
     }
 
     fn build(&self, builder: &mut Builder) {
-        builder.settings::<Look>().settings::<SurfaceLook>().rule::<Overlay>();
+        builder.settings::<Look>().settings::<SurfaceLook>();
+        builder.rule::<Overlay>().rule::<PanelRule>().rule::<FramingRule>();
     }
 }
 

@@ -202,6 +202,17 @@ impl Line {
     }
 }
 
+/// A filled shape, flat on the skin.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Polygon {
+    /// Where it is.
+    pub at: Vector,
+    /// Its corners, as steps from there.
+    pub corners: Vec<Vector>,
+    /// Its colour, and how much it covers.
+    pub ink: Ink,
+}
+
 /// Where a [`Beam`] ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tip {
@@ -244,4 +255,14 @@ pub struct Readout {
     pub text: String,
     /// What it means.
     pub tooltip: String,
+}
+
+nullwell_core::message! {
+    /// One row of a well's card.
+    pub struct CardRow {
+        /// What it tells.
+        pub name: String,
+        /// Its figure or words.
+        pub value: String,
+    }
 }

@@ -38,6 +38,8 @@ pub struct Input {
     pub pointer: Option<Vec2>,
     /// What happened, in order.
     pub gestures: Vec<Gesture>,
+    /// Whether the renderer tells of keys that come up. A terminal cannot.
+    pub tells_releases: bool,
     /// Whether Shift is down.
     pub shift: bool,
     /// Whether Control or Command is down.
@@ -57,6 +59,7 @@ impl Input {
             viewport,
             pointer: None,
             gestures: Vec::new(),
+            tells_releases: false,
             shift: false,
             control: false,
             panels_hold_pointer: false,
@@ -79,6 +82,8 @@ pub enum Gesture {
     Wheel(f32, Vec2),
     /// A key went down, or repeated.
     Key(Key),
+    /// A key came up.
+    KeyUp(Key),
 }
 
 /// A button of the pointer.
@@ -107,6 +112,17 @@ pub enum Key {
     Right,
     Up,
     Down,
+}
+
+impl Key {
+    /// What mods know it by: its letter in lower case, or a word such as `left` or `f2`.
+    pub fn name(self) -> String {
+        match self {
+            Self::Char(letter) => letter.to_lowercase().take(1).collect(),
+            Self::Function(number) => format!("f{number}"),
+            named => format!("{named:?}").to_lowercase(),
+        }
+    }
 }
 
 /// The pointer's shape.

@@ -35,8 +35,12 @@ pub struct Scene {
     pub rings: Vec<Ring>,
     /// Filled circles.
     pub cores: Vec<Core>,
+    /// Filled shapes on the skin.
+    pub polygons: Vec<Polygon>,
     /// Lights over the whole picture.
     pub flashes: Vec<Flash>,
+    /// What lies on the screen.
+    pub screen: Screen,
     /// Words at places; see [`captions`](Self::captions).
     pub labels: Vec<Label>,
     /// The height of their letters, in points.
@@ -45,17 +49,26 @@ pub struct Scene {
     pub targets: Vec<Target>,
     /// Figures for the panel.
     pub readouts: Vec<Readout>,
+    /// Further rows for the chosen well's card.
+    pub card: Vec<CardRow>,
+    /// How it is seen, and which of the window's own words go with it.
+    pub framing: Framing,
 }
 
 impl Scene {
     /// The frame that a shot shows. It depends on nothing else, and changes nothing.
     pub fn compose(shot: &Shot) -> Self {
         let mut scene = Self::empty(shot);
+        let shot = &Shot { camera: scene.framing.camera(shot), ..*shot };
         backdrop::paint(shot, &mut scene);
         for Painter(paint) in shot.snapshot.registry().provided() {
             paint(shot, &mut scene);
         }
+        if !scene.framing.readouts {
+            scene.readouts.clear();
+        }
         overlay::paint(shot, &mut scene);
+        panel::paint(shot, &mut scene);
         selection::paint(shot, &mut scene);
         scene
     }
@@ -71,8 +84,9 @@ impl Scene {
             turn: (torus.turn * shot.time.seconds % 360.0).to_radians() as f32,
         };
         let (span, field_of_view) = (torus.hole + 2.0 * torus.tube, look.field_of_view.to_radians());
+        let framing = Framing::of(shot);
         let projection =
-            Projection::new(surface, &shot.camera, shot.viewport, span as f32, field_of_view as f32);
+            Projection::new(surface, &framing.camera(shot), shot.viewport, span as f32, field_of_view as f32);
         Self {
             projection,
             mark_scale: projection.zoom.max(1.0).powf(-look.mark_shrink as f32),
@@ -83,6 +97,7 @@ impl Scene {
             nebula: None,
             lenses: Vec::new(),
             lines: Vec::new(),
+            polygons: Vec::new(),
             points: Vec::new(),
             sprites: Vec::new(),
             disks: Vec::new(),
@@ -90,10 +105,13 @@ impl Scene {
             rings: Vec::new(),
             cores: Vec::new(),
             flashes: Vec::new(),
+            screen: Screen::default(),
             labels: Vec::new(),
             label_size: look.label_size as f32,
             targets: Vec::new(),
             readouts: Vec::new(),
+            card: Vec::new(),
+            framing,
         }
     }
 }

@@ -1,13 +1,15 @@
 //! Goes from one set of running mods to another, whole or not at all.
 
+use crate::declarations::Declarations;
 use crate::events::{ModFailed, ModLoaded};
 use crate::instance::{Instance, Loaded};
+use crate::manifest::Manifest;
 use crate::mods::{ModEntry, ModStatus, Mods, Stores};
 use crate::order::in_load_order;
 use crate::running::Running;
 use nullwell_core::settings::{Change, Layers, LiveEdit, ModLayer, Settings};
-use nullwell_core::{Result, World};
-use nullwell_sandbox::Datum;
+use nullwell_core::{Error, Result, World};
+use nullwell_sandbox::ModSource;
 use std::rc::Rc;
 
 /// Why the mods change.
@@ -32,7 +34,7 @@ pub(crate) fn arrange(world: &World, mods: Mods, cause: Cause) -> Result {
     }
     let (settings, watchdog) = (world.all_settings(), Running::watchdog(world));
     let (mut instances, mut layers) = (Vec::new(), Vec::new());
-    let mut stores: Vec<(String, Datum)> = Vec::new();
+    let mut fresh = Vec::new();
     let (mut news, mut failures) = (None, Vec::new());
 
     for entry in &mut entries {
@@ -41,20 +43,22 @@ pub(crate) fn arrange(world: &World, mods: Mods, cause: Cause) -> Result {
         let is_cause = [Cause::Saved(&name), Cause::Switched(&name)].contains(&cause);
         let scenario = settings.layers().scenario.clone();
         let below = settings.with_layers(Layers { scenario, mods: layers.clone(), ..Layers::default() })?;
+        let has_needs = check_needs(&source, &instances);
         if let Some((instance, layer)) =
-            still_valid(world, entry, &below).filter(|_| cause != Cause::Saved(&name))
+            still_valid(world, entry, &below).filter(|_| cause != Cause::Saved(&name) && has_needs.is_ok())
         {
             instances.push(instance);
             layers.push(layer);
             continue;
         }
         let store = world.read::<Stores>().of(&name);
-        match Instance::new(world.registry(), source.clone(), &watchdog).load(world, store, below) {
-            Ok(Loaded { instance, layer, store }) => {
+        let load = |()| Instance::new(world.registry(), source.clone(), &watchdog).load(world, store, below);
+        match has_needs.and_then(load) {
+            Ok(Loaded { instance, layer, declared, store }) => {
                 entry.witness = instance.witness.clone();
                 instances.push(Rc::new(instance));
                 layers.push(layer);
-                stores.push((name.clone(), store));
+                fresh.push((name.clone(), store, declared));
                 news = news.or(is_cause.then(|| ModLoaded { name, path: source.path() }));
             }
             Err(error) if is_cause => return Err(error),
@@ -71,13 +75,23 @@ pub(crate) fn arrange(world: &World, mods: Mods, cause: Cause) -> Result {
         drop_outdated_edits(all);
     })?;
     *world.write::<Mods>() = Mods(entries);
-    for (name, store) in stores {
+    for (name, store, declared) in fresh {
         world.write::<Stores>().keep(&name, store);
+        world.write::<Declarations>().0.insert(name, declared);
     }
     Running::install(world, instances);
     news.into_iter().for_each(|loaded| world.emit(loaded));
     failures.into_iter().for_each(|failed| world.emit(failed));
     Ok(())
+}
+
+fn check_needs(source: &ModSource, running: &[Rc<Instance>]) -> Result {
+    let is_missing = |need: &String| running.iter().all(|instance| instance.name() != need);
+    match Manifest::of(source)?.needs.into_iter().find(is_missing) {
+        Some(need) => Err(Error(format!("it needs the mod `{need}`, which is not running"))
+            .at(source.path_of(Manifest::FILE))),
+        None => Ok(()),
+    }
 }
 
 /// A slider's old place must not hold up a mod that has changed that slider's range or kind.

@@ -3,6 +3,7 @@
 use crate::arrange::{Cause, arrange};
 use crate::events::ModFailed;
 use crate::frame::CONSOLE;
+use crate::manifest::predecessors;
 use crate::mods::{ModStatus, Mods};
 use crate::running::Running;
 use crate::{lifecycle, limits};
@@ -37,7 +38,7 @@ impl Command for LoadMod {
         let others = mods.iter().filter(|entry| entry.name != name && entry.source.is_some()).count();
         ensure(others < limits::MODS, &format!("a run may have at most {} mods", limits::MODS))?;
         let entry = mods.entry(&name);
-        (entry.after, entry.problem) = (self.source.after(), None);
+        (entry.after, entry.problem) = (predecessors(&self.source), None);
         entry.source = Some(Arc::new(self.source));
         if entry.status == ModStatus::Failed {
             entry.status = ModStatus::On;

@@ -1,7 +1,7 @@
 //! The functions that a mod hands over while it loads.
 
 use mlua::Function;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What a force names to push sites and wells.
 pub(crate) const WELLS: &str = "wells";
@@ -12,13 +12,14 @@ pub(crate) struct Hooks {
     /// By name, in the order of their definition.
     pub rules: Vec<(String, Function)>,
     pub forces: BTreeMap<String, Force>,
+    pub metrics: Vec<(String, Function)>,
 }
 
 /// One entry of a mod's `forces`.
 pub(crate) struct Force {
-    /// A species, or [`WELLS`].
-    pub on: String,
-    /// From a row, a column and the size of the field to the acceleration along each.
+    /// Species, and perhaps [`WELLS`].
+    pub on: BTreeSet<String>,
+    /// From a row, a column, the size of the field and any well's id to the acceleration along each.
     pub field: Function,
     /// The rows of the grid on which the field is sampled for parcels.
     pub rows: u32,
@@ -29,6 +30,7 @@ impl Hooks {
         (self.handlers.values().flatten())
             .chain(self.rules.iter().map(|(_, rule)| rule))
             .chain(self.forces.values().map(|force| &force.field))
+            .chain(self.metrics.iter().map(|(_, measure)| measure))
     }
 }
 

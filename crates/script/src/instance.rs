@@ -4,13 +4,15 @@
 //! except its `store`. So its source, the [`Witness`] of its load and its store rebuild it exactly.
 
 use crate::api::{self, Helpers};
+use crate::declarations::Declared;
 use crate::frame::{Access, CONSOLE, Frame, Turn};
 use crate::hooks::{Hooks, is_look};
 use crate::loading::Loading;
 use crate::witness::Witness;
 use mlua::{Function, Lua, MultiValue};
 use nullwell_core::settings::{ModLayer, Settings};
-use nullwell_core::{Error, Registry, Result, Snapshot, World};
+use nullwell_core::{Error, Event, Registry, Result, Snapshot, World};
+use nullwell_model::controls::{Click, KeyEvent, Listening};
 use nullwell_sandbox::{Allowance, Datum, ModSource, Outline, Overrun, Vm, Watchdog, definition};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -39,6 +41,7 @@ pub(crate) struct Instance {
 pub(crate) struct Loaded {
     pub instance: Instance,
     pub layer: ModLayer,
+    pub declared: Declared,
     /// Its store, as loading left it.
     pub store: Datum,
 }
@@ -59,10 +62,17 @@ impl Instance {
         let left = left.ok_or_else(|| Error::new(self.vm.failure().unwrap_or_default()))?;
         // What it printed is sent at the next boundary.
         self.has_run.set(true);
+        loading.check_species(snapshot)?;
+        let heard = [(KeyEvent::NAME, Listening::Keys), (Click::NAME, Listening::Clicks)].into_iter();
+        let listening = heard
+            .filter(|(event, _)| self.hooks.handlers.contains_key(*event))
+            .map(|(_, input)| input)
+            .collect();
+        let declared = Declared { listening, ..loading.declared.take() };
         let (layer, reads) = loading.finish();
         let has_looks = self.hooks.rules.iter().any(|(name, _)| is_look(name));
         self.witness = Arc::new(Witness { store, reads, has_looks });
-        Ok(Loaded { instance: self, layer, store: left })
+        Ok(Loaded { instance: self, layer, declared, store: left })
     }
 
     /// Loads the mod just as it once loaded. Should that fail, as it may with other plugins, it holds the failure.
@@ -119,23 +129,25 @@ impl Instance {
     }
 
     pub fn can_run_in_a_step(&self) -> bool {
-        let Hooks { handlers, rules, forces } = &self.hooks;
+        let Hooks { handlers, rules, forces, metrics } = &self.hooks;
         let has_rules = rules.iter().any(|(name, _)| !is_look(name));
         self.overrun.is_some()
             || self.vm.failure().is_some()
             || has_rules
             || !handlers.is_empty()
             || !forces.is_empty()
+            || !metrics.is_empty()
     }
 
     /// The hooks that have never been called, each as `file:line: what it is`. `is_drawing` picks the looks, or all else.
     pub fn idle_hooks(&self, is_drawing: bool) -> Vec<String> {
-        let Hooks { handlers, rules, forces } = &self.hooks;
+        let Hooks { handlers, rules, forces, metrics } = &self.hooks;
         let handlers = handlers
             .iter()
             .flat_map(|(event, all)| all.iter().map(move |one| (format!("on({event:?})"), one)));
         let rules = rules.iter().map(|(name, rule)| (format!("rules.{name}"), rule));
         let forces = forces.iter().map(|(name, force)| (format!("forces.{name}"), &force.field));
+        let metrics = metrics.iter().map(|(name, measure)| (format!("metric({name:?})"), measure));
         let is_idle = |(what, function): &(String, &Function)| {
             what.strip_prefix("rules.").is_some_and(is_look) == is_drawing
                 && !self.called.borrow().contains(&function.to_pointer())
@@ -143,7 +155,7 @@ impl Instance {
         let describe = |(what, function): (String, &Function)| {
             format!("{}: {what}", definition(function).unwrap_or_else(|| self.vm.source().path()))
         };
-        handlers.chain(rules).chain(forces).filter(is_idle).map(describe).collect()
+        handlers.chain(rules).chain(forces).chain(metrics).filter(is_idle).map(describe).collect()
     }
 
     /// Whether it has been entered since it was last [settled](Self::settle).

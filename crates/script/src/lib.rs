@@ -48,6 +48,7 @@ mod arrange;
 mod authoring;
 mod commands;
 mod console;
+mod declarations;
 mod events;
 mod files;
 mod forces;
@@ -58,10 +59,13 @@ mod lifecycle;
 pub mod limits;
 mod loading;
 mod looks;
+mod manifest;
+mod metrics;
 mod mods;
 mod order;
 mod rules;
 mod running;
+mod testing;
 mod watchdog;
 mod witness;
 
@@ -69,11 +73,13 @@ pub use authoring::{completions, edits_as_mod, reference_pages, type_definitions
 pub use commands::{LoadMod, SwitchMod};
 pub use console::{Console, ConsoleReply};
 pub use events::{ModFailed, ModLoaded, ModPrinted};
-pub use files::{ModFiles, Reading, Watcher};
+pub use files::{Listing, ModFiles, Reading, Shelf, Watcher, files_on_disk};
 pub use looks::Looks;
+pub use manifest::Manifest;
 pub use mods::{ModEntry, ModStatus, Mods, Stores};
 pub use nullwell_sandbox::ModSource;
 pub use running::idle_hooks;
+pub use testing::{TestBench, TestOutcome};
 
 use nullwell_core::{Builder, Plugin, Stage};
 
@@ -96,6 +102,7 @@ impl Plugin for Script {
         builder.command::<Console>().command::<commands::SetAside>();
         builder.on_any(running::hear).system(Stage::Push, forces::push);
         builder.on_boundary(lifecycle::settle).on_restore(lifecycle::restore);
-        builder.watchdog(watchdog::ModWatchdog::default());
+        declarations::register(builder);
+        builder.provide(metrics::SOURCE).watchdog(watchdog::ModWatchdog::default());
     }
 }

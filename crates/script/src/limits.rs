@@ -18,6 +18,8 @@ pub const MODS: usize = 100;
 pub const HOOKS: usize = 10_000;
 /// Forces in one mod.
 pub const FORCES: usize = 100;
+/// Species in one mod; and as many conversions, metrics, keys and tools.
+pub const DECLARATIONS: usize = 64;
 /// Bytes in the name of an event, a setting or a force.
 pub const NAME: usize = 200;
 /// The greatest push of a force, in cells a step, each step.

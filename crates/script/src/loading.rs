@@ -1,12 +1,14 @@
 //! A mod's load, while it is under way.
 
+use crate::declarations::Declared;
 use crate::hooks::{Force, Hooks};
 use crate::limits;
 use crate::witness::{Found, Read, Witness};
-use mlua::Value;
+use mlua::{Lua, Value};
 use nullwell_core::settings::{ModLayer, Settings};
-use nullwell_core::{Result, ensure};
-use nullwell_sandbox::ModSource;
+use nullwell_core::{Result, Snapshot, ensure, unknown};
+use nullwell_model::Species;
+use nullwell_sandbox::{ModSource, calling_line};
 use std::cell::{Cell, LazyCell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -23,6 +25,9 @@ pub(crate) struct Loading {
     /// What each required file returned, or `None` while it runs.
     pub modules: RefCell<BTreeMap<String, Option<Value>>>,
     pub after: LazyCell<Vec<String>, Box<dyn FnOnce() -> Vec<String>>>,
+    pub declared: RefCell<Declared>,
+    /// Each species that it has named, with where it first did.
+    wanted_species: RefCell<BTreeMap<String, String>>,
     hooks: RefCell<Hooks>,
     hook_count: Cell<usize>,
     view: RefCell<View>,
@@ -46,6 +51,8 @@ impl Loading {
         Self {
             modules: RefCell::new([(source.main.clone(), None)].into()),
             after: LazyCell::new(Box::new(move || source.after())),
+            declared: RefCell::default(),
+            wanted_species: RefCell::default(),
             hooks: RefCell::default(),
             hook_count: Cell::default(),
             view: view.into(),
@@ -64,6 +71,26 @@ impl Loading {
         ensure(has_room, &format!("a mod may have at most {} forces", limits::FORCES))?;
         forces.insert(name, force);
         Ok(())
+    }
+
+    /// Notes a name to [check](Self::check_species) once the mod has loaded. To refuse it here would let the load depend
+    /// on other mods, which may be gone when it is rebuilt.
+    pub fn want_species(&self, lua: &Lua, name: &str, what: &str) {
+        let mut wanted = self.wanted_species.borrow_mut();
+        if wanted.len() <= Species::LIMIT {
+            let (path, line) = calling_line(lua).unwrap_or_default();
+            wanted.entry(name.to_owned()).or_insert_with(|| format!("{path}:{line}: {what}"));
+        }
+    }
+
+    pub fn check_species(&self, snapshot: &Snapshot) -> Result {
+        let known = [Species::declared(snapshot), self.declared.borrow().species.clone()].concat();
+        let names =
+            || known.iter().map(|species| species.name.as_str()).chain([Species::GAS, Species::STARS]);
+        match self.wanted_species.borrow().iter().find(|(wanted, _)| names().all(|name| name != *wanted)) {
+            Some((wanted, place)) => Err(unknown("species", wanted, names()).at(place)),
+            None => Ok(()),
+        }
     }
 
     pub fn take_hooks(&self) -> Hooks {

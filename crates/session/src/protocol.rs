@@ -54,8 +54,8 @@ pub enum Request {
     Save,
     /// Opens a save.
     Open(PathBuf),
-    /// Loads the bundled mod with this name.
-    LoadBundled(String),
+    /// Loads the mod that `--mod` would by this path or name, with those that it needs, and watches it.
+    LoadMod(PathBuf),
     /// Writes the live edits as a mod with this name.
     SaveMod(String),
 }

@@ -1,8 +1,9 @@
 use crate::pointer::Tool;
 use crate::{Capture, Player};
 use nullwell_core::Configure;
+use nullwell_model::controls::{KeyClaim, is_for_games};
 use nullwell_model::{WellId, Wells};
-use nullwell_scene::{Key, Scene, Vec2, View};
+use nullwell_scene::{Input, Key, Scene, Vec2, View};
 use nullwell_session::{PACES, Request};
 
 /// Each control, and what it does.
@@ -33,7 +34,21 @@ pub const KEYS: &[(&str, &str)] = &[
 ];
 
 impl Player {
-    pub(crate) fn press(&mut self, key: Key, scene: &Scene) {
+    pub(crate) fn press(&mut self, key: Key, input: &Input, scene: &Scene) {
+        let snapshot = &self.status.snapshot;
+        let added_tool =
+            (0..self.tools.len().min(3)).find(|place| key == Key::Char((b'7' + *place as u8).into()));
+        let is_claimed = || snapshot.declared::<KeyClaim>().iter().any(|claim| claim.key == key.name());
+        if let Some(place) = added_tool.filter(|_| !is_claimed()) {
+            self.pointer.chosen = Some(Tool::Added(place));
+        } else if is_for_games(&key.name(), snapshot) {
+            self.requests.extend(self.game_keys.press(key.name(), snapshot, self.now, input.tells_releases));
+        } else {
+            self.press_built_in(key, scene);
+        }
+    }
+
+    fn press_built_in(&mut self, key: Key, scene: &Scene) {
         let (seen, step) = (&scene.projection, self.status.snapshot.step());
         let nudge = seen.viewport.size().y / 24.0;
         let key = if let Key::Char(letter) = key { Key::Char(letter.to_ascii_lowercase()) } else { key };

@@ -4,6 +4,7 @@
 //! camera moves and requests, and composes the scenes. With the `panels` feature, [`Panels`] lays egui
 //! panels over them. It reaches plugins through the shared commands and queries of the model.
 
+mod game_keys;
 mod keys;
 mod notices;
 #[cfg(feature = "panels")]

@@ -21,6 +21,8 @@ pub(crate) struct Notices {
     pub shown: VecDeque<Notice>,
     /// While this is set, finds are held, and pop when it is cleared.
     pub quiet: bool,
+    /// While this is set, finds are dropped.
+    pub hides_finds: bool,
     held: Vec<Find>,
     /// The step up to which finds have been seen, and how many of that step's.
     seen: (u64, usize),
@@ -47,7 +49,7 @@ impl Notices {
             .query(AskFinds { since: if jumped { step } else { seen_step } })
             .unwrap_or_default();
         self.seen = (step, finds.iter().filter(|find| find.step == step).count());
-        if jumped {
+        if jumped || self.hides_finds {
             return self.held.clear();
         }
         self.pop(finds.into_iter().skip(seen_count), seen_step, now);

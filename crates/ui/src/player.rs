@@ -1,11 +1,13 @@
+use crate::game_keys::GameKeys;
 use crate::notices::Notices;
 use crate::pointer::{Pointer, Tool};
 use crate::story::Story;
 use nullwell_core::Snapshot;
+use nullwell_model::controls;
 use nullwell_model::queries::AskHeir;
 use nullwell_model::{Vector, WellId, Wells};
 use nullwell_scene::{Camera, Cursor, Gesture, Input, Key, Readout, Scene, Shot, Time, View, Viewport};
-use nullwell_script::{ConsoleReply, Looks};
+use nullwell_script::{ConsoleReply, Looks, Shelf};
 use nullwell_session::{Message, Request, Status};
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
@@ -55,8 +57,11 @@ pub struct Player {
     left_chosen: BTreeMap<usize, (Option<u64>, bool)>,
     /// The camera as the session last heard of it.
     reported_camera: Camera,
-    /// The name of each bundled mod, with a sentence on it.
-    pub bundled: Vec<(String, String)>,
+    /// The mods that the player can pick from.
+    pub shelf: Shelf,
+    /// The tools that mods have added.
+    pub(crate) tools: Vec<controls::Tool>,
+    pub(crate) game_keys: GameKeys,
     looks: [Looks; 2],
 }
 
@@ -83,10 +88,12 @@ impl Player {
             trail: VecDeque::new(),
             left_chosen: BTreeMap::new(),
             reported_camera: camera,
-            bundled: Vec::new(),
+            shelf: Shelf::default(),
+            tools: Vec::new(),
+            game_keys: GameKeys::default(),
             looks: Default::default(),
         };
-        player.notices.follow(&player.status, true, now);
+        player.catch_up(true);
         player
     }
 
@@ -108,10 +115,23 @@ impl Player {
             || to < from
             || before.seeking.is_some()
             || self.status.paused && before.paused && to > from + 1;
+        self.catch_up(jumped);
+    }
+
+    /// Brings all that follows from the status in line with it. It may have `jumped` to another time or universe.
+    fn catch_up(&mut self, jumped: bool) {
         if jumped {
             self.trail.clear();
         }
+        self.game_keys.may_be_stuck |= jumped;
         self.notices.follow(&self.status, jumped, self.now);
+        let tools = self.status.snapshot.declared::<controls::Tool>();
+        // A tool stays in hand through a reload, unless another takes its place.
+        if let Some(Tool::Added(place)) = self.pointer.chosen {
+            self.pointer.chosen =
+                tools.iter().position(|tool| tool.name == self.tools[place].name).map(Tool::Added);
+        }
+        self.tools = tools;
     }
 
     /// Takes in a message.
@@ -142,10 +162,13 @@ impl Player {
             match *gesture {
                 // Of the chords, only those to save and to quit mean here what they do elsewhere.
                 Gesture::Key(Key::Char(letter)) if input.control && !"sq".contains(letter) => {}
-                Gesture::Key(key) if !input.panels_hold_keys => self.press(key, &scenes[0]),
+                Gesture::Key(key) if !input.panels_hold_keys => self.press(key, input, &scenes[0]),
+                Gesture::KeyUp(key) => self.game_keys.release(&key.name(), now),
                 _ => self.point(*gesture, input, &scenes[0]),
             }
         }
+        self.requests.extend(self.game_keys.releases(&self.status, now));
+        self.notices.hides_finds = !scenes[0].framing.notices;
         self.hover(input, &mut scenes[0]);
         if self.pointer.is_held() || input.panels_hold_pointer || input.panels_hold_keys {
             self.last_busy = now;
@@ -248,6 +271,15 @@ impl Player {
             format!("{title} {:.0}%: {line}", 100.0 * progress),
             format!("Seed {} · Tempo {}{paused} · space pauses, q quits", snapshot.seed(), snapshot.step()),
         ];
+        lines.drain(..usize::from(!scene.framing.banner));
+        let keys = snapshot
+            .declared::<controls::KeyClaim>()
+            .into_iter()
+            .map(|claim| format!("{}: {}", claim.key, claim.help));
+        lines.extend(
+            keys.chain(self.tools.iter().zip(7..=9).map(|(tool, key)| format!("{key}: {}", tool.name))),
+        );
+        lines.extend(scene.card.iter().map(|row| format!("{}: {}", row.name, row.value)));
         lines.extend(self.status.watching.iter().map(ToString::to_string));
         lines.extend(
             snapshot

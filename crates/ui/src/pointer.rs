@@ -3,7 +3,8 @@
 use crate::Player;
 use nullwell_core::{Color, Order};
 use nullwell_model::commands::{Erase, Paint, SpawnGalaxy, SpawnWell, Spray};
-use nullwell_model::{Life, Vector};
+use nullwell_model::controls::{self, ButtonPress, Click, Listening, Phase, ToolUse};
+use nullwell_model::{Life, Vector, WellId};
 use nullwell_scene::{Button, Cursor, Gesture, Ink, Input, Lie, Line, Ring, Scene, Size, Vec2};
 use nullwell_session::Request;
 
@@ -23,18 +24,23 @@ pub(crate) enum Tool {
     Gas,
     Well,
     Galaxy,
+    /// A mod's, by its place among those.
+    Added(usize),
 }
 
 impl Tool {
     pub const ALL: [Self; 6] = [Self::Look, Self::Paint, Self::Erase, Self::Gas, Self::Well, Self::Galaxy];
 
-    fn ink(self) -> Ink {
+    fn ink(self, added: &[controls::Tool]) -> Ink {
         let color = match self {
             Self::Look | Self::Paint => 0xbfe9ff,
             Self::Erase => 0xff7a7a,
             Self::Gas => 0x6fa8ff,
             Self::Well => 0xffb060,
             Self::Galaxy => 0xc9a8ff,
+            Self::Added(place) => {
+                return Ink::new(added.get(place).map(|tool| tool.color).unwrap_or_default(), 0.9);
+            }
         };
         Ink::new(Color::hex(color), 0.9)
     }
@@ -45,6 +51,8 @@ enum Drag {
     Camera { slides: bool, strayed: f32 },
     /// Uses a tool along these places.
     Tool(Tool, Vec<Vector>),
+    /// Uses a mod's tool. `told` is how it stood when the mod last heard of it.
+    Added { now: ToolUse, told: ToolUse },
 }
 
 pub(crate) struct Pointer {
@@ -85,7 +93,7 @@ impl Pointer {
             Tool::Paint => (self.widths[0] - 1.0) / 2.0,
             Tool::Erase => (self.widths[1] - 1.0) / 2.0,
             Tool::Gas | Tool::Galaxy => SPRAY.1 * rows,
-            Tool::Look | Tool::Well => 0.0,
+            Tool::Look | Tool::Well | Tool::Added(_) => 0.0,
         };
         radius.min(rows / 4.0)
     }
@@ -106,10 +114,15 @@ impl Player {
                 self.camera.zoom_at(seen, in_first(pixel, scene), 1.2f32.powf(notches));
             }
             Gesture::Press(button, pixel) if !input.panels_hold_pointer && !self.pointer.is_held() => {
+                if let Some(name) =
+                    scene.screen.button_at(in_first(pixel, scene)).filter(|_| button == Button::Primary)
+                {
+                    return self.order(ButtonPress { name: name.to_owned() });
+                }
                 let slides = input.shift || button == Button::Middle;
                 let works = button == Button::Primary && !slides && self.tool() != Tool::Look;
                 let drag = match seen.unproject(in_first(pixel, scene)).filter(|_| works) {
-                    Some(place) => Drag::Tool(self.tool(), vec![place]),
+                    Some(place) => self.take_up(place),
                     None => Drag::Camera { slides, strayed: 0.0 },
                 };
                 (self.pointer.held, self.pointer.pixel, self.last_busy) =
@@ -119,15 +132,37 @@ impl Player {
             Gesture::Release(button, pixel) => match self.pointer.held.take_if(|(held, _)| *held == button) {
                 Some((Button::Primary, Drag::Camera { strayed, .. })) if strayed < CLICK_SLOP => {
                     self.select(scene.pick(in_first(pixel, scene)));
+                    let is_heard = self.status.snapshot.declared().contains(&Listening::Clicks);
+                    if let Some(Vector { row, col }) =
+                        seen.unproject(in_first(pixel, scene)).filter(|_| is_heard)
+                    {
+                        self.order(Click { row, col, id: self.selected.map(WellId) });
+                    }
                     if self.selected.is_none() {
                         self.set_following(false, scene);
                     }
                 }
                 Some((_, Drag::Tool(tool, places))) => self.finish(tool, &places),
+                Some((_, Drag::Added { now, .. })) => self.order(ToolUse { phase: Phase::Release, ..now }),
                 _ => {}
             },
             _ => {}
         }
+    }
+
+    /// Starts to use the tool in hand.
+    fn take_up(&mut self, place @ Vector { row, col }: Vector) -> Drag {
+        let Tool::Added(added) = self.tool() else { return Drag::Tool(self.tool(), vec![place]) };
+        let now = ToolUse {
+            tool: self.tools[added].name.clone(),
+            phase: Phase::Press,
+            row,
+            col,
+            drag_row: 0.0,
+            drag_col: 0.0,
+        };
+        self.order(now.clone());
+        Drag::Added { told: now.clone(), now }
     }
 
     fn drag_to(&mut self, pixel: Vec2, scene: &Scene) {
@@ -144,6 +179,12 @@ impl Player {
             }
             Some((_, Drag::Tool(_, places))) if places.len() < MOST_STROKE_POINTS => {
                 places.extend(seen.unproject(in_first(pixel, scene)))
+            }
+            Some((_, Drag::Added { now, .. })) => {
+                let Some(place) = seen.unproject(in_first(pixel, scene)) else { return };
+                let step = seen.surface.torus.offset(Vector::new(now.row, now.col), place);
+                (now.row, now.col, now.phase) = (place.row, place.col, Phase::Drag);
+                (now.drag_row, now.drag_col) = (now.drag_row + step.row, now.drag_col + step.col);
             }
             _ => {}
         }
@@ -167,7 +208,7 @@ impl Player {
             }
             // A click too quick for a frame still gives a puff.
             Tool::Gas if self.pointer.sprayed.take().is_none() => self.spray(from, 0.1),
-            Tool::Gas | Tool::Look => {}
+            Tool::Gas | Tool::Look | Tool::Added(_) => {}
         }
     }
 
@@ -188,17 +229,25 @@ impl Player {
         );
         let place = pixel.and_then(|pixel| scene.projection.unproject(pixel)).filter(|_| tool != Tool::Look);
         self.pointer.cursor = match pixel {
+            Some(pixel) if scene.screen.button_at(pixel).is_some() => Cursor::Finger,
             _ if place.is_some() => Cursor::Cross,
             Some(pixel) if scene.pick(pixel).is_some() => Cursor::Finger,
             _ => Cursor::Arrow,
         };
-        let radius = (self.pointer.radius(tool, self.status.snapshot.level().rows().into()) + 0.5) as f32
-            * scene.projection.surface.cell_width();
-        let ring =
-            |at, radius| Ring { at, radius, width: Size::Points(1.5), ink: tool.ink(), lie: Lie::Skin };
+        let cells = match tool {
+            Tool::Added(place) => self.tools[place].radius,
+            _ => self.pointer.radius(tool, self.status.snapshot.level().rows().into()) + 0.5,
+        };
+        let (radius, ink) = (cells as f32 * scene.projection.surface.cell_width(), tool.ink(&self.tools));
+        let ring = |at, radius| Ring { at, radius, width: Size::Points(1.5), ink, lie: Lie::Skin };
         scene.rings.extend(place.map(|at| ring(at, Size::Units(radius))));
 
-        match &self.pointer.held {
+        match &mut self.pointer.held {
+            // Once a frame at most, since each is logged.
+            Some((_, Drag::Added { now, told })) if now != told => {
+                told.clone_from(now);
+                self.requests.push(Request::Order(now.clone().into()));
+            }
             Some((_, Drag::Tool(Tool::Gas, _))) => {
                 let seconds =
                     self.pointer.sprayed.map_or(0.05, |last| (self.now - last).as_secs_f64().min(0.25));
@@ -212,10 +261,10 @@ impl Player {
                 let path = (0..=24)
                     .map(|part| torus.between(from, places[places.len() - 1], f64::from(part) / 24.0));
                 scene.rings.push(ring(from, Size::Points(9.0)));
-                scene.lines.push(Line::new(path.collect(), Size::Points(2.0), tool.ink()));
+                scene.lines.push(Line::new(path.collect(), Size::Points(2.0), ink));
             }
             Some((_, Drag::Tool(_, places))) => {
-                scene.lines.push(Line::new(places.clone(), Size::Units(2.0 * radius), tool.ink()))
+                scene.lines.push(Line::new(places.clone(), Size::Units(2.0 * radius), ink))
             }
             _ => {}
         }

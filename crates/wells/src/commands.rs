@@ -1,6 +1,6 @@
 //! What the player, scenarios and mods may do to wells. All of it is checked first, and booked.
 
-use crate::census;
+use crate::{census, data};
 use nullwell_core::{Command, Error, Result, World};
 use nullwell_model::commands::SpawnWell;
 use nullwell_model::events::{WellBorn, WellRemoved};
@@ -109,7 +109,7 @@ pub(crate) fn place(world: &World, wells: Vec<Well>) -> Result<Vec<WellId>> {
         }
         let id = well.id;
         world.write::<Ledger>().added += well.amount();
-        world.emit(WellBorn::from(&well));
+        data::announce(world, WellBorn::from(&well));
         world.write::<Wells>().insert(well);
         id
     };

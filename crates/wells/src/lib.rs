@@ -4,6 +4,7 @@ mod ascendancy;
 mod birth;
 mod census;
 mod commands;
+mod data;
 mod draw;
 mod feeding;
 mod import;
@@ -13,7 +14,8 @@ mod queries;
 pub use ascendancy::Ascendancy;
 pub use census::ProgenyLaw;
 pub use commands::{ChangeWell, DrainWell, PlaceWells, PushWell, RemoveWell};
-pub use draw::{DiskLook, HoopLook, ShineLook, Sighting, StyleRule, WellLook, WellStyle};
+pub use data::{AskPlacer, AskWellData, AskWellsWith, MergedData, MergingData, SetWellData};
+pub use draw::{CardRule, DiskLook, HoopLook, ShineLook, Sighting, StyleRule, WellLook, WellStyle};
 pub use feeding::{Feeding, FeedingRule};
 pub use import::{ImportWells, ImportedWell};
 pub use nullwell_model::commands::SpawnWell;
@@ -69,6 +71,7 @@ impl Plugin for WellsPlugin {
             .on(ascendancy::judge)
             .system(Stage::Observe, ascendancy::judge_fed)
             .system(Stage::Observe, census::take);
+        data::register(builder);
         draw::register(builder);
     }
 }

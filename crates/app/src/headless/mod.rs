@@ -37,7 +37,7 @@ pub(crate) fn live(
         for ((timeline, events), (finish, outcome)) in session.futures().zip(&tick.events).zip(&mut futures) {
             hear_mods(events, modding, bar)?;
             if outcome.is_none() && finish.is_reached(timeline.snapshot(), events) {
-                *outcome = Some(output::report(timeline.snapshot()));
+                *outcome = Some(output::report(timeline.snapshot())?);
             }
         }
         bar.set_length(futures[0].0.expected(session.timeline().snapshot()));

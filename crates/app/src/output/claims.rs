@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use nullwell_core::Snapshot;
 use nullwell_files::{Claim, is_same_file};
-use nullwell_script::Mods;
+use nullwell_script::{Mods, files_on_disk};
 use std::path::{Path, PathBuf};
 
 pub(crate) struct Outputs(Vec<Claim>);
@@ -42,8 +42,7 @@ impl Outputs {
     pub fn spare_mods(&self, snapshot: &Snapshot) -> Result<()> {
         let mods = snapshot.read::<Mods>();
         let sources = mods.iter().filter_map(|entry| entry.source.as_ref());
-        let mut files = sources.flat_map(|source| source.files.keys().map(|file| source.path_of(file)));
-        files.try_for_each(|file| self.spare(Path::new(&file), None))
+        sources.flat_map(|source| files_on_disk(source)).try_for_each(|file| self.spare(&file, None))
     }
 
     pub fn get(&self, name: &Path) -> &Claim {

@@ -4,9 +4,10 @@ use super::claims::Outputs;
 use super::table::{as_text_cell, write_table};
 use anyhow::Result;
 use nullwell_chronicle::{LifeLines, Series};
-use nullwell_core::{Snapshot, Value};
+use nullwell_core::{Report, Snapshot, Value};
 use nullwell_files::Claim;
 use nullwell_model::events::Merger;
+use nullwell_model::queries::{AskMetrics, MetricSeries, Sample};
 use nullwell_model::{Life, Parcels, WellInfo, Wells};
 use serde::Serialize;
 use std::path::PathBuf;
@@ -38,6 +39,14 @@ struct Catalogued {
     merger: Merger,
 }
 
+#[derive(Serialize)]
+struct Measured {
+    #[serde(flatten)]
+    sample: Sample,
+    #[serde(flatten)]
+    metrics: Report,
+}
+
 impl Exports {
     pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> + Clone {
         [&self.wells_out, &self.parcels_out, &self.mergers_out, &self.series_out].into_iter().flatten()
@@ -66,10 +75,25 @@ impl Exports {
                     .map(|(step, merger)| Catalogued { step: *step, merger: Merger::clone(merger) }),
             )?;
         }
-        self.series_out
-            .iter()
-            .try_for_each(|path| write_records(outputs.get(path), snapshot.read::<Series>().samples.clone()))
+        self.series_out.iter().try_for_each(|path| write_series(outputs.get(path), snapshot))
     }
+}
+
+/// The metrics follow the built-in columns. One that had no value at a step leaves its cell empty.
+fn write_series(claim: &Claim, snapshot: &Snapshot) -> Result<()> {
+    let metrics = snapshot.query(AskMetrics {}).unwrap_or_default();
+    let with_metrics = |sample: &Sample| {
+        let value = |metric: &MetricSeries| {
+            let place = metric.points.binary_search_by(|[step, _]| step.total_cmp(&(sample.step as f64)));
+            (as_text_cell(&metric.name), place.ok().map(|place| metric.points[place][1]).into())
+        };
+        Measured { sample: sample.clone(), metrics: metrics.iter().map(value).collect() }
+    };
+    write_like(
+        claim,
+        with_metrics(&Sample::default()),
+        snapshot.read::<Series>().samples.iter().map(with_metrics),
+    )
 }
 
 fn write_parcels(claim: &Claim, snapshot: &Snapshot) -> Result<()> {
@@ -89,8 +113,13 @@ fn write_parcels(claim: &Claim, snapshot: &Snapshot) -> Result<()> {
 
 /// Writes records as CSV, with a column for each field and for each part of a field.
 fn write_records<T: Serialize + Default>(claim: &Claim, records: impl IntoIterator<Item = T>) -> Result<()> {
+    write_like(claim, T::default(), records)
+}
+
+/// The same, with the columns of the record `like`.
+fn write_like<T: Serialize>(claim: &Claim, like: T, records: impl IntoIterator<Item = T>) -> Result<()> {
     let columns = |record: T| flatten(String::new(), serde_json::to_value(record).unwrap_or_default());
-    let header: Vec<_> = columns(T::default()).into_iter().map(|(name, _)| name).collect();
+    let header: Vec<_> = columns(like).into_iter().map(|(name, _)| name).collect();
     let rows = records
         .into_iter()
         .map(|record| columns(record).into_iter().map(|(_, value)| value).collect::<Vec<_>>());

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use nullwell_core::{Envelope, Report, Snapshot, Value};
 use nullwell_files::Claim;
+use nullwell_model::checked_report;
 use nullwell_script::{ModFailed, ModLoaded, ModPrinted};
 use std::io::{self, Write};
 
@@ -53,10 +54,10 @@ pub(crate) fn news_of_mods(event: &Envelope) -> Option<String> {
 }
 
 /// A run's outcome, as `--json` prints it.
-pub(crate) fn report(snapshot: &Snapshot) -> Report {
-    let mut report = snapshot.report();
+pub(crate) fn report(snapshot: &Snapshot) -> Result<Report> {
+    let mut report = checked_report(snapshot.report())?;
     report.insert("hash".into(), hash(snapshot).into());
-    report
+    Ok(report)
 }
 
 pub(crate) fn hash(snapshot: &Snapshot) -> String {

@@ -91,19 +91,17 @@ impl Play {
         self.start.check_outputs(&launched, &outputs, self.save.as_deref())?;
         let camera = launched.family.camera();
         launched.family.set_camera(Camera { view: self.view.unwrap_or(camera.view), ..camera });
-        let folders = directories::ProjectDirs::from("", "", "Nullwell");
-        if folders.is_none() && !self.no_autosave {
+        let autosaves = bundled::user_folder("autosaves");
+        if autosaves.is_none() && !self.no_autosave {
             launched.notices.push("There is no folder for autosaves, so none are written.".into());
         }
         let options = Options {
             pacing: Pacing::Played,
             watcher: launched.watcher,
-            bundle: bundled::mods(),
+            shelf: bundled::mods(),
             save: self.save.as_ref().map(|name| outputs.take(name)),
-            autosaves: folders.map(|folders| Autosaves {
-                folder: folders.data_dir().join("autosaves"),
-                every: (!self.no_autosave).then_some(Autosaves::EVERY),
-            }),
+            autosaves: autosaves
+                .map(|folder| Autosaves { folder, every: (!self.no_autosave).then_some(Autosaves::EVERY) }),
         };
         launched.notices.iter().for_each(crate::output::say);
         let notice = (!launched.notices.is_empty()).then(|| Message::Caveat(launched.notices.join("\n")));
@@ -127,7 +125,7 @@ impl Play {
                 Ok(mut renderer) => {
                     let status = link.take_status().expect("there is a status from the start");
                     let mut player = Player::new(status, Instant::now());
-                    player.bundled = bundled::mod_list();
+                    player.shelf = bundled::mods();
                     let note =
                         refusal.map(|refusal| format!("{refusal}, so the life is shown in the terminal"));
                     note.iter().for_each(|note| player.hear(Message::News(note.clone())));

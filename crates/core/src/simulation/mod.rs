@@ -60,6 +60,7 @@ impl Simulation {
             streams: RefCell::default(),
             dormant: Arc::default(),
             work: Cell::default(),
+            derived: Default::default(),
         };
         let world = World::new(snapshot, locals);
         let (log, published, fallback) = Default::default();

@@ -70,7 +70,7 @@ impl Light {
                     let run = shine.run.start.max(batch.start)..shine.run.end.min(batch.end);
                     for index in run {
                         values[index - batch.start] =
-                            shine.of(parcels.since[index]) * (parcels.masses[index] * unit);
+                            shine.of_parcel(parcels, index) * (parcels.masses[index] * unit);
                     }
                 }
             },

@@ -53,7 +53,7 @@ pub(super) fn paint(
             // Most stars are faint, and a few brilliant.
             let brilliance =
                 (0.35 + 9.0 * lot.powi(16)) * room / (room + 0.6) / (1.0 + crowd / (0.22 * room + 2.0));
-            let star = Vec3A::from_vec4(shine.of(since)) * (area * brilliance);
+            let star = Vec3A::from_vec4(shine.of_parcel(parcels, index)) * (area * brilliance);
             let knot = shine.of_knots(since)
                 * (0.16 * area * (1.0 - lot / KNOTTED).max(0.0).powi(3) / (1.0 + crowd / 150.0));
             let radius = (KNOT_RADIUS * node).max(size);

@@ -1,7 +1,7 @@
 //! The light of a species, by age.
 
 use glam::{Vec3A, Vec4};
-use nullwell_model::{Glow, Species};
+use nullwell_model::{Glow, Parcels, Species};
 use nullwell_scene::{Ink, Shot};
 use std::ops::Range;
 
@@ -9,6 +9,9 @@ use std::ops::Range;
 const AGES: usize = 1024;
 /// A glow is over after so many times its `lasts`.
 const FADED: f64 = 8.0;
+
+/// The least brightness of a dyed parcel, where that of an old star is 1.
+const DYED: f32 = 3.0;
 
 pub(super) struct Shine {
     /// The indices of the species' parcels.
@@ -61,6 +64,19 @@ impl Shine {
     #[inline]
     pub fn of(&self, since: u32) -> Vec4 {
         self.by_age[self.entry(since)]
+    }
+
+    /// The same for one parcel. A dyed one has a least brightness, and is no part of any cloud.
+    #[inline(always)]
+    pub fn of_parcel(&self, parcels: &Parcels, index: usize) -> Vec4 {
+        let light = self.of(parcels.since[index]);
+        match parcels.tint(index) {
+            [.., 0] => light,
+            tint => {
+                let shade = Vec4::from(tint.map(f32::from)).with_w(0.0) / 255.0;
+                shade * shade * light.truncate().max_element().max(DYED)
+            }
+        }
     }
 
     /// The mean light of its knots.

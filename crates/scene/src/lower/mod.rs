@@ -2,6 +2,7 @@
 
 mod atlas;
 mod paths;
+mod polygons;
 mod rim;
 mod round;
 mod skin;
@@ -97,8 +98,10 @@ impl Scene {
         self.rings.iter().filter(|ring| ring.lie != Lie::Screen).for_each(|ring| pen.ring(ring));
         self.cores.iter().for_each(|core| pen.core(core));
         self.rings.iter().filter(|ring| ring.lie == Lie::Screen).for_each(|ring| pen.ring(ring));
+        self.polygons.iter().for_each(|polygon| pen.polygon(polygon));
         pen.matte(Ink::new(self.background, 1.0));
         self.flashes.iter().for_each(|flash| pen.flash(flash));
+        self.screen.figures.iter().for_each(|figure| pen.figure(figure));
         pen.batch
     }
 }
@@ -119,10 +122,11 @@ enum Kind {
     Sprite,
     Disk,
     Core,
+    Fill,
 }
 
 impl Kind {
-    const COUNT: usize = 4;
+    const COUNT: usize = 5;
 }
 
 impl Pen<'_> {

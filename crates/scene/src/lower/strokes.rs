@@ -22,7 +22,7 @@ const FINE_WIDTH: f32 = 2.0;
 
 impl Pen<'_> {
     /// Joins knots. With a `Glow` profile the ribbon is a haze, and with a `Dot` a line.
-    fn ribbon(&mut self, knots: &[Knot], profile: Profile) {
+    pub(super) fn ribbon(&mut self, knots: &[Knot], profile: Profile) {
         let Some(last) = knots.len().checked_sub(1).filter(|last| *last > 0) else { return };
         let pixels = knots
             .windows(2)

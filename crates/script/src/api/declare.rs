@@ -43,7 +43,7 @@ pub(super) fn assign_rule(_: &Lua, frame: Frame, (name, rule): (String, Value)) 
     }
 }
 
-pub(super) fn assign_force(_: &Lua, frame: Frame, (name, force): (String, Value)) -> mlua::Result<()> {
+pub(super) fn assign_force(lua: &Lua, frame: Frame, (name, force): (String, Value)) -> mlua::Result<()> {
     let loading = frame.loading("defining a force")?;
     check_name(&name)?;
     let wanted = |what: &str| mlua::Error::runtime(format!("forces.{name} needs {what}"));
@@ -56,12 +56,18 @@ pub(super) fn assign_force(_: &Lua, frame: Frame, (name, force): (String, Value)
     }
     let (default_rows, all_rows) = GRID_ROWS;
     let rows = force.raw_get::<Option<u32>>("rows").ok().map(|rows| rows.unwrap_or(default_rows));
-    let species = Species::declared(frame.access.snapshot()).into_iter().map(|species| species.name);
-    let subjects: BTreeSet<_> =
-        species.chain([Species::GAS, Species::STARS, WELLS].map(String::from)).collect();
+    let on = match force.raw_get("on")? {
+        Value::Table(list) => list.sequence_values().take(Species::LIMIT).collect(),
+        one => lua.unpack(one).map(|name| BTreeSet::from([name])),
+    };
+    let on: BTreeSet<String> = (on.ok().filter(|on| !on.is_empty()))
+        .ok_or_else(|| wanted("`on`: a species, \"wells\", or a list of those"))?;
+    for species in on.iter().filter(|name| *name != WELLS) {
+        check_name(species)?;
+        loading.want_species(lua, species, &format!("forces.{name}"));
+    }
     let force = Force {
-        on: (force.raw_get("on").ok().filter(|on| subjects.contains(on)))
-            .ok_or_else(|| wanted(&format!("`on`: one of {:?}", Vec::from_iter(&subjects))))?,
+        on,
         field: force.raw_get("field").map_err(|_| wanted("`field`: a function of a row and a column"))?,
         rows: (rows.filter(|rows| all_rows.contains(rows)))
             .ok_or_else(|| wanted(&format!("`rows` from {} to {}", all_rows.start(), all_rows.end())))?,

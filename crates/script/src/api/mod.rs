@@ -3,11 +3,12 @@
 mod costs;
 mod declare;
 mod events;
+mod offers;
 mod random;
 mod settings;
 mod world;
 
-pub(crate) use world::{Request, requests};
+pub(crate) use world::{Request, arguments, field_names, requests};
 
 use crate::frame::{self, Access};
 use mlua::{Function, Table};
@@ -32,6 +33,9 @@ pub(crate) fn furnish(vm: &Vm, registry: &Registry) -> mlua::Result<Helpers> {
     vm.provide("setting", frame::function(vm, settings::declare)?)?;
     vm.provide("require", frame::function(vm, declare::require)?)?;
     vm.provide("after", frame::function(vm, declare::after)?)?;
+    vm.provide("metric", frame::function(vm, offers::metric)?)?;
+    vm.provide("claim_key", frame::function(vm, offers::claim_key)?)?;
+    vm.provide("add_tool", frame::function(vm, offers::add_tool)?)?;
 
     let glue: Table = vm.run_host_code(include_str!("glue.lua"), ())?;
     let tree = |name: &str, look_up: Option<Function>, assign: Function| {
@@ -40,6 +44,9 @@ pub(crate) fn furnish(vm: &Vm, registry: &Registry) -> mlua::Result<Helpers> {
         vm.provide(name, root).map(|()| forget)
     };
     tree("forces", None, frame::function(vm, declare::assign_force)?)?;
+    tree("species", None, frame::function(vm, offers::assign_species)?)?;
+    tree("conversions", None, frame::function(vm, offers::assign_conversion)?)?;
+    vm.let_replace("species").and(vm.let_replace("conversions"))?;
     tree(
         "rules",
         Some(frame::function(vm, declare::look_up_rule)?),

@@ -64,7 +64,7 @@ fn carry_out(frame: Frame, request: Request, name: &str, arguments: Record) -> m
             let world = frame.acting(&format!("world.{name}"))?;
             costs::act(frame, &arguments)?;
             let before = Bodies::of(world);
-            let outcome = world.metered(meter.work_left(), || world.run(name, &arguments));
+            let outcome = world.metered(meter.work_left(), || world.run_as(frame.name(), name, &arguments));
             before.charge_growth(frame, world)?;
             outcome
         }
@@ -73,12 +73,17 @@ fn carry_out(frame: Frame, request: Request, name: &str, arguments: Record) -> m
     answer.map_err(|error| error.at(format_args!("world.{name}"))).into_lua_err()
 }
 
-fn field_names(schema: &Json) -> Vec<String> {
+pub(crate) fn field_names(schema: &Json) -> Vec<String> {
     schema["properties"].as_object().into_iter().flat_map(|fields| fields.keys().cloned()).collect()
 }
 
 /// The fields of a request, from one table of them or from bare values in their order.
-fn arguments(request: Request, name: &str, fields: &[String], given: MultiValue) -> mlua::Result<Record> {
+pub(crate) fn arguments(
+    request: Request,
+    name: &str,
+    fields: &[String],
+    given: MultiValue,
+) -> mlua::Result<Record> {
     if let (1, Some(table @ Value::Table(_))) = (given.len(), given.front()) {
         let mut record = record(table, name)?;
         // A query may be handed a whole well or event; in a command, a stray field is a slip.

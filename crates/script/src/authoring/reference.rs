@@ -1,5 +1,5 @@
 use super::shapes::{Field, Named, Shapes};
-use super::types::{heard_events, setting_type};
+use super::types::{declarations, heard_events, setting_type};
 use crate::api::{Request, requests};
 use nullwell_core::settings::{Declaration, Kind};
 use nullwell_core::{Signature, Snapshot};
@@ -10,6 +10,10 @@ pub fn reference_pages(snapshot: &Snapshot) -> Vec<(&'static str, String)> {
     let (registry, mut shapes) = (snapshot.registry(), Shapes::default());
     let events: String = heard_events(registry).map(|event| event_section(&mut shapes, event)).collect();
     let rules: String = registry.rules().map(|rule| rule_section(&mut shapes, rule)).collect();
+    let declared = declarations().map(|(form, schema)| {
+        let help = schema.as_value()["description"].as_str().unwrap_or_default();
+        format!("\n## `{form}`\n\n{help}\n{}", table(&shapes.fields_of(&schema)))
+    });
     let mut sections = |wanted: Request| -> String {
         let chosen = requests(registry).filter(|(request, _)| *request == wanted);
         chosen.map(|(_, signature)| request_section(&mut shapes, signature)).collect()
@@ -31,6 +35,7 @@ pub fn reference_pages(snapshot: &Snapshot) -> Vec<(&'static str, String)> {
     };
     vec![
         ("settings.md", page("Settings", &settings_lead, settings_sections(snapshot))),
+        ("declarations.md", page("Declarations", DECLARATIONS_LEAD, declared.concat())),
         ("events.md", page("Events", EVENTS_LEAD, events)),
         ("rules.md", page("Rules", RULES_LEAD, rules)),
         ("world.md", page("World", WORLD_LEAD, world)),
@@ -38,6 +43,8 @@ pub fn reference_pages(snapshot: &Snapshot) -> Vec<(&'static str, String)> {
     ]
 }
 
+const DECLARATIONS_LEAD: &str =
+    "These stand at the top of a mod's file. A type that ends in `?` may be left out.";
 const EVENTS_LEAD: &str =
     "Hear one with `on(\"NAME\", function(event) … end)`. Named types are in [Types](types.md).";
 const RULES_LEAD: &str = "Replace one with `function rules.NAME(input, default) … end`; `default(input)` gives the \

@@ -1,8 +1,12 @@
 use super::shapes::{Field, Named, Shapes, inline, union};
 use crate::api::requests;
+use crate::declarations::SpeciesOptions;
 use crate::events::ModPrinted;
 use nullwell_core::settings::{Declaration, Kind};
 use nullwell_core::{Event, Registry, Signature, Snapshot, Value as Json};
+use nullwell_model::Conversion;
+use nullwell_model::controls::Tool;
+use schemars::{Schema, schema_for};
 use std::collections::BTreeMap;
 
 /// Types by dotted name, each with its help.
@@ -36,6 +40,8 @@ pub fn type_definitions(snapshot: &Snapshot) -> String {
         })
         .collect();
 
+    let [species, conversion, tool] = declarations().map(|(.., schema)| shapes.of(&schema));
+
     let mut text = String::from(include_str!("preamble.d.luau"));
     for (name, (help, named)) in &shapes.0 {
         let luau = match named {
@@ -44,11 +50,26 @@ pub fn type_definitions(snapshot: &Snapshot) -> String {
         };
         text += &format!("\n{}export type {name} = {luau}\n", comment(help, 0));
     }
+    text += &format!(
+        "\ndeclare species: {{ [string]: {species} }}\ndeclare conversions: {{ [string]: {conversion} }}\n"
+    );
+    text += &format!(
+        "--- Adds a tool to the toolbar.\ndeclare function add_tool(name: string, options: {tool}): ()\n"
+    );
     // The indexer lets in the settings that mods declare.
     let settings = nested(&settings, 0).replacen('{', "{\n\t[string]: any,", 1);
     text += &format!("\ndeclare settings: {settings}\n\ndeclare rules: {}\n", nested(&rules, 0));
     text += &format!("\ndeclare world: {}\n\ndeclare on:\n{handlers}", nested(&world, 0));
     text + "\t& (<T>(event: string, handler: (T) -> ()) -> ())\n"
+}
+
+/// What a mod declares with a table of options: how that is written, and the options' schema.
+pub(super) fn declarations() -> [(&'static str, Schema); 3] {
+    [
+        ("species.NAME = { … }", schema_for!(SpeciesOptions)),
+        ("conversions.NAME = { … }", schema_for!(Conversion)),
+        ("add_tool(\"NAME\", { … })", schema_for!(Tool)),
+    ]
 }
 
 pub(super) fn heard_events(registry: &Registry) -> impl Iterator<Item = &Signature> {

@@ -1,5 +1,6 @@
-use super::Reading;
+use super::{Reading, pack};
 use crate::limits;
+use crate::manifest::Manifest;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use nullwell_core::{Error, Result};
 use nullwell_sandbox::{ModSource, Outline, required_file};
@@ -8,7 +9,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const FOLDER_MAIN: &str = "init.lua";
+pub(super) const FOLDER_MAIN: &str = "init.lua";
+const TESTS: &str = "test.lua";
+/// What goes into a pack beside the code, if the mod's folder has it.
+const PAPERS: [&str; 2] = ["README.md", "LICENSE"];
 
 /// The text of each bundled file, by path.
 pub(super) type Bundle = BTreeMap<String, String>;
@@ -19,8 +23,16 @@ pub(super) struct Origin {
     pub name: String,
     folder: PathBuf,
     main: String,
-    /// What holds the folder, if the disk does not.
-    bundle: Option<Arc<Bundle>>,
+    holder: Holder,
+}
+
+/// What holds a mod's folder.
+#[derive(Clone, Debug)]
+enum Holder {
+    Disk,
+    Bundle(Arc<Bundle>),
+    /// The folder is itself a zip file.
+    Pack,
 }
 
 /// A reading, and what the watcher needs to know of it.
@@ -37,68 +49,142 @@ fn text_of(part: Option<&std::ffi::OsStr>) -> String {
 }
 
 impl Origin {
-    pub fn find(argument: &Path, bundle: &Arc<Bundle>) -> Result<Self> {
-        let word = argument.to_string_lossy().into_owned();
-        let bundled = |folder: &str, main: &str| {
-            Ok(Self {
-                name: word.clone(),
-                folder: folder.into(),
-                main: main.into(),
-                bundle: Some(bundle.clone()),
-            })
-        };
-        if argument.join(FOLDER_MAIN).is_file() {
-            Ok(Self::in_folder(argument))
-        } else if argument.is_file() && argument.extension().is_some() {
-            let folder = argument.parent().unwrap_or(Path::new(""));
-            if argument.ends_with(FOLDER_MAIN) {
-                return Ok(Self::in_folder(folder));
-            }
-            let (name, main) = (text_of(argument.file_stem()), text_of(argument.file_name()));
-            Ok(Self { name, folder: folder.into(), main, bundle: None })
-        } else if bundle.contains_key(&format!("{word}.lua")) {
-            bundled("", &format!("{word}.lua"))
-        } else if bundle.contains_key(&format!("{word}/{FOLDER_MAIN}")) {
-            bundled(&word, FOLDER_MAIN)
+    /// The mod that a file or folder is, if any.
+    pub fn on_disk(path: &Path) -> Option<Self> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        if path.join(FOLDER_MAIN).is_file() {
+            Some(Self::in_folder(path, Holder::Disk))
+        } else if !path.is_file() || path.extension().is_none() {
+            None
+        } else if pack::is_pack(path) {
+            Some(Self::in_folder(path, Holder::Pack))
+        } else if path.ends_with(FOLDER_MAIN) {
+            Some(Self::in_folder(folder, Holder::Disk))
         } else {
-            let names =
-                bundle.keys().filter_map(|path| path.strip_suffix("/init.lua").or(path.strip_suffix(".lua")));
-            let names: Vec<&str> = names.filter(|name| !name.contains(['/', '.'])).collect();
-            Err(Error(format!(
-                "{word} is not a .lua file, a folder with {FOLDER_MAIN}, or a bundled mod ({})",
-                names.join(", ")
-            )))
+            let (name, main) = (text_of(path.file_stem()), text_of(path.file_name()));
+            Some(Self { name, folder: folder.into(), main, holder: Holder::Disk })
         }
     }
 
-    fn in_folder(folder: &Path) -> Self {
+    /// Whether something in a folder of mods is to be taken for one.
+    pub fn looks_like_mod(path: &Path) -> bool {
+        let name = text_of(path.file_name());
+        let is_script = name.ends_with(".lua") && !name.ends_with(&format!(".{TESTS}"));
+        !name.starts_with('.') && (is_script || pack::is_pack(path) || path.is_dir())
+    }
+
+    /// The bundled mod whose main file this is, if any.
+    pub fn bundled(path: &str, bundle: &Arc<Bundle>) -> Option<Self> {
+        let holder = Holder::Bundle(bundle.clone());
+        match path.split_once('/') {
+            Some((folder, FOLDER_MAIN)) => Some(Self::in_folder(folder.as_ref(), holder)),
+            None if Self::looks_like_mod(path.as_ref()) => Some(Self {
+                name: text_of(Path::new(path).file_stem()),
+                folder: "".into(),
+                main: path.into(),
+                holder,
+            }),
+            _ => None,
+        }
+    }
+
+    /// It is named by its manifest, or else by its folder.
+    fn in_folder(folder: &Path, holder: Holder) -> Self {
         let named = if folder.file_name().is_some() {
             folder.into()
         } else {
             folder.join(".").canonicalize().unwrap_or_default()
         };
-        Self {
-            name: text_of(named.file_name()),
-            folder: folder.into(),
-            main: FOLDER_MAIN.into(),
-            bundle: None,
+        let name =
+            text_of(if matches!(holder, Holder::Pack) { named.file_stem() } else { named.file_name() });
+        let origin = Self { name, folder: folder.into(), main: FOLDER_MAIN.into(), holder };
+        Self { name: origin.manifest().map_or(origin.name.clone(), |manifest| manifest.name), ..origin }
+    }
+
+    fn source(&self, main: &str, files: BTreeMap<String, String>) -> ModSource {
+        let folder = self.folder.join("").to_string_lossy().into_owned();
+        ModSource { name: self.name.clone(), folder, main: main.to_owned(), files }
+    }
+
+    /// The text of a file, with its name, unless it is not there.
+    fn optional(&self, file: &str) -> Result<Option<(String, String)>> {
+        match self.read_file(file, &mut Vec::new()) {
+            Err(error) if is_missing(&error) => Ok(None),
+            text => Ok(Some((file.to_owned(), text.map_err(|error| self.fault(file, &error))?))),
         }
     }
 
-    /// Reads the main file, and every file that a `require` names.
+    fn fault(&self, file: &str, error: &io::Error) -> Error {
+        Error::new(error).at(self.folder.join(file).display())
+    }
+
+    /// A mod of one file shares its folder with others, so it has no manifest or papers.
+    fn has_own_folder(&self) -> bool {
+        self.main == FOLDER_MAIN
+    }
+
+    /// It reads no more than it must, and parses no Lua.
+    pub fn manifest(&self) -> Result<Manifest> {
+        let own = if self.has_own_folder() { self.optional(Manifest::FILE)? } else { None };
+        let file = own.map_or_else(|| self.optional(&self.main), |own| Ok(Some(own)))?;
+        Manifest::of(&self.source(&self.main, file.into_iter().collect()))
+    }
+
+    fn tests_file(&self) -> String {
+        if self.has_own_folder() { TESTS.into() } else { format!("{}.{TESTS}", self.name) }
+    }
+
+    pub fn tests(&self) -> Result<ModSource> {
+        let file = self.tests_file();
+        let missing =
+            || Error(format!("the mod has no tests; write them in {}", self.folder.join(&file).display()));
+        Ok(self.source(&file, [self.optional(&file)?.ok_or_else(missing)?].into()))
+    }
+
+    pub fn files_to_pack(&self) -> Result<BTreeMap<String, String>> {
+        let source = self.read().reading.source?;
+        let (manifest, mut files) = (Manifest::of(&source)?, source.files);
+        if !Manifest::is_name(&manifest.name) {
+            return Err(Error(format!(
+                "a pack's name has letters, digits, _ and - only; rename `{}`",
+                manifest.name
+            )));
+        }
+        files.entry(Manifest::FILE.into()).or_insert(toml::to_string(&manifest).map_err(Error::new)?);
+        let main = files.remove(&self.main).expect("it was read first");
+        if files.insert(FOLDER_MAIN.into(), main).is_some() {
+            return Err(Error(format!(
+                "a pack starts from {FOLDER_MAIN}, so the mod cannot require a file of that name"
+            )));
+        }
+        if let Some((_, tests)) = self.optional(&self.tests_file())? {
+            files.entry(TESTS.into()).or_insert(tests);
+        }
+        for paper in PAPERS.iter().filter(|_| self.has_own_folder()) {
+            files.extend(self.optional(paper)?);
+        }
+        Ok(files)
+    }
+
+    /// Reads the main file, the manifest, and every file that a `require` names.
     pub fn read(&self) -> Visit {
         let (mut paths, mut is_hollow) = (Vec::new(), false);
         let (mut files, mut bytes) = (BTreeMap::new(), 0);
         let mut wanted = vec![self.main.clone()];
+        wanted.extend(self.has_own_folder().then(|| Manifest::FILE.to_owned()));
         let mut read_all = || {
             for index in 0..=limits::FILES {
                 let Some(file) = wanted.get(index).cloned() else { return Ok(()) };
                 let text = self.read_file(&file, &mut paths);
-                is_hollow |= text.as_ref().map_or_else(is_missing, String::is_empty);
+                let is_code = file != Manifest::FILE;
+                is_hollow |=
+                    text.as_ref().map_or_else(|error| is_code && is_missing(error), String::is_empty);
+                // A manifest that is not there is not shown as watched.
+                paths.pop_if(|path| !is_code && text.is_err() && path.ends_with(&file));
                 let text = match text {
                     // The `require` that misses it will say so, with its line.
                     Err(error) if index > 0 && is_missing(&error) => continue,
-                    text => text.map_err(|error| Error::new(error).at(self.folder.join(&file).display()))?,
+                    text => text.map_err(|error| self.fault(&file, &error))?,
                 };
                 bytes += text.len();
                 if bytes > limits::MOD_SIZE {
@@ -108,7 +194,7 @@ impl Origin {
                         limits::MOD_SIZE >> 20
                     )));
                 }
-                for name in &Outline::of(&text).unwrap_or_default().requires {
+                for name in &is_code.then(|| Outline::of(&text).ok()).flatten().unwrap_or_default().requires {
                     let required =
                         required_file(&file, name).ok().filter(|required| !wanted.contains(required));
                     wanted.extend(required);
@@ -117,18 +203,23 @@ impl Origin {
             }
             Err(Error(format!("the mod `{}` has more than {} files", self.name, limits::FILES)))
         };
-        let source = read_all().map(|()| {
-            let folder = self.folder.join("").to_string_lossy().into_owned();
-            ModSource { name: self.name.clone(), folder, main: self.main.clone(), files }
-        });
+        let source = read_all().map(|()| self.source(&self.main, files));
+        paths.dedup();
         Visit { reading: Reading { name: self.name.clone(), source }, paths, is_hollow }
     }
 
     fn read_file(&self, file: &str, paths: &mut Vec<PathBuf>) -> io::Result<String> {
         let path = self.folder.join(file);
-        if let Some(bundle) = &self.bundle {
-            let text = bundle.iter().find(|(bundled, _)| Path::new(bundled) == path);
-            return text.map(|(_, text)| text.clone()).ok_or(io::ErrorKind::NotFound.into());
+        match &self.holder {
+            Holder::Bundle(bundle) => {
+                let text = bundle.iter().find(|(bundled, _)| Path::new(bundled) == path);
+                return text.map(|(_, text)| text.clone()).ok_or(io::ErrorKind::NotFound.into());
+            }
+            Holder::Pack => {
+                paths.push(self.folder.clone());
+                return decode(&pack::read(&self.folder, &self.main, file)?);
+            }
+            Holder::Disk => {}
         }
         if file == self.main {
             paths.push(path.clone());
@@ -150,16 +241,24 @@ fn is_missing(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::NotFound
 }
 
-/// UTF-8, or UTF-16 after a byte-order mark, with any line ends.
+fn too_large() -> io::Error {
+    io::Error::other(format!("it must be a file of at most {} MB", limits::FILE_SIZE >> 20))
+}
+
 fn read_text(path: &Path) -> io::Result<String> {
     let metadata = path.metadata()?;
     if !metadata.is_file() || metadata.len() > limits::FILE_SIZE as u64 {
-        return Err(io::Error::other(format!("it must be a file of at most {} MB", limits::FILE_SIZE >> 20)));
+        return Err(too_large());
+    }
+    decode(&std::fs::read(path)?)
+}
+
+/// UTF-8, or UTF-16 after a byte-order mark, with any line ends.
+fn decode(raw: &[u8]) -> io::Result<String> {
+    if raw.len() > limits::FILE_SIZE {
+        return Err(too_large());
     }
     let mut bytes = Vec::new();
-    DecodeReaderBytesBuilder::new()
-        .strip_bom(true)
-        .build(std::fs::File::open(path)?)
-        .read_to_end(&mut bytes)?;
+    DecodeReaderBytesBuilder::new().strip_bom(true).build(raw).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }

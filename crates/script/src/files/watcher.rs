@@ -42,21 +42,26 @@ impl Watcher {
         };
         let notifier = RecommendedWatcher::new(hear, Config::default().with_event_kinds(EventKindMask::CORE))
             .map_err(|error| Error::new(error).at("mods cannot be watched"))?;
+        let mut watcher = Self { notifier, notices, mods: Vec::new(), has_polled: false };
+        watcher.add(files);
+        Ok(watcher)
+    }
+
+    /// Watches these mods too, in place of any with their names. The next poll reads them.
+    pub fn add(&mut self, files: ModFiles) {
         let now = Instant::now();
-        let watched = |origin| Watched {
-            origin,
-            files: Vec::new(),
-            real_files: Vec::new(),
-            due: Some(now),
-            last_change: now,
-            last_reading: None,
-        };
-        Ok(Self {
-            notifier,
-            notices,
-            mods: files.origins.into_iter().map(watched).collect(),
-            has_polled: false,
-        })
+        for origin in files.origins {
+            self.mods.retain(|watched| watched.origin.name != origin.name);
+            let (files, real_files) = Default::default();
+            self.mods.push(Watched {
+                origin,
+                files,
+                real_files,
+                due: Some(now),
+                last_change: now,
+                last_reading: None,
+            });
+        }
     }
 
     /// The mods that have been saved since the last poll; the first time, every mod. It never waits.

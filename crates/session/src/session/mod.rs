@@ -14,9 +14,10 @@ use crate::protocol::{Message, Request, Resumable};
 use crate::successor::reload;
 use nullwell_core::{Envelope, Result, Simulation};
 use nullwell_files::Claim;
+use nullwell_model::controls::Pause;
 use nullwell_model::events::ReturnToSource;
 use nullwell_model::{Epoch, Life};
-use nullwell_script::{Mods, Reading, Watcher};
+use nullwell_script::{Mods, Reading, Shelf, Watcher};
 use nullwell_timeline::{Reliving, Timeline};
 use saving::Saving;
 use std::collections::VecDeque;
@@ -35,8 +36,8 @@ pub struct Options {
     pub pacing: Pacing,
     /// The mods that reload when they are saved.
     pub watcher: Option<Watcher>,
-    /// The path and text of each file of the mods that can be [loaded by name](Request::LoadBundled).
-    pub bundle: Vec<(&'static str, &'static str)>,
+    /// The mods that can be [loaded by name](Request::LoadMod).
+    pub shelf: Shelf,
     /// Where its first family is saved, on request and on leaving.
     pub save: Option<Claim>,
     /// Where it autosaves.
@@ -65,7 +66,7 @@ pub struct Session {
     family: Family,
     pacing: Pacing,
     watcher: Option<Watcher>,
-    bundle: Vec<(&'static str, &'static str)>,
+    shelf: Shelf,
     saving: Saving,
     comparison: Option<Comparison>,
     journey: Option<Journey>,
@@ -85,12 +86,12 @@ pub struct Session {
 
 impl Session {
     /// One that has not ticked yet.
-    pub fn new(family: Family, Options { pacing, watcher, bundle, save, autosaves }: Options) -> Self {
+    pub fn new(family: Family, Options { pacing, watcher, shelf, save, autosaves }: Options) -> Self {
         let mut session = Self {
             family,
             pacing,
             watcher,
-            bundle,
+            shelf,
             saving: Saving::new(save, autosaves),
             comparison: None,
             journey: None,
@@ -140,7 +141,7 @@ impl Session {
         &mut self,
         mut host: impl FnMut(&mut Self, Tick) -> Result<ControlFlow<()>, E>,
     ) -> Result<(), E> {
-        let mut tick = Tick { stepped: true, events: self.take_events(), rest: Duration::ZERO };
+        let mut tick = Tick { stepped: true, events: self.take_events(false), rest: Duration::ZERO };
         loop {
             let rest = tick.rest;
             if host(self, tick)?.is_break() {
@@ -165,7 +166,8 @@ impl Session {
         let due = *self.beat.get_or_insert(now) + interval;
         let step = self.timeline().snapshot().step();
         let (mut stepped, mut rest) = (false, Duration::ZERO);
-        if self.journey.is_some() {
+        let was_travelling = self.journey.is_some();
+        if was_travelling {
             self.travel();
         } else if self.comparison.as_ref().is_some_and(|other| !other.is_level_with(step)) {
             self.bring_other_along();
@@ -176,7 +178,7 @@ impl Session {
         } else if !self.scout() {
             rest = if self.paused { POLL } else { POLL.min(due - now) };
         }
-        Tick { stepped, events: self.take_events(), rest }
+        Tick { stepped, events: self.take_events(was_travelling), rest }
     }
 
     /// What there is to tell the player since this was last called.
@@ -184,10 +186,16 @@ impl Session {
         std::mem::take(&mut self.messages)
     }
 
-    fn take_events(&mut self) -> [Vec<(u64, Envelope)>; 2] {
+    /// What mods asked of the pace on the way to another step is past.
+    fn take_events(&mut self, was_travelling: bool) -> [Vec<(u64, Envelope)>; 2] {
         let events = self.family.timeline_mut().take_events();
         let is_over = events.iter().any(|(_, event)| event.get::<ReturnToSource>().is_some());
         self.paused |= is_over && self.pacing == Pacing::Played;
+        let asked = events.iter().rev().find_map(|(_, event)| event.get::<Pause>());
+        if let Some(&Pause { paused }) = asked.filter(|_| self.pacing == Pacing::Played && !was_travelling) {
+            (self.paused, self.inviting, self.has_changed) = (paused, false, true);
+            self.beat.take_if(|_| paused);
+        }
         [events, self.comparison.as_mut().map(|other| other.timeline.take_events()).unwrap_or_default()]
     }
 

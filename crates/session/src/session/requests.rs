@@ -44,7 +44,18 @@ impl Session {
                 let reply = serde_json::from_value(self.apply(Console { line })?).map_err(Error::new)?;
                 self.messages.push(Message::Reply(reply));
             }
-            Request::LoadBundled(name) => self.reload(ModFiles::find([name], self.bundle.clone())?.read()),
+            Request::LoadMod(path) => {
+                let files =
+                    ModFiles::find([path], self.shelf.clone())?.with_needs(self.timeline().snapshot());
+                let readings = match &mut self.watcher {
+                    Some(watcher) => {
+                        watcher.add(files);
+                        watcher.poll()
+                    }
+                    None => files.read(),
+                };
+                self.reload(readings);
+            }
             Request::Pause(paused) => (self.paused, self.inviting, self.beat) = (paused, false, None),
             Request::Step => {
                 self.paused = true;

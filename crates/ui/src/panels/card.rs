@@ -36,6 +36,7 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player, scene: &Scene) {
     if let Some(well) = &born {
         theme::table(ui, 56.0, facts(&snapshot, well).iter().map(|(name, value)| (*name, value.as_str())));
     }
+    theme::table(ui, 56.0, scene.card.iter().map(|row| (&*row.name, &*row.value)));
     if born.as_ref().is_some_and(|well| well.heart) {
         super::galaxy::show(ui, &snapshot, WellId(id));
     }

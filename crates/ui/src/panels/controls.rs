@@ -4,12 +4,14 @@ use super::theme::{self, dim};
 use super::{Tab, button, scrubber};
 use crate::Player;
 use crate::pointer::Tool;
-use nullwell_scene::egui::{Align, Align2, Context, Layout, Rect, Slider, Ui};
+use nullwell_scene::egui::{Align, Align2, Color32, Context, Layout, Rect, RichText, Slider, Ui};
 use nullwell_scene::{Time, View};
 use nullwell_session::Request;
 
 /// From this width the tabs stand apart from the tools.
 const ROOMY: f32 = 960.0;
+/// That leaves room for so many letters of mods' tools.
+const SPARE_LETTERS: usize = 12;
 
 pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mut Option<Tab>) -> Rect {
     theme::plate(context, "controls", room, Align2::CENTER_BOTTOM, 1000.0, |ui| {
@@ -22,7 +24,9 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mu
                 *open = Some(tab).filter(|tab| *open != Some(*tab));
             }
         };
-        if ui.available_width() >= ROOMY {
+        if ui.available_width() >= ROOMY
+            && player.tools.iter().map(|tool| tool.name.len() + 3).sum::<usize>() <= SPARE_LETTERS
+        {
             ui.horizontal(|ui| {
                 tools(ui, player);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -75,6 +79,15 @@ fn tools(ui: &mut Ui, player: &mut Player) {
             player.pointer.chosen = Some(tool);
         }
     }
+    for (place, tool) in player.tools.iter().enumerate() {
+        let key = if place < 3 { format!(" ({})", 7 + place) } else { String::new() };
+        let ([red, green, blue], is_chosen) = (tool.color.0, player.tool() == Tool::Added(place));
+        let name = RichText::new(&tool.name)
+            .color(Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, 0.4));
+        if button(ui, name, is_chosen, &format!("{}{key}", tool.help)) {
+            player.pointer.chosen = Some(Tool::Added(place));
+        }
+    }
     if button(
         ui,
         if player.camera.view == View::Torus { "2D" } else { "3D" },
@@ -92,7 +105,7 @@ fn tools(ui: &mut Ui, player: &mut Player) {
         Tool::Galaxy => {
             ("mass", Slider::new(&mut player.pointer.galaxy_mass, 300.0..=15_000.0).logarithmic(true))
         }
-        Tool::Look | Tool::Gas => return,
+        Tool::Look | Tool::Gas | Tool::Added(_) => return,
     };
     ui.label(dim(name));
     ui.add(slider.integer());

@@ -1,7 +1,16 @@
 use super::theme;
+use crate::Player;
+use nullwell_model::controls::KeyClaim;
 use nullwell_scene::egui::Ui;
 
-pub(super) fn show(ui: &mut Ui) {
+pub(super) fn show(ui: &mut Ui, player: &Player) {
+    let claims = player.status.snapshot.declared::<KeyClaim>();
+    if !claims.is_empty() || !player.tools.is_empty() {
+        theme::heading(ui, "The mods' keys and tools");
+        theme::table(ui, 115.0, claims.iter().map(|claim| (&*claim.key, &*claim.help)));
+        theme::table(ui, 115.0, player.tools.iter().map(|tool| (&*tool.name, &*tool.help)));
+        ui.separator();
+    }
     theme::heading(ui, "What you see");
     let sights = [
         ("Yellow marks", "Paint: where pulses set out from"),

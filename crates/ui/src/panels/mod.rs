@@ -21,7 +21,7 @@ mod universe;
 mod value;
 
 use crate::Player;
-use nullwell_scene::egui::{self, Align2, Context, Rect, ScrollArea, Ui, pos2};
+use nullwell_scene::egui::{self, Align2, Context, Rect, ScrollArea, Ui, pos2, vec2};
 use nullwell_scene::{Key, Scene};
 use theme::GAP;
 
@@ -56,6 +56,7 @@ pub struct Panels {
     open: Option<Tab>,
     tuning: tuning::Tuning,
     console: console::Console,
+    mods: mods::ModList,
     universe: universe::Form,
     /// The universe whose summary has been put away.
     summary_seen: Option<u64>,
@@ -75,7 +76,12 @@ impl Panels {
             return;
         }
         room.max.y = controls::show(context, room, player, &mut self.open).top() - GAP;
-        let above = epoch::show(context, room, player);
+        let has_banner = scene.framing.banner || player.status.inviting;
+        let above = if has_banner {
+            epoch::show(context, room, player)
+        } else {
+            Rect::from_pos(room.center_top() - vec2(0.0, GAP))
+        };
         let mut sides = room;
         if (above.left() - room.left()) < theme::DRAWER + GAP {
             sides.min.y = above.bottom() + GAP;
@@ -125,11 +131,11 @@ impl Panels {
         theme::plate(context, "drawer", room, Align2::RIGHT_TOP, theme::DRAWER, |ui| match tab {
             Tab::Tune => self.tuning.show(ui, player),
             Tab::Console => self.console.show(ui, player),
-            Tab::Mods => scroll(ui, |ui| mods::show(ui, player)),
+            Tab::Mods => scroll(ui, |ui| self.mods.show(ui, player)),
             Tab::Finds => records::finds(ui, player),
             Tab::Plots => scroll(ui, |ui| plots::show(ui, player)),
             Tab::Universe => scroll(ui, |ui| self.universe.show(ui, player)),
-            Tab::Help => scroll(ui, help::show),
+            Tab::Help => scroll(ui, |ui| help::show(ui, player)),
         })
     }
 }

@@ -1,9 +1,11 @@
 //! The wells' picture: for each that can be seen a core, a ring, and perhaps a disk, a glow and jets.
 
+mod card;
 mod marks;
 mod settings;
 mod style;
 
+pub use card::CardRule;
 pub use settings::{DiskLook, HoopLook, ShineLook, WellLook};
 pub use style::{Sighting, StyleRule, WellStyle};
 
@@ -17,7 +19,7 @@ const MOST_LENSES: u32 = 8;
 
 pub(crate) fn register(builder: &mut Builder) {
     builder.settings::<WellLook>().settings::<DiskLook>().settings::<ShineLook>().settings::<HoopLook>();
-    builder.rule::<StyleRule>().draw(paint);
+    builder.rule::<StyleRule>().draw(paint).rule::<CardRule>().draw(card::paint);
 }
 
 fn paint(shot: &Shot, scene: &mut Scene) {

@@ -1,0 +1,67 @@
+//! Tables over many octaves that are read with no logarithm.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// A float's bits above these number its node, which makes 32 nodes to an octave.
+const FRACTION_BITS: u32 = 47;
+
+/// A function of a positive number. Beyond its ends it keeps their values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Curve {
+    first: u32,
+    values: Vec<f64>,
+}
+
+fn node_below(x: f64) -> u32 {
+    (x.to_bits() >> FRACTION_BITS) as u32
+}
+
+fn place_of(node: u32) -> f64 {
+    f64::from_bits(u64::from(node) << FRACTION_BITS)
+}
+
+impl Curve {
+    /// The places at which a curve over this range has its values.
+    pub fn places(range: Range<f64>) -> Vec<f64> {
+        (node_below(range.start)..=node_below(range.end) + 1).map(place_of).collect()
+    }
+
+    /// From its values at its [places](Self::places).
+    pub fn new(places: &[f64], values: Vec<f64>) -> Self {
+        Self { first: node_below(places[0]), values }
+    }
+
+    /// That of a function.
+    pub fn of(range: Range<f64>, function: impl Fn(f64) -> f64 + Sync) -> Self {
+        let places = Self::places(range);
+        Self::new(&places, places.par_iter().map(|place| function(*place)).collect())
+    }
+
+    /// Its values at its places.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// Its value anywhere.
+    #[inline]
+    pub fn at(&self, x: f64) -> f64 {
+        let (node, last) = (node_below(x.abs()).wrapping_sub(self.first) as usize, self.values.len() - 1);
+        if node >= last {
+            return self.values[if node_below(x.abs()) < self.first { 0 } else { last }];
+        }
+        let fraction =
+            (x.to_bits() & ((1 << FRACTION_BITS) - 1)) as i64 as f64 / (1u64 << FRACTION_BITS) as f64;
+        self.values[node] + (self.values[node + 1] - self.values[node]) * fraction
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn it_is_exact_for_a_line_and_level_beyond_its_ends() {
+        let curve = super::Curve::of(0.5..64.0, |x| 3.0 * x);
+        assert_eq!([0.0, 0.1, 0.75, 33.25, 1e9].map(|x| curve.at(x)), [1.5, 1.5, 2.25, 99.75, 198.0]);
+    }
+}

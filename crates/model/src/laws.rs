@@ -1,0 +1,163 @@
+//! The two rules that change gravity. Each is tabulated, so it costs nothing for each parcel.
+
+use crate::{Constants, Torus};
+use nullwell_core::{Builder, Result, Rule, RuleHandle, Snapshot, State, World, ensure, message};
+use nullwell_fourier::{Curve, Green, Kept, Law, inverse_square};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The entries of a table that are asked again in each step. If one has changed, all are.
+const PROBES: usize = 6;
+/// The pulls that the response is tabulated for, in cells a step².
+const PULLS: Range<f64> = 1e-11..1e2;
+/// The greatest answer of either rule.
+const STRONGEST: f64 = 1e6;
+
+message! {
+    /// Two bodies, of which one pulls the other.
+    pub struct Separation {
+        /// How far apart they are, in cells.
+        pub distance: f64,
+    }
+
+    /// The gravity at a body's place.
+    pub struct LocalPull {
+        /// Its strength, in cells a step².
+        pub pull: f64,
+    }
+}
+
+/// The rule `gravity.law`.
+pub struct GravityLaw;
+
+impl Rule for GravityLaw {
+    const NAME: &'static str = "gravity.law";
+    const HELP: &'static str = "The pull of a unit mass at a distance, before it is multiplied by G. The default is softened, and fades. Halos follow it too.";
+    type Input = Separation;
+    type Output = f64;
+
+    fn check(pull: &f64) -> Result {
+        ensure(pull.abs() <= STRONGEST, "a pull must be within ±1,000,000")
+    }
+}
+
+/// The rule `gravity.response`.
+pub struct GravityResponse;
+
+impl Rule for GravityResponse {
+    const NAME: &'static str = "gravity.response";
+    const HELP: &'static str = "A body's acceleration under the summed pull of parcels and wells; by default, that pull. The pull of halos is added after it.";
+    type Input = LocalPull;
+    type Output = f64;
+
+    fn check(acceleration: &f64) -> Result {
+        GravityLaw::check(acceleration)
+    }
+}
+
+/// What a rule multiplies the plain answer by.
+#[derive(Clone, Serialize, Deserialize)]
+struct Table {
+    range: Range<f64>,
+    factors: Arc<Curve>,
+    /// Whether the rule gave its default everywhere, so that no bit changes.
+    is_idle: bool,
+}
+
+/// The tables of [`GravityLaw`] and [`GravityResponse`], while they are overridden.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Laws {
+    law: Option<Table>,
+    response: Option<Table>,
+}
+
+impl State for Laws {
+    const NAME: &'static str = "laws";
+    const HASHED: bool = false;
+
+    fn check(&self, _snapshot: &Snapshot) -> Result {
+        let is_sound = |table: &Table| {
+            let factors = table.factors.values();
+            !factors.is_empty() && factors.iter().all(|factor| factor.is_finite())
+        };
+        ensure(self.law.iter().chain(&self.response).all(is_sound), "a law's table is damaged")
+    }
+}
+
+/// What fading leaves of the inverse square.
+#[derive(Default)]
+struct Faded(Kept<(Torus, Green), Curve>);
+
+pub(crate) fn register(builder: &mut Builder) {
+    builder.state::<Laws>().rule::<GravityLaw>().rule::<GravityResponse>().local(Faded::default());
+}
+
+impl Laws {
+    /// How the pull of a mass falls off.
+    pub fn law(snapshot: &Snapshot) -> Law {
+        let scaled = in_force(&snapshot.read::<Self>().law).map(Law::Scaled);
+        scaled.unwrap_or_else(|| Law::Fading(snapshot.settings::<Constants>().fading))
+    }
+
+    /// What a local pull of each strength is multiplied by, if by anything.
+    pub fn response(snapshot: &Snapshot) -> Option<Arc<Curve>> {
+        in_force(&snapshot.read::<Self>().response)
+    }
+
+    /// Brings the tables in line with the rules. `honoured` refuses a law that the physics could not follow.
+    pub(crate) fn refresh(world: &World, torus: Torus, honoured: &Result) {
+        let Self { law, response } = world.read::<Self>().clone();
+        let (law_rule, response_rule) = (world.rule::<GravityLaw>(), world.rule::<GravityResponse>());
+        if law.is_none() && response.is_none() && !law_rule.is_overridden() && !response_rule.is_overridden()
+        {
+            return;
+        }
+        let law = law_rule.is_overridden().then(|| tabulate_law(world, torus, &law_rule, honoured, law));
+        let answer = |pull| (response_rule.apply(&LocalPull { pull }, |local| local.pull) / pull, 1.0);
+        let response = response_rule.is_overridden().then(|| tabulate(response, PULLS, world.step(), answer));
+        *world.write::<Self>() = Self { law, response };
+    }
+}
+
+fn in_force(table: &Option<Table>) -> Option<Arc<Curve>> {
+    table.as_ref().filter(|table| !table.is_idle).map(|table| table.factors.clone())
+}
+
+fn tabulate_law(
+    world: &World,
+    torus: Torus,
+    rule: &RuleHandle<GravityLaw>,
+    honoured: &Result,
+    known: Option<Table>,
+) -> Table {
+    let Constants { softening, fading, .. } = *world.settings();
+    // The pull of far images counts too.
+    let distances = softening.min(torus.size().row) / 8.0..16.0 * torus.size().col;
+    let (green, mut faded) = (Green { softening, fading }, world.local::<Faded>());
+    let faded = &*faded.0.for_job((torus, green), || green.factors(distances.clone()));
+    let default = |pair: &Separation| inverse_square(pair.distance, softening) * faded.at(pair.distance);
+    tabulate(known, distances, world.step(), |distance| {
+        let (pair, plain) = (Separation { distance }, inverse_square(distance, softening));
+        (rule.apply_checked(&pair, default, |_| honoured.clone()) / plain, default(&pair) / plain)
+    })
+}
+
+/// `answer` gives the rule's factor at a place, and the default's.
+fn tabulate(known: Option<Table>, range: Range<f64>, step: u64, answer: impl Fn(f64) -> (f64, f64)) -> Table {
+    let places = Curve::places(range.clone());
+    let holds = |table: &Table| {
+        // A prime stride, so that the probes of a few steps are spread evenly.
+        let (factors, gap) = (table.factors.values(), places.len().div_ceil(PROBES));
+        let mut probes = places.iter().zip(factors).skip(step as usize % gap * 1009 % gap).step_by(gap);
+        table.range == range
+            && probes.all(|(place, known)| {
+                let (factor, default) = answer(*place);
+                factor == *known && (factor == default || !table.is_idle)
+            })
+    };
+    known.filter(holds).unwrap_or_else(|| {
+        let (factors, defaults): (Vec<_>, Vec<_>) = places.iter().map(|place| answer(*place)).unzip();
+        Table { range, is_idle: factors == defaults, factors: Curve::new(&places, factors).into() }
+    })
+}

@@ -1,0 +1,227 @@
+//! One thing that a mod draws.
+
+use crate::screen::rounded;
+use crate::{
+    Align, Figure, Ink, Label, Lie, Line, Polygon, Profile, Projection, Readout, Ring, Scene, Size, Sprite,
+    Words, ensure_at_most,
+};
+use glam::Vec2;
+use nullwell_core::{Color, Error, Result, ensure};
+use nullwell_grid::{Torus, Vector};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::f64::consts::{PI, TAU};
+
+const MOST_POINTS: usize = 1000;
+/// No radius, and no step to a point or place on the screen, is longer.
+const FURTHEST: f64 = 1e5;
+
+/// Something that a mod draws. It stands on the field at `row` and `col`, or on the screen at `x` and `y`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Mark {
+    /// What it is; by default, a dot.
+    pub shape: MarkShape,
+    /// Its row. All but a readout need a place.
+    pub row: Option<f64>,
+    /// Its column.
+    pub col: Option<f64>,
+    /// Its place on the screen, in points from the left.
+    pub x: Option<f64>,
+    /// The same from the top.
+    pub y: Option<f64>,
+    /// The row at which a line ends, unless it has `points`.
+    pub to_row: Option<f64>,
+    /// The column at which a line ends.
+    pub to_col: Option<f64>,
+    /// The corners of a polygon or line, up to 1,000, as steps from its place: each `{ rows, columns }`, or on the screen `{ x, y }`.
+    pub points: Vec<[f64; 2]>,
+    /// The angle by which those are turned, in radians, from the first axis towards the second.
+    pub turn: f64,
+    /// The radius of a glow, dot or ring: in cells, or on the screen in points.
+    pub radius: f64,
+    /// The width of a line or ring, in points.
+    pub width: f64,
+    /// Its colour.
+    pub color: Color,
+    /// How strongly it shows, from 0 to 1.
+    pub opacity: f64,
+    /// The words of a label or readout.
+    pub text: String,
+    /// The size of a label's letters, in points. With one, a label on the field stands right at its place, with no plate.
+    pub size: Option<f64>,
+    /// Which part of a label on the screen, or of one with a size, stands at its place; by default, the middle.
+    pub align: Align,
+    /// What a readout means.
+    pub tooltip: String,
+}
+
+/// What a [`Mark`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "schemas list undocumented variants as plain words")]
+pub enum MarkShape {
+    Glow,
+    Dot,
+    Ring,
+    Line,
+    Polygon,
+    Label,
+    Readout,
+}
+
+impl Default for Mark {
+    fn default() -> Self {
+        Self {
+            shape: MarkShape::Dot,
+            row: None,
+            col: None,
+            x: None,
+            y: None,
+            to_row: None,
+            to_col: None,
+            points: Vec::new(),
+            turn: 0.0,
+            radius: 2.0,
+            width: 1.5,
+            color: Color::hex(0xffffff),
+            opacity: 1.0,
+            text: String::new(),
+            size: None,
+            align: Align::Middle,
+            tooltip: String::new(),
+        }
+    }
+}
+
+impl Mark {
+    fn place(&self) -> Vector {
+        Vector::new(self.row.unwrap_or_default(), self.col.unwrap_or_default())
+    }
+
+    fn is_on_screen(&self) -> bool {
+        self.x.or(self.y).is_some()
+    }
+
+    /// Its points, turned.
+    fn steps(&self) -> impl Iterator<Item = Vector> {
+        let (sin, cos) = self.turn.sin_cos();
+        self.points
+            .iter()
+            .map(move |[first, second]| Vector::new(first * cos - second * sin, first * sin + second * cos))
+    }
+
+    /// The places of a line or polygon on the field.
+    fn path(&self) -> Vec<Vector> {
+        match self.to_row.zip(self.to_col).filter(|_| self.points.is_empty()) {
+            Some((row, col)) => vec![self.place(), Vector::new(row, col)],
+            None => self.steps().map(|step| self.place() + step).collect(),
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result {
+        let needs = |what: &str| Error(format!("a {:?} needs {what}", self.shape).to_lowercase());
+        let places = match self.is_on_screen() {
+            true => [("x", self.x), ("y", self.y), ("points", None), ("points", None)],
+            false => [("row", self.row), ("col", self.col), ("to_row", self.to_row), ("to_col", self.to_col)],
+        };
+        let needed = match self.shape {
+            MarkShape::Readout => 0,
+            MarkShape::Line if self.points.is_empty() => 4,
+            MarkShape::Polygon if self.points.len() < 3 => return Err(needs("three `points` or more")),
+            _ => 2,
+        };
+        if let Some((name, _)) = places[..needed].iter().find(|(_, place)| place.is_none()) {
+            return Err(needs(&format!("`{name}`")));
+        }
+        ensure(self.points.len() <= MOST_POINTS, &format!("a mark may have {MOST_POINTS} points"))?;
+        let mut steps = self.points.iter().flatten().chain(&self.x).chain(&self.y);
+        ensure(
+            steps.all(|step| step.abs() <= FURTHEST),
+            &format!("`x`, `y` and `points` must be within ±{FURTHEST}"),
+        )?;
+        ensure_at_most([
+            ("radius", self.radius, FURTHEST),
+            ("width", self.width, 100.0),
+            ("opacity", self.opacity, 4.0),
+            ("size", self.size.unwrap_or_default(), Words::LARGEST),
+        ])
+    }
+
+    /// The share of the field that it paints, when all of that is in view.
+    pub(crate) fn cover(&self, torus: Torus) -> f64 {
+        /// The field's height in such a view, and the least width that a stroke costs, in points.
+        const POINTS: (f64, f64) = (600.0, 8.0);
+        let torus = if self.is_on_screen() { Torus::with_rows(POINTS.0 as u32) } else { torus };
+        let width = self.width.max(POINTS.1) * torus.size().row / POINTS.0;
+        let stroke = || {
+            let leg = |ends: &[Vector]| torus.distance(torus.wrap(ends[0]), torus.wrap(ends[1])) + width;
+            self.path().windows(2).map(leg).sum::<f64>() * width
+        };
+        let disc = |radius: f64| (PI * radius * radius).min(torus.cells() as f64);
+        let cells = match self.shape {
+            MarkShape::Glow | MarkShape::Dot => disc(self.radius),
+            MarkShape::Ring => TAU * (self.radius.min(torus.size().col) + width) * width,
+            MarkShape::Line => stroke(),
+            MarkShape::Polygon => stroke() + disc(self.steps().map(Vector::length).fold(0.0, f64::max)),
+            MarkShape::Label | MarkShape::Readout => 0.0,
+        };
+        cells / torus.cells() as f64
+    }
+
+    pub(crate) fn paint(self, scene: &mut Scene) {
+        let (projection, ink) = (scene.projection, Ink::new(self.color, self.opacity));
+        if self.is_on_screen() && self.shape != MarkShape::Readout {
+            return self.paint_on_screen(ink, scene);
+        }
+        let at = projection.surface.torus.wrap(self.place());
+        let radius = Size::Units(self.radius as f32 * projection.surface.cell_width());
+        let width = Size::Points(self.width as f32);
+        match self.shape {
+            MarkShape::Glow => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Glow }),
+            MarkShape::Dot => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Dot }),
+            MarkShape::Ring => scene.rings.push(Ring { at, radius, width, ink, lie: Lie::Skin }),
+            MarkShape::Line => scene.lines.push(Line::new(self.path(), width, ink)),
+            MarkShape::Polygon => scene.polygons.push(Polygon { at, corners: self.steps().collect(), ink }),
+            MarkShape::Label if self.size.is_some() => {
+                let seen = projection.project(at);
+                let shows = seen.depth > Projection::NEAR && !projection.hides(at);
+                scene.screen.words.extend(
+                    shows.then(|| self.words(seen.pixel, scene.label_size, projection.viewport.scale)),
+                );
+            }
+            MarkShape::Label => scene.labels.push(Label {
+                at,
+                text: self.text,
+                color: self.color,
+                clearance: 0.0,
+                precedence: 0,
+            }),
+            MarkShape::Readout => scene.readouts.push(Readout { text: self.text, tooltip: self.tooltip }),
+        }
+    }
+
+    fn paint_on_screen(self, ink: Ink, scene: &mut Scene) {
+        let scale = scene.projection.viewport.scale;
+        let at = Vector::new(self.x.unwrap_or_default(), self.y.unwrap_or_default()).narrow() * scale;
+        let (radius, width) = (self.radius as f32 * scale, self.width as f32 * scale);
+        let corners = self.steps().map(|step| at + step.narrow() * scale).collect();
+        let circle = rounded([at - radius, at + radius], radius);
+        scene.screen.figures.push(match self.shape {
+            MarkShape::Glow => Figure::Glow(at, radius, ink),
+            MarkShape::Dot => Figure::Fill(circle, ink),
+            MarkShape::Ring => Figure::Stroke([&circle[..], &circle[..1]].concat(), width, ink),
+            MarkShape::Line => Figure::Stroke(corners, width, ink),
+            MarkShape::Polygon => Figure::Fill(corners, ink),
+            MarkShape::Label | MarkShape::Readout => {
+                return scene.screen.words.push(self.words(at, scene.label_size, scale));
+            }
+        });
+    }
+
+    fn words(self, at: Vec2, usual_size: f32, scale: f32) -> Words {
+        let size = self.size.map_or(usual_size, |size| size as f32) * scale;
+        let color = Color(self.color.0.map(|channel| (f64::from(channel) * self.opacity) as u8));
+        Words { text: self.text, at, align: self.align, size, color }
+    }
+}

@@ -1,0 +1,63 @@
+//! A mod as one zip file. Nothing is ever unpacked onto the disk, so no name in one can lead anywhere.
+
+use crate::limits;
+use crate::manifest::Manifest;
+use nullwell_core::{Error, Result};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Cursor, Read, Write};
+use std::path::Path;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+/// The most that a pack may hold, whatever else its author has zipped with the mod.
+const MOST_BYTES: u64 = 16 << 20;
+const MOST_ENTRIES: usize = 2000;
+
+pub(super) fn is_pack(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+/// The bytes of one of a pack's files. Its `main` file may stand in a folder, as when that was zipped by hand.
+pub(super) fn read(path: &Path, main: &str, file: &str) -> io::Result<Vec<u8>> {
+    let opened = File::open(path)?;
+    let refusal =
+        || io::Error::other(format!("a pack may have {} MB and {MOST_ENTRIES} files", MOST_BYTES >> 20));
+    if opened.metadata()?.len() > MOST_BYTES {
+        return Err(refusal());
+    }
+    let mut archive = ZipArchive::new(io::BufReader::new(opened))
+        .map_err(|error| io::Error::other(format!("it is no sound zip file ({error})")))?;
+    if archive.len() > MOST_ENTRIES {
+        return Err(refusal());
+    }
+    let names: Vec<_> =
+        archive.file_names().map(|name| name.unwrap_or_default().replace('\\', "/")).collect();
+    let folders = names
+        .iter()
+        .filter_map(|name| name.strip_suffix(main))
+        .filter(|folder| folder.is_empty() || folder.ends_with('/'));
+    let folder = folders
+        .min_by_key(|folder| folder.len())
+        .ok_or_else(|| io::Error::other(format!("the pack has no {main}")))?;
+    let index = names
+        .iter()
+        .position(|name| name.strip_prefix(folder) == Some(file))
+        .ok_or(io::ErrorKind::NotFound)?;
+    let mut bytes = Vec::new();
+    archive.by_index(index)?.take(limits::FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The same files always give the same bytes.
+pub(super) fn write(files: &BTreeMap<String, String>) -> Result<(Manifest, Vec<u8>)> {
+    let zipped = || {
+        let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, text) in files {
+            writer.start_file(name, SimpleFileOptions::default())?;
+            writer.write_all(text.as_bytes())?;
+        }
+        writer.finish()
+    };
+    Ok((Manifest::parse(&files[Manifest::FILE], Manifest::FILE)?, zipped().map_err(Error::new)?.into_inner()))
+}

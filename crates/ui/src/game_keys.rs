@@ -1,0 +1,79 @@
+//! The keys that go to games: each once as it goes down, and once as it comes up.
+
+use nullwell_core::Snapshot;
+use nullwell_model::controls::{HeldKeys, KeyEvent};
+use nullwell_session::{Request, Status};
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+/// Where releases are not told, a key is held until it has not repeated for this long.
+const REPEATS_WITHIN: Duration = Duration::from_millis(150);
+
+#[derive(Default)]
+pub(crate) struct GameKeys {
+    held: BTreeMap<String, Held>,
+    /// After a rewind or a load, the universe may hold keys that the player does not.
+    pub may_be_stuck: bool,
+}
+
+struct Held {
+    /// The step at which it went down.
+    step: u64,
+    /// When it comes up, once that is known.
+    until: Option<Instant>,
+}
+
+fn request(key: &str, down: bool) -> Request {
+    Request::Order(KeyEvent { key: key.to_owned(), down }.into())
+}
+
+impl GameKeys {
+    pub fn press(
+        &mut self,
+        key: String,
+        snapshot: &Snapshot,
+        now: Instant,
+        tells_releases: bool,
+    ) -> Vec<Request> {
+        let mut requests = self.unstick(snapshot);
+        match self.held.get(&key) {
+            Some(Held { until: None, .. }) => return requests,
+            Some(_) => requests.push(request(&key, false)),
+            None => {}
+        }
+        requests.push(request(&key, true));
+        self.held.insert(
+            key,
+            Held { step: snapshot.step(), until: (!tells_releases).then(|| now + REPEATS_WITHIN) },
+        );
+        requests
+    }
+
+    pub fn release(&mut self, key: &str, now: Instant) {
+        self.held.get_mut(key).into_iter().for_each(|held| held.until = Some(now));
+    }
+
+    /// The releases that are due. A key stays down for a step, so that a game that asks in each step sees every tap.
+    pub fn releases(&mut self, status: &Status, now: Instant) -> Vec<Request> {
+        let step = status.snapshot.step();
+        let is_over = |_: &String, held: &mut Held| {
+            held.until.is_some_and(|until| until <= now) && (status.paused || step != held.step)
+        };
+        let mut requests: Vec<_> =
+            self.held.extract_if(.., is_over).map(|(key, _)| request(&key, false)).collect();
+        // Before the end of the history, its own releases are still to come.
+        if step == status.history.end && !status.paused {
+            requests.extend(self.unstick(&status.snapshot));
+        }
+        requests
+    }
+
+    fn unstick(&mut self, snapshot: &Snapshot) -> Vec<Request> {
+        let (may_be_stuck, down) = (std::mem::take(&mut self.may_be_stuck), snapshot.read::<HeldKeys>());
+        down.0
+            .iter()
+            .filter(|key| may_be_stuck && !self.held.contains_key(*key))
+            .map(|key| request(key, false))
+            .collect()
+    }
+}
