@@ -1,7 +1,7 @@
 //! A folder in which to write mods and run the program.
 
 use nullwell::core::{Simulation, Value};
-use nullwell::script::{LoadMod, ModFailed, ModSource};
+use nullwell::script::{Console, LoadMod, ModFailed, ModSource};
 use std::path::PathBuf;
 use std::process::Command;
 use tempfile::TempDir;
@@ -82,6 +82,14 @@ pub fn universe_with(text: &str) -> Simulation {
     let text = format!("settings.matter.parcels = 3000 {text}");
     simulation.apply(LoadMod { source: ModSource::single("a", &text) }).unwrap();
     simulation
+}
+
+/// What a console line gives. It must not fail.
+#[track_caller]
+pub fn console(simulation: &mut Simulation, line: &str) -> String {
+    let reply = simulation.apply(Console { line: line.into() }).unwrap();
+    assert_eq!(reply["failed"], false, "{reply}");
+    reply["text"].as_str().unwrap().to_owned()
 }
 
 /// Takes steps in which no mod may fail.

@@ -5,6 +5,7 @@ use crate::desk::Desk;
 use nullwell::core::{Rules, Snapshot};
 use nullwell::model::Wells;
 use nullwell::scene::{Camera, Scene, Shot, View, Viewport};
+use nullwell::script::Stores;
 use nullwell::timeline::{self, Save, Saved, Timeline};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -201,4 +202,21 @@ fn a_display_that_goes_away_costs_no_work() {
     window.game.wait().unwrap();
     let after = window.desk.json("run game.nullwell --steps 0");
     assert!(after["step"].as_u64() >= Some(before.universes[0].state().step));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_game_is_played_with_keys_and_a_tool_and_replays() {
+    let mut window = Window::open(Desk::new(), "--seed 1 --level 4 --mod voyager --mod bomb", 1);
+    let store = |saved: &Save, name| revive(&saved.universes[0]).read::<Stores>().to_json(name);
+    window.until("the window answered", |_| true);
+    window.act("key 7");
+    window.drag(&[[300, 500], [400, 500]]);
+    window.until("the bomb went off", |saved| store(saved, "bomb")["thrown"].is_number());
+    window.act("key Return keydown Up keydown j sleep 2 keyup Up keyup j");
+    let flown = window.until("each key went down and up", |saved| count(saved, "press_key") == 6);
+    assert!(store(&flown, "voyager")["ship"]["fuel"].as_f64() < Some(1.0));
+    window.act("key q");
+    assert!(window.game.wait().unwrap().success());
+    window.desk.run(0, "replay game.nullwell");
 }

@@ -13,10 +13,12 @@ export type SettingOptions = {
 }
 
 export type Force = {
-	on: "gas" | "stars" | "wells" | string,
+	--- A species, "wells", or a list of those.
+	on: "gas" | "stars" | "wells" | string | { string },
 	--- The acceleration at a place, along rows and along columns. `rows` and `cols` are the field's size.
-	field: (row: number, col: number, rows: number, cols: number) -> (number, number),
-	--- The rows of the grid on which the field is sampled for gas and stars.
+	--- `id` is that of the site or well, and nil for parcels.
+	field: (row: number, col: number, rows: number, cols: number, id: number?) -> (number, number),
+	--- The rows of the grid on which the field is sampled for parcels.
 	rows: number?,
 }
 
@@ -32,6 +34,38 @@ declare function copy<T>(value: T): T
 --- What the mod remembers. It outlives reloads, saves and rewinds.
 declare store: { [any]: any }
 declare forces: { [string]: Force }
+
+--- Adds a number to `--json`, the series, sweeps and plots. Its name has a dot, such as "dust.mass".
+declare function metric(name: string, measure: () -> number?): ()
+--- Takes a key, even a built-in one, and lists it in the help.
+declare function claim_key(key: string, help: string): ()
+
+--- In a mod's tests: declares one. Each has a fresh life.
+declare function test(name: string, body: () -> ()): ()
+--- In a mod's tests: the life under test.
+declare life: {
+	--- Takes so many steps; by default, one.
+	step: (steps: number?) -> (),
+	--- Steps until an event comes, and gives it. It fails after so many steps; by default, 5,000.
+	await: (event: string, steps: number?) -> any,
+	--- Holds a key for so many steps; by default, one.
+	press: (key: string, steps: number?) -> (),
+	--- Changes a setting. Before the first step or command, it is as `--set` would.
+	set: (name: string, value: any) -> (),
+	--- A setting's value.
+	get: (name: string) -> any,
+	--- All events of this name so far.
+	events: (event: string) -> { any },
+	--- A copy of the mod's store.
+	store: () -> any,
+	--- What `--json` would print, metrics included.
+	report: () -> { [string]: any },
+	--- All the words in a frame, a line for each. With a well's id, the rows that mods add to its card too.
+	screen: (id: number?) -> string,
+}
+
+--- Which part of some words stands at their place.
+export type Align = "left" | "middle" | "right"
 
 --- A universe above this one, and the well that leads down from it.
 export type Ancestor = {
@@ -79,6 +113,20 @@ export type Binary = {
 	separation: number,
 }
 
+--- A button in a mod's panel has been clicked.
+export type ButtonPress = {
+	--- The button's name.
+	name: string,
+}
+
+--- One row of a well's card.
+export type CardRow = {
+	--- What it tells.
+	name: string,
+	--- Its figure or words.
+	value: string,
+}
+
 --- What sent a ripple.
 export type Cause = "merger" | "ascendant" | "inspiral" | "sent"
 
@@ -92,8 +140,36 @@ export type Child = {
 	lineage: { Ancestor },
 }
 
+--- The player has clicked on the field with the Look tool.
+export type Click = {
+	--- The row.
+	row: number,
+	--- The column.
+	col: number,
+	--- The site or well that is there, if any.
+	id: WellId?,
+}
+
 --- An sRGB colour, which users write as `"#rrggbb"` or `"#rgb"`.
 export type Color = string
+
+--- How one species turns into another. It is applied to each parcel in every turnover.
+export type Conversion = {
+	--- The species that changes.
+	from: string,
+	--- What it becomes.
+	to: string,
+	--- The share that changes in a step, of the parcels that meet the conditions below.
+	rate: number,
+	--- Only parcels that have been of their species for more than so many steps.
+	older_than: number?,
+	--- Only where the density is above this, in mass a cell.
+	denser_than: number?,
+	--- Only where the density is below this.
+	thinner_than: number?,
+	--- The species whose density that is. By default it is `from`.
+	density_of: string?,
+}
 
 --- The data has outgrown the skin, and starts to collapse into Proto Wells.
 export type DataNova = {
@@ -163,12 +239,40 @@ export type FindAdded = {
 	pops: boolean,
 }
 
+--- The matter at a place, smoothed over twice `matter.resolution`.
+export type Flow = {
+	--- Its mass a cell.
+	density: number,
+	--- Its speed along rows, in cells a step.
+	v_row: number,
+	--- Its speed along columns.
+	v_col: number,
+}
+
 --- A well that is about to fold cells.
 export type Folding = {
 	--- The well.
 	well: WellInfo,
 	--- True at its birth; false for a step's move.
 	born: boolean,
+}
+
+--- How a frame is seen.
+export type Framing = {
+	--- The place that the camera keeps in the middle, if any.
+	follow: Vector?,
+	--- How many times larger than in the whole view things appear. Multiply it, and the player can still zoom.
+	zoom: number,
+	--- How high the camera stands, in radians: over the place that it follows, 1.55 looks straight down.
+	pitch: number,
+	--- Whether the field is laid flat.
+	flat: boolean,
+	--- Whether the window shows the banner that tells the life's story.
+	banner: boolean,
+	--- Whether it shows the notices of finds.
+	notices: boolean,
+	--- Whether it shows the built-in readouts.
+	readouts: boolean,
 }
 
 --- How far the painting has come.
@@ -214,6 +318,14 @@ export type Inspiral = {
 	radiated: number,
 }
 
+--- A key has gone down or come up. It is one that a mod has claimed, or one with no built-in use.
+export type KeyEvent = {
+	--- A lower-case letter, digit or sign, or a word such as "left", "enter" or "f2".
+	key: string,
+	--- Whether it went down.
+	down: boolean,
+}
+
 --- Where a life stands.
 export type LifeInfo = {
 	--- The Tempo.
@@ -232,7 +344,16 @@ export type LifeInfo = {
 	mass: number,
 }
 
---- Something that a mod draws.
+--- The gravity at a body's place.
+export type LocalPull = {
+	--- Its strength, in cells a step².
+	pull: number,
+}
+
+export type Map_of_AnyValue = {
+}
+
+--- Something that a mod draws. It stands on the field at `row` and `col`, or on the screen at `x` and `y`.
 export type Mark = {
 	--- What it is; by default, a dot.
 	shape: MarkShape?,
@@ -240,11 +361,19 @@ export type Mark = {
 	row: number?,
 	--- Its column.
 	col: number?,
-	--- The row at which a line ends.
+	--- Its place on the screen, in points from the left.
+	x: number?,
+	--- The same from the top.
+	y: number?,
+	--- The row at which a line ends, unless it has `points`.
 	to_row: number?,
 	--- The column at which a line ends.
 	to_col: number?,
-	--- The radius of a glow, dot or ring, in cells.
+	--- The corners of a polygon or line, up to 1,000, as steps from its place: each `{ rows, columns }`, or on the screen `{ x, y }`.
+	points: { { number } }?,
+	--- The angle by which those are turned, in radians, from the first axis towards the second.
+	turn: number?,
+	--- The radius of a glow, dot or ring: in cells, or on the screen in points.
 	radius: number?,
 	--- The width of a line or ring, in points.
 	width: number?,
@@ -254,12 +383,34 @@ export type Mark = {
 	opacity: number?,
 	--- The words of a label or readout.
 	text: string?,
+	--- The size of a label's letters, in points. With one, a label on the field stands right at its place, with no plate.
+	size: number?,
+	--- Which part of a label on the screen, or of one with a size, stands at its place; by default, the middle.
+	align: Align?,
 	--- What a readout means.
 	tooltip: string?,
 }
 
 --- What a [`Mark`] is.
-export type MarkShape = "glow" | "dot" | "ring" | "line" | "label" | "readout"
+export type MarkShape = "glow" | "dot" | "ring" | "line" | "polygon" | "label" | "readout"
+
+--- The parcels of a region, summed.
+export type MatterInfo = {
+	--- Their mass.
+	mass: number,
+	--- How many they are.
+	count: number,
+	--- The row of their centre of mass, where each is taken at its nearest to the region's middle.
+	row: number,
+	--- The column of that centre.
+	col: number,
+	--- Their mean speed along rows, in cells a step.
+	v_row: number,
+	--- Their mean speed along columns.
+	v_col: number,
+	--- The spread of their speeds along each axis.
+	dispersion: number,
+}
 
 --- Two wells have merged. This is the merger's signature.
 export type Merger = {
@@ -303,6 +454,24 @@ export type Merger = {
 	life: number,
 }
 
+--- One name that either of two merging wells has a value for.
+export type MergingData = {
+	--- The name.
+	name: string,
+	--- The heavier well's value, if it has one.
+	heavier: any?,
+	--- The lighter well's value, if it has one.
+	lighter: any?,
+}
+
+--- One metric over the life so far.
+export type MetricSeries = {
+	--- Its name.
+	name: string,
+	--- Each step of the series at which it had a value, with that value.
+	points: { { number } },
+}
+
 --- A mod has been refused, or has failed and been set aside.
 export type ModFailed = {
 	--- The mod's name.
@@ -319,6 +488,20 @@ export type ModLoaded = {
 	path: string,
 }
 
+--- One new parcel.
+export type NewParcel = {
+	--- Its row.
+	row: number,
+	--- Its column.
+	col: number,
+	--- Its mass.
+	mass: number,
+	--- Its speed along rows, in cells a step.
+	v_row: number?,
+	--- Its speed along columns, in cells a step.
+	v_col: number?,
+}
+
 --- A circular orbit.
 export type Orbit = {
 	--- The distance between the two, in cells.
@@ -329,7 +512,7 @@ export type Orbit = {
 	steps: number,
 }
 
---- When the frame is drawn.
+--- When the frame is drawn, and how large.
 export type OverlayTime = {
 	--- The step, with its fraction. It holds in a pause.
 	tempo: number,
@@ -337,6 +520,10 @@ export type OverlayTime = {
 	fraction: number,
 	--- The viewer's clock.
 	seconds: number,
+	--- The width of the screen, in points.
+	width: number,
+	--- Its height.
+	height: number,
 }
 
 --- Two bodies that are near each other. Either may be a site.
@@ -349,10 +536,61 @@ export type Pair = {
 	distance: number,
 }
 
+--- A mod's panel.
+export type Panel = {
+	--- Its heading, if any.
+	title: string?,
+	--- Its rows, from the top.
+	rows: { PanelRow },
+	--- Whether it stands in the middle of the screen, and not on the right.
+	middle: boolean?,
+	--- Its width in points; by default, 240.
+	width: number?,
+}
+
+--- One row of a panel: words, a bar with words over it, or a button.
+export type PanelRow = {
+	--- Its words, which wrap.
+	text: string?,
+	--- Makes it a bar that is so full, from 0 to 1.
+	bar: number?,
+	--- Makes it a button, which sends the event `button` with this name.
+	button: string?,
+	--- The size of its letters in points; by default, 13.5.
+	size: number?,
+	--- The colour of its bar or button, or else of its words.
+	color: Color?,
+}
+
+--- A mod has asked the window to pause, or to go on.
+export type Pause = {
+	--- Whether to pause.
+	paused: boolean,
+}
+
+--- How far the use of a tool has come.
+export type Phase = "press" | "drag" | "release"
+
 --- The overflow has reached the size of the skin: gas appears and protos become sites.
 export type PhysicalNova = {
 	--- True if a scenario skipped to here, so that no gas or site appears.
 	bare: boolean,
+}
+
+--- One ring of a profile. Speeds are from the site or well, in cells a step.
+export type ProfileRing = {
+	--- Its middle radius, in cells.
+	radius: number,
+	--- Its mass.
+	mass: number,
+	--- Its mass a cell.
+	density: number,
+	--- Its mean speed round the middle, from rows towards columns.
+	around: number,
+	--- Its mean speed away from the middle.
+	outward: number,
+	--- The spread of its speeds along each axis.
+	dispersion: number,
 }
 
 --- A Proto Well has failed, and its data has gone home.
@@ -431,6 +669,12 @@ export type Sample = {
 	top_share: number,
 }
 
+--- Two bodies, of which one pulls the other.
+export type Separation = {
+	--- How far apart they are, in cells.
+	distance: number,
+}
+
 --- A setting has a new value.
 export type SettingChanged = {
 	--- The setting's name.
@@ -485,6 +729,26 @@ export type SpawnWell = {
 	spin_z: number?,
 }
 
+--- A kind of matter. By default it pulls and is pulled, is collisionless, and shines white.
+export type SpeciesOptions = {
+	--- The colour of its light.
+	color: Color?,
+	--- The light of a unit of its mass, where that of old stars is 1. At 0 it is unseen.
+	brightness: number?,
+	--- The steps in which that light fades to 1/e, from when a parcel becomes this species. By default it never fades.
+	fades: number?,
+	--- How much of it shows as nebula, as gas does, from 0 to 1.
+	cloud: number?,
+	--- Whether its gravity pulls others.
+	pulls: boolean?,
+	--- Whether gravity pulls it.
+	pulled: boolean?,
+	--- The speed of sound in it, in cells a step. At 0 it has no pressure.
+	sound_speed: number?,
+	--- The share of its difference from its own local flow that it loses in a step. At 0 it is collisionless.
+	drag: number?,
+}
+
 --- One Plummer sphere of a dark halo.
 export type Sphere = {
 	--- Its mass.
@@ -531,6 +795,32 @@ export type StringInfo = {
 	col: number,
 }
 
+--- A tool in the toolbar.
+export type Tool = {
+	--- What it does.
+	help: string?,
+	--- The colour of its ring under the pointer.
+	color: Color?,
+	--- The radius of that ring, in cells.
+	radius: number?,
+}
+
+--- A mod's tool has been pressed on the field, dragged or released.
+export type ToolUse = {
+	--- The tool's name.
+	tool: string,
+	--- What was done with it.
+	phase: Phase,
+	--- The row that it is at.
+	row: number,
+	--- The column that it is at.
+	col: number,
+	--- How far it has been dragged along rows since it was pressed.
+	drag_row: number?,
+	--- The same along columns.
+	drag_col: number?,
+}
+
 --- A place, step or velocity in the plane, in cells. Cell `(r, c)` covers `[r, r + 1) × [c, c + 1)`.
 export type Vector = {
 	--- Round the tube.
@@ -553,6 +843,8 @@ export type WellBorn = {
 	mass: number,
 	--- Whether the player, a scenario or a mod put it there.
 	placed: boolean,
+	--- The name of the mod that placed it, if one did.
+	placed_by: string?,
 }
 
 --- A well's number for life. No two wells of a universe ever share one.
@@ -620,6 +912,11 @@ export type WellStyle = {
 	--- The words that float with it, if not empty.
 	tag: string,
 }
+
+declare species: { [string]: SpeciesOptions }
+declare conversions: { [string]: Conversion }
+--- Adds a tool to the toolbar.
+declare function add_tool(name: string, options: Tool): ()
 
 declare settings: {
 	[string]: any,
@@ -1160,10 +1457,22 @@ declare rules: {
 		--- How far from its path a well folds lit cells: 0 for those it crosses, below 0 for none.
 		fold_radius: (input: Folding, default: (input: Folding?) -> number) -> number,
 	},
+	gravity: {
+		--- The pull of a unit mass at a distance, before it is multiplied by G. The default is softened, and fades. Halos follow it too.
+		law: (input: Separation, default: (input: Separation?) -> number) -> number,
+		--- A body's acceleration under the summed pull of parcels and wells; by default, that pull. The pull of halos is added after it.
+		response: (input: LocalPull, default: (input: LocalPull?) -> number) -> number,
+	},
 	look: {
-		--- The glows, dots, rings, lines, labels and readouts that mods add to a frame.
+		--- The camera, and which of the window's own words show. The default is what the player chose.
+		framing: (input: OverlayTime, default: (input: OverlayTime?) -> Framing) -> Framing,
+		--- The glows, dots, rings, lines, polygons, labels and readouts that mods add to a frame, on the field or on the screen.
 		overlay: (input: OverlayTime, default: (input: OverlayTime?) -> { Mark }) -> { Mark },
+		--- The panels that mods show, with words, bars and buttons.
+		panels: (input: OverlayTime, default: (input: OverlayTime?) -> { Panel }) -> { Panel },
 		wells: {
+			--- The rows that mods add to the card of the chosen site or well.
+			card: (input: WellInfo, default: (input: WellInfo?) -> { CardRow }) -> { CardRow },
 			--- Whether a well is drawn, and its size, colours, disk and tag.
 			style: (input: Sighting, default: (input: Sighting?) -> WellStyle) -> WellStyle,
 		},
@@ -1191,6 +1500,8 @@ declare rules: {
 		ascendant: (input: Merger, default: (input: Merger?) -> boolean) -> boolean,
 		--- The mass that a well with gas round it asks for in a step.
 		feeding: (input: Feeding, default: (input: Feeding?) -> number) -> number,
+		--- The value that a remnant keeps under a name, or nil. By default it is the heavier well's, or else the lighter's.
+		merged_data: (input: MergingData, default: (input: MergingData?) -> any) -> any,
 		--- How many wells a universe of a level should have.
 		progeny_law: (input: number, default: (input: number?) -> number) -> number,
 	},
@@ -1201,10 +1512,18 @@ declare world: {
 	add_find: (fields: { title: string, text: string?, icon: string?, pops: boolean? }) -> (),
 	--- Gives a site or well a dark halo, or adds to its own.
 	add_halo: ((fields: { id: WellId, matter: number }) -> ()) & ((id: WellId, matter: number) -> ()),
+	--- Adds an even cloud of any species, in a disc or over the whole field.
+	add_matter: (fields: { species: string, mass: number, row: number?, col: number?, radius: number?, count: number?, v_row: number?, v_col: number?, around: number?, dispersion: number?, color: Color? }) -> (),
+	--- Adds parcels of one species, all or none.
+	add_parcels: (fields: { species: string, parcels: { NewParcel }, color: Color? }) -> (),
 	--- Gives a well a new place, mass, velocity or spin.
 	change_well: (fields: { id: WellId, row: number?, col: number?, mass: number?, v_row: number?, v_col: number?, spin: { number }? }) -> (),
 	--- The seed, level and lineage of the universe within a well. It applies a rule, so only handlers and the console may ask it.
 	child_of: ((fields: { id: WellId }) -> Child) & ((id: WellId) -> Child),
+	--- Clicks on the field, as the player does.
+	click: (fields: { row: number, col: number, id: WellId? }) -> (),
+	--- Turns the parcels in a region into another species, and gives their mass.
+	convert_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, to: string, share: number? }) -> number,
 	--- Takes mass from a well, and gives what is left. A well with none left is removed.
 	drain_well: ((fields: { id: WellId, mass: number }) -> number) & ((id: WellId, mass: number) -> number),
 	--- Returns to the Source now.
@@ -1213,24 +1532,34 @@ declare world: {
 	erase: (fields: { points: { Vector }, radius: number? }) -> (),
 	--- The latest finds, oldest first.
 	finds: (fields: { since: number? }) -> { Find },
+	--- The density and velocity of matter at a place. The first call after any change visits the parcels, and further ones cost next to nothing.
+	flow_at: (fields: { row: number, col: number, species: string? }) -> Flow,
 	--- How many strokes have been painted, and whether their fronts still spread.
 	fronts: () -> FrontsInfo,
 	--- The galaxies, measured now, in order of their hearts' mass.
 	galaxies: (fields: { id: WellId? }) -> { Galaxy },
+	--- The acceleration that parcels, wells and halos give a light body at a place, in cells a step². The first call after any change costs as much as a step, and further ones next to nothing.
+	gravity_at: ((fields: { row: number, col: number }) -> Vector) & ((row: number, col: number) -> Vector),
 	--- The spheres that a site's or well's dark halo is made of, if it has one.
 	halo_of: ((fields: { id: WellId }) -> { Sphere }) & ((id: WellId) -> { Sphere }),
 	--- The id of the well that this one fell into, if it has.
 	heir_of: ((fields: { id: WellId }) -> WellId?) & ((id: WellId) -> WellId?),
 	--- The circular orbit from which two masses merge after some turns, if the field has room for it.
 	inspiral_orbit: ((fields: { m1: number, m2: number, orbits: number }) -> Orbit?) & ((m1: number, m2: number, orbits: number) -> Orbit?),
+	--- Whether a key is held. It must be one that the event `key` tells of.
+	is_down: ((fields: { key: string }) -> boolean) & ((key: string) -> boolean),
 	--- Where the life stands, and the size of its field.
 	life: () -> LifeInfo,
 	--- What has happened to a well, in words, even if it is gone.
 	life_line: ((fields: { id: WellId }) -> { string }) & ((id: WellId) -> { string }),
 	--- The universes above this one, from the first down.
 	lineage: () -> { Ancestor },
+	--- The mass and motion of the parcels in a region, or in the whole field. Each call visits the parcels; for many places, ask `flow_at`.
+	matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color? }) -> MatterInfo,
 	--- The signatures of the mergers that a well came out of, in order.
 	mergers_of: ((fields: { id: WellId }) -> { Merger }) & ((id: WellId) -> { Merger }),
+	--- Each metric that mods and plugins have added, at the steps of the series.
+	metrics: () -> { MetricSeries },
 	--- The live string that comes nearest to a place, and where, if there is any.
 	nearest_string: ((fields: { row: number, col: number }) -> StringInfo?) & ((row: number, col: number) -> StringInfo?),
 	--- The well nearest to a place, if there is any.
@@ -1239,18 +1568,34 @@ declare world: {
 	paint: (fields: { points: { Vector }, radius: number? }) -> (),
 	--- Paints runs of cells. Each joined patch is a stroke.
 	paint_cells: ((fields: { runs: { { number } } }) -> ()) & ((runs: { { number } }) -> ()),
+	--- Pauses the window, or has it go on. A run with no window takes no notice.
+	pause: ((fields: { paused: boolean }) -> ()) & ((paused: boolean) -> ()),
 	--- Adds many wells, all or none, and gives their ids.
 	place_wells: ((fields: { wells: { SpawnWell } }) -> { WellId }) & ((wells: { SpawnWell }) -> { WellId }),
+	--- Who placed a well: a mod's name, or "player" for the player, a scenario or a table. A well that was born has none.
+	placer_of: ((fields: { id: WellId }) -> string?) & ((id: WellId) -> string?),
+	--- Clicks a button of a mod's panel, as the player does.
+	press_button: ((fields: { name: string }) -> ()) & ((name: string) -> ()),
+	--- Presses or releases a key, as the player does.
+	press_key: ((fields: { key: string, down: boolean }) -> ()) & ((key: string, down: boolean) -> ()),
+	--- The matter round a galaxy's heart, or any site or well, ring by ring from the inside.
+	profile: (fields: { id: WellId, radius: number?, rings: number?, species: string? }) -> { ProfileRing },
 	--- The Proto Wells that stand now.
 	protos: () -> { ProtoInfo },
+	--- Adds to the velocity of the parcels in a region, and gives their mass.
+	push_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, v_row: number?, v_col: number?, outward: number?, around: number? }) -> number,
 	--- Adds to a well's velocity.
 	push_well: (fields: { id: WellId, v_row: number?, v_col: number? }) -> (),
+	--- Takes the parcels in a region out of the universe, and gives their mass.
+	remove_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, share: number? }) -> number,
 	--- Takes a well out of the universe.
 	remove_well: ((fields: { id: WellId }) -> ()) & ((id: WellId) -> ()),
 	--- Sends a ripple across the skin.
 	ripple: (fields: { row: number, col: number, share: number? }) -> (),
 	--- The counts of the life so far, every few steps from the Physical Nova.
 	series: () -> { Sample },
+	--- Has a well keep a value, which follows it through mergers.
+	set_well_data: (fields: { id: WellId, name: string, value: any? }) -> (),
 	--- Skips from the data epoch to the physical one, with no gas and no sites.
 	skip_to_matter: () -> (),
 	--- Adds a galaxy, once the Physical Nova has passed, and gives its heart's id.
@@ -1263,21 +1608,33 @@ declare world: {
 	strings: () -> { StringInfo },
 	--- The run summary, as rows of a heading and a line.
 	summary: () -> { { string } },
+	--- Dyes the parcels in a region, so that they can be followed, and gives their mass.
+	tint_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, color: Color? }) -> number,
+	--- Uses a mod's tool, as the player does.
+	use_tool: (fields: { tool: string, phase: Phase, row: number, col: number, drag_row: number?, drag_col: number? }) -> (),
 	--- The site or well with an id, if it still stands.
 	well: ((fields: { id: WellId }) -> WellInfo?) & ((id: WellId) -> WellInfo?),
+	--- The values that a well keeps, by name.
+	well_data: ((fields: { id: WellId }) -> Map_of_AnyValue) & ((id: WellId) -> Map_of_AnyValue),
 	--- Every well, stellar ones included, heaviest first. A stellar well stands for many, and is ranked by the mass of one.
 	wells: () -> { WellInfo },
+	--- The sites and wells that keep a value of this name, oldest first.
+	wells_with: ((fields: { name: string }) -> { WellInfo }) & ((name: string) -> { WellInfo }),
 }
 
 declare on:
 	& ((event: "ascendant", handler: (Ascendant) -> ()) -> ())
 	& ((event: "begun", handler: (Begun) -> ()) -> ())
+	& ((event: "button", handler: (ButtonPress) -> ()) -> ())
+	& ((event: "click", handler: (Click) -> ()) -> ())
 	& ((event: "data_nova", handler: (DataNova) -> ()) -> ())
 	& ((event: "find_added", handler: (FindAdded) -> ()) -> ())
 	& ((event: "inspiral", handler: (Inspiral) -> ()) -> ())
+	& ((event: "key", handler: (KeyEvent) -> ()) -> ())
 	& ((event: "merger", handler: (Merger) -> ()) -> ())
 	& ((event: "mod_failed", handler: (ModFailed) -> ()) -> ())
 	& ((event: "mod_loaded", handler: (ModLoaded) -> ()) -> ())
+	& ((event: "pause", handler: (Pause) -> ()) -> ())
 	& ((event: "physical_nova", handler: (PhysicalNova) -> ()) -> ())
 	& ((event: "proto_failed", handler: (ProtoFailed) -> ()) -> ())
 	& ((event: "proto_formed", handler: (ProtoFormed) -> ()) -> ())
@@ -1287,6 +1644,7 @@ declare on:
 	& ((event: "site_joined", handler: (SiteJoined) -> ()) -> ())
 	& ((event: "step", handler: (Step) -> ()) -> ())
 	& ((event: "string_found", handler: (StringFound) -> ()) -> ())
+	& ((event: "tool", handler: (ToolUse) -> ()) -> ())
 	& ((event: "well_born", handler: (WellBorn) -> ()) -> ())
 	& ((event: "well_removed", handler: (WellRemoved) -> ()) -> ())
 	& (<T>(event: string, handler: (T) -> ()) -> ())

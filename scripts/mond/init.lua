@@ -5,7 +5,7 @@
 settings.halos.mass = 0
 
 setting("mond.threshold", {
-	default = 0.003,
+	default = 0.006,
 	min = 0,
 	max = 0.02,
 	unit = "cells a step², at level 6",

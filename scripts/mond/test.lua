@@ -1,22 +1,36 @@
 --!strict
 
--- How fast a lone disc's outer stars go round, over its inner ones, once it has had time to fly apart.
-local function outer_over_inner(): number
+-- Sends a star round a well at one distance, with the speed of a circle at half of it. Gives the furthest that it strays.
+local function furthest(distance: number): number
 	world.skip_to_matter()
-	local id = world.spawn_galaxy({ row = 30, col = 60, mass = 3000, radius = 1.5 })
-	life.step(300)
-	local rings = world.profile({ id = id, radius = 8, rings = 8 })
-	return rings[8].around / rings[3].around
+	world.spawn_well({ row = 30, col = 60, mass = 1000 })
+	life.step()
+	local speed = math.sqrt(-world.gravity_at(30, 60 + distance / 2).col * distance / 2)
+	world.add_parcels({ species = "stars", parcels = { { row = 30, col = 60 + distance, v_row = speed, mass = 1e-6 } } })
+	local most = 0
+	for _ = 1, 60 do
+		life.step(10)
+		local star = world.matter({ row = 30, col = 60, radius = 100 })
+		most = math.max(most, math.sqrt((star.row - 30) ^ 2 + (star.col - 60) ^ 2))
+	end
+	return most
 end
 
-test("a disc with no halo has a flat rotation curve", function()
-	local flatness = outer_over_inner()
-	assert(life.get("halos.mass") == 0, "there is no halo")
-	assert(flatness > 0.85, `the outer speed is {flatness} of the inner`)
+test("with no halo, one speed makes a circle at any distance", function()
+	local most = furthest(8)
+	assert(life.get("halos.mass") == 0 and most < 9.5, `the star went out to {most}`)
 end)
 
-test("under Newton's law it falls", function()
+test("under Newton's law the outer star flies off", function()
 	life.set("mond.threshold", 0)
-	local flatness = outer_over_inner()
-	assert(flatness < 0.75, `the outer speed is {flatness} of the inner`)
+	local most = furthest(8)
+	assert(most > 13, `the star went out to {most}`)
+end)
+
+test("the heaviest galaxy of a life has a flat rotation curve", function()
+	life.set("matter.parcels", 5000)
+	life.await("physical_nova")
+	life.step(800)
+	local flatness = life.report()["mond.flatness"]
+	assert(flatness > 0.8, `its outer speed is {flatness} of its inner`)
 end)

@@ -24,7 +24,7 @@ export type Ship = {
 	is_scooping: boolean,
 }
 
-local TURN, THRUST, BURN = 0.11, 0.009, 1 / 240
+local TURN, THRUST, BURN = 0.11, 0.012, 1 / 200
 -- The steps that a full tank of air lasts, and the share of it that a beacon gives.
 local AIR, BREATH = 1200, 0.2
 -- The fuel that a step within a well's scooping radius gives.

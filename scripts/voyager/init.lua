@@ -12,6 +12,9 @@ claim_key("down", "Brake")
 claim_key("enter", "Launch, or fly again")
 
 settings.field.lifetime = 100000
+-- The usual values, which a universe that skips its novas would go without.
+settings.gravity.fading = settings.gravity.fading
+settings.matter.fountain = settings.matter.fountain
 
 -- A universe with nothing in it yet gets a sky of galaxies.
 local function make_sky(life: LifeInfo)

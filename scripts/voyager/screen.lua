@@ -18,7 +18,7 @@ function rules.look.framing(time: OverlayTime, default: (OverlayTime?) -> Framin
 	local framing = default(time)
 	if store.ship then
 		local row, col = place_of(store.ship, time)
-		framing.follow, framing.flat, framing.zoom = { row = row, col = col }, true, 2.6 * framing.zoom
+		framing.follow, framing.flat, framing.zoom = { row = row, col = col }, true, 2 * framing.zoom
 		framing.banner, framing.notices, framing.readouts = false, false, false
 	end
 	return framing
@@ -36,10 +36,10 @@ function rules.look.overlay(time: OverlayTime, default: (OverlayTime?) -> { Mark
 	local function ring(place: any, radius: number, color: string, opacity: number)
 		add({ shape = "ring", row = place.row, col = place.col, radius = radius * scale, width = 2, color = color, opacity = opacity })
 	end
-	local function part(outline: { { number } }, color: string)
+	local function part(outline: { { number } }, size: number, color: string)
 		local points = {}
 		for place, point in outline do
-			points[place] = { point[1] * scale, point[2] * scale }
+			points[place] = { point[1] * size * scale, point[2] * size * scale }
 		end
 		add({ shape = "polygon", row = row, col = col, points = points, turn = ship.heading, color = color })
 	end
@@ -52,12 +52,13 @@ function rules.look.overlay(time: OverlayTime, default: (OverlayTime?) -> { Mark
 	local ghost = { row = ship.row, col = ship.col, v_row = ship.v_row, v_col = ship.v_col }
 	for dot = 1, 50 do
 		flight.coast(ghost, 3)
-		add({ shape = "dot", row = ghost.row, col = ghost.col, radius = 0.5 * scale, color = BLUE, opacity = 1.2 - dot / 60 })
+		add({ shape = "dot", row = ghost.row, col = ghost.col, radius = 0.7 * scale, color = BLUE, opacity = 1.2 - dot / 60 })
 	end
 	if ship.is_burning then
-		part(FLAME, ORANGE)
+		part(FLAME, 1.3 + 0.3 * math.sin(2 * time.tempo), ORANGE)
 	end
-	part(HULL, "#ffffff")
+	part(HULL, 1.75, "#000000")
+	part(HULL, 1.2, "#ffffff")
 
 	if store.phase ~= "won" then
 		ring(ship.beacon, flight.BEACON_RADIUS + 0.4 * math.sin(time.tempo / 4), GREEN, 1.5)

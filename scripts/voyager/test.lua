@@ -28,24 +28,37 @@ end)
 
 test("a pilot who does nothing loses, and can fly again", function()
 	launch()
-	life.step(1300)
+	while life.store().phase == "flying" do
+		life.step(50)
+	end
 	assert(life.store().phase == "lost" and life.screen():find("Fly again"), life.screen())
 	life.press("enter")
 	assert(life.store().phase == "flying" and ship().fuel == 1, "the ship is new")
 end)
+
+-- The velocity that a pilot wants: towards the beacon, and round any well that is close.
+local function course(now: any, size: LifeInfo): (number, number)
+	local function towards(place: any): (number, number, number)
+		local down, across = offset(now.row, place.row, size.rows), offset(now.col, place.col, size.cols)
+		local distance = math.sqrt(down * down + across * across)
+		return down / distance, across / distance, distance / size.rows
+	end
+	local down, across = towards(now.beacon)
+	local well_down, well_across, distance = towards(world.well(now.host) or now.beacon)
+	local fear = math.max(1 - distance / 0.05, 0)
+	return 0.0025 * size.rows * (down - 2 * fear * well_down), 0.0025 * size.rows * (across - 2 * fear * well_across)
+end
 
 test("a pilot who steers for each beacon wins, with fuel from slingshots", function()
 	launch()
 	local size = world.life()
 	while life.store().phase == "flying" do
 		local now = ship()
-		local down, across = offset(now.row, now.beacon.row, size.rows), offset(now.col, now.beacon.col, size.cols)
-		local speed = 0.002 * size.rows / math.sqrt(down * down + across * across)
-		local slow_row, slow_col = speed * down - now.v_row, speed * across - now.v_col
-		local turn = offset(now.heading, math.atan2(slow_col, slow_row), 2 * math.pi)
+		local v_row, v_col = course(now, size)
+		local turn = offset(now.heading, math.atan2(v_col - now.v_col, v_row - now.v_row), 2 * math.pi)
 		if math.abs(turn) > 0.2 then
 			life.press(if turn > 0 then "left" else "right")
-		elseif math.sqrt(slow_row ^ 2 + slow_col ^ 2) > 0.0004 * size.rows then
+		elseif math.sqrt((v_row - now.v_row) ^ 2 + (v_col - now.v_col) ^ 2) > 0.0003 * size.rows then
 			life.press("up")
 		else
 			life.step()

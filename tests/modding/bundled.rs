@@ -11,10 +11,14 @@ fn frame(simulation: &Simulation) -> Scene {
 }
 
 #[test]
-fn every_bundled_mod_checks() {
+fn every_bundled_mod_passes_its_tests_or_else_checks() {
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts")).unwrap() {
-        let name = file.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned();
-        Desk::new().run(0, &format!("check {name} {ROUGH}"));
+        let path = file.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        Desk::new().run(
+            0,
+            &if path.is_dir() { format!("test {name} --threads 1") } else { format!("check {name} {ROUGH}") },
+        );
     }
 }
 

@@ -35,7 +35,18 @@ fn each_step_of_the_tutorial_runs() {
 
 #[test]
 fn the_manuals_examples_run() {
-    let blocks = lua_blocks(include_str!("../../docs/modding.md"));
-    assert!(!blocks.is_empty());
-    Desk::new().write("a.lua", &blocks.concat()).run(0, &format!("check a.lua {ROUGH}"));
+    for page in [
+        include_str!("../../docs/modding.md"),
+        include_str!("../../docs/matter.md"),
+        include_str!("../../docs/games.md"),
+    ] {
+        let blocks = lua_blocks(page);
+        assert!(!blocks.is_empty());
+        Desk::new().write("a.lua", &blocks.concat()).run(0, &format!("check a.lua {ROUGH}"));
+    }
+    let test = lua_blocks(include_str!("../../docs/sharing.md")).concat();
+    Desk::new()
+        .write("a.lua", include_str!("../../scripts/bomb/init.lua"))
+        .write("a.test.lua", &test)
+        .run(0, "test a.lua");
 }

@@ -2,10 +2,10 @@
 //!
 //! They are written from the registry, so a new event, rule, command or query is covered with no change here.
 
-use crate::support::on_threads;
-use crate::support::{rough, tune};
+use crate::support::{on_threads, rough, tune};
 use nullwell::core::settings::Kind;
 use nullwell::core::{Configure, Random, Signature, Simulation, Value};
+use nullwell::model::controls::KeyEvent;
 use nullwell::script::{Console, LoadMod, ModSource, ModStatus, Mods, Stores};
 use nullwell::timeline::{self, Save, Timeline};
 use std::collections::BTreeSet;
@@ -29,10 +29,19 @@ const PREAMBLE: &str = "
     end
     local began_with = store.sum or 0
     store.list = store.list or {}
-    setting('NAME.dial', { default = 1, min = 0, max = 9 })";
+    setting('NAME.dial', { default = 1, min = 0, max = 9 })
+    species.NAME = { drag = math.random(0, 1) / 9, pulls = math.random() < 0.5 }
+    conversions.to = { from = 'gas', to = 'NAME', rate = 0.01, denser_than = math.random() }
+    conversions.back = { from = 'NAME', to = 'stars', rate = 0.01, older_than = 15 }
+    add_tool('Prod', {})
+    claim_key('w', 'Walk')
+    metric('NAME.mass', function() return world.matter({ species = 'NAME' }).mass + math.random() end)";
 
 /// What has let an address, a machine or a table's history show.
-const IDIOMS: [&str; 14] = [
+const IDIOMS: [&str; 17] = [
+    "species.NAME = { sound_speed = math.random() / 99, pulled = math.random() < 0.8 }",
+    "note(world.gravity_at(math.random(9), 3), world.flow_at(3, math.random(9)))",
+    "note(pcall(world.set_well_data, some_id(), 'a.b', { math.random() }))",
     "note(math.random() ^ 1.37, math.sin(math.random(1e9)), began_with)",
     "store[math.random(40)] = if math.random() < 0.6 then 1 else nil note(#store)",
     "table.insert(store, 1) note(table.remove(store, 1), rawlen(store))",
@@ -77,8 +86,14 @@ impl Author {
         if let Some(fields) = schema["properties"].as_object() {
             let is_required =
                 |field: &str| schema["required"].as_array().is_some_and(|all| all.contains(&field.into()));
+            // A region has all of its place, or none.
+            let has_place = self.random.chance(0.7);
+            let mut is_given = |field: &str| match field {
+                "row" | "col" | "radius" => has_place,
+                _ => self.random.chance(0.3),
+            };
             let fields: Vec<_> =
-                fields.iter().filter(|(field, _)| is_required(field) || self.random.chance(0.3)).collect();
+                fields.iter().filter(|(field, _)| is_required(field) || is_given(field)).collect();
             let fields = fields
                 .iter()
                 .map(|(field, schema)| format!("{field} = {}, ", self.value(field, schema, root)));
@@ -86,6 +101,12 @@ impl Author {
         }
         match (name, schema["type"].as_str().or(schema["type"][0].as_str())) {
             ("id", _) => "some_id()".into(),
+            ("species" | "to", _) => format!("'{}'", self.pick(&["gas", "stars", "NAME"])),
+            ("color" | "tinted", _) => "'#f80'".into(),
+            ("key", _) => "'w'".into(),
+            ("tool", _) => "'Prod'".into(),
+            ("phase", _) => "'drag'".into(),
+            ("name", _) => "'a.b'".into(),
             (_, Some("array")) => {
                 let count = schema["minItems"].as_u64().unwrap_or(2);
                 format!(
@@ -97,6 +118,7 @@ impl Author {
             (_, Some("string")) => "`{store.sum}`".into(),
             (_, Some("integer")) => "math.random(9)".into(),
             ("row" | "col" | "mass" | "matter", _) => "math.random() * 40".into(),
+            ("radius", _) => "math.random() * 4".into(),
             _ => "math.random() / 2".into(),
         }
     }
@@ -145,7 +167,7 @@ impl Author {
                 local answer = default(if math.random() < 0.5 then input else copy(input))
                 return if type(answer) == 'number' and answer % 1 ~= 0 then answer * (1 - math.random() / 9) else answer
             end
-            forces.push = {{ on = '{species}', rows = 2, field = function(row) return math.sin(row) / 999, math.random() / 999 end }}"
+            forces.push = {{ on = {{ '{species}', 'NAME' }}, rows = 2, field = function(row) return math.sin(row) / 999, math.random() / 999 end }}"
         ));
         LoadMod { source: ModSource::single(name, &parts.join("\n").replace("NAME", name)) }
     }
@@ -185,6 +207,7 @@ fn live(timeline: &mut Timeline, mods: &[LoadMod; 3], until: u64) {
                 mods[..2].iter().for_each(|load| _ = simulation.apply(load.clone()).unwrap());
             }
             70 => _ = simulation.apply(mods[2].clone()).unwrap(),
+            40 | 100 => _ = simulation.apply(KeyEvent { key: "w".into(), down: step == 40 }).unwrap(),
             90 => _ = simulation.apply(Console { line: "x = math.random() ^ 0.3".into() }).unwrap(),
             _ => {}
         });

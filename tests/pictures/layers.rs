@@ -23,6 +23,7 @@ fn stars(spots: Vec<Spot>) -> Parcels {
         velocities: vec![[0.0; 2]; count],
         masses: vec![1.0; count],
         since: vec![u32::MAX - 5000; count],
+        tints: Vec::new(),
         counts: vec![("stars".into(), count)],
     }
 }

@@ -4,7 +4,7 @@ use crate::FieldSettings;
 use nullwell_core::{Begun, Command, Error, Query, Result, Snapshot, World, message};
 use nullwell_model::commands::EndLife;
 use nullwell_model::events::{DataNova, PhysicalNova, ReturnToSource};
-use nullwell_model::{Epoch, Ledger, Life};
+use nullwell_model::{Epoch, Ledger, Life, NovaLaw};
 
 pub(crate) fn schedule(world: &World, _: &Begun) {
     let cells = world.read::<Life>().torus.cells();
@@ -81,6 +81,8 @@ impl Command for SkipToMatter {
         }
         set_novas(world, world.step(), world.step());
         world.write::<Life>().epoch = Epoch::Physical;
+        // At once, since the handler that asked may go on to place a galaxy.
+        NovaLaw::go_without_all(world);
         world.emit(PhysicalNova { bare: true });
         Ok(())
     }

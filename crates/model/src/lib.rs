@@ -66,11 +66,6 @@ impl Plugin for Model {
     fn build(&self, builder: &mut Builder) {
         builder.settings::<Constants>().settings::<Thresholds>().settings::<Turning>();
         builder.provide(NovaLaw("matter.turning")).provide(NovaLaw("gravity.fading"));
-        builder.on(|world, nova: &events::PhysicalNova| {
-            if nova.bare {
-                NovaLaw::go_without_all(world)
-            }
-        });
         builder.local(Clouds::default()).local(Forces::default());
         builder.system(Stage::Lead, motion::lead).system(Stage::Measure, forces::book);
         builder.system(Stage::Move, motion::follow);

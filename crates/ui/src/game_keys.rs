@@ -61,8 +61,8 @@ impl GameKeys {
         };
         let mut requests: Vec<_> =
             self.held.extract_if(.., is_over).map(|(key, _)| request(&key, false)).collect();
-        // Before the end of the history, its own releases are still to come.
-        if step == status.history.end && !status.paused {
+        // To look at the past must not edit it.
+        if !status.paused {
             requests.extend(self.unstick(&status.snapshot));
         }
         requests
