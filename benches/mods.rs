@@ -3,25 +3,42 @@
 //! A life is lived several times, and each step counts with its least time, which sheds the noise of
 //! a busy machine.
 
-use nullwell::core::{Configure, Level, Result, Simulation};
+use nullwell::core::{Level, Result, Simulation};
 use nullwell::model::{Epoch, Life};
-use nullwell::script::{LoadMod, ModSource, Stores};
+use nullwell::script::{LoadMod, ModSource, Mods};
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 
-/// What each mod's rule does. Neither changes the life, so all runs do the same other work.
-const RULES: [(&str, &str); 2] = [
-    ("calls `default()`", "return if meal.well.mass > 0 then default() else 0"),
-    ("calls `default(meal)`", "return if meal.well.mass > 0 then default(meal) else 0"),
+/// What each mod has, and its text. None changes the life, so all runs do the same other work.
+const MODS: [(&str, &str); 5] = [
+    (
+        "a per-well rule that calls `default()`",
+        "function rules.wells.feeding(meal, default) return if meal.well.mass > 0 then default() else 0 end",
+    ),
+    (
+        "a per-well rule that calls `default(meal)`",
+        "function rules.wells.feeding(meal, default) return if meal.well.mass > 0 then default(meal) else 0 end",
+    ),
+    (
+        "a law of gravity",
+        "function rules.gravity.law(pair, default) return if pair.distance > 0 then default(pair) else 0 end",
+    ),
+    (
+        "a response to the pull",
+        "function rules.gravity.response(body) return if body.pull < 50 then body.pull else 50 end",
+    ),
+    (
+        "a metric that sums the gas",
+        "metric('bench.gas', function() return world.matter({ species = 'gas' }).mass end)",
+    ),
 ];
-const HANDLER: &str = "on('step', function(now) store.last = now.step end)";
+/// Half a million parcels of a species, for a few hundred steps.
+const CLOUD: &str = "species.dust = {} settings.field.lifetime = 500 settings.matter.turnover = 1000
+    on('begun', function() world.skip_to_matter() world.add_matter({ species = 'NAME', mass = 3e4, count = 5e5 }) end)";
 
 fn with_mod(text: &str) -> Result<Simulation> {
     let mut simulation = nullwell::app().simulation(1, Level::DEFAULT)?;
-    // Coarse gas makes the life quick, so that what a mod adds stands out.
-    simulation.apply(Configure::live("matter.parcels", 30_000))?;
-    simulation.apply(Configure::live("matter.resolution", 2))?;
     simulation.apply(LoadMod { source: ModSource::single("bench", text) })?;
     Ok(simulation)
 }
@@ -45,26 +62,29 @@ fn live(mut simulation: Simulation, best: &mut Vec<Duration>) -> Simulation {
 }
 
 fn measure() -> Result {
-    let (mut plain, mut modded) = (Vec::new(), RULES.map(|_| Vec::new()));
+    let (mut plain, mut modded, mut clouds) =
+        (Vec::new(), MODS.map(|_| Vec::new()), [Vec::new(), Vec::new()]);
     for _ in 0..ROUNDS {
-        let report = live(with_mod("")?, &mut plain).snapshot().report();
-        for ((_, rule), best) in RULES.iter().zip(&mut modded) {
-            let text = format!("function rules.wells.feeding(meal, default) {rule} end {HANDLER}");
-            let life = live(with_mod(&text)?, best);
-            assert_eq!(life.snapshot().report(), report, "the lives must be the same");
-            assert_eq!(
-                life.snapshot().read::<Stores>().to_json("bench")["last"],
-                best.len(),
+        let hash = live(with_mod("")?, &mut plain).snapshot().hash();
+        for ((_, text), best) in MODS.iter().zip(&mut modded) {
+            let life = live(with_mod(text)?, best);
+            assert_eq!(life.snapshot().hash(), hash, "the lives must be the same");
+            assert!(
+                life.snapshot().read::<Mods>().iter().all(|entry| entry.problem.is_none()),
                 "the mod must last"
             );
         }
+        for (species, best) in ["stars", "dust"].iter().zip(&mut clouds) {
+            live(with_mod(&CLOUD.replace("NAME", species))?, best);
+        }
     }
     let millis = |steps: &[Duration]| 1e3 * steps.iter().sum::<Duration>().as_secs_f64();
+    let added = |steps: &[Duration], plain: &[Duration]| 100.0 * (millis(steps) / millis(plain) - 1.0);
     println!("a life on {} threads: {:.0} ms", rayon::current_num_threads(), millis(&plain));
-    for ((does, _), steps) in RULES.iter().zip(modded) {
-        let added = 100.0 * (millis(&steps) / millis(&plain) - 1.0);
-        println!("with a step handler and a per-well rule that {does}: {added:+.1}%");
+    for ((has, _), steps) in MODS.iter().zip(modded) {
+        println!("with {has}: {:+.1}%", added(&steps, &plain));
     }
+    println!("a Lua species, against stars: {:+.1}%", added(&clouds[1], &clouds[0]));
 
     let (mut simulation, source) =
         (with_mod("")?, ModSource::single("golf", include_str!("../scripts/golf.lua")));

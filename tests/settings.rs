@@ -29,10 +29,15 @@ fn digest(change: Option<Configure>, has_mod: bool) -> Vec<u64> {
         4,
         json!({ "matter.parcels": 1200, "matter.resolution": 1, "halos.size": 4, "matter.expansion": 0.02, "field.lifetime": 330, "field.sources": 12, "matter.star_rate": 0.02, "matter.death_rate": 0.003, "wells.birth_rate": 0.05, "gravity.softening": 1, "mergers.inspiral_every": 20, "ripples.trains": 999 }),
     );
+    // The halos' light takes long at this size. It is no part of the digest, and only their laws bear on it.
+    let is_of_halos = |name: &str| name.starts_with("halos.") || name.starts_with("gravity.");
+    if !change.as_ref().is_some_and(|change| is_of_halos(&change.assignments[0].name)) {
+        tune(&mut simulation, json!({ "look.halos.glow": 0, "look.halos.cores": 0 }));
+    }
     change.map(|change| simulation.apply(change).unwrap());
     let source = ModSource::single(
         "eager",
-        "function rules.mergers.merges(pair, default) return default(pair) or pair.distance > 9 and pair.a.mass > 9000 end",
+        "function rules.mergers.merges(pair, default) return default(pair) or pair.distance > 9 and pair.b.mass > 9000 end",
     );
     let mut seen = Vec::new();
     for round in 0..12 {

@@ -350,9 +350,6 @@ export type LocalPull = {
 	pull: number,
 }
 
-export type Map_of_AnyValue = {
-}
-
 --- Something that a mod draws. It stands on the field at `row` and `col`, or on the screen at `x` and `y`.
 export type Mark = {
 	--- What it is; by default, a dot.
@@ -816,9 +813,9 @@ export type ToolUse = {
 	--- The column that it is at.
 	col: number,
 	--- How far it has been dragged along rows since it was pressed.
-	drag_row: number?,
+	drag_row: number,
 	--- The same along columns.
-	drag_col: number?,
+	drag_col: number,
 }
 
 --- A place, step or velocity in the plane, in cells. Cell `(r, c)` covers `[r, r + 1) × [c, c + 1)`.
@@ -1615,7 +1612,7 @@ declare world: {
 	--- The site or well with an id, if it still stands.
 	well: ((fields: { id: WellId }) -> WellInfo?) & ((id: WellId) -> WellInfo?),
 	--- The values that a well keeps, by name.
-	well_data: ((fields: { id: WellId }) -> Map_of_AnyValue) & ((id: WellId) -> Map_of_AnyValue),
+	well_data: ((fields: { id: WellId }) -> { [string]: any }) & ((id: WellId) -> { [string]: any }),
 	--- Every well, stellar ones included, heaviest first. A stellar well stands for many, and is ranked by the mass of one.
 	wells: () -> { WellInfo },
 	--- The sites and wells that keep a value of this name, oldest first.

@@ -4,7 +4,16 @@
 
 local FIRE = "#ff7a30"
 
-setting("bomb.speed", { default = 0.5, min = 0, max = 3, unit = "cells a step, at level 6", help = "How fast a blast throws matter." })
+setting(
+	"bomb.speed",
+	{
+		default = 0.5,
+		min = 0,
+		max = 3,
+		unit = "cells a step, at level 6",
+		help = "How fast a blast throws matter.",
+	}
+)
 
 species.plasma = { color = FIRE, brightness = 12, fades = 90, sound_speed = 0.1 }
 conversions.cooling = { from = "plasma", to = "gas", rate = 0.02, older_than = 120 }
@@ -24,7 +33,8 @@ on("tool", function(use: ToolUse)
 	end
 	store.aim = nil
 	world.convert_matter({ species = "gas", to = "plasma", row = row, col = col, radius = radius })
-	local mass = world.push_matter({ row = row, col = col, radius = radius, outward = settings.bomb.speed * scale })
+	local mass =
+		world.push_matter({ row = row, col = col, radius = radius, outward = settings.bomb.speed * scale })
 	store.thrown = (store.thrown or 0) + mass
 	world.ripple({ row = row, col = col, share = 0.3 })
 end)
@@ -36,7 +46,8 @@ end)
 function rules.look.overlay(time: OverlayTime, default: (OverlayTime?) -> { Mark }): { Mark }
 	local marks, aim = default(time), store.aim
 	if aim then
-		local ring: Mark = { shape = "ring", row = aim.row, col = aim.col, radius = aim.radius, width = 3, color = FIRE }
+		local ring: Mark =
+			{ shape = "ring", row = aim.row, col = aim.col, radius = aim.radius, width = 3, color = FIRE }
 		table.insert(marks, ring)
 	end
 	return marks

@@ -18,5 +18,8 @@ test("a blast clears its middle, and its plasma cools to gas", function()
 	assert(mass_within(4) < 20, `{mass_within(4)} is left in the middle`)
 	life.step(400)
 	assert(world.matter({ species = "plasma" }).count < 20, "it has cooled")
-	assert(math.abs(mass_within(1000) - 100) < 1 and math.abs(life.report()["bomb.thrown"] - 100) < 0.01, "no mass is lost")
+	assert(
+		math.abs(mass_within(1000) - 100) < 1 and math.abs(life.report()["bomb.thrown"] - 100) < 0.01,
+		"no mass is lost"
+	)
 end)

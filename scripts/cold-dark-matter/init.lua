@@ -4,7 +4,10 @@
 
 settings.halos.mass = 0
 
-setting("dark.mass", { default = 3, min = 0, max = 10, help = "The dark mass that the Physical Nova brings, over that of its gas." })
+setting(
+	"dark.mass",
+	{ default = 3, min = 0, max = 10, help = "The dark mass that the Physical Nova brings, over that of its gas." }
+)
 setting("dark.glow", { default = 0.15, min = 0, max = 1, help = "How much of it you see. In truth, none." })
 
 local function describe()

@@ -6,7 +6,10 @@ local function furthest(distance: number): number
 	world.spawn_well({ row = 30, col = 60, mass = 1000 })
 	life.step()
 	local speed = math.sqrt(-world.gravity_at(30, 60 + distance / 2).col * distance / 2)
-	world.add_parcels({ species = "stars", parcels = { { row = 30, col = 60 + distance, v_row = speed, mass = 1e-6 } } })
+	world.add_parcels({
+		species = "stars",
+		parcels = { { row = 30, col = 60 + distance, v_row = speed, mass = 1e-6 } },
+	})
 	local most = 0
 	for _ = 1, 60 do
 		life.step(10)

@@ -7,7 +7,10 @@ local BLUE = "#9fe8ff"
 -- The steps in which a period doubles.
 local SLOWING = 1500
 
-setting("pulsars.share", { default = 0.5, min = 0, max = 1, help = "The share of new stellar wells that are pulsars." })
+setting(
+	"pulsars.share",
+	{ default = 0.5, min = 0, max = 1, help = "The share of new stellar wells that are pulsars." }
+)
 
 on("well_born", function(well: WellBorn)
 	if well.kind == "stellar" and math.random() < settings.pulsars.share and world.well(well.id) then
@@ -59,7 +62,15 @@ function rules.look.overlay(time: OverlayTime, default: (OverlayTime?) -> { Mark
 		local beam = { { 0, 0 }, { length, 0.07 * length }, { length, -0.07 * length } }
 		for _, side in { 0, 0.5 } do
 			local turn = 2 * math.pi * (turns + side)
-			add({ shape = "polygon", row = row, col = col, points = beam, turn = turn, color = BLUE, opacity = 0.45 })
+			add({
+				shape = "polygon",
+				row = row,
+				col = col,
+				points = beam,
+				turn = turn,
+				color = BLUE,
+				opacity = 0.45,
+			})
 		end
 		add({ shape = "glow", row = row, col = col, radius = length / 3, color = BLUE })
 	end

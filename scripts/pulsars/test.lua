@@ -18,7 +18,7 @@ end)
 local function merged(heavier: number?, lighter: number?): number?
 	world.set_well_data({ id = world.spawn_well({ row = 9, col = 9, mass = 20 }), name = PERIOD, value = heavier })
 	world.set_well_data({ id = world.spawn_well({ row = 9, col = 9, mass = 10 }), name = PERIOD, value = lighter })
-	local id = life.await("merger").id
+	local id: number = life.await("merger").id
 	local period = world.well_data(id)[PERIOD]
 	world.remove_well(id)
 	return period

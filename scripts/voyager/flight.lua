@@ -72,7 +72,10 @@ end
 local function place_beacon(ship: Ship)
 	local host, distance = world.well(ship.host), 13 * flight.scale()
 	if host then
-		ship.beacon = { row = host.row + distance * math.cos(ship.bearing), col = host.col + distance * math.sin(ship.bearing) }
+		ship.beacon = {
+			row = host.row + distance * math.cos(ship.bearing),
+			col = host.col + distance * math.sin(ship.bearing),
+		}
 	else
 		pick_host(ship)
 	end

@@ -22,7 +22,12 @@ local function make_sky(life: LifeInfo)
 	for place = 0, 7 do
 		local row = (place % 2 + 0.3 + 0.4 * math.random()) * life.rows / 2
 		local col = (place + math.random() / 2) * life.cols / 8
-		world.spawn_galaxy({ row = row, col = col, mass = 1500 + 1500 * math.random(), retrograde = place % 3 == 0 })
+		world.spawn_galaxy({
+			row = row,
+			col = col,
+			mass = 1500 + 1500 * math.random(),
+			retrograde = place % 3 == 0,
+		})
 	end
 end
 
@@ -53,7 +58,11 @@ local function launch()
 	world.pause(false)
 end
 
-on("begun", prepare)
+on("start", function()
+	if not store.phase then
+		prepare()
+	end
+end)
 
 on("key", function(key: KeyEvent)
 	if key.key == "enter" and key.down then

@@ -7,6 +7,8 @@ local GREEN, ORANGE, BLUE, RED = "#5dff9d", "#ffb347", "#7fdcf5", "#ff6a5c"
 local HULL = { { 2.6, 0 }, { -1.6, 1.6 }, { -0.8, 0 }, { -1.6, -1.6 } }
 local FLAME = { { -1.1, 0.6 }, { -4.2, 0 }, { -1.1, -0.6 } }
 local ARROW = { { 16, 0 }, { 0, 8 }, { 4, 0 }, { 0, -8 } }
+local BRIEFING = "Fly through five green beacons before the air runs out. Orange rings refuel you; red ones are the end."
+	.. "\nLeft and right turn, up thrusts, down brakes."
 
 -- Where the ship is between two steps.
 local function place_of(ship: any, time: OverlayTime): (number, number)
@@ -29,15 +31,24 @@ function rules.look.overlay(time: OverlayTime, default: (OverlayTime?) -> { Mark
 	if not ship or store.phase == "lost" then
 		return marks
 	end
-	local scale, row, col = flight.scale(), place_of(ship, time)
+	local scale: number = flight.scale()
+	local row, col = place_of(ship, time)
 	local function add(mark: Mark)
 		table.insert(marks, mark)
 	end
 	local function ring(place: any, radius: number, color: string, opacity: number)
-		add({ shape = "ring", row = place.row, col = place.col, radius = radius * scale, width = 2, color = color, opacity = opacity })
+		add({
+			shape = "ring",
+			row = place.row,
+			col = place.col,
+			radius = radius * scale,
+			width = 2,
+			color = color,
+			opacity = opacity,
+		})
 	end
 	local function part(outline: { { number } }, size: number, color: string)
-		local points = {}
+		local points: { { number } } = {}
 		for place, point in outline do
 			points[place] = { point[1] * size * scale, point[2] * size * scale }
 		end
@@ -52,7 +63,14 @@ function rules.look.overlay(time: OverlayTime, default: (OverlayTime?) -> { Mark
 	local ghost = { row = ship.row, col = ship.col, v_row = ship.v_row, v_col = ship.v_col }
 	for dot = 1, 50 do
 		flight.coast(ghost, 3)
-		add({ shape = "dot", row = ghost.row, col = ghost.col, radius = 0.7 * scale, color = BLUE, opacity = 1.2 - dot / 60 })
+		add({
+			shape = "dot",
+			row = ghost.row,
+			col = ghost.col,
+			radius = 0.7 * scale,
+			color = BLUE,
+			opacity = 1.2 - dot / 60,
+		})
 	end
 	if ship.is_burning then
 		part(FLAME, 1.3 + 0.3 * math.sin(2 * time.tempo), ORANGE)
@@ -68,46 +86,54 @@ function rules.look.overlay(time: OverlayTime, default: (OverlayTime?) -> { Mark
 		add({ shape = "polygon", x = x, y = y, points = ARROW, turn = turn, color = GREEN, opacity = 0.8 })
 	end
 	if ship.scooped and ship.steps - ship.scooped < 40 and store.phase == "flying" then
-		add({ shape = "label", x = time.width / 2, y = time.height / 4, text = "Slingshot!", size = 30, color = ORANGE })
+		add({
+			shape = "label",
+			x = time.width / 2,
+			y = time.height / 4,
+			text = "Slingshot!",
+			size = 30,
+			color = ORANGE,
+		})
 	end
 	return marks
 end
 
-local function dialog(): Panel
-	local rows: { PanelRow } = {}
-	if store.phase == "ready" then
-		rows = {
-			{ text = "Voyager", size = 28, color = BLUE },
-			{ text = "Fly through five green beacons before the air runs out. Orange rings refuel you; red ones are the end." },
-			{ text = "Left and right turn, up thrusts, down brakes." },
-			{ text = "Launch (Enter)", button = "voyager.launch" },
-		}
-	else
-		local has_won = store.phase == "won"
-		rows = {
-			{ text = if has_won then "Home!" else "Lost in space", size = 28, color = if has_won then GREEN else RED },
-			{ text = store.reason },
-			{ text = "Fly again (Enter)", button = "voyager.launch" },
-		}
-	end
+local function dialog(title: string, color: string, text: string, button: string): Panel
+	local rows: { PanelRow } = {
+		{ text = title, size = 28, color = color },
+		{ text = text },
+		{ text = `{button} (Enter)`, button = "voyager.launch" },
+	}
 	return { middle = true, width = 380, rows = rows }
 end
 
 function rules.look.panels(time: OverlayTime, default: (OverlayTime?) -> { Panel }): { Panel }
 	local panels, ship = default(time), store.ship
+	local function add(panel: Panel)
+		table.insert(panels, panel)
+	end
 	if not ship then
-		table.insert(panels, { title = "Voyager", rows = { { text = "It starts when there are wells." } } })
+		add({ title = "Voyager starts when there are wells.", rows = {} })
 		return panels
 	end
+	local best: number? = store.best
 	local rows: { PanelRow } = {
-		{ text = `Beacon {math.min(ship.beacons + 1, flight.BEACONS)} of {flight.BEACONS}`, size = 20, color = GREEN },
+		{
+			text = `Beacon {math.min(ship.beacons + 1, flight.BEACONS)} of {flight.BEACONS}`,
+			size = 20,
+			color = GREEN,
+		},
 		{ text = if ship.is_scooping then "Fuel: scooping" else "Fuel", bar = ship.fuel, color = ORANGE },
 		{ text = "Air", bar = ship.air, color = if ship.air < 0.2 then RED else BLUE },
-		{ text = `{ship.steps // 30} s{if store.best then ` · best {store.best // 30} s` else ""}` },
+		{ text = `{ship.steps // 30} s{if best then ` · best {best // 30} s` else ""}` },
 	}
-	table.insert(panels, { width = 190, rows = rows })
-	if store.phase ~= "flying" then
-		table.insert(panels, dialog())
+	add({ width = 190, rows = rows })
+	if store.phase == "ready" then
+		add(dialog("Voyager", BLUE, BRIEFING, "Launch"))
+	elseif store.phase == "won" then
+		add(dialog("Home!", GREEN, store.reason, "Fly again"))
+	elseif store.phase == "lost" then
+		add(dialog("Lost in space", RED, store.reason, "Fly again"))
 	end
 	return panels
 end

@@ -44,9 +44,11 @@ local function course(now: any, size: LifeInfo): (number, number)
 		return down / distance, across / distance, distance / size.rows
 	end
 	local down, across = towards(now.beacon)
-	local well_down, well_across, distance = towards(world.well(now.host) or now.beacon)
+	local host: number = now.host
+	local well_down, well_across, distance = towards(world.well(host) or now.beacon)
 	local fear = math.max(1 - distance / 0.05, 0)
-	return 0.0025 * size.rows * (down - 2 * fear * well_down), 0.0025 * size.rows * (across - 2 * fear * well_across)
+	return 0.0025 * size.rows * (down - 2 * fear * well_down),
+		0.0025 * size.rows * (across - 2 * fear * well_across)
 end
 
 test("a pilot who steers for each beacon wins, with fuel from slingshots", function()

@@ -100,7 +100,10 @@ fn every_rule_can_be_wrapped_and_may_ask_every_query() {
         live(simulation, 1000);
         let first = simulation.snapshot().ask("wells", &serde_json::json!({})).unwrap()[0]["id"].clone();
         simulation.world().ask("child_of", &serde_json::json!({ "id": first })).unwrap();
-        console(simulation, "world.spawn_well(1, 1, 5) world.set_well_data(world.spawn_well(1, 1, 5), 'a.b', 1)");
+        console(
+            simulation,
+            "world.spawn_well(1, 1, 5) world.set_well_data(world.spawn_well(1, 1, 5), 'a.b', 1)",
+        );
         live(simulation, 1);
     }
     assert_eq!(rules().filter(|name| store(&wrapped).get(name).is_none()).collect::<Vec<_>>(), [""; 0]);

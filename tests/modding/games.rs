@@ -158,3 +158,35 @@ fn what_a_mod_draws_is_in_the_picture_where_it_says() {
         "{reds:?}"
     );
 }
+
+#[test]
+fn a_mod_starts_once_whether_it_comes_before_the_life_or_after_and_again_when_it_is_reloaded() {
+    let mut simulation = nullwell::app().simulation(1, 3).unwrap();
+    let text = "on('start', function() store.starts = (store.starts or 0) + world.life().rows / 32 end)";
+    for (name, starts) in [("a", json!([1, null])), ("b", json!([1, 1])), ("a", json!([2, 1]))] {
+        simulation.apply(LoadMod { source: ModSource::single(name, text) }).unwrap();
+        simulation.step();
+        assert_eq!(
+            json!(
+                ["a", "b"].map(|name| simulation.snapshot().read::<Stores>().to_json(name)["starts"].clone())
+            ),
+            starts
+        );
+    }
+}
+
+#[test]
+fn marks_wrap_in_the_flat_view_and_a_wide_ring_keeps_its_radius() {
+    let scene = Seat::new(
+        "function rules.look.overlay() return {
+            { shape = 'polygon', row = 1, col = 1, points = { { -4, -4 }, { 0, -4 }, { 0, 0 }, { -4, 0 } }, color = '#00ff00' },
+            { shape = 'dot', row = 10, col = 63.5, radius = 4, color = '#00ff00' },
+            { shape = 'ring', row = 16, col = 32, radius = 20, width = 2, color = '#00ff00' },
+        } end",
+    )
+    .frame(&[]);
+    let picture = nullwell_render_soft::render(&scene);
+    for (x, y) in [(630, 310), (2, 100), (320, 40), (520, 160)] {
+        assert!(picture.rgb[3 * (640 * y + x) + 1] > 150, "{x}, {y}");
+    }
+}

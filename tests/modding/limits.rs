@@ -63,6 +63,10 @@ fn a_limit_holds_by_every_route() {
             "function rules.field.fold_radius() return 500 end on('begun', function() world.skip_to_matter() world.place_wells({ wells = table.create(500, { row = 1, col = 1, mass = 1 }) }) end)",
             "with so many wells",
         ),
+        (
+            "on('start', function() local id = world.spawn_well(1, 1, 1) for i = 1, 99 do world.set_well_data(id, `a.{i}`, 1) end end)",
+            "may keep 64 values",
+        ),
         ("for i = 1, 1e5 do on('step', print) end", "at most 10000 handlers"),
         ("on('step', function() emit('a.' .. string.rep('x', 1e6)) end)", "a name may have 200 bytes"),
         (

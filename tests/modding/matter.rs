@@ -147,6 +147,16 @@ fn a_slip_names_its_line_and_cause() {
 }
 
 #[test]
+fn a_life_has_at_most_16_added_species() {
+    let mut simulation = still("");
+    let load = |count: u32| LoadMod {
+        source: ModSource::single("b", &format!("for i = 1, {count} do species[`s{{i}}`] = {{}} end")),
+    };
+    assert!(simulation.apply(load(16)).unwrap_err().0.contains("may have 16 species"));
+    simulation.apply(load(15)).unwrap();
+}
+
+#[test]
 fn a_force_may_name_several_kinds_and_is_told_which_well() {
     let mut simulation = still(
         "forces.a = { on = { 'dust', 'stars', 'wells' }, field = function(_, _, _, _, id) return 0, 0.001 * (id or 5) end }",

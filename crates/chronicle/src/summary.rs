@@ -1,7 +1,7 @@
 use crate::{Finds, series};
 use nullwell_core::Snapshot;
 use nullwell_model::queries::AskSummary;
-use nullwell_model::{Ledger, Life, WellKind, Wells};
+use nullwell_model::{Ledger, Life, Parcels, Species, WellKind, Wells};
 
 /// The run summary, as rows of a heading and a line.
 pub(crate) fn summary(_: AskSummary, snapshot: &Snapshot) -> Vec<[String; 2]> {
@@ -14,15 +14,15 @@ pub(crate) fn summary(_: AskSummary, snapshot: &Snapshot) -> Vec<[String; 2]> {
     let of_kind = |kind| snapshot.read::<Wells>().iter().filter(|well| well.kind == kind).count() as u64;
     let [stellar, sites] = [WellKind::Stellar, WellKind::Site].map(of_kind);
     let if_any = |count: u64, words: String| if count > 0 { format!(" · {words}") } else { String::new() };
-    let waiting = if_any(
-        sites,
-        format!(
-            "{} sites",
-            percent(
-                (ledger.balance().mass / whole - now.gas_share - now.star_share - now.well_share).max(0.0)
-            )
-        ),
-    );
+    let of_sites: f64 =
+        snapshot.read::<Wells>().iter().filter(|well| well.is_site()).map(|site| site.mass).sum();
+    let parcels = snapshot.read::<Parcels>();
+    let added = parcels
+        .runs()
+        .filter(|(name, run)| ![Species::GAS, Species::STARS].contains(name) && !run.is_empty());
+    let others: String =
+        added.map(|(name, run)| format!(" · {} {name}", percent(parcels.amount(run).mass / whole))).collect();
+    let waiting = if_any(sites, format!("{} sites", percent(of_sites / whole)));
     let ascendants = if_any(finds.ascendants, counted(finds.ascendants, "Ascendant Well", "Ascendant Wells"));
     let [mergers, strings] =
         [counted(finds.mergers, "merger", "mergers"), counted(finds.strings, "string", "strings")];
@@ -56,7 +56,7 @@ pub(crate) fn summary(_: AskSummary, snapshot: &Snapshot) -> Vec<[String; 2]> {
         (
             "Matter",
             format!(
-                "{} gas · {} stars · {} wells{waiting}",
+                "{} gas · {} stars · {} wells{waiting}{others}",
                 percent(now.gas_share),
                 percent(now.star_share),
                 percent(now.well_share)

@@ -5,6 +5,7 @@ use crate::{
     Command, Envelope, Event, Query, Registry, Report, Rule, RuleWrapper, Signature, Snapshot, Stage, State,
     Watchdog, World,
 };
+use schemars::generate::SchemaSettings;
 use std::any::{Any, TypeId};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -87,7 +88,13 @@ impl Builder {
     /// Declares an event.
     pub fn event<E: Event>(&mut self) -> &mut Self {
         let call = |payload: &_| decode::<E>(payload).map(Envelope::typed);
-        insert(&mut self.registry.events, Signature::of::<E, ()>(E::NAME, E::HELP), call);
+        // Whoever hears an event is given every field, even one that a sender may leave out.
+        let input = || SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<E>();
+        insert(
+            &mut self.registry.events,
+            Signature { input, ..Signature::of::<E, ()>(E::NAME, E::HELP) },
+            call,
+        );
         self
     }
 

@@ -7,6 +7,8 @@ use nullwell_model::{HeavyBody, LightBodies, Spot, Torus, Vector, plummer};
 
 /// In a crowd, a well's pull is corrected for this many others.
 pub(crate) const PARTNERS: usize = 32;
+/// The most nodes that are corrected round all giants together, which bounds the time of a step.
+const MOST_NODES: f64 = 2e7;
 /// A correction fades out over this last share of its range, so that no orbit feels a step.
 const FADE: f64 = 0.3;
 
@@ -32,17 +34,31 @@ impl<const WIDTH: usize> NearField<WIDTH> {
             * (self.g * fade(step, self.range_of(softening)) * self.law.factor(step.length()))
     }
 
-    /// Visits the nodes round a body that is softer than the mesh, with the correction towards each.
+    /// The indices of the bodies that are softer than the mesh, in order. In a crowd of them, only the softest.
+    fn giants(&self, heavy: &[HeavyBody]) -> Vec<usize> {
+        let mut giants: Vec<_> =
+            (0..heavy.len()).filter(|index| heavy[*index].softening > self.softening).collect();
+        giants.sort_by(|a, b| heavy[*b].softening.total_cmp(&heavy[*a].softening));
+        let (nodes_a_cell, mut nodes) = (self.shape.size().row / self.torus.size().row, 0.0);
+        giants.retain(|index| {
+            let width = 2.0 * self.range_of(heavy[*index].softening) * nodes_a_cell;
+            nodes += width * width;
+            nodes <= MOST_NODES
+        });
+        giants.sort_unstable();
+        giants
+    }
+
+    /// Visits the nodes round a giant, with the correction towards each.
     fn round_giant(&self, body: HeavyBody, mut visit: impl FnMut([u32; 2], Vector)) {
-        if body.softening > self.softening {
-            let correct = |node, step| visit(node, self.resoften(step, body.softening));
-            self.torus.nodes_within(self.shape, body.at, self.range_of(body.softening), correct);
-        }
+        let correct = |node, step| visit(node, self.resoften(step, body.softening));
+        self.torus.nodes_within(self.shape, body.at, self.range_of(body.softening), correct);
     }
 
     /// `parcels` must hold the parcels' mass alone.
     pub fn soften_parcels_on_giants(&self, parcels: &Mesh<f32>, heavy: &mut [HeavyBody]) {
-        for body in heavy {
+        for index in self.giants(heavy) {
+            let body = &mut heavy[index];
             self.round_giant(*body, |node, correction| {
                 body.velocity += correction * f64::from(parcels[node])
             });
@@ -51,8 +67,8 @@ impl<const WIDTH: usize> NearField<WIDTH> {
 
     /// After this, `pull` is right for parcels alone.
     pub fn soften_giants_on_parcels(&self, heavy: &[HeavyBody], pull: &mut Mesh<Vec2>) {
-        for body in heavy {
-            self.round_giant(*body, |node, correction| {
+        for body in self.giants(heavy).into_iter().map(|index| heavy[index]) {
+            self.round_giant(body, |node, correction| {
                 pull[node] -= (correction * body.mass).narrow();
             });
         }

@@ -41,7 +41,7 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     let (settings, look) = (shot.snapshot.settings::<HaloSettings>(), shot.snapshot.settings::<HaloLook>());
     let mut owners: Vec<_> =
         halos.0.iter().filter_map(|(id, halo)| Some((wells.get(*id)?, halo.matter))).collect();
-    if owners.is_empty() {
+    if owners.is_empty() || look.glow.max(look.cores) == 0.0 {
         return;
     }
     owners.sort_by(|a, b| b.1.total_cmp(&a.1));

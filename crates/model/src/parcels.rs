@@ -161,10 +161,11 @@ impl Parcels {
 
     /// Refuses a species if it is new, and there is no place left for one.
     pub fn has_place_for(&self, species: &str) -> Result {
-        // Gas and stars may be yet to come.
-        let has_place =
-            self.counts.len() + 2 < Species::LIMIT || self.runs().any(|(name, _)| name == species);
-        ensure(has_place, &format!("a universe may have had at most {} species", Species::LIMIT))
+        let is_new = ![Species::GAS, Species::STARS].contains(&species)
+            && self.runs().all(|(name, _)| name != species);
+        let refusal = format!("a life may have {} species beside gas and stars", Species::MOST_ADDED);
+        let added = self.runs().filter(|(name, _)| ![Species::GAS, Species::STARS].contains(name));
+        ensure(!is_new || added.count() < Species::MOST_ADDED, &refusal)
     }
 
     /// One parcel.

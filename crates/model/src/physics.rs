@@ -7,7 +7,8 @@ use crate::{
 use glam::Vec2;
 use nullwell_core::settings::Settings;
 use nullwell_core::{
-    Begun, Builder, Command, Error, Plugin, Result, Snapshot, Stage, State, Vet, World, unknown,
+    Begun, Builder, Command, Error, Event, Plugin, Result, SettingChanged, Snapshot, Stage, State, Vet,
+    World, unknown,
 };
 use nullwell_fourier::{Curve, Law};
 use nullwell_grid::{Mesh, Shape, Torus};
@@ -95,6 +96,14 @@ impl Plugin for Physics {
                 Self::chosen(snapshot).and_then(|chosen| vet(chosen, settings))
             }))
             .on(|world, _: &Begun| go_without_what_it_lacks(world))
+            .on_any(|world, event| {
+                // So that a query or a placed galaxy need not wait for a step.
+                let is_news = [Begun::NAME, SettingChanged::NAME, "mod_loaded"].contains(&event.name());
+                if is_news && world.all_settings().layers().begun() {
+                    let torus = world.read::<Life>().torus;
+                    Self::refresh_laws(world, torus);
+                }
+            })
             .system(Stage::Pull, pull);
     }
 }

@@ -51,6 +51,8 @@ impl Species {
     pub const STARS: &str = "stars";
     /// The most that a universe may hold.
     pub const LIMIT: usize = 256;
+    /// The most that commands and conversions may bring to a life. Each has meshes of its own.
+    pub const MOST_ADDED: usize = 16;
 
     /// One that pulls and is pulled, is collisionless, and shines white.
     pub fn named(name: &str) -> Self {

@@ -6,9 +6,9 @@ use nullwell_scene::{Caption, Picture};
 use std::sync::LazyLock;
 
 /// A letter is taken from the first of these that has it.
-static FONTS: LazyLock<[FontRef; 3]> = LazyLock::new(|| {
-    use epaint_default_fonts::{HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
-    [UBUNTU_LIGHT, HACK_REGULAR, NOTO_EMOJI_REGULAR]
+static FONTS: LazyLock<[FontRef; 4]> = LazyLock::new(|| {
+    use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
+    [UBUNTU_LIGHT, HACK_REGULAR, NOTO_EMOJI_REGULAR, EMOJI_ICON]
         .map(|bytes| FontRef::try_from_slice(bytes).expect("the bundled fonts are sound"))
 });
 

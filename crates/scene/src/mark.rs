@@ -3,7 +3,7 @@
 use crate::screen::rounded;
 use crate::{
     Align, Figure, Ink, Label, Lie, Line, Polygon, Profile, Projection, Readout, Ring, Scene, Size, Sprite,
-    Words, ensure_at_most,
+    View, Words, ensure_at_most,
 };
 use glam::Vec2;
 use nullwell_core::{Color, Error, Result, ensure};
@@ -119,6 +119,14 @@ impl Mark {
         }
     }
 
+    /// Whether, as a ring, it must follow the cells: a wide one would be warped, and one at the flat view's edge cut off.
+    fn is_long_ring(&self, projection: &Projection) -> bool {
+        let torus = projection.surface.torus;
+        let (out, half) = (torus.offset(projection.centre, torus.wrap(self.place())), torus.size() / 2.0);
+        let is_at_edge = out.row.abs() + self.radius > half.row || out.col.abs() + self.radius > half.col;
+        self.radius > half.row / 8.0 || projection.view == View::Flat && is_at_edge
+    }
+
     pub(crate) fn check(&self) -> Result {
         let needs = |what: &str| Error(format!("a {:?} needs {what}", self.shape).to_lowercase());
         let places = match self.is_on_screen() {
@@ -180,6 +188,12 @@ impl Mark {
         match self.shape {
             MarkShape::Glow => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Glow }),
             MarkShape::Dot => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Dot }),
+            MarkShape::Ring if self.is_long_ring(&projection) => {
+                let radius = self.radius.min(projection.surface.torus.size().col);
+                let path =
+                    (0..=128).map(|part| at + Vector::at_angle(TAU * f64::from(part) / 128.0) * radius);
+                scene.lines.push(Line::new(path.collect(), width, ink))
+            }
             MarkShape::Ring => scene.rings.push(Ring { at, radius, width, ink, lie: Lie::Skin }),
             MarkShape::Line => scene.lines.push(Line::new(self.path(), width, ink)),
             MarkShape::Polygon => scene.polygons.push(Polygon { at, corners: self.steps().collect(), ink }),

@@ -97,6 +97,9 @@ pub(crate) fn paint(shot: &Shot, scene: &mut Scene) {
             align,
         };
         *top = layout.panel(&panel) + GAP;
+        if !panel.middle {
+            scene.screen.panels_bottom = (*top - GAP) * scale;
+        }
     }
 }
 

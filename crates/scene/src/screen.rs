@@ -15,6 +15,8 @@ pub struct Screen {
     pub words: Vec<Words>,
     /// The name of each button, with its upper left and lower right corners.
     pub buttons: Vec<(String, [Vec2; 2])>,
+    /// How far down the panels on the right reach.
+    pub panels_bottom: f32,
 }
 
 impl Screen {

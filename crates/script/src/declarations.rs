@@ -60,7 +60,7 @@ pub(crate) struct SpeciesOptions {
     brightness: f64,
     /// The steps in which that light fades to 1/e, from when a parcel becomes this species. By default it never fades.
     fades: Option<f64>,
-    /// How much of it shows as nebula, as gas does, from 0 to 1.
+    /// How much of it joins the nebula, from 0 to 1. That has the colours of gas; for a haze of its own colour, leave it at 0.
     cloud: f64,
     /// Whether its gravity pulls others.
     pulls: bool,

@@ -29,3 +29,12 @@ event! {
         pub text: String,
     }
 }
+
+event! {
+    /// This mod runs, and there is a world: the life has begun, or the mod has been loaded, reloaded or switched on
+    /// since. No other mod hears it.
+    pub struct ModStarted as "start" private {
+        /// The mod's name.
+        pub name: String,
+    }
+}

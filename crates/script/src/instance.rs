@@ -62,7 +62,7 @@ impl Instance {
         let left = left.ok_or_else(|| Error::new(self.vm.failure().unwrap_or_default()))?;
         // What it printed is sent at the next boundary.
         self.has_run.set(true);
-        loading.check_species(snapshot)?;
+        loading.check_species(snapshot, &self.vm.source().path())?;
         let heard = [(KeyEvent::NAME, Listening::Keys), (Click::NAME, Listening::Clicks)].into_iter();
         let listening = heard
             .filter(|(event, _)| self.hooks.handlers.contains_key(*event))

@@ -72,7 +72,7 @@ mod witness;
 pub use authoring::{completions, edits_as_mod, reference_pages, type_definitions};
 pub use commands::{LoadMod, SwitchMod};
 pub use console::{Console, ConsoleReply};
-pub use events::{ModFailed, ModLoaded, ModPrinted};
+pub use events::{ModFailed, ModLoaded, ModPrinted, ModStarted};
 pub use files::{Listing, ModFiles, Reading, Shelf, Watcher, files_on_disk};
 pub use looks::Looks;
 pub use manifest::Manifest;
@@ -97,7 +97,7 @@ impl Plugin for Script {
             .state::<Stores>()
             .state::<mods::WellsAdded>()
             .local(running::Running::default());
-        builder.event::<ModLoaded>().event::<ModFailed>().event::<ModPrinted>();
+        builder.event::<ModLoaded>().event::<ModFailed>().event::<ModPrinted>().event::<ModStarted>();
         builder.command::<LoadMod>().command::<SwitchMod>().command::<commands::ReportRefusal>();
         builder.command::<Console>().command::<commands::SetAside>();
         builder.on_any(running::hear).system(Stage::Push, forces::push);

@@ -6,11 +6,11 @@ use crate::limits;
 use crate::witness::{Found, Read, Witness};
 use mlua::{Lua, Value};
 use nullwell_core::settings::{ModLayer, Settings};
-use nullwell_core::{Result, Snapshot, ensure, unknown};
+use nullwell_core::{Error, Result, Snapshot, ensure, unknown};
 use nullwell_model::Species;
 use nullwell_sandbox::{ModSource, calling_line};
 use std::cell::{Cell, LazyCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Where a loading mod's settings come from.
@@ -83,10 +83,14 @@ impl Loading {
         }
     }
 
-    pub fn check_species(&self, snapshot: &Snapshot) -> Result {
+    pub fn check_species(&self, snapshot: &Snapshot, path: &str) -> Result {
         let known = [Species::declared(snapshot), self.declared.borrow().species.clone()].concat();
         let names =
             || known.iter().map(|species| species.name.as_str()).chain([Species::GAS, Species::STARS]);
+        let is_too_many = names().collect::<BTreeSet<_>>().len() > Species::MOST_ADDED + 2;
+        if is_too_many && !self.declared.borrow().species.is_empty() {
+            return Err(Error(format!("all mods together may have {} species", Species::MOST_ADDED)).at(path));
+        }
         match self.wanted_species.borrow().iter().find(|(wanted, _)| names().all(|name| name != *wanted)) {
             Some((wanted, place)) => Err(unknown("species", wanted, names()).at(place)),
             None => Ok(()),

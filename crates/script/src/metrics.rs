@@ -43,21 +43,15 @@ fn at_rest(snapshot: &Snapshot) -> Result<Readings> {
         (snapshot.read::<Mods>(), snapshot.read::<Declarations>(), Readings::new());
     let has_metrics =
         |name: &str| declarations.0.get(name).is_some_and(|declared| !declared.metrics.is_empty());
+    let watchdog = Rc::<Watchdog>::default();
+    watchdog.start(Allowance::REPEAT);
     for entry in mods.iter().filter(|entry| has_metrics(&entry.name)) {
         let Some(source) = entry.running_source() else { continue };
-        let watchdog = Rc::<Watchdog>::default();
-        let copy = Instance::new(snapshot.registry(), source.clone(), &watchdog).revive_in_time(
-            snapshot,
-            &entry.witness,
-            &watchdog,
-        );
-        watchdog.start(Allowance::REPEAT);
+        let copy =
+            Instance::new(snapshot.registry(), source.clone(), &watchdog).revive(snapshot, &entry.witness);
         copy.vm.set_store(&snapshot.read::<Stores>().of(&entry.name), false);
         readings.extend(read(&copy, snapshot));
-        let overrun = copy.overrun.clone().or(watchdog.finish()).map(|overrun| overrun.message);
-        if let Some(message) = overrun.or(copy.vm.failure().map(str::to_owned)) {
-            return Err(Error(message));
-        }
+        copy.vm.failure().map_or(Ok(()), |message| Err(Error::new(message)))?;
     }
-    Ok(readings)
+    watchdog.finish().map_or(Ok(readings), |overrun| Err(Error(overrun.message)))
 }

@@ -1,12 +1,12 @@
 //! The mods that run in a universe.
 
-use crate::events::ModPrinted;
+use crate::events::{ModLoaded, ModPrinted, ModStarted};
 use crate::frame::Access;
 use crate::hooks::is_look;
 use crate::instance::Instance;
 use crate::rules;
 use mlua::Lua;
-use nullwell_core::{Envelope, Event, Pass, World};
+use nullwell_core::{Begun, Envelope, Event, Pass, World};
 use nullwell_sandbox::{Watchdog, to_lua};
 use std::rc::Rc;
 
@@ -48,7 +48,16 @@ pub(crate) fn hear(world: &World, event: &Envelope) {
     if event.name() == ModPrinted::NAME {
         return;
     }
+    let (loaded, started) = (event.get::<ModLoaded>(), event.get::<ModStarted>());
     for instance in Running::instances(world).iter() {
+        let is_new = loaded
+            .is_some_and(|loaded| loaded.name == instance.name() && world.all_settings().layers().begun());
+        if is_new || event.name() == Begun::NAME {
+            world.emit(ModStarted { name: instance.name().to_owned() });
+        }
+        if started.is_some_and(|started| started.name != instance.name()) {
+            continue;
+        }
         for handler in instance.hooks.handlers.get(event.name()).into_iter().flatten() {
             let call = |lua: &Lua| handler.call::<()>(to_lua(lua, event.payload())?);
             // It has been stopped, and it may have thousands more, for thousands of events.

@@ -4,11 +4,13 @@ use nullwell_core::{Builder, Command, Query, Result, Rule, Snapshot, State, Valu
 use nullwell_model::events::{Merger, SiteJoined, WellBorn, WellRemoved};
 use nullwell_model::{WellId, WellInfo, Wells};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// The most values that all wells may hold, and the most bytes in one as JSON, or in its name.
 const MOST_VALUES: usize = 200_000;
 const LONGEST: usize = 200;
+/// The most values that one well may hold. In a merger, the lighter well's that find no room are lost.
+const MOST_A_WELL: usize = 64;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct WellData {
@@ -23,9 +25,14 @@ impl State for WellData {
 }
 
 impl WellData {
+    /// One well's names, each with its JSON.
+    fn entries(&self, id: WellId) -> impl Iterator<Item = (&String, &String)> {
+        let own = self.values.range((id, String::new())..).take_while(move |((well, _), _)| *well == id);
+        own.map(|((_, name), json)| (name, json))
+    }
+
     fn of(&self, id: WellId) -> BTreeMap<String, Value> {
-        let own = self.values.range((id, String::new())..).take_while(|((well, _), _)| *well == id);
-        own.map(|((_, name), json)| (name.clone(), json.parse().unwrap_or_default())).collect()
+        self.entries(id).map(|(name, json)| (name.clone(), json.parse().unwrap_or_default())).collect()
     }
 
     fn set(&mut self, id: WellId, name: String, value: &Value) {
@@ -120,7 +127,8 @@ fn take(world: &World, id: WellId) -> BTreeMap<String, Value> {
 fn merge(world: &World, id: WellId, gone: WellId) {
     let mut lighter = take(world, gone);
     let mut heavier = world.read::<WellData>().of(id);
-    let names: BTreeSet<_> = heavier.keys().chain(lighter.keys()).cloned().collect();
+    let further = lighter.keys().filter(|name| !heavier.contains_key(*name));
+    let names: Vec<_> = heavier.keys().chain(further).take(MOST_A_WELL).cloned().collect();
     for name in names {
         let [heavier, lighter] =
             [&mut heavier, &mut lighter].map(|values| values.remove(&name).unwrap_or_default());
@@ -145,9 +153,12 @@ impl Command for SetWellData {
         )?;
         MergedData::check(&self.value)?;
         let mut data = world.write::<WellData>();
-        let has_room =
-            data.values.len() < MOST_VALUES || data.values.contains_key(&(self.id, self.name.clone()));
-        ensure(has_room, &format!("wells may keep {MOST_VALUES} values in all"))?;
+        let has_room = data.values.len() < MOST_VALUES && data.entries(self.id).count() < MOST_A_WELL;
+        let needs_none = self.value.is_null() || data.values.contains_key(&(self.id, self.name.clone()));
+        ensure(
+            has_room || needs_none,
+            &format!("a well may keep {MOST_A_WELL} values, and all wells {MOST_VALUES}"),
+        )?;
         data.set(self.id, self.name, &self.value);
         Ok(())
     }

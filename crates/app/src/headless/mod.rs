@@ -2,7 +2,7 @@
 
 mod length;
 
-pub(crate) use length::Length;
+pub(crate) use length::{Length, Milestone};
 
 use crate::tuning::Modding;
 use crate::{exits, output};

@@ -1,13 +1,15 @@
 //! `nullwell check`.
 
 use super::{Trial, draw};
-use crate::headless::{self, Length};
+use crate::headless::{self, Length, Milestone};
 use crate::start::Start;
 use crate::tuning::Modding;
 use crate::{App, bundled, output};
 use anyhow::Result;
 use nullwell_chronicle::FindAdded;
+use nullwell_core::{Rules, Snapshot};
 use nullwell_model::Wells;
+use nullwell_scene::{Scene, Shot, Viewport};
 use nullwell_script::{Looks, ModFiles, idle_hooks};
 use nullwell_session::{Options, Session};
 use std::collections::BTreeMap;
@@ -19,6 +21,8 @@ pub(crate) struct Check {
 }
 
 impl Check {
+    /// More than a default life has. A game may make its life endless.
+    const MOST_STEPS: u32 = 5000;
     /// Steps between the frames on which look rules are tried.
     const DRAW_EVERY: u64 = 200;
 
@@ -33,7 +37,7 @@ impl Check {
         let (mut sent, mut readouts) = (BTreeMap::<String, u64>::new(), Vec::new());
         headless::live(
             &mut session,
-            Length::default(),
+            Length { steps: Some(Self::MOST_STEPS), until: Some(Milestone::End), ..Length::default() },
             Modding::Strict,
             &headless::progress_bar(),
             |session, tick| {
@@ -50,6 +54,8 @@ impl Check {
                 if snapshot.step().is_multiple_of(Self::DRAW_EVERY) && !looks.rules(snapshot).0.is_empty() {
                     let heaviest = snapshot.read::<Wells>().with_rank(1).map(|well| well.id.0);
                     readouts = draw(&mut looks, snapshot, heaviest)?.readouts;
+                    let built_in = draw_plain(snapshot).readouts;
+                    readouts.retain(|readout| !built_in.contains(readout));
                 }
                 Ok(())
             },
@@ -69,8 +75,12 @@ impl Check {
             0 => format!("{shown} is sound: it ran for {steps} steps at level {level}."),
             count => format!(
                 "{shown} ran for {steps} steps at level {level} with no fault, but {count} of its functions went \
-                 untried. Another --seed, --level or --set may reach them."
+                 untried. A test, or another --seed, --level or --set, may reach them."
             ),
         })
     }
+}
+
+fn draw_plain(snapshot: &Snapshot) -> Scene {
+    Scene::compose(&Shot::new(snapshot, &Rules::default(), Viewport::new(64, 36)))
 }

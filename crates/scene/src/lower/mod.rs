@@ -10,9 +10,10 @@ mod sprites;
 mod strokes;
 mod texture;
 
-use crate::{Chart, Ink, Lie, Projected, Projection, Scene, Skin};
+use crate::{Chart, Ink, Lie, Projected, Projection, Scene, Skin, View};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3A, Vec4};
+use nullwell_grid::Vector;
 
 /// More rings or cores than this are a crowd.
 const CROWD: usize = 4000;
@@ -133,7 +134,9 @@ impl Pen<'_> {
     /// Counts a shape of so many pixels, and says whether it is to be drawn.
     #[inline]
     fn has_ink_for(&mut self, kind: Kind, pixels: f32) -> bool {
-        let share = (pixels / self.projection.viewport.size().element_product()).min(1.0);
+        let share = pixels / self.projection.viewport.size().element_product();
+        // A ribbon can cross itself.
+        let share = if matches!(kind, Kind::Ribbon) { share } else { share.min(1.0) };
         share < LARGE || {
             self.coats[kind as usize] += share;
             self.coats[kind as usize] <= MOST_COATS
@@ -144,6 +147,18 @@ impl Pen<'_> {
     #[inline]
     fn reaches_view(&self, seen: &Projected, pixels: f32) -> bool {
         seen.depth > Projection::NEAR && self.projection.viewport.holds(seen.pixel, pixels)
+    }
+
+    /// The steps from a place to each of its copies. In the flat view, what reaches so many cells past one edge
+    /// comes in by the other.
+    fn copies(&self, at: Vector, reach: f64) -> impl Iterator<Item = Vector> + use<> {
+        let (torus, is_flat) = (self.projection.surface.torus, self.projection.view == View::Flat);
+        let (size, out) = (torus.size(), torus.offset(self.projection.centre, torus.wrap(at)));
+        let along = move |out: f64, size: f64| {
+            [0.0].into_iter().chain((is_flat && out.abs() + reach > size / 2.0).then(|| -size.copysign(out)))
+        };
+        along(out.row, size.row)
+            .flat_map(move |row| along(out.col, size.col).map(move |col| Vector::new(row, col)))
     }
 
     /// The depth at which a thing that reaches so many pixels from a point is clear of the skin there.

@@ -25,11 +25,16 @@ fn triangles(corners: impl Iterator<Item = [f64; 2]>) -> Vec<[u32; 3]> {
 }
 
 impl Pen<'_> {
-    pub(super) fn polygon(&mut self, Polygon { at, corners, ink }: &Polygon) {
+    pub(super) fn polygon(&mut self, polygon: &Polygon) {
+        let reach = polygon.corners.iter().map(|corner| corner.length()).fold(0.0, f64::max);
+        self.copies(polygon.at, reach).for_each(|shift| self.polygon_at(polygon, shift));
+    }
+
+    fn polygon_at(&mut self, Polygon { at, corners, ink }: &Polygon, shift: Vector) {
         let (projection, color) = (self.projection, paint_of(*ink));
         let longest = LONGEST_EDGE * projection.surface.torus.size().row;
         let knot = |pen: &Self, step: Vector| {
-            let seen = projection.project_beside(*at, step, 0.0);
+            let seen = projection.project_beside(*at, shift + step, 0.0);
             (seen.depth > Projection::NEAR).then(|| Knot {
                 pixel: seen.pixel,
                 depth: pen.depth_over(&seen, 2.0),

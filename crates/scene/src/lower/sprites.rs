@@ -1,7 +1,7 @@
 //! Lights that face the camera.
 
 use super::{Kind, Pen, horizon_fade};
-use crate::{Flash, Point, Profile, Sprite};
+use crate::{Flash, Point, Profile, Projected, Sprite};
 use glam::{Vec2, Vec4};
 use nullwell_grid::Vector;
 
@@ -40,7 +40,15 @@ impl Pen<'_> {
     }
 
     pub(super) fn sprite(&mut self, sprite: &Sprite) {
-        let seen = self.projection.project(sprite.at);
+        let projection = self.projection;
+        let cell = projection.points_per_cell() * projection.viewport.scale;
+        let reach = projection.pixels(sprite.radius, &projection.project(sprite.at)) / cell;
+        for step in self.copies(sprite.at, reach.into()) {
+            self.sprite_at(sprite, projection.project_beside(sprite.at, step, 0.0));
+        }
+    }
+
+    fn sprite_at(&mut self, sprite: &Sprite, seen: Projected) {
         let wanted = self.projection.pixels(sprite.radius, &seen);
         let (radius, fade) = (wanted.max(LEAST_RADIUS), (1.0 + 5.0 * seen.facing).min(1.0));
         if fade > 0.0

@@ -24,9 +24,13 @@ impl Pen<'_> {
     /// Joins knots. With a `Glow` profile the ribbon is a haze, and with a `Dot` a line.
     pub(super) fn ribbon(&mut self, knots: &[Knot], profile: Profile) {
         let Some(last) = knots.len().checked_sub(1).filter(|last| *last > 0) else { return };
-        let pixels = knots
-            .windows(2)
-            .map(|piece| 2.0 * piece[0].width * (piece[0].pixel.distance(piece[1].pixel) + piece[0].width));
+        // Each piece may cover all of the picture, but no more.
+        let screen = self.projection.viewport.size();
+        let pixels = knots.windows(2).map(|piece| {
+            let (width, length) =
+                (piece[0].width, piece[0].pixel.distance(piece[1].pixel).min(screen.length()));
+            (2.0 * width * (length + width)).min(screen.element_product())
+        });
         if !self.has_ink_for(Kind::Ribbon, pixels.sum()) {
             return;
         }

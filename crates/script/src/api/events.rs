@@ -1,7 +1,7 @@
 //! `on` and `emit`.
 
 use super::costs::{self, check_name};
-use crate::events::{ModFailed, ModLoaded, ModPrinted};
+use crate::events::{ModFailed, ModLoaded, ModPrinted, ModStarted};
 use crate::frame::Frame;
 use mlua::{ExternalResult, Function, Lua, Value};
 use nullwell_core::{Event, Plugin, Registry, Simulation, Value as Json, unknown};
@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 static RESERVED: LazyLock<Vec<&'static str>> = LazyLock::new(|| {
     let base = Simulation::new([&Model as &dyn Plugin], 0, 3).expect("the defaults are valid");
     let of_model = base.snapshot().registry().events().map(|event| event.name);
-    of_model.chain([ModLoaded::NAME, ModFailed::NAME, ModPrinted::NAME]).collect()
+    of_model.chain([ModLoaded::NAME, ModFailed::NAME, ModPrinted::NAME, ModStarted::NAME]).collect()
 });
 
 /// The events of mods have a dot in their names, so that a slip in a plugin's event is caught.

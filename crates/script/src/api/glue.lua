@@ -49,7 +49,8 @@ end
 -- Each entry of the buffer is a row, a column and a well's id or 0. Its place is overwritten with the field there.
 local function sample(field: (...number?) -> (any, any), places: buffer, rows: number, cols: number, limit: number)
 	for at = 0, buffer.len(places) - 1, 24 do
-		local row, col, id = buffer.readf64(places, at), buffer.readf64(places, at + 8), buffer.readf64(places, at + 16)
+		local row, col, id =
+			buffer.readf64(places, at), buffer.readf64(places, at + 8), buffer.readf64(places, at + 16)
 		local down, across = field(row, col, rows, cols, if id > 0 then id else nil)
 		local are_numbers = type(down) == "number" and type(across) == "number"
 		if not (are_numbers and math.abs(down) <= limit and math.abs(across) <= limit) then

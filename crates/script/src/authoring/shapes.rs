@@ -52,8 +52,9 @@ impl Shapes {
     /// The type of a whole schema. A record goes by its name.
     pub fn of(&mut self, schema: &Schema) -> String {
         let root = schema.as_value();
+        let is_map = root.get("additionalProperties").is_some_and(|values| *values != false);
         match root["title"].as_str() {
-            Some(title) if root["type"] == "object" => self.name(title, root, root),
+            Some(title) if root["type"] == "object" && !is_map => self.name(title, root, root),
             _ => self.luau(root, root),
         }
     }

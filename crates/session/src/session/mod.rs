@@ -282,7 +282,12 @@ impl Session {
 
     fn edit<T>(&mut self, edit: impl FnOnce(&mut Simulation) -> T) -> T {
         self.note_work();
-        self.family.timeline_mut().edit(edit)
+        let output = self.family.timeline_mut().edit(edit);
+        // A game may have skipped the painting.
+        if self.inviting && self.timeline().snapshot().read::<Life>().epoch != Epoch::Data {
+            (self.inviting, self.paused) = (false, false);
+        }
+        output
     }
 
     /// Something has happened that a save must hold.

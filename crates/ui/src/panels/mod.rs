@@ -88,7 +88,11 @@ impl Panels {
         }
         let mut middle = Rect { min: pos2(room.left(), above.bottom() + GAP), ..room };
         if let Some(tab) = self.open {
-            middle.max.x = self.drawer(context, sides, tab, player).left() - GAP;
+            // It stands below the mods' panels, if that leaves it half of the room.
+            let below = scene.screen.panels_bottom / scene.projection.viewport.scale + GAP;
+            let place =
+                if below < sides.center().y { sides.with_min_y(below.max(sides.top())) } else { sides };
+            middle.max.x = self.drawer(context, place, tab, player).left() - GAP;
             sides.max.x = middle.max.x;
         }
         // Where there is little room, the readouts give way to whatever else is open.

@@ -18,7 +18,10 @@ pub(super) const TRACK: Color32 = Color32::from_rgb(0x27, 0x2d, 0x45);
 
 pub(super) fn apply(context: &Context) {
     // egui's own fonts, whose monospace really is one.
-    context.set_fonts(egui::FontDefinitions::default());
+    let mut fonts = egui::FontDefinitions::default();
+    // That one has the arrows and shapes that the others lack.
+    fonts.families.entry(egui::FontFamily::Proportional).or_default().push("Hack".into());
+    context.set_fonts(fonts);
     context.set_theme(egui::Theme::Dark);
     // Where frames are slow, a short click looks long.
     context.options_mut(|options| options.input_options.max_click_duration = 5.0);
