@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 3;
 
-/// What each mod has, and its text. None changes the life, so all runs do the same other work.
+/// What each mod has, and its text. Only the law changes the life, and barely, so all runs do the same other work.
 const MODS: [(&str, &str); 5] = [
     (
         "a per-well rule that calls `default()`",
@@ -20,10 +20,7 @@ const MODS: [(&str, &str); 5] = [
         "a per-well rule that calls `default(meal)`",
         "function rules.wells.feeding(meal, default) return if meal.well.mass > 0 then default(meal) else 0 end",
     ),
-    (
-        "a law of gravity",
-        "function rules.gravity.law(pair, default) return if pair.distance > 0 then default(pair) else 0 end",
-    ),
+    ("a law of gravity", "function rules.gravity.law(pair, default) return 1.000001 * default(pair) end"),
     (
         "a response to the pull",
         "function rules.gravity.response(body) return if body.pull < 50 then body.pull else 50 end",
@@ -68,7 +65,7 @@ fn measure() -> Result {
         let hash = live(with_mod("")?, &mut plain).snapshot().hash();
         for ((_, text), best) in MODS.iter().zip(&mut modded) {
             let life = live(with_mod(text)?, best);
-            assert_eq!(life.snapshot().hash(), hash, "the lives must be the same");
+            assert_eq!(life.snapshot().hash() != hash, text.contains("gravity.law"), "{text}");
             assert!(
                 life.snapshot().read::<Mods>().iter().all(|entry| entry.problem.is_none()),
                 "the mod must last"

@@ -27,7 +27,7 @@ fn digest(change: Option<Configure>, has_mod: bool) -> Vec<u64> {
     let mut simulation = universe(
         2,
         4,
-        json!({ "matter.parcels": 1200, "matter.resolution": 1, "halos.size": 4, "matter.expansion": 0.02, "field.lifetime": 330, "field.sources": 12, "matter.star_rate": 0.02, "matter.death_rate": 0.003, "wells.birth_rate": 0.05, "gravity.softening": 1, "mergers.inspiral_every": 20, "ripples.trains": 999 }),
+        json!({ "matter.parcels": 1200, "protos.count": 150, "matter.resolution": 1, "halos.size": 4, "matter.expansion": 0.02, "field.lifetime": 330, "field.sources": 12, "matter.star_rate": 0.02, "matter.death_rate": 0.003, "wells.birth_rate": 0.05, "gravity.softening": 1, "mergers.inspiral_every": 20, "ripples.trains": 999 }),
     );
     // The halos' light takes long at this size. It is no part of the digest, and only their laws bear on it.
     let is_of_halos = |name: &str| name.starts_with("halos.") || name.starts_with("gravity.");

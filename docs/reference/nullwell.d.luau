@@ -485,6 +485,12 @@ export type ModLoaded = {
 	path: string,
 }
 
+--- This mod runs, and there is a world: the life has begun, or the mod has been loaded, reloaded or switched on since. No other mod hears it.
+export type ModStarted = {
+	--- The mod's name.
+	name: string,
+}
+
 --- One new parcel.
 export type NewParcel = {
 	--- Its row.
@@ -734,7 +740,7 @@ export type SpeciesOptions = {
 	brightness: number?,
 	--- The steps in which that light fades to 1/e, from when a parcel becomes this species. By default it never fades.
 	fades: number?,
-	--- How much of it shows as nebula, as gas does, from 0 to 1.
+	--- How much of it joins the nebula, from 0 to 1. That has the colours of gas; for a haze of its own colour, leave it at 0.
 	cloud: number?,
 	--- Whether its gravity pulls others.
 	pulls: boolean?,
@@ -1639,6 +1645,7 @@ declare on:
 	& ((event: "ripple", handler: (Ripple) -> ()) -> ())
 	& ((event: "setting_changed", handler: (SettingChanged) -> ()) -> ())
 	& ((event: "site_joined", handler: (SiteJoined) -> ()) -> ())
+	& ((event: "start", handler: (ModStarted) -> ()) -> ())
 	& ((event: "step", handler: (Step) -> ()) -> ())
 	& ((event: "string_found", handler: (StringFound) -> ()) -> ())
 	& ((event: "tool", handler: (ToolUse) -> ()) -> ())

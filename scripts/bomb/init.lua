@@ -4,16 +4,13 @@
 
 local FIRE = "#ff7a30"
 
-setting(
-	"bomb.speed",
-	{
-		default = 0.5,
-		min = 0,
-		max = 3,
-		unit = "cells a step, at level 6",
-		help = "How fast a blast throws matter.",
-	}
-)
+setting("bomb.speed", {
+	default = 0.5,
+	min = 0,
+	max = 3,
+	unit = "cells a step, at level 6",
+	help = "How fast a blast throws matter.",
+})
 
 species.plasma = { color = FIRE, brightness = 12, fades = 90, sound_speed = 0.1 }
 conversions.cooling = { from = "plasma", to = "gas", rate = 0.02, older_than = 120 }

@@ -4,8 +4,14 @@ local function ship(): any
 	return life.store().ship
 end
 
-local function launch()
+local function make_quick()
 	life.set("matter.parcels", 3000)
+	life.set("matter.resolution", 2)
+	life.set("gravity.softening", 1)
+end
+
+local function launch()
+	make_quick()
 	life.press("enter")
 end
 
@@ -15,7 +21,7 @@ local function offset(from: number, to: number, size: number): number
 end
 
 test("the ship waits for the launch, turns, and burns fuel to speed up", function()
-	life.set("matter.parcels", 3000)
+	make_quick()
 	life.press("up", 10)
 	assert(ship().fuel == 1 and life.screen():find("Launch"), "it waits")
 	world.press_button("voyager.launch")

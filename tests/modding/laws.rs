@@ -62,7 +62,7 @@ fn twice_the_law_is_twice_g_for_parcels_wells_and_halos_and_a_slider_takes_effec
         console(&mut simulation, "world.skip_to_matter() world.spawn_galaxy(30, 60, 1000)");
         live(&mut simulation, 1);
         simulation.apply(change).unwrap();
-        let asked: f64 = console(&mut simulation, "world.gravity_at(30, 50).col").parse().unwrap();
+        let asked: f64 = console(&mut simulation, "-world.gravity_at(30, 70).col").parse().unwrap();
         let id = simulation.apply(at(30.0, 70.0, 1e-3)).unwrap().as_u64().unwrap();
         live(&mut simulation, 1);
         [-well(&simulation, id).velocity.col, asked]

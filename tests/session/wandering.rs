@@ -98,6 +98,8 @@ struct Wanderer {
     left: Vec<Sighting>,
     /// The ends of futures, which must never be lost.
     made: Vec<Sighting>,
+    /// The moments that have been held to their logs.
+    verified: Vec<Sighting>,
 }
 
 impl Wanderer {
@@ -109,7 +111,15 @@ impl Wanderer {
         let desk = Desk::new();
         let rig = Rig::new(&Self::app(0), seed, saving_in(&desk));
         let left = vec![Sighting::of(&rig)];
-        Self { rig, desk, release: 0, random: Random::keyed("wandering", &[seed]), left, made: Vec::new() }
+        Self {
+            rig,
+            desk,
+            release: 0,
+            random: Random::keyed("wandering", &[seed]),
+            left,
+            made: Vec::new(),
+            verified: Vec::new(),
+        }
     }
 
     /// Saves and loads, perhaps under a new release, which may not have raised its revision.
@@ -179,7 +189,10 @@ impl Wanderer {
 
     fn look(&mut self, earlier_place: usize) {
         let (now, timeline) = (Sighting::of(&self.rig), self.rig.session.timeline());
-        assert_is_its_log(timeline.snapshot(), &now.log);
+        if !self.verified.contains(&now) {
+            assert_is_its_log(timeline.snapshot(), &now.log);
+            self.verified.push(now.clone());
+        }
         if timeline.snapshot().step() == timeline.branch().end {
             self.made.push(now.clone());
         }

@@ -145,11 +145,11 @@ impl Start {
         let mut notices: Vec<_> = notice.into_iter().map(|notice| format!("{shown}: {notice}")).collect();
         if modding == Modding::Live && self.tuning.mods.is_empty() {
             let mods = opened.family.timeline().snapshot().read::<Mods>();
-            notices.extend(mods.iter().filter_map(|entry| entry.source.as_ref()).map(|source| {
-                format!(
-                    "{0} runs from its copy in the save; to go on editing it, add --mod {0}",
-                    source.path()
-                )
+            // A bundled mod has no file to edit.
+            let sources = mods.iter().filter_map(|entry| entry.source.as_ref());
+            let paths = sources.map(|source| source.path()).filter(|path| Path::new(path).is_file());
+            notices.extend(paths.map(|path| {
+                format!("{path} runs from its copy in the save; to go on editing it, add --mod {path}")
             }));
         }
         let attachment = Some(if self.relive { Value::Null } else { opened.attachment });

@@ -29,8 +29,9 @@ pub(crate) fn bring_gas(world: &World, nova: &PhysicalNova) {
 
 /// The mass of one of many parcels, which differ by a part in ten thousand. By that the picture tells one star from another.
 pub(crate) fn uneven(mass: f32, index: usize) -> f32 {
-    let step = (index / 2 % 1024) as i32;
-    f32::from_bits(mass.to_bits().wrapping_add_signed(if index.is_multiple_of(2) { step } else { -step }))
+    // Each pair adds up to twice the mass exactly, even just above a power of two.
+    let step = (index / 2 % 1024) as f32 * (mass.next_up() - mass);
+    if index.is_multiple_of(2) { mass + step } else { mass - step }
 }
 
 /// Places along the web and between it. Each takes an equal slice of the odds, so one pass does.

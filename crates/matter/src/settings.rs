@@ -44,7 +44,7 @@ nullwell_core::settings! {
         quasar_drive: f64 = 0.02 => range(0.0, 1e6).slider(0.0, 0.5).in_older_saves(0.02);
         /// How fast stars die and give their mass back as gas.
         death_rate: f64 = 0.0025 => range(0.0, 1.0).slider(0.0, 0.01).unit("a step");
-        /// How many stellar wells a unit mass of dying stars leaves.
+        /// How many stellar wells a unit mass of dying stars leaves, until there are 100,000 wells.
         stellar_wells: f64 = 0.003 => range(0.0, 1.0).slider(0.0, 0.1);
         /// The share of its parcel that a stellar well keeps.
         stellar_share: f64 = 0.5 => range(0.001, 1.0);

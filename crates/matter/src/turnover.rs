@@ -11,6 +11,8 @@ use rayon::prelude::*;
 
 /// The parcels that share a stream of random numbers.
 const BLOCK: usize = PARALLEL_GRAIN / 4;
+/// In a universe with so many wells, dying stars leave no more: a step would take many seconds.
+const MOST_WELLS: usize = 100_000;
 
 #[derive(Default)]
 pub(crate) struct Turnover(Sorter);
@@ -184,7 +186,7 @@ fn leave_stellar_well(world: &World, settings: &MatterSettings, index: usize) {
     let parcel = parcels.get(index);
     let left = parcel.mass * (1.0 - settings.stellar_share) as f32;
     let mass = f64::from(parcel.mass) - f64::from(left);
-    if mass < *Well::MASSES.start() || wells.len() >= Wells::LIMIT {
+    if mass < *Well::MASSES.start() || wells.len() >= MOST_WELLS {
         return;
     }
     parcels.masses[index] = left;

@@ -37,6 +37,7 @@ impl Manifest {
             .and_then(|text| text.lines().find_map(|line| line.strip_prefix("-- ")));
         let description =
             printable(comment.and_then(|line| line.split_inclusive(". ").next()).unwrap_or_default().trim());
+        let description = description.chars().take(300).collect();
         Ok(Self { name: source.name.clone(), description, ..Self::default() })
     }
 

@@ -137,9 +137,12 @@ impl Pen<'_> {
         let share = pixels / self.projection.viewport.size().element_product();
         // A ribbon can cross itself.
         let share = if matches!(kind, Kind::Ribbon) { share } else { share.min(1.0) };
-        share < LARGE || {
+        // Fills come in small pieces, so each counts.
+        let (least, most) =
+            if matches!(kind, Kind::Fill) { (0.0, MOST_COATS / 4.0) } else { (LARGE, MOST_COATS) };
+        share < least || {
             self.coats[kind as usize] += share;
-            self.coats[kind as usize] <= MOST_COATS
+            self.coats[kind as usize] <= most
         }
     }
 

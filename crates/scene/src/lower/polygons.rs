@@ -94,7 +94,11 @@ impl Pen<'_> {
 
     fn triangle(&mut self, knots: [Knot; 3]) {
         let [a, b, c] = knots.map(|knot| knot.pixel);
-        if self.has_ink_for(Kind::Fill, (b - a).perp_dot(c - a).abs() / 2.0) {
+        let (from, to) =
+            (a.min(b).min(c).max(Vec2::ZERO), a.max(b).max(c).min(self.projection.viewport.size()));
+        // Even a sliver costs a little in each row that it crosses.
+        let pixels = ((b - a).perp_dot(c - a).abs() / 2.0).min((to - from).element_product()) + (to - from).y;
+        if from.cmplt(to).all() && self.has_ink_for(Kind::Fill, pixels) {
             let corners =
                 knots.map(|knot| self.batch.corner(knot.pixel, knot.depth, atlas::solid(), knot.color));
             self.batch.triangles.push(corners);

@@ -78,6 +78,9 @@ pub(super) fn show(ui: &mut Ui, player: &Player) {
 }
 
 fn signed(value: f64) -> String {
+    if value.fract() == 0.0 && value.abs() < 1e6 {
+        return value.to_string();
+    }
     format!("{}{}", if value < 0.0 { "−" } else { "" }, theme::rounded(value.abs()))
 }
 
