@@ -10,7 +10,8 @@ use tempfile::TempDir;
 pub const SMALL: &str = "--seed 1 --level 4 --set matter.parcels=3000";
 /// The same with meshes as coarse as [`rough`](crate::support::rough) makes them, for a test that lives all of it.
 pub const ROUGH: &str = "--seed 1 --level 4 --set matter.parcels=3000 --set gravity.accuracy=0.25 \
-    --set matter.resolution=2 --set halos.size=8 --threads 1";
+    --set matter.resolution=2 --set halos.size=8 --set look.halos.glow=0 --set look.halos.cores=0 \
+    --threads 1";
 
 pub struct Desk(TempDir);
 

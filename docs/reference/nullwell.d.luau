@@ -1318,7 +1318,7 @@ declare settings: {
 		star_rate: number,
 		--- The share of its parcel that a stellar well keeps.
 		stellar_share: number,
-		--- How many stellar wells a unit mass of dying stars leaves.
+		--- How many stellar wells a unit mass of dying stars leaves, until there are 100,000 wells.
 		stellar_wells: number,
 		--- Gas is isothermal, but stiffens above this many times its first mean density, so that no knot falls to a point.
 		stiff_above: number,

@@ -149,7 +149,9 @@ impl Command for AddMatter {
             };
             let stir = Vector::new(random.normal(), random.normal()) * self.dispersion;
             let velocity = flow + Vector::new(-out.col, out.row) * self.around + stir;
-            (at, velocity, uneven((self.mass / count) as f32, index))
+            // The picture tells points apart by their masses, and gas has no points.
+            let mass = (self.mass / count) as f32;
+            (at, velocity, if self.species == Species::GAS { mass } else { uneven(mass, index) })
         };
         add(world, &self.species, self.color, (0..count as usize).map(body))
     }
