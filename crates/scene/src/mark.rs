@@ -6,7 +6,7 @@ use crate::{
     View, Words, ensure_at_most,
 };
 use glam::Vec2;
-use nullwell_core::{Color, Error, Result, ensure};
+use nullwell_core::{Color, Error, Result, ensure, ensure_finite};
 use nullwell_grid::{Torus, Vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -139,8 +139,8 @@ impl Mark {
             MarkShape::Polygon if self.points.len() < 3 => return Err(needs("three `points` or more")),
             _ => 2,
         };
-        if let Some((name, _)) = places[..needed].iter().find(|(_, place)| place.is_none()) {
-            return Err(needs(&format!("`{name}`")));
+        for (name, place) in &places[..needed] {
+            ensure_finite([(*name, place.ok_or_else(|| needs(&format!("`{name}`")))?)])?;
         }
         ensure(self.points.len() <= MOST_POINTS, &format!("a mark may have {MOST_POINTS} points"))?;
         let mut steps = self.points.iter().flatten().chain(&self.x).chain(&self.y);
