@@ -81,5 +81,5 @@ fn forces_push_their_own_bodies_and_are_booked() {
 
     universe.load("a", "\nforces.x = { on = 'wells', field = function() return 0 / 0, 0 end }").unwrap();
     assert!(universe.run(1).failures()[0].starts_with("a.lua:2: a field must return two numbers"));
-    assert_fails("forces.x = { on = 'gass', field = print }", 1, "\"gas\"");
+    assert_fails("forces.x = { on = 'gass', field = print }", 1, "did you mean `gas`?");
 }

@@ -33,7 +33,7 @@ fn the_console_completes_one_part_at_a_time() {
     let complete = |line| completions(universe.0.snapshot(), line);
     assert_eq!(complete("x = settings.gr"), ["x = settings.gravity."]);
     assert_eq!(complete("settings.wells.q"), ["settings.wells.quasar_ratio"]);
-    assert_eq!(complete("world."), ["world.comets(", "world.throw("]);
+    assert_eq!(complete("world.c"), ["world.click(", "world.comets("]);
     assert_eq!(complete("é(math.fl"), ["é(math.floor("]);
     assert_eq!(complete("ans"), ["answer"]);
 }

@@ -24,7 +24,7 @@ fn faults_name_their_line_and_the_nearest_name() {
     assert_fails("settings = {}", 1, "cannot be replaced");
     assert_fails("\n\nlocal = 3", 3, "Expected");
     assert_fails("on('stpe', print)", 1, "did you mean `step`?");
-    assert_fails("on('key', print)", 1, "the names are ascendant, begun,");
+    assert_fails("on('joystick', print)", 1, "the names are ascendant, begun,");
     assert_fails("setting('wind.speed', { default = 2, min = 0, max = 1 })", 1, "from 0 to 1");
     assert_fails("setting('wind.speed', { default = 2, mxa = 1 })", 1, "mxa");
     assert_fails("setting('gravity.g', { default = 2 })", 1, "twice");
