@@ -9,7 +9,7 @@ use anyhow::Result;
 use nullwell_chronicle::FindAdded;
 use nullwell_core::{Rules, Snapshot};
 use nullwell_model::Wells;
-use nullwell_scene::{Scene, Shot, Viewport};
+use nullwell_scene::{Readout, Scene, Shot, Viewport};
 use nullwell_script::{Looks, ModFiles, idle_hooks};
 use nullwell_session::{Options, Session};
 use std::collections::BTreeMap;
@@ -34,7 +34,7 @@ impl Check {
         );
         let mut session = Session::new(start.launch(app, Modding::Strict)?.family, Options::default());
         let mut looks = Looks::default();
-        let (mut sent, mut readouts) = (BTreeMap::<String, u64>::new(), Vec::new());
+        let (mut sent, mut last_drawn) = (BTreeMap::<String, u64>::new(), None);
         headless::live(
             &mut session,
             Length { steps: Some(Self::MOST_STEPS), until: Some(Milestone::End), ..Length::default() },
@@ -53,14 +53,13 @@ impl Check {
                 }
                 if snapshot.step().is_multiple_of(Self::DRAW_EVERY) && !looks.rules(snapshot).0.is_empty() {
                     let heaviest = snapshot.read::<Wells>().with_rank(1).map(|well| well.id.0);
-                    readouts = draw(&mut looks, snapshot, heaviest)?.readouts;
-                    let built_in = draw_plain(snapshot).readouts;
-                    readouts.retain(|readout| !built_in.contains(readout));
+                    last_drawn = Some((draw(&mut looks, snapshot, heaviest)?.readouts, snapshot.clone()));
                 }
                 Ok(())
             },
         )?;
         sent.iter().for_each(|(what, times)| output::say(format_args!("{what} (×{times})")));
+        let readouts = last_drawn.map(|(all, snapshot)| of_mods(all, &snapshot)).unwrap_or_default();
         readouts.iter().for_each(|readout| output::say(format_args!("readout: {}", readout.text)));
         let report = output::report(session.timeline().snapshot())?;
         let metrics = report.iter().filter(|(name, _)| name.contains('.'));
@@ -81,6 +80,9 @@ impl Check {
     }
 }
 
-fn draw_plain(snapshot: &Snapshot) -> Scene {
-    Scene::compose(&Shot::new(snapshot, &Rules::default(), Viewport::new(64, 36)))
+/// Those of a frame's readouts that it would not have without the mods.
+fn of_mods(mut readouts: Vec<Readout>, snapshot: &Snapshot) -> Vec<Readout> {
+    let built_in = Scene::compose(&Shot::new(snapshot, &Rules::default(), Viewport::new(64, 36))).readouts;
+    readouts.retain(|readout| !built_in.contains(readout));
+    readouts
 }

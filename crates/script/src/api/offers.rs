@@ -1,6 +1,7 @@
 //! `species`, `conversions`, `metric`, `claim_key` and `add_tool`: what a mod adds to the universe and the window.
 
 use super::costs::{WORK_PER_REQUEST, check_name};
+use super::settings::is_dotted_name;
 use super::world::record;
 use crate::declarations::{Declarations, Declared, SpeciesOptions};
 use crate::frame::{Access, Frame};
@@ -94,7 +95,7 @@ pub(super) fn assign_conversion(lua: &Lua, frame: Frame, (name, given): (String,
 pub(super) fn metric(_: &Lua, frame: Frame, (name, measure): (String, Function)) -> mlua::Result<()> {
     let loading = frame.loading("`metric`")?;
     check_name(&name)?;
-    if !name.contains('.') || !name.split('.').all(is_name) {
+    if !is_dotted_name(&name) {
         return refuse(format!(
             "a metric's name must be words with dots between, such as \"dust.mass\", not {name:?}"
         ));

@@ -93,6 +93,11 @@ fn assign_in_handler(frame: Frame, world: &World, assignment: Assignment) -> Res
     Ok(())
 }
 
+/// Whether it is words with dots between, as a mod's settings and metrics are named.
+pub(super) fn is_dotted_name(name: &str) -> bool {
+    name.contains('.') && name.split('.').all(is_name)
+}
+
 /// What `setting` is told.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -125,7 +130,7 @@ impl Options {
     }
 
     fn declaration(self, name: &str) -> Result<Declaration> {
-        if !name.contains('.') || !name.split('.').all(is_name) {
+        if !is_dotted_name(name) {
             return Err(Error::new("its name must be words with dots between, such as \"wind.strength\""));
         }
         let mut declaration =

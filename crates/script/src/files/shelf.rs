@@ -58,14 +58,19 @@ impl Shelf {
         paths.into_iter().filter_map(|path| Some((Origin::on_disk(&path)?, path)))
     }
 
+    /// In the order in which a name is looked for.
+    fn all(&self) -> impl Iterator<Item = Origin> {
+        self.bundled().chain(self.own().map(|(origin, _)| origin))
+    }
+
     pub(super) fn named(&self, name: &str) -> Option<Origin> {
-        self.bundled().chain(self.own().map(|(origin, _)| origin)).find(|origin| origin.name == name)
+        self.all().find(|origin| origin.name == name)
     }
 
     pub(super) fn find(&self, argument: &Path) -> Result<Origin> {
         let word = argument.to_string_lossy();
         Origin::on_disk(argument).or_else(|| self.named(&word)).ok_or_else(|| {
-            let names: Vec<_> = self.bundled().chain(self.own().map(|(origin, _)| origin)).map(|origin| origin.name).collect();
+            let names: Vec<_> = self.all().map(|origin| origin.name).collect();
             Error(format!(
                 "{word} is not a .lua file, a folder with {FOLDER_MAIN}, a .zip pack, or a bundled mod or one in the mods folder ({})",
                 names.join(", ")
