@@ -36,7 +36,7 @@ fn wells(count: u32) -> Result<f64> {
             ("mergers.inspiral_reach", 16.into()),
         ],
     )?;
-    life.apply(SkipToMatter {})?;
+    life.apply(SkipToMatter::default())?;
     let side = (100.0 * f64::from(count)).sqrt() / 2f64.sqrt();
     let mut well = |mass| SpawnWell {
         row: side * random.unit(),

@@ -21,7 +21,7 @@ fn sheet(nodes: u32, settings: Value, stir: impl Fn(f64) -> (f64, f64)) -> Simul
         json!({ "matter.mass": 2048, "matter.resolution": 1.0 / f64::from(nodes), "matter.star_rate": 0 }),
     );
     tune(&mut simulation, settings);
-    simulation.apply(SkipToMatter {}).unwrap();
+    simulation.apply(SkipToMatter::default()).unwrap();
     let (across, fine) = (256 * nodes, f64::from(nodes));
     let parcel = |index: u32| {
         let (row, col) = (f64::from(index / across) / fine, (f64::from(index % across) + 0.5) / 4.0 / fine);
@@ -94,7 +94,7 @@ fn an_isothermal_shock_raises_the_density_by_the_square_of_its_mach_number() {
 fn disc(settings: Value, galaxy: SpawnGalaxy) -> Simulation {
     let mut simulation = universe(1, 4, json!({ "matter.sound_speed": 0, "matter.death_rate": 0 }));
     tune(&mut simulation, settings);
-    simulation.apply(SkipToMatter {}).unwrap();
+    simulation.apply(SkipToMatter::default()).unwrap();
     simulation.apply(SpawnGalaxy { gas: Some(0.0), ..galaxy }).unwrap();
     simulation
 }

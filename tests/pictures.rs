@@ -22,7 +22,7 @@ const CELL_WIDTH: f32 = 0.020_862_138;
 /// A universe in its physical epoch, with nothing in it.
 fn bare(level: u32) -> Simulation {
     let mut life = nullwell::app().simulation(1, level).unwrap();
-    life.apply(SkipToMatter {}).unwrap();
+    life.apply(SkipToMatter::default()).unwrap();
     life
 }
 

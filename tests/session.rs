@@ -43,7 +43,7 @@ impl Rig {
     }
 
     fn add_wells(&mut self) {
-        self.order(SkipToMatter {});
+        self.order(SkipToMatter::default());
         self.order(at(5.0, 5.0, 900.0));
         self.order(at(20.0, 40.0, 100.0));
     }

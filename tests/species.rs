@@ -41,7 +41,7 @@ impl Plugin for Zoo {
 fn zoo(g: f64, parcels: &[(&str, &[f64])]) -> Simulation {
     let mut simulation = nullwell::app().plugin(Zoo).simulation(1, 3).unwrap();
     tune(&mut simulation, json!({ "gravity.g": g, "matter.resolution": 1 }));
-    simulation.apply(SkipToMatter {}).unwrap();
+    simulation.apply(SkipToMatter::default()).unwrap();
     let parcel = |col: &f64| Parcel {
         spot: TORUS.spot(Vector::new(16.0, *col)),
         velocity: [0.0; 2],
@@ -195,7 +195,7 @@ fn a_galaxy_that_makes_no_sense_is_refused_and_leaves_nothing() {
 #[test]
 fn a_galaxy_that_is_flung_on_a_turning_lattice_stays_whole() {
     let mut simulation = universe(1, 4, json!({ "matter.turning": 0.007, "field.lifetime": 100 }));
-    simulation.apply(SkipToMatter {}).unwrap();
+    simulation.apply(SkipToMatter::default()).unwrap();
     simulation
         .apply(SpawnGalaxy { row: 32.0, col: 9.0, mass: 3000.0, v_col: 0.25, ..SpawnGalaxy::default() })
         .unwrap();

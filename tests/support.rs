@@ -34,7 +34,7 @@ pub fn tune(simulation: &mut Simulation, settings: Value) {
 /// A level 6 universe just after its Physical Nova, with these wells alone. Their ids count from 1.
 pub fn bare(settings: Value, wells: impl IntoIterator<Item = SpawnWell>) -> Simulation {
     let mut simulation = universe(1, 6, settings);
-    simulation.apply(SkipToMatter {}).unwrap();
+    simulation.apply(SkipToMatter::default()).unwrap();
     simulation.apply(PlaceWells { wells: wells.into_iter().collect() }).unwrap();
     simulation.take_events();
     simulation

@@ -12,13 +12,10 @@ claim_key("down", "Brake")
 claim_key("enter", "Launch, or fly again")
 
 settings.field.lifetime = 100000
--- The usual values, which a universe that skips its novas would go without.
-settings.gravity.fading = settings.gravity.fading
-settings.matter.fountain = settings.matter.fountain
 
 -- A universe with nothing in it yet gets a sky of galaxies.
 local function make_sky(life: LifeInfo)
-	world.skip_to_matter()
+	world.skip_to_matter({ keep_laws = true })
 	for place = 0, 7 do
 		local row = (place % 2 + 0.3 + 0.4 * math.random()) * life.rows / 2
 		local col = (place + math.random() / 2) * life.cols / 8

@@ -71,7 +71,7 @@ fn a_rewind_to_before_a_save_says_that_the_mod_is_not_in_force() {
     let mut family = Family::new(nullwell::app().maker(), 1, 3).unwrap();
     (0..5).for_each(|_| _ = family.timeline_mut().step());
     let mut session =
-        Session::new(family, Options { watcher: Some(Watcher::new(files).unwrap()), ..Options::default() });
+        Session::new(family, Options { watcher: Some(Watcher::new(files)), ..Options::default() });
     session.tick(Instant::now());
     assert!(session.status().watching[0].to_string().starts_with("Watching"));
     session.ask(Request::Seek(2));

@@ -24,6 +24,11 @@ pub(crate) fn scenarios() -> impl Iterator<Item = (&'static str, &'static str)> 
     texts(&ASSETS).into_iter().filter_map(|(path, text)| Some((path.strip_suffix(".ron")?, text)))
 }
 
+/// The PNG that stands for a bundled scenario or mod in the gallery.
+pub(crate) fn picture(name: &str) -> Option<&'static [u8]> {
+    ASSETS.get_file(format!("gallery/{name}.png")).map(|file| file.contents())
+}
+
 fn texts(folder: &'static Dir) -> Vec<(&'static str, &'static str)> {
     let within = |entry: &'static DirEntry| match entry {
         DirEntry::Dir(folder) => texts(folder),

@@ -15,6 +15,7 @@ Examples:
   nullwell run --seed 7 --json               live a life at full speed
   nullwell run --set 'gravity.g*=1.2' --mod classic
   nullwell compare binary --from 0 --set 'gravity.g*=1.2' --gif c.gif
+  nullwell compare halo --video halo.mp4 --caption 'What holds a galaxy together?'
   nullwell sweep --vary wells.feeding=0.1,0.3,0.9 --seeds 10 --out lives.csv
   nullwell probe strings drawing.png         find the strings in a picture";
 
@@ -53,7 +54,7 @@ enum Command {
     Replay(replay::Replay),
     /// Live two futures of one universe, the second with --set and --mod
     Compare(compare::Compare),
-    /// Live many lives over settings and seeds, and give each outcome's mean
+    /// Live many lives over settings, mods and seeds, and give what each change does
     Sweep(sweep::Sweep),
     /// Print a script that completes this command in your shell
     Completions {

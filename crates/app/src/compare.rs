@@ -8,7 +8,7 @@ use crate::start::Start;
 use crate::tuning::{Modding, Tuning};
 use crate::{App, output};
 use anyhow::{Context, Result, ensure};
-use nullwell_core::{Envelope, Event, Report, SettingChanged, Snapshot, Value};
+use nullwell_core::{Envelope, Event, Report, SettingChanged, Value};
 use nullwell_files::is_stdout;
 use nullwell_script::{ModLoaded, ModPrinted};
 use nullwell_session::{Options, Session};
@@ -19,8 +19,8 @@ pub(crate) struct Compare {
     #[command(flatten)]
     start: Start,
 
-    /// The step at which the futures part. Only the second has the --set and --mod given here
-    /// [default: the earliest]
+    /// The step at which the futures part. Only the second has the --set and --mod given here.
+    /// At 0 they hold from its setup on, and it is the scenario's `beside`, if there is one [default: the earliest]
     #[arg(long, value_name = "STEP")]
     from: Option<u32>,
 
@@ -39,19 +39,20 @@ impl Compare {
     pub fn execute(self, app: &App) -> Result<()> {
         let is_taken = self.pictures.outputs().any(|path| is_stdout(path));
         output::check_json(self.json, is_taken)?;
+        self.pictures.check()?;
         let outputs = Outputs::claim(self.pictures.outputs())?;
         let mut session = self.part(app, &outputs)?;
         let mut studio = self.pictures.start(session.family(), &outputs, None)?;
         let (bar, mut difference) = (headless::progress_bar(), None);
         let outcomes = headless::live(&mut session, self.length, Modding::Strict, &bar, |session, tick| {
             difference = difference.take().or_else(|| first_difference(&tick.events));
-            if tick.stepped { studio.see(&snapshots(session)) } else { Ok(()) }
+            if tick.stepped { studio.see(session) } else { Ok(()) }
         })?;
         drop(bar);
         let [first, second] = &outcomes.context("it was interrupted")?[..] else {
             unreachable!("there are two futures")
         };
-        studio.finish(&snapshots(&session))?;
+        studio.finish(&session)?;
         match self.json {
             true => {
                 output::print(json!({ "first": first, "second": second, "first_difference": difference }))
@@ -89,12 +90,10 @@ impl Compare {
         timeline.seek(from.min(lived))?;
         let seed = timeline.snapshot().seed();
         let mut session = Session::new(first.family, Options::default());
-        let second = if from == 0 && !self.start.is_save() {
+        let is_afresh = from == 0 && !self.start.is_save();
+        let second = if is_afresh {
             // From the very start, the second is set up afresh: a scenario is solved for its own constants.
-            Start { seed: Some(seed), ..self.start.clone() }
-                .launch(app, Modding::Strict)?
-                .family
-                .into_timeline()
+            self.start.launch_beside(app, seed, Modding::Strict)?
         } else {
             let wait = Length { steps: Some(from.saturating_sub(lived) as u32), ..Length::default() };
             headless::live(&mut session, wait, Modding::Strict, &headless::progress_bar(), |_, _| Ok(()))?;
@@ -104,13 +103,9 @@ impl Compare {
             second
         };
         outputs.spare_mods(second.snapshot())?;
-        session.compare_with(second);
+        session.compare_with(second, first.names.filter(|_| is_afresh));
         Ok(session)
     }
-}
-
-fn snapshots(session: &Session) -> Vec<&Snapshot> {
-    session.futures().map(|timeline| timeline.snapshot()).collect()
 }
 
 /// The first of a tick's events in which the futures differ, but for those that only tell of the change itself.
@@ -126,19 +121,23 @@ fn first_difference(events: &[Vec<(u64, Envelope)>; 2]) -> Option<[Option<Report
 }
 
 fn table(first: &Report, second: &Report) -> String {
+    // A mod's metrics are in one future only.
+    let names: Vec<_> = first.keys().chain(second.keys().filter(|name| !first.contains_key(*name))).collect();
+    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let row = |name: &str, first: String, second: String, change: String| {
-        format!("{name:<15}{first:>18}{second:>18}{change:>12}").trim_end().to_owned() + "\n"
+        format!("{name:<width$}{first:>18}{second:>18}{change:>12}").trim_end().to_owned() + "\n"
     };
-    let rows = first.iter().map(|(name, value)| {
-        let change = value
+    let rows = names.iter().map(|name| {
+        let [first, second] = [first, second].map(|report| report.get(*name).unwrap_or(&Value::Null));
+        let change = first
             .as_f64()
-            .zip(second[name].as_f64())
+            .zip(second.as_f64())
             .map(|(first, second)| second - first)
             .filter(|change| *change != 0.0);
         let change = change.map(|change| {
             format!("{}{}", if change > 0.0 { "+" } else { "" }, output::brief(&change.into()))
         });
-        row(name, output::brief(value), output::brief(&second[name]), change.unwrap_or_default())
+        row(name, output::brief(first), output::brief(second), change.unwrap_or_default())
     });
     [row("", "first".into(), "second".into(), "change".into())].into_iter().chain(rows).collect()
 }

@@ -1,21 +1,27 @@
-//! `--png` and `--gif`: a run's pictures, drawn on the CPU.
+//! `--png`, `--gif` and `--video`: a run's pictures, drawn on the CPU.
 
-use crate::output::images::{Film, named_for, side_by_side, write_png};
+use crate::output::images::{Film, named_for, write_png};
+use crate::output::video::{self, Video};
 use crate::output::{self, Outputs, Prefix};
+use crate::photographer::Photographer;
 use anyhow::{Context, Result, bail, ensure};
-use nullwell_core::Snapshot;
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use nullwell_core::settings::Assignment;
 use nullwell_model::Wells;
-use nullwell_scene::{Camera, Picture, Scene, Shot, View, Viewport};
-use nullwell_script::Looks;
-use nullwell_session::Family;
+use nullwell_scene::{Camera, MapKind, Picture, Time, View, Viewport};
+use nullwell_session::{Family, Session};
+use nullwell_ui::Sight;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
-const PNG_SIZE: Viewport = Viewport::new(1280, 720);
-const GIF_SIZE: Viewport = Viewport::new(640, 360);
+pub(crate) const PNG_SIZE: Viewport = Viewport::new(1280, 720);
+pub(crate) const GIF_SIZE: Viewport = Viewport::new(480, 270);
 /// Frames that stand for more time than this play as a time-lapse.
 const LONGEST_FRAME_SECONDS: f64 = 0.1;
+/// A video has no more frames a second than this.
+const FASTEST_VIDEO: f64 = 60.0;
+const LONGEST_CAPTION: usize = 200;
 
 /// The options for pictures.
 #[derive(clap::Args, Clone, Default)]
@@ -25,11 +31,23 @@ pub(crate) struct Pictures {
     #[arg(long, value_name = "FILE.png", value_parser = named_for("png"))]
     png: Option<PathBuf>,
 
-    /// Film the run
+    /// Film the run as a GIF
     #[arg(long, value_name = "FILE.gif", value_parser = named_for("gif"))]
     gif: Option<PathBuf>,
 
-    /// Steps between the GIF's frames [default: 3]
+    /// Film the run through ffmpeg, as .mp4 or .webm
+    #[arg(long, value_name = "FILE.mp4", value_parser = video_name())]
+    video: Option<PathBuf>,
+
+    /// Words to stand under the pictures
+    #[arg(long, value_name = "TEXT", value_parser = parse_caption)]
+    caption: Option<String>,
+
+    /// Show what the eye cannot, in false colour with a legend
+    #[arg(long, value_name = "WHAT", value_parser = PossibleValuesParser::new(MapKind::ALL.map(|(_, word, _)| word)))]
+    map: Option<String>,
+
+    /// Steps between a film's frames [default: 3 for a GIF, 1 for a video]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     every: Option<u32>,
 
@@ -45,9 +63,19 @@ pub(crate) struct Pictures {
     #[arg(long, value_name = "X", value_parser = parse_zoom)]
     zoom: Option<f32>,
 
-    /// In pixels [default: 1280x720 for a PNG, 640x360 for a GIF]
+    /// In pixels [default: 1280x720, or 480x270 for a GIF]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<Viewport>,
+}
+
+fn video_name() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new()
+        .try_map(|path| video::format_of(&path).map(|_| path).context("end its name in .mp4 or .webm"))
+}
+
+fn parse_caption(text: &str) -> Result<String> {
+    ensure!(text.chars().count() <= LONGEST_CAPTION, "a caption may have at most {LONGEST_CAPTION} letters");
+    Ok(text.replace(char::is_control, " "))
 }
 
 fn parse_zoom(text: &str) -> Result<f32> {
@@ -74,7 +102,16 @@ fn parse_size(text: &str) -> Result<Viewport> {
 impl Pictures {
     /// The files that it writes.
     pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> + Clone {
-        self.png.iter().chain(&self.gif)
+        self.png.iter().chain(&self.gif).chain(&self.video)
+    }
+
+    /// Refuses what cannot be drawn here, before any work is done.
+    pub fn check(&self) -> Result<()> {
+        self.video.iter().try_for_each(|_| video::require_ffmpeg())
+    }
+
+    pub fn has_video(&self) -> bool {
+        self.video.is_some()
     }
 
     /// Gets ready to draw a run. If it goes on from an `earlier` part whose film is still in the file, and
@@ -85,47 +122,55 @@ impl Pictures {
         outputs: &'a Outputs,
         earlier: Option<FilmSoFar>,
     ) -> Result<Studio<'a>> {
-        let every = self.every.unwrap_or(3);
         let camera = Camera { view: self.view.unwrap_or(family.camera().view), ..family.camera() };
         let file = self.gif.as_ref().and_then(|name| outputs.get(name).file());
         let mut earlier = earlier.zip(file).filter(|(earlier, file)| earlier.frames.starts(file));
         if earlier.take_if(|(earlier, _)| earlier.framing != self.framing()).is_some() {
-            self.keep_film(outputs)?;
+            self.keep_gif(outputs)?;
         }
         let film = match &earlier {
             Some((earlier, file)) => Some(Film::continuing(file, earlier.frames)?),
             None => self.gif.as_ref().map(|_| Film::new()).transpose()?,
         };
         let step = family.timeline().snapshot().step();
+        let reel = |every: u32, next_frame| Reel {
+            every: self.every.unwrap_or(every).into(),
+            seconds: (f64::from(self.every.unwrap_or(every)) / family.pace).min(LONGEST_FRAME_SECONDS),
+            next_frame,
+        };
         Ok(Studio {
             options: self,
             outputs,
-            sets: [(); 2].map(|()| (camera, Looks::default())),
-            film,
-            every: every.into(),
-            frame_seconds: (f64::from(every) / family.pace).min(LONGEST_FRAME_SECONDS),
-            next_frame: earlier.map_or(step, |(earlier, _)| earlier.next_frame),
+            cameras: [camera; 2],
+            photographer: Photographer::default(),
+            gif: film.map(|film| (film, reel(3, earlier.map_or(step, |(earlier, _)| earlier.next_frame)))),
+            video: self.video.as_ref().map(|_| (None, reel(1, step))),
             has_followed: false,
         })
     }
 
-    /// Copies aside the film that is in its file, if there is one, since this run cannot add to it.
-    pub fn keep_film(&self, outputs: &Outputs) -> Result<()> {
-        let file = self.gif.as_ref().and_then(|name| outputs.get(name).file());
-        if let Some(file) = file.filter(|file| file.exists()) {
-            let aside = crate::output::aside::copy_aside(file)?;
-            crate::output::say(format_args!(
-                "the film so far cannot be added to, and is now in {}",
-                aside.display()
-            ));
-        }
-        Ok(())
+    /// Copies aside the GIF that is in its file, if there is one, since this run cannot add to it.
+    pub fn keep_gif(&self, outputs: &Outputs) -> Result<()> {
+        keep(self.gif.as_ref(), outputs)
+    }
+
+    /// The same for the video.
+    pub fn keep_video(&self, outputs: &Outputs) -> Result<()> {
+        keep(self.video.as_ref(), outputs)
     }
 
     fn framing(&self) -> String {
         let size = self.size.map(|size| (size.width, size.height));
         serde_json::json!([self.every, self.view, self.follow, self.zoom, size]).to_string()
     }
+}
+
+fn keep(film: Option<&PathBuf>, outputs: &Outputs) -> Result<()> {
+    if let Some(file) = film.and_then(|name| outputs.get(name).file()).filter(|file| file.exists()) {
+        let aside = output::aside::copy_aside(file)?;
+        output::say(format_args!("the film so far cannot be added to, and is now in {}", aside.display()));
+    }
+    Ok(())
 }
 
 /// How far a film had come when its run was saved.
@@ -136,43 +181,81 @@ pub(crate) struct FilmSoFar {
     next_frame: u64,
 }
 
+/// When a film's frames are due.
+#[derive(Clone, Copy)]
+struct Reel {
+    every: u64,
+    /// How long each shows.
+    seconds: f64,
+    /// The step of the next.
+    next_frame: u64,
+}
+
+impl Reel {
+    /// Goes on to the next frame, if one is due at this step, and gives its length.
+    fn take(&mut self, step: u64) -> Option<f64> {
+        (step >= self.next_frame).then(|| self.next_frame = step + self.every).map(|()| self.seconds)
+    }
+}
+
 /// Draws the pictures of one run, or of two side by side. No file is touched until it finishes.
 pub(crate) struct Studio<'a> {
     options: &'a Pictures,
     outputs: &'a Outputs,
     /// For each run.
-    sets: [(Camera, Looks); 2],
-    film: Option<Film>,
-    every: u64,
-    frame_seconds: f64,
-    /// The step of the film's next frame.
-    next_frame: u64,
+    cameras: [Camera; 2],
+    photographer: Photographer,
+    gif: Option<(Film, Reel)>,
+    /// It starts with its first frame, whose size it takes.
+    video: Option<(Option<Video>, Reel)>,
     has_followed: bool,
 }
 
 impl Studio<'_> {
     /// Takes in the start of the runs, and then each step.
-    pub fn see(&mut self, snapshots: &[&Snapshot]) -> Result<()> {
-        if self.film.is_some() && snapshots[0].step() >= self.next_frame {
-            let frame = self.draw(snapshots, GIF_SIZE)?;
-            self.film.iter_mut().try_for_each(|film| film.add(&frame, self.frame_seconds))?;
-            self.next_frame = snapshots[0].step() + self.every;
+    pub fn see(&mut self, session: &Session) -> Result<()> {
+        let step = session.timeline().snapshot().step();
+        if let Some(seconds) = self.gif.as_mut().and_then(|(_, reel)| reel.take(step)) {
+            let frame = self.draw(session, GIF_SIZE, None)?;
+            self.gif.iter_mut().try_for_each(|(film, _)| film.add(&frame, seconds))?;
+        }
+        if let Some(seconds) = self.video.as_mut().and_then(|(_, reel)| reel.take(step)) {
+            let frame = self.draw(session, PNG_SIZE, Some(seconds))?;
+            let format = self.options.video.as_deref().and_then(video::format_of).unwrap_or_default();
+            if let Some((video, _)) = &mut self.video {
+                let video = match video {
+                    Some(video) => video,
+                    None => video.insert(Video::new(
+                        format,
+                        [frame.width, frame.height],
+                        seconds.recip().min(FASTEST_VIDEO),
+                    )?),
+                };
+                video.add(&frame, seconds)?;
+            }
         }
         Ok(())
     }
 
     pub fn film_so_far(&mut self) -> Option<FilmSoFar> {
-        let frames = self.film.as_mut()?.so_far().ok()?;
-        Some(FilmSoFar { frames, framing: self.options.framing(), next_frame: self.next_frame })
+        let (film, reel) = self.gif.as_mut()?;
+        Some(FilmSoFar {
+            frames: film.so_far().ok()?,
+            framing: self.options.framing(),
+            next_frame: reel.next_frame,
+        })
     }
 
     /// Writes the files.
-    pub fn finish(mut self, last: &[&Snapshot]) -> Result<()> {
-        if let Some((film, name)) = self.film.take().zip(self.options.gif.as_ref()) {
+    pub fn finish(mut self, session: &Session) -> Result<()> {
+        if let Some(((film, _), name)) = self.gif.take().zip(self.options.gif.as_ref()) {
             film.write(self.outputs.get(name))?;
         }
         if let Some(name) = &self.options.png {
-            write_png(self.outputs.get(name), &self.draw(last, PNG_SIZE)?)?;
+            write_png(self.outputs.get(name), &self.draw(session, PNG_SIZE, None)?)?;
+        }
+        if let Some(((Some(video), _), name)) = self.video.take().zip(self.options.video.as_ref()) {
+            video.write(self.outputs.get(name))?;
         }
         if let Some(rank) =
             self.options.follow.filter(|_| !self.has_followed && self.options.outputs().count() > 0)
@@ -182,28 +265,43 @@ impl Studio<'_> {
         Ok(())
     }
 
-    /// The snapshots as the options frame them. They share the size that is given, or each has `size`.
-    fn draw(&mut self, snapshots: &[&Snapshot], size: Viewport) -> Result<Picture> {
-        let (count, mut scenes) = (snapshots.len() as u32, Vec::new());
-        for (place, (snapshot, (camera, looks))) in (0..).zip(snapshots.iter().zip(&mut self.sets)) {
-            let wells = snapshot.read::<Wells>();
-            if let Some(well) = self.options.follow.and_then(|rank| wells.with_rank(rank)) {
-                camera.follow(well.at);
+    /// The futures as the options frame them, as a picture or as a video's frame of so many seconds. They share the size
+    /// that is given, or each has `size`; but a video is never wider than that.
+    fn draw(&mut self, session: &Session, size: Viewport, seconds: Option<f64>) -> Result<Picture> {
+        let map = Vec::from_iter(
+            self.options.map.as_deref().map(|word| Assignment::set("look.map", word, "--map")),
+        );
+        let seen = session
+            .futures()
+            .map(|timeline| session.family().looks.over(timeline.snapshot()).with_edits(&map));
+        let futures = seen.collect::<Result<Vec<_>, _>>()?;
+        for (snapshot, camera) in futures.iter().zip(&mut self.cameras) {
+            if let Some(at) =
+                self.options.follow.and_then(|rank| Some(snapshot.read::<Wells>().with_rank(rank)?.at))
+            {
+                camera.follow(at);
                 self.has_followed = true;
             }
-            let viewport = self
-                .options
-                .size
-                .map_or(size, |whole| Viewport { width: (whole.width + place) / count, ..whole });
-            let camera = Camera { zoom: self.options.zoom.unwrap_or(camera.zoom), ..*camera };
-            scenes.push(Scene::compose(&Shot {
-                camera,
-                ..Shot::new(snapshot, looks.rules(snapshot), viewport)
-            }));
-            if let Some(failed) = looks.take_failures().first() {
-                bail!("{}", failed.message);
-            }
         }
-        Ok(side_by_side(&scenes))
+        let across = if seconds.is_some() { 1 } else { futures.len() as u32 };
+        let size = self.options.size.unwrap_or(Viewport { width: across * size.width, ..size });
+        let sight = Sight {
+            time: Time::at_step(futures[0].step()),
+            futures,
+            titles: session.titles(),
+            caption: self.options.caption.clone().unwrap_or_default(),
+            cameras: self
+                .cameras
+                .map(|camera| Camera { zoom: self.options.zoom.unwrap_or(camera.zoom), ..camera }),
+            pace: None,
+        };
+        let picture = match seconds {
+            Some(seconds) => self.photographer.frame(&sight, size, seconds),
+            None => self.photographer.picture(&sight, size),
+        };
+        match self.photographer.failures.first() {
+            Some(failure) => bail!("{failure}"),
+            None => Ok(picture),
+        }
     }
 }

@@ -52,6 +52,8 @@ pub(crate) struct Run {
 struct Written {
     events: Option<Prefix>,
     film: Option<FilmSoFar>,
+    #[serde(default)]
+    has_video: bool,
     /// What it awaited, and the step at which that came.
     reached: Option<(String, u64)>,
 }
@@ -73,6 +75,7 @@ impl Run {
     fn execute_with(self, app: &App, modding: Modding) -> Result<()> {
         let files = || self.exports.outputs().chain(self.pictures.outputs()).chain(&self.save);
         output::check_json(self.json, files().any(|path| path == Path::new("-")))?;
+        self.pictures.check()?;
         let mut outputs = Outputs::claim(self.events.iter().chain(files()))?;
         let launched = self.start.launch(app, modding)?;
         self.start.check_outputs(&launched, &outputs, self.save.as_deref())?;
@@ -81,10 +84,13 @@ impl Run {
 
         // A save that says nothing of its outputs may still have a film in that file.
         if launched.attachment == Some(Value::Null) {
-            self.pictures.keep_film(&outputs)?;
+            self.pictures.keep_gif(&outputs)?;
         }
         let earlier =
             launched.attachment.map(|attachment| Written::deserialize(attachment).unwrap_or_default());
+        if earlier.as_ref().is_some_and(|earlier| earlier.has_video) {
+            self.pictures.keep_video(&outputs)?;
+        }
         let resumed = earlier.as_ref().map(|earlier| Resumed {
             timeline: launched.family.timeline(),
             // A past that is lived again is written again.
@@ -107,7 +113,7 @@ impl Run {
         let outcomes =
             headless::live(&mut session, length, modding, &headless::progress_bar(), |session, tick| {
                 if tick.stepped {
-                    studio.see(&[session.timeline().snapshot()])?;
+                    studio.see(session)?;
                 }
                 match log.as_mut().map(|log| log.write(&tick.events[0])) {
                     // Whoever read the events has had enough, but the files are still due.
@@ -123,6 +129,7 @@ impl Run {
             let written = Written {
                 events: log.as_ref().and_then(EventLog::so_far),
                 film: studio.film_so_far(),
+                has_video: self.pictures.has_video(),
                 reached: length.reached(session.timeline(), first_step),
             };
             session.attach(serde_json::to_value(written)?);
@@ -130,7 +137,7 @@ impl Run {
         // Each is tried, so that one full disk does not cost the others.
         let saved = session.close().map_err(anyhow::Error::from);
         let snapshot = session.timeline().snapshot();
-        saved.and(self.exports.write(snapshot, &outputs)).and(studio.finish(&[snapshot]))?;
+        saved.and(self.exports.write(snapshot, &outputs)).and(studio.finish(&session))?;
         match outcomes {
             None => {
                 output::say(format_args!("interrupted, and saved at step {}", snapshot.step()));

@@ -1,15 +1,16 @@
 //! Scenarios: RON files that say how a universe starts, and how it is first seen.
 
+use crate::tuning::parse_assignment;
 use crate::{bundled, input};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use nullwell_core::settings::Assignment;
+use nullwell_core::settings::{Assignment, Change};
 use nullwell_core::{Configure, Layer, Level, Order, Query, Simulation, Value};
 use nullwell_field::{Paint, SkipToMatter};
 use nullwell_matter::{ImportParcels, SpawnGalaxy};
 use nullwell_mergers::{MergerCount, SolveOrbit};
 use nullwell_model::{Life, Spin, Vector};
 use nullwell_scene::{Camera, Time, View};
-use nullwell_session::PACES;
+use nullwell_session::{PACES, Question, Request};
 use nullwell_wells::{ImportWells, PlaceWells, SpawnWell};
 use ron::extensions::Extensions;
 use serde::Deserialize;
@@ -20,6 +21,10 @@ const MOST_BYTES: u64 = 16 << 20;
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Scenario {
+    pub title: String,
+    pub hint: String,
+    /// Changes to offer: assignments as `--set` takes them, or mods.
+    what_if: Vec<String>,
     pub seed: Option<u64>,
     pub level: Option<u32>,
     settings: serde_json::Map<String, Value>,
@@ -32,8 +37,26 @@ pub(crate) struct Scenario {
     view: Option<View>,
     camera: Camera,
     pace: Option<f64>,
+    beside: Option<Beside>,
+    /// Settings that change once its bodies are in place.
+    #[serde(skip)]
+    late_settings: serde_json::Map<String, Value>,
     #[serde(skip)]
     origin: Origin,
+}
+
+/// A second future, and how it differs.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Beside {
+    /// Those of the first and of the second.
+    names: [String; 2],
+    #[serde(default)]
+    settings: serde_json::Map<String, Value>,
+    #[serde(default)]
+    galaxies: Option<Vec<SpawnGalaxy>>,
+    #[serde(default)]
+    wells: Option<Vec<SpawnWell>>,
 }
 
 /// Two wells on the circular orbit from which they merge after so many turns.
@@ -81,10 +104,12 @@ impl Scenario {
         )?;
         let folder = start.parent().unwrap_or(Path::new(""));
         scenario.paint = scenario.paint.map(|path| folder.join(path));
-        for path in
-            scenario.mods.iter_mut().filter(|path| path.extension().is_some() || folder.join(path).is_dir())
+        let is_file = |path: &Path| path.extension().is_some() || folder.join(path).is_dir();
+        scenario.mods.iter_mut().filter(|path| is_file(path)).for_each(|path| *path = folder.join(&*path));
+        for change in
+            scenario.what_if.iter_mut().filter(|change| !change.contains('=') && is_file(change.as_ref()))
         {
-            *path = folder.join(&*path);
+            *change = folder.join(&*change).display().to_string();
         }
         Ok(scenario)
     }
@@ -109,7 +134,41 @@ impl Scenario {
             "{}: level must be from {lowest} to {highest}",
             scenario.origin.of("level")
         );
+        scenario.question().with_context(|| scenario.origin.of("what_if"))?;
         Ok(scenario)
+    }
+
+    /// The names of its two futures, if it has two.
+    pub fn names(&self) -> Option<[String; 2]> {
+        self.beside.as_ref().map(|beside| beside.names.clone())
+    }
+
+    /// Its second future or, if it has none, itself.
+    pub fn second(mut self) -> Self {
+        let Some(Beside { settings, galaxies, wells, .. }) = self.beside.take() else { return self };
+        let (galaxies, wells) = (galaxies.unwrap_or(self.galaxies), wells.unwrap_or(self.wells));
+        Self { late_settings: settings, galaxies, wells, ..self }
+    }
+
+    pub fn question(&self) -> Result<Option<Question>> {
+        let offer = |text: &String| {
+            if !text.contains('=') {
+                let name = Path::new(text).file_stem().unwrap_or_default().display();
+                return Ok((format!("with {name}"), Request::LoadMod(text.into())));
+            }
+            let assignment = Assignment { source: "live edit".into(), ..parse_assignment(text)? };
+            let words = match &assignment.change {
+                Change::Scale(factor) => format!("{} × {factor}", assignment.name),
+                Change::Set(value) => format!("{} = {}", assignment.name, crate::output::brief(value)),
+            };
+            Ok((
+                words,
+                Request::Order(Configure { layer: Layer::Live, assignments: vec![assignment] }.into()),
+            ))
+        };
+        let offers = self.what_if.iter().map(offer).collect::<Result<Vec<_>>>()?;
+        Ok((!self.hint.is_empty() || !offers.is_empty())
+            .then(|| Question { hint: self.hint.clone(), offers }))
     }
 
     pub fn camera(&self) -> Camera {
@@ -123,13 +182,35 @@ impl Scenario {
 
     /// Lays its settings under the mods'.
     pub fn configure(&self, simulation: &mut Simulation) -> Result<()> {
+        self.assign(Layer::Scenario, &self.settings, simulation)
+    }
+
+    /// Changes what is to change once its bodies are in place.
+    pub fn configure_late(&self, simulation: &mut Simulation) -> Result<()> {
+        if self.late_settings.is_empty() {
+            return Ok(());
+        }
+        let settings = simulation.snapshot().all_settings();
+        for name in self.late_settings.keys() {
+            if let Ok(Some(reason)) =
+                settings.get(name).map(|setting| setting.declaration.too_late(simulation.snapshot()))
+            {
+                bail!("{}: {reason}, so the two cannot differ in it", self.origin.of("beside"));
+            }
+        }
+        self.assign(Layer::Live, &self.late_settings, simulation)
+    }
+
+    fn assign(
+        &self,
+        layer: Layer,
+        values: &serde_json::Map<String, Value>,
+        simulation: &mut Simulation,
+    ) -> Result<()> {
         let assign = |(name, value): (&String, &Value)| {
             Assignment::set(name, value.clone(), &self.origin.of(&format!("\"{name}\"")))
         };
-        simulation.apply(Configure {
-            layer: Layer::Scenario,
-            assignments: self.settings.iter().map(assign).collect(),
-        })?;
+        simulation.apply(Configure { layer, assignments: values.iter().map(assign).collect() })?;
         Ok(())
     }
 
@@ -147,7 +228,7 @@ impl Scenario {
         if tables.is_empty() && self.wells.is_empty() && self.galaxies.is_empty() && self.binary.is_none() {
             return Ok(());
         }
-        simulation.apply(SkipToMatter {})?;
+        simulation.apply(SkipToMatter::default())?;
         if !tables.is_empty() {
             return Ok(tables.into_iter().try_for_each(|table| simulation.apply(table).map(drop))?);
         }

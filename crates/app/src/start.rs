@@ -11,14 +11,14 @@ use nullwell_core::{Envelope, Level, Value};
 use nullwell_field::PaintCells;
 use nullwell_model::Torus;
 use nullwell_script::{Mods, Watcher};
-use nullwell_session::{Family, Opened, random_seed};
+use nullwell_session::{Family, Launch, Opened, Opening, Question, random_seed};
 use nullwell_timeline::Timeline;
 use std::path::{Path, PathBuf};
 
 /// The options that say which universe to live.
 #[derive(Args, Clone, Default)]
 pub(crate) struct Start {
-    /// A bundled scenario (default, tiers, binary, antennae, million), a .ron scenario or a .nullwell save
+    /// A bundled scenario (default, halo, spins, flyby, antennae, binary, tiers, million), a .ron scenario or a .nullwell save
     #[arg(value_name = "START")]
     pub start: Option<PathBuf>,
 
@@ -58,8 +58,18 @@ pub(crate) struct Launched {
     pub notices: Vec<String>,
     /// The events of a past that has been lived again.
     pub relived: Vec<(u64, Envelope)>,
+    /// The names of the scenario's two futures, if it has two.
+    pub names: Option<[String; 2]>,
+    question: Option<Question>,
     /// The files of its mods, and the picture that the scenario paints.
     inputs: Vec<PathBuf>,
+}
+
+impl From<Family> for Launched {
+    fn from(family: Family) -> Self {
+        let (watcher, attachment, notices, relived, names, question, inputs) = Default::default();
+        Self { family, watcher, attachment, notices, relived, names, question, inputs }
+    }
 }
 
 /// With no mod named, in a checkout, has its `scripts/tuning.lua` loaded.
@@ -73,15 +83,44 @@ pub(crate) fn watch_tuning_by_default(start: &mut Start) {
     }
 }
 
+impl From<&Opening> for Start {
+    fn from(Opening { start, mods }: &Opening) -> Self {
+        Self {
+            start: Some(start.clone()),
+            tuning: Tuning { mods: mods.clone(), ..Tuning::default() },
+            ..Self::default()
+        }
+    }
+}
+
 impl Start {
     pub fn launch(&self, app: &App, modding: Modding) -> Result<Launched> {
+        self.launch_as(app, modding, |scenario| scenario)
+    }
+
+    /// The scenario's second future or, if it has only one, that one again.
+    pub fn launch_beside(&self, app: &App, seed: u64, modding: Modding) -> Result<Timeline> {
+        let start = Self { seed: Some(seed), ..self.clone() };
+        Ok(start.launch_as(app, modding, Scenario::second)?.family.into_timeline())
+    }
+
+    /// What has been launched from here, with any second future, for a player.
+    pub fn for_playing(&self, app: &App, launched: Launched) -> Result<Launch> {
+        let Launched { family, watcher, notices, names, question, .. } = launched;
+        let seed = family.timeline().snapshot().seed();
+        let beside =
+            names.map(|names| self.launch_beside(app, seed, Modding::Live).map(|other| (other, names)));
+        Ok(Launch { family, watcher, beside: beside.transpose()?, question, notices })
+    }
+
+    fn launch_as(&self, app: &App, modding: Modding, choose: fn(Scenario) -> Scenario) -> Result<Launched> {
         let path = self.start.as_deref().unwrap_or(Path::new("default"));
         let is_mod =
             path.extension().is_some_and(|extension| extension == "lua") || path.join("init.lua").is_file();
         ensure!(!is_mod, "{0} is a mod, not a scenario or a save; load it with --mod {0}", path.display());
         let (scenario, mut launched) = match self.is_save() {
             true => (Scenario::default(), self.resume(app, path, modding)?),
-            false => self.set_up(app, Scenario::find(path)?)?,
+            false => self.set_up(app, choose(Scenario::find(path)?))?,
         };
         launched.watcher = launched.family.timeline_mut().edit(|simulation| {
             let Loaded { watcher, files } = self.tuning.apply(simulation, &scenario.mods, modding)?;
@@ -98,6 +137,7 @@ impl Start {
                 .map(|path| input::parcels::read(path, simulation.snapshot()))
                 .transpose()?;
             scenario.populate(simulation, wells, parcels)?;
+            scenario.configure_late(simulation)?;
             if !self.is_save() {
                 launched.notices.extend(self.tuning.skipped_sets(simulation.snapshot()));
             }
@@ -115,17 +155,9 @@ impl Start {
         family.set_camera(scenario.camera());
         family.timeline_mut().edit(|simulation| scenario.configure(simulation))?;
         let inputs = scenario.paint.iter().cloned().collect();
-        Ok((
-            scenario,
-            Launched {
-                family,
-                watcher: None,
-                attachment: None,
-                notices: Vec::new(),
-                relived: Vec::new(),
-                inputs,
-            },
-        ))
+        let launched =
+            Launched { names: scenario.names(), question: scenario.question()?, inputs, ..family.into() };
+        Ok((scenario, launched))
     }
 
     fn resume(&self, app: &App, path: &Path, modding: Modding) -> Result<Launched> {
@@ -153,14 +185,7 @@ impl Start {
             }));
         }
         let attachment = Some(if self.relive { Value::Null } else { opened.attachment });
-        Ok(Launched {
-            family: opened.family,
-            watcher: None,
-            attachment,
-            notices,
-            relived,
-            inputs: Vec::new(),
-        })
+        Ok(Launched { attachment, notices, relived, ..opened.family.into() })
     }
 
     pub fn is_save(&self) -> bool {

@@ -75,7 +75,7 @@ impl Tuning {
         let before = simulation.snapshot().all_settings();
         let files = ModFiles::find(earlier_mods.iter().chain(&self.mods), bundled::mods())?
             .with_needs(simulation.snapshot());
-        let mut watcher = (modding == Modding::Live).then(|| Watcher::new(files.clone())).transpose()?;
+        let mut watcher = (modding == Modding::Live).then(|| Watcher::new(files.clone()));
         let mut readings = watcher.as_mut().map_or_else(|| files.read(), Watcher::poll);
         let files = readings.iter().flat_map(Reading::files).collect();
         readings.retain(|reading| !reading.is_in_force(simulation.snapshot()));

@@ -13,6 +13,23 @@ impl Color {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Self([red, green, blue])
     }
+
+    /// Whether it is nearer to white than to black.
+    pub fn is_light(self) -> bool {
+        self.extremes() > 255
+    }
+
+    /// The same hue, as dark as this is light. Doing it twice gives the colour back.
+    pub fn flipped(self) -> Self {
+        let extremes = self.extremes();
+        Self(self.0.map(|channel| (u16::from(channel) + 255 - extremes) as u8))
+    }
+
+    /// The sum of its least and greatest channels.
+    fn extremes(self) -> u16 {
+        let [red, green, blue] = self.0.map(u16::from);
+        red.min(green).min(blue) + red.max(green).max(blue)
+    }
 }
 
 impl TryFrom<String> for Color {

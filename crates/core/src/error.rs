@@ -55,6 +55,14 @@ pub fn ensure(condition: bool, reason: &str) -> Result {
     if condition { Ok(()) } else { Err(Error::new(reason)) }
 }
 
+/// Refuses the first of the named numbers that is not between 0 and its most.
+pub fn ensure_at_most<'a>(numbers: impl IntoIterator<Item = (&'a str, f64, f64)>) -> Result {
+    match numbers.into_iter().find(|(_, value, most)| !(0.0..=*most).contains(value)) {
+        Some((name, value, most)) => Err(Error(format!("{name} must be from 0 to {most}, not {value}"))),
+        None => Ok(()),
+    }
+}
+
 /// Refuses the first of the named numbers that is NaN or infinite.
 pub fn ensure_finite<'a>(numbers: impl IntoIterator<Item = (&'a str, f64)>) -> Result {
     match numbers.into_iter().find(|(_, number)| !number.is_finite()) {

@@ -28,7 +28,7 @@ mod world;
 
 pub use builtin::{Begin, Begun, Configure, Layer, ResetSetting, SettingChanged, Step};
 pub use color::Color;
-pub use error::{Error, Result, ensure, ensure_countable, ensure_finite, unknown};
+pub use error::{Error, Result, ensure, ensure_at_most, ensure_countable, ensure_finite, unknown};
 pub use event::{Envelope, Event};
 pub use level::Level;
 pub use plugin::{Builder, Plugin};

@@ -1,5 +1,5 @@
 use crate::registry::{QueryCall, look_up};
-use crate::settings::{Settings, SettingsGroup};
+use crate::settings::{Assignment, Settings, SettingsGroup};
 use crate::state::AnyState;
 use crate::{Error, Level, Registry, Report, Result, State, Value};
 use std::any::Any;
@@ -72,6 +72,18 @@ impl Snapshot {
     /// Every setting, by name.
     pub fn all_settings(&self) -> Arc<Settings> {
         self.settings.borrow().clone()
+    }
+
+    /// A copy to look at, with these live edits. Nothing hears of them, so it is no part of any run.
+    pub fn with_edits(&self, edits: &[Assignment]) -> Result<Self> {
+        let copy = self.clone();
+        if !edits.is_empty() {
+            let settings = self.all_settings();
+            let mut layers = settings.layers().clone();
+            edits.iter().for_each(|edit| layers.edit_live(edit.clone(), None));
+            copy.settings.replace(Arc::new(settings.with_layers(layers)?));
+        }
+        Ok(copy)
     }
 
     /// Answers a query given by name, unless it applies rules, which takes a [`World`](crate::World).

@@ -46,7 +46,11 @@ fn end(world: &World, life: &mut Life) {
 
 message! {
     /// Skips to the physical epoch, with no gas and no sites.
-    pub struct SkipToMatter {}
+    pub struct SkipToMatter {
+        /// Whether the turning, the fountain and the fading of gravity hold as after a nova. By default they start at 0.
+        #[serde(default)]
+        pub keep_laws: bool,
+    }
 
     /// Asks where the life stands.
     pub(crate) struct AskLife {}
@@ -81,8 +85,10 @@ impl Command for SkipToMatter {
         }
         set_novas(world, world.step(), world.step());
         world.write::<Life>().epoch = Epoch::Physical;
-        // At once, since the handler that asked may go on to place a galaxy.
-        NovaLaw::go_without_all(world);
+        if !self.keep_laws {
+            // At once, since the handler that asked may go on to place a galaxy.
+            NovaLaw::go_without_all(world);
+        }
         world.emit(PhysicalNova { bare: true });
         Ok(())
     }

@@ -5,7 +5,7 @@ use nullwell_core::{Builder, Color};
 use nullwell_grid::{Mesh, Shape};
 use nullwell_model::queries::Sphere;
 use nullwell_model::{Constants, Ledger, Wells};
-use nullwell_scene::{Drawing, Ink, Scene, Shot, Skin, Vec3A};
+use nullwell_scene::{Drawing, Ink, Legend, Map, MapKind, Ramp, Scene, Shot, Skin, Vec3A};
 
 nullwell_core::settings! {
     /// How dark halos look.
@@ -25,6 +25,7 @@ nullwell_core::settings! {
 /// off at so many sizes.
 const WIDE: (Shape, f64) = (Shape::with_rows(64), 10.0);
 const CORES: (Shape, f64) = (Skin::SHAPE, 3.2);
+const MAPPED: (Shape, f64) = (Shape::with_rows(128), 14.0);
 /// Each rises by half where halos are this many times as dense as matter is on average.
 const HALVES: [f32; 2] = [11.0, 78.0];
 /// Halos that are heavier than this, as they usually are not, glow by the square of the excess.
@@ -41,7 +42,9 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     let (settings, look) = (shot.snapshot.settings::<HaloSettings>(), shot.snapshot.settings::<HaloLook>());
     let mut owners: Vec<_> =
         halos.0.iter().filter_map(|(id, halo)| Some((wells.get(*id)?, halo.matter))).collect();
-    if owners.is_empty() || look.glow.max(look.cores) == 0.0 {
+    let is_lit = MapKind::of(shot) == MapKind::None && !owners.is_empty() && look.glow.max(look.cores) > 0.0;
+    let is_mapped = MapKind::of(shot) == MapKind::Halos && !wells.is_empty();
+    if !is_lit && !is_mapped {
         return;
     }
     owners.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -53,8 +56,10 @@ fn paint(shot: &Shot, scene: &mut Scene) {
         for (well, matter) in owners.iter().take(MOST) {
             let spheres = settings.spheres(settings.mass * matter * unit);
             torus.nodes_within(shape, shot.advance(well.at, well.velocity), reach, |node, step| {
-                let left = 1.0 - step.length_squared() / reach.powi(2);
-                sums[node] += (of(&spheres, step.length_squared()) * left * left) as f32;
+                let far = step.length_squared() / reach.powi(2);
+                // A glow fades all the way out, but a map must be true until near its edge.
+                let kept = if is_mapped { 1.0 - far.powi(4) } else { (1.0 - far) * (1.0 - far) };
+                sums[node] += (of(&spheres, step.length_squared()) * kept) as f32;
             });
         }
         sums
@@ -63,6 +68,15 @@ fn paint(shot: &Shot, scene: &mut Scene) {
         let square = square + sphere.radius.powi(2);
         sphere.mass * sphere.radius / (square * square.sqrt())
     };
+    if is_mapped {
+        let whole =
+            field(MAPPED, &|spheres, square| spheres.iter().map(|sphere| density(sphere, square)).sum());
+        let mean = (unit * std::f64::consts::TAU).recip() as f32;
+        let least = 0.01 / shot.snapshot.level().scale().powi(2) as f32;
+        let legend = Legend { unit: "mass a cell", least, decades: 4, ramp: Ramp::Warm };
+        scene.map = Some(Map::new(legend, &whole, |density| [density * mean, 1.0]));
+        return;
+    }
     // They are the dimmer, the more of their pull has faded at their own edges.
     let faded = shot.snapshot.settings::<Constants>().fading * settings.spheres(0.0)[2].radius;
     let kept = (faded.powi(8) + 1.0).sqrt().recip() as f32;

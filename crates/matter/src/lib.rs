@@ -22,6 +22,7 @@ mod settings;
 mod sorting;
 mod spawn;
 mod surveys;
+mod tallies;
 mod turnover;
 
 pub use additions::{AddMatter, AddParcels, NewParcel};

@@ -1,3 +1,4 @@
+use crate::tallies::{tally_dense_gas, tally_galaxies};
 use nullwell_core::Level;
 use nullwell_model::{Epoch, Parcels};
 
@@ -23,11 +24,11 @@ nullwell_core::settings! {
         /// The speed of sound in gas, which sets its pressure.
         sound_speed: f64 = 0.016 * level.scale() => range(0.0, 100.0).slider(0.0, 0.08 * level.scale()).unit("cells a step").featured().in_older_saves(0.0);
         /// Gas is isothermal, but stiffens above this many times its first mean density, so that no knot falls to a point.
-        stiff_above: f64 = 12.0 => range(1.0, 1e9).slider(5.0, 500.0).in_older_saves(12.0);
+        stiff_above: f64 = 12.0 => range(1.0, 1e9).slider(5.0, 500.0).in_older_saves(12.0).counting(tally_dense_gas);
         /// The most of the gas round it that wells can eat in a step.
         most_eaten: f64 = 0.5 => range(0.0, 1.0);
         /// Gas is dense above this many times its first mean density.
-        dense: f64 = 4.0 => range(0.0, 1e6).slider(0.0, 50.0);
+        dense: f64 = 4.0 => range(0.0, 1e6).slider(0.0, 50.0).counting(tally_dense_gas);
         /// How fast dense gas turns to stars.
         star_rate: f64 = 0.0005 => range(0.0, 1.0).slider(0.0, 0.005).unit("a step");
         /// Denser gas does so faster, by its density to this power.
@@ -49,7 +50,7 @@ nullwell_core::settings! {
         /// The share of its parcel that a stellar well keeps.
         stellar_share: f64 = 0.5 => range(0.001, 1.0);
         /// The least mass of stars that makes a galaxy.
-        galaxy_mass: f64 = 30.0 => range(0.001, 1e9).slider(1.0, 1000.0);
+        galaxy_mass: f64 = 30.0 => range(0.001, 1e9).slider(1.0, 1000.0).counting(tally_galaxies);
         /// A galaxy's stars are those within this distance of its heart.
         galaxy_radius: f64 = 8.0 * level.scale() => range(0.0, 1000.0).slider(0.0, 30.0 * level.scale()).unit("cells");
         /// How fast the expansion of space brakes large flows by the end of a life. Placed wells do not feel it.

@@ -178,6 +178,11 @@ pub(crate) fn flow_mesh(snapshot: &Snapshot, species: Option<&str>) -> Mesh<Vec4
     mesh
 }
 
+/// The same, kept until the universe next changes.
+pub(crate) fn kept_flow_mesh(snapshot: &Snapshot, species: Option<&str>) -> std::sync::Arc<Mesh<Vec4>> {
+    snapshot.derived(&format!("flow of {species:?}"), || flow_mesh(snapshot, species))
+}
+
 impl Query for AskFlow {
     const NAME: &'static str = "flow_at";
     const HELP: &'static str = "The density and velocity of matter at a place. The first call after any change visits the parcels, and further ones cost next to nothing.";
@@ -189,7 +194,7 @@ impl Query for AskFlow {
 
     fn answer(self, snapshot: &Snapshot) -> Flow {
         let (torus, species) = (snapshot.read::<Life>().torus, self.species.as_deref());
-        let mesh = snapshot.derived(&format!("flow of {species:?}"), || flow_mesh(snapshot, species));
+        let mesh = kept_flow_mesh(snapshot, species);
         let [down, across, density, _] =
             mesh.sample(torus.spot(torus.wrap(Vector::new(self.row, self.col)))).to_array().map(f64::from);
         let mass = density.max(f64::MIN_POSITIVE);

@@ -42,7 +42,7 @@ nullwell_core::settings! {
         /// Radiated energy depends on the spins. Without this it is the zero-spin polynomial.
         spin_aware: bool = true;
         /// What a remnant's recoil is multiplied by.
-        kick_scale: f64 = 1.0 => range(0.0, 1e6).slider(0.0, 1000.0).featured();
+        kick_scale: f64 = 1.0 => range(0.0, 1e6).slider(0.0, 1000.0);
         /// What the power that bound pairs lose to waves is multiplied by.
         inspiral_scale: f64 = 1.0 => range(0.0, 1e12).slider(0.0, 1000.0);
         /// Waves drag on an eccentric orbit as they should, and make it rounder. Without this any orbit loses a circle's power.

@@ -1,4 +1,5 @@
-use crate::{Activity, Well, WellKind};
+use crate::{Activity, Ledger, Well, WellKind, Wells};
+use nullwell_core::Snapshot;
 
 nullwell_core::settings! {
     /// The constants of nature.
@@ -9,7 +10,7 @@ nullwell_core::settings! {
                 .unit("cells³ ÷ (mass · step²)").featured();
         /// c, the speed of light, which sets the size of horizons.
         light_speed: f64 = 1.5 * level.scale()
-            => range(0.01, 1000.0).slider(0.25 * level.scale(), 6.0 * level.scale()).unit("cells a step").featured();
+            => range(0.01, 1000.0).slider(0.25 * level.scale(), 6.0 * level.scale()).unit("cells a step").featured().counting(measure_horizon);
         /// The Plummer softening of every pull.
         softening: f64 = 2.0 * level.scale() => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells").for_mods(0.5 * level.scale(), 10_000.0);
         /// Gravity fades beyond 1 ÷ this, so that galaxies stay apart. At 0 it is the inverse square all the way.
@@ -58,16 +59,37 @@ nullwell_core::settings! {
     /// How wells are told apart and weighed.
     pub struct Thresholds in "wells" {
         /// The Eddington ratio from which a well is a Seyfert.
-        seyfert_ratio: f64 = 0.01 => range(0.0, 1000.0).slider(0.0, 0.2).unit("of Eddington");
+        seyfert_ratio: f64 = 0.01 => range(0.0, 1000.0).slider(0.0, 0.2).unit("of Eddington").counting(count_active);
         /// The Eddington ratio from which a well is a quasar.
-        quasar_ratio: f64 = 0.1 => range(0.0, 1000.0).slider(0.0, 1.0).unit("of Eddington").featured();
+        quasar_ratio: f64 = 0.1 => range(0.0, 1000.0).slider(0.0, 1.0).unit("of Eddington").featured().counting(count_active);
         /// A well that merges or feeds is Ascendant once its share of the universe, times this, reaches 1.
-        ascendant_factor: f64 = 8.1 => range(1.0, 1e6).slider(1.0, 100.0);
+        ascendant_factor: f64 = 8.1 => range(1.0, 1e6).slider(1.0, 100.0).counting(count_giants);
         /// How many wells one stellar well stands for (starMult).
         star_mult: f64 = 1000.0 => range(1.0, 1e9).slider(1.0, 10_000.0).unit("wells");
         /// How many Suns a unit of mass is at a well's birth.
         suns_per_mass: f64 = 1e6 => range(0.0, 1e12).unit("Suns");
     }
+}
+
+fn measure_horizon(snapshot: &Snapshot) -> String {
+    let horizon = |well: &Well| snapshot.settings::<Constants>().horizon(well.mass);
+    let first = snapshot.read::<Wells>().with_rank(1).map(horizon);
+    first.map_or("No well is born yet".into(), |cells| format!("Well #1's horizon: {cells:.3} cells"))
+}
+
+fn count_active(snapshot: &Snapshot) -> String {
+    let (wells, thresholds) = (snapshot.read::<Wells>(), snapshot.settings::<Thresholds>());
+    let full = || wells.iter().filter(|well| well.kind == WellKind::Well);
+    let [quasars, seyferts] = [Activity::Quasar, Activity::Seyfert]
+        .map(|activity| full().filter(|well| thresholds.activity(well) == activity).count());
+    format!("Quasars: {quasars} · Seyferts: {seyferts} · wells: {}", full().count())
+}
+
+fn count_giants(snapshot: &Snapshot) -> String {
+    let (wells, thresholds) = (snapshot.read::<Wells>(), snapshot.settings::<Thresholds>());
+    let ledger = snapshot.read::<Ledger>();
+    let is_giant = |well: &&Well| ledger.share(well, &thresholds) * thresholds.ascendant_factor >= 1.0;
+    format!("Wells that are heavy enough: {}", wells.born().filter(is_giant).count())
 }
 
 impl Thresholds {

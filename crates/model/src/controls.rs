@@ -38,7 +38,7 @@ const NAMED_KEYS: [&str; 21] = [
 
 /// The keys that the window has a use for, which a game gets only if it claims them.
 const BUILT_IN_KEYS: &str =
-    "1 2 3 4 5 6 c d f h l m n o p r t u v w x z . , + = - ? ` left right up down home tab escape f1";
+    "1 2 3 4 5 6 c d f g h l m n o p r t u v w x z . , + = - ? ` left right up down home tab escape f1";
 
 /// Whether a key goes to the games, and not to the window.
 pub fn is_for_games(key: &str, snapshot: &Snapshot) -> bool {

@@ -124,6 +124,14 @@ pub trait ParticleMesh {
 /// [provides](Builder::provide) it, and the query `gravity_at` sums them all.
 pub struct PullField(pub fn(&Snapshot) -> Option<Mesh<Vec2>>);
 
+impl PullField {
+    /// Those of every plugin that has one.
+    pub fn all(snapshot: &Snapshot) -> std::sync::Arc<Vec<Mesh<Vec2>>> {
+        let fields = || snapshot.registry().provided().filter_map(|Self(field)| field(snapshot)).collect();
+        snapshot.derived(AskGravity::NAME, fields)
+    }
+}
+
 nullwell_core::message! {
     /// Asks for the gravity at a place.
     pub struct AskGravity {
@@ -140,9 +148,7 @@ impl Query for AskGravity {
     type Answer = Vector;
 
     fn answer(self, snapshot: &Snapshot) -> Vector {
-        let fields = snapshot.derived(Self::NAME, || {
-            snapshot.registry().provided().filter_map(|PullField(field)| field(snapshot)).collect::<Vec<_>>()
-        });
+        let fields = PullField::all(snapshot);
         let torus = snapshot.read::<Life>().torus;
         let spot = torus.spot(torus.wrap(Vector::new(self.row, self.col)));
         fields.iter().fold(Vector::ZERO, |sum, field| sum + field.sample(spot).into())

@@ -18,7 +18,8 @@ pub struct Species {
     pub drag: f64,
     /// The lights that it gives, which add up.
     pub glows: Vec<Glow>,
-    /// How much of it shows as nebula where it is thin and as dust where it is dense: 1 for gas.
+    /// How much of it shows as nebula where it is thin and as dust where it is dense: 1 for gas. The nebula has
+    /// the colour of its first glow or, with none, those of gas.
     pub cloud: f64,
 }
 

@@ -1,90 +1,154 @@
-//! kiss3d's events as the scene's input.
+//! The window's events as the scene's input.
 
-use kiss3d::event::{Action, Key as Code, MouseButton, WindowEvent};
-use kiss3d::window::Window;
 use nullwell_scene::{Button, Gesture, Input, Key, Vec2, Viewport};
 use std::collections::HashMap;
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{self, ModifiersState, NamedKey, PhysicalKey};
 
-/// What kiss3d reports for one notch of a wheel.
-const NOTCH: f32 = 10.0;
+/// The points of a trackpad's travel that count as a notch of a wheel.
+const NOTCH: f32 = 60.0;
+/// A notch zooms by this much, which a pinch is measured in.
+const ZOOM_A_NOTCH: f32 = 1.2;
 
-/// kiss3d tells what was typed only as a key goes down, so that is kept for when it comes up.
+/// What lasts from one event to the next.
 #[derive(Default)]
-pub(crate) struct Typed {
-    last_down: Option<Code>,
-    letters: HashMap<Code, char>,
+pub(crate) struct Listener {
+    pointer: Option<Vec2>,
+    modifiers: ModifiersState,
+    /// What each key meant as it went down. Shift may change that before it comes up.
+    held: HashMap<PhysicalKey, Key>,
+    is_covered: bool,
+    is_minimised: bool,
 }
 
-/// Takes the window's events, which egui still gets. `pointer` and `typed` last from call to call.
-pub(crate) fn read(
-    window: &Window,
-    viewport: Viewport,
-    pointer: &mut Option<Vec2>,
-    typed: &mut Typed,
-) -> Input {
-    let is_down = |codes: &[Code]| codes.iter().any(|code| window.get_key(*code) == Action::Press);
-    let mut input = Input {
-        shift: is_down(&[Code::LShift, Code::RShift]),
-        control: is_down(&[Code::LControl, Code::RControl, Code::LWin, Code::RWin]),
-        panels_hold_pointer: window.is_egui_capturing_mouse(),
-        panels_hold_keys: window.is_egui_capturing_keyboard(),
-        tells_releases: true,
-        closed: window.should_close(),
-        ..Input::idle(viewport)
-    };
-    for event in window.events().iter() {
-        let at = pointer.unwrap_or(viewport.size() / 2.0);
-        input.closed |= event.value == WindowEvent::Close;
-        let gesture = match event.value {
-            WindowEvent::CursorPos(x, y, _) => {
-                Some(Gesture::Move(*pointer.insert(Vec2::new(x as f32, y as f32))))
-            }
-            WindowEvent::MouseButton(code, Action::Press, _) => {
-                button(code).map(|button| Gesture::Press(button, at))
-            }
-            WindowEvent::MouseButton(code, Action::Release, _) => {
-                button(code).map(|button| Gesture::Release(button, at))
-            }
-            // A trackpad reports pixels instead, many at a time.
-            WindowEvent::Scroll(_, up, _) => Some(Gesture::Wheel((up as f32 / NOTCH).clamp(-1.0, 1.0), at)),
-            WindowEvent::Char(letter) if !letter.is_control() => {
-                // Shift may come down while a key repeats.
-                let earlier = typed.last_down.take().and_then(|code| typed.letters.insert(code, letter));
-                input
-                    .gestures
-                    .extend(earlier.filter(|earlier| *earlier != letter).map(Key::Char).map(Gesture::KeyUp));
-                Some(Gesture::Key(Key::Char(letter)))
-            }
-            WindowEvent::Key(code, Action::Press, _) => {
-                typed.last_down = Some(code);
-                key(code).map(Gesture::Key)
-            }
-            WindowEvent::Key(code, Action::Release, _) => {
-                key(code).or(typed.letters.remove(&code).map(Key::Char)).map(Gesture::KeyUp)
-            }
-            _ => None,
-        };
-        input.gestures.extend(gesture);
+impl Listener {
+    pub fn hear(&mut self, events: &[WindowEvent], viewport: Viewport) -> Input {
+        let mut input = Input { tells_releases: true, ..Input::idle(viewport) };
+        events.iter().for_each(|event| self.hear_one(event, &mut input));
+        self.note_modifiers(&mut input);
+        Input { pointer: self.pointer, is_hidden: self.is_covered || self.is_minimised, ..input }
     }
-    Input { pointer: *pointer, ..input }
+
+    /// A chord may be over before the next frame, so it counts if it was held at any press.
+    fn note_modifiers(&self, input: &mut Input) {
+        input.shift |= self.modifiers.shift_key();
+        input.control |= self.modifiers.control_key() || self.modifiers.super_key();
+    }
+
+    fn hear_one(&mut self, event: &WindowEvent, input: &mut Input) {
+        let at = self.pointer.unwrap_or(input.viewport.size() / 2.0);
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => input.closed = true,
+            WindowEvent::Occluded(is_covered) => self.is_covered = *is_covered,
+            WindowEvent::Resized(size) => self.is_minimised = size.width == 0 || size.height == 0,
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            // Keys that come up in another window are never heard of.
+            WindowEvent::Focused(false) => {
+                self.modifiers = ModifiersState::empty();
+                input.gestures.extend(self.held.drain().map(|(_, key)| Gesture::KeyUp(key)));
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let pixel = Vec2::new(position.x as f32, position.y as f32);
+                input.gestures.push(Gesture::Move(*self.pointer.insert(pixel)));
+            }
+            WindowEvent::MouseInput { state, button: code, .. } => {
+                let gesture = if state.is_pressed() { Gesture::Press } else { Gesture::Release };
+                input.gestures.extend(button(*code).map(|button| gesture(button, at)));
+                self.note_modifiers(input);
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                let notches = match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => *lines,
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / (NOTCH * input.viewport.scale),
+                };
+                input.gestures.push(Gesture::Wheel(notches, at));
+            }
+            WindowEvent::PinchGesture { delta, .. } if *delta > -1.0 => {
+                input.gestures.push(Gesture::Wheel((1.0 + *delta as f32).log(ZOOM_A_NOTCH), at));
+            }
+            // The others tell of keys that were down already when the window took the focus.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.hear_key(event, input),
+            _ => {}
+        }
+    }
+
+    fn hear_key(&mut self, event: &KeyEvent, input: &mut Input) {
+        let down = key(&event.logical_key).filter(|_| event.state.is_pressed());
+        let earlier = match down {
+            Some(key) => self.held.insert(event.physical_key, key),
+            None => self.held.remove(&event.physical_key),
+        };
+        input.gestures.extend(earlier.filter(|earlier| Some(*earlier) != down).map(Gesture::KeyUp));
+        input.gestures.extend(down.map(Gesture::Key));
+        down.inspect(|_| self.note_modifiers(input));
+    }
 }
 
 fn button(code: MouseButton) -> Option<Button> {
-    [Button::Primary, Button::Secondary, Button::Middle].get(code as usize).copied()
+    match code {
+        MouseButton::Left => Some(Button::Primary),
+        MouseButton::Right => Some(Button::Secondary),
+        MouseButton::Middle => Some(Button::Middle),
+        _ => None,
+    }
 }
 
-fn key(code: Code) -> Option<Key> {
-    Some(match code {
-        Code::Escape => Key::Escape,
-        Code::Return | Code::NumpadEnter => Key::Enter,
-        Code::Tab => Key::Tab,
-        Code::Back => Key::Backspace,
-        Code::Home => Key::Home,
-        Code::Left => Key::Left,
-        Code::Right => Key::Right,
-        Code::Up => Key::Up,
-        Code::Down => Key::Down,
-        _ if (Code::F1..=Code::F12).contains(&code) => Key::Function(code as u8 - Code::F1 as u8 + 1),
+fn key(meant: &keyboard::Key) -> Option<Key> {
+    use NamedKey::*;
+    let named = match meant {
+        keyboard::Key::Character(text) => return text.chars().next().map(Key::Char),
+        keyboard::Key::Named(named) => named,
         _ => return None,
+    };
+    Some(match named {
+        Space => Key::Char(' '),
+        Escape => Key::Escape,
+        Enter => Key::Enter,
+        Tab => Key::Tab,
+        Backspace => Key::Backspace,
+        Home => Key::Home,
+        ArrowLeft => Key::Left,
+        ArrowRight => Key::Right,
+        ArrowUp => Key::Up,
+        ArrowDown => Key::Down,
+        _ => Key::Function(
+            (1..).zip([F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12]).find(|(_, key)| key == named)?.0,
+        ),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use winit::event::{DeviceId, TouchPhase};
+
+    fn hear(listener: &mut Listener, events: &[WindowEvent]) -> Input {
+        listener.hear(events, Viewport { width: 200, height: 100, scale: 2.0 })
+    }
+
+    #[test]
+    fn a_trackpad_zooms_by_its_travel_and_a_wheel_by_its_notches() {
+        let scroll =
+            |delta| WindowEvent::MouseWheel { device_id: DeviceId::dummy(), delta, phase: TouchPhase::Moved };
+        let events =
+            [MouseScrollDelta::PixelDelta([0.0, 30.0].into()), MouseScrollDelta::LineDelta(0.0, -2.0)];
+        let wheels = [0.25, -2.0].map(|notches| Gesture::Wheel(notches, Vec2::new(100.0, 50.0)));
+        assert_eq!(hear(&mut Listener::default(), &events.map(scroll)).gestures, wheels);
+    }
+
+    #[test]
+    fn to_lose_the_focus_lets_go_of_every_key() {
+        let mut listener = Listener::default();
+        listener.held.insert(winit::keyboard::KeyCode::ArrowUp.into(), Key::Up);
+        assert!(hear(&mut listener, &[WindowEvent::ModifiersChanged(ModifiersState::SUPER.into())]).control);
+        let input = hear(&mut listener, &[WindowEvent::Focused(false)]);
+        assert_eq!((input.control, input.gestures), (false, vec![Gesture::KeyUp(Key::Up)]));
+    }
+
+    #[test]
+    fn a_covered_window_is_hidden_until_it_is_uncovered() {
+        let mut listener = Listener::default();
+        let hidden = [&[WindowEvent::Occluded(true)][..], &[], &[WindowEvent::Occluded(false)]];
+        assert_eq!(hidden.map(|events| hear(&mut listener, events).is_hidden), [true, true, false]);
+    }
 }

@@ -1,129 +1,170 @@
-//! Nullwell's window. kiss3d owns the window, the device and egui; one custom renderer draws a
-//! scene's triangles in two calls.
+//! Nullwell's window. kiss3d draws a scene's triangles in two calls, egui lays the panels over them, and the result
+//! is copied to the window.
+//!
+//! kiss3d draws off screen, because its own window cannot be mended from outside. That one takes whatever surface
+//! comes first, even a 10-bit or 16-bit one; cannot open on OpenGL; hears events only while it draws; does not tell
+//! when it is covered; has no clipboard; polls the modifiers; and takes a trackpad for a wheel.
 
+mod copy;
+mod device;
 mod input;
 mod overlay;
 mod rasteriser;
+mod window;
 
+use copy::Flipper;
+use device::Health;
+use kiss3d::context::Context;
 use kiss3d::post_processing::Tonemap;
-use kiss3d::window::{CanvasSetup, NumSamples, Window};
+use kiss3d::window::{CanvasSetup, NumSamples, OffscreenSurface};
 use nullwell_core::{Error, Result};
-use nullwell_scene::{Cursor, Input, Picture, Renderer, Scene, Vec2, Viewport, egui};
+use nullwell_scene::{Cursor, Input, Picture, Renderer, Scene, Viewport, egui};
+use overlay::Overlay;
 use rasteriser::Rasteriser;
 use std::panic;
+use window::Window;
 
 /// Draws scenes on the graphics adapter, in a window or off screen.
 pub struct Kiss3d {
-    // Dropped before the window, which takes the device with it.
     rasteriser: Rasteriser,
-    window: Window,
-    pointer: Option<Vec2>,
-    typed: input::Typed,
+    overlay: Overlay,
+    flipper: Flipper,
+    window: Option<Window>,
+    health: Health,
     cursor: Cursor,
-    cursor_is_hidden: bool,
+    /// The last frame, with its panels.
+    shown: wgpu::TextureView,
+    // Dropped last, since it takes the device with it.
+    canvas: OffscreenSurface,
 }
 
 impl Kiss3d {
     /// Opens a window of so many points, or says in a line why it cannot.
     pub fn open(title: &str, width: u32, height: u32) -> Result<Self> {
-        Self::start(|setup| {
-            pollster::block_on(Window::new_with_setup(title, width.max(1), height.max(1), setup))
+        refusing_for_panics(|| {
+            let panels = egui::Context::default();
+            let (window, health) = Window::open(title, [width, height], &panels)?;
+            Self::start(window.viewport(), Some(window), health, panels)
         })
     }
 
     /// Draws into a picture of so many pixels. It needs an adapter, but no display.
     pub fn offscreen(width: u32, height: u32) -> Result<Self> {
-        Self::start(|setup| {
-            pollster::block_on(Window::new_headless_with_setup(width.max(1), height.max(1), setup))
+        refusing_for_panics(|| {
+            let instance =
+                wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+            Self::start(
+                Viewport::new(width, height),
+                None,
+                device::open(instance, None)?,
+                egui::Context::default(),
+            )
         })
+    }
+
+    fn start(size: Viewport, window: Option<Window>, health: Health, panels: egui::Context) -> Result<Self> {
+        let setup = CanvasSetup { samples: NumSamples::One, ..Default::default() };
+        let mut canvas =
+            pollster::block_on(OffscreenSurface::with_setup(size.width.max(1), size.height.max(1), setup));
+        canvas.set_shadows_enabled(false);
+        canvas.set_tonemap(Tonemap::None);
+        health.check()?;
+        let (rasteriser, flipper, cursor) = Default::default();
+        let (overlay, shown) = (Overlay::new(panels), canvas.output_view());
+        Ok(Self { rasteriser, overlay, flipper, window, health, cursor, shown, canvas })
     }
 
     /// Draws a frame with nothing in it: the cost that a scene's is measured against.
     pub fn show_nothing(&mut self) {
-        pollster::block_on(self.window.render(None, None, None, None, None, None));
+        pollster::block_on(self.canvas.render(None, None, None, None, None, None));
     }
 
     /// Waits until the adapter has finished all that it was given.
     pub fn finish(&self) -> Result {
-        let device = kiss3d::context::Context::get().device;
-        device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(Error::new)
+        Context::get().device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(Error::new)
     }
 
-    fn draw(&mut self, scenes: &[&Scene]) {
+    /// The device that it draws with.
+    pub fn device(&self) -> std::sync::Arc<wgpu::Device> {
+        Context::get().device
+    }
+
+    fn viewport(&self) -> Viewport {
+        let offscreen = || Viewport::new(self.canvas.width(), self.canvas.height());
+        self.window.as_ref().map_or_else(offscreen, Window::viewport)
+    }
+
+    /// The panels' context, within this frame's pass.
+    fn pass(&mut self) -> &egui::Context {
+        let (viewport, window) = (self.viewport(), self.window.as_mut());
+        self.overlay.pass(|| window.map_or_else(|| overlay::still_input(viewport), Window::take_panel_input))
+    }
+
+    fn draw(&mut self, scenes: &[&Scene]) -> Result {
+        self.health.check()?;
+        // A device that is lost in the middle of a frame can make kiss3d or egui panic.
+        let drawn = panic::catch_unwind(panic::AssertUnwindSafe(|| self.draw_unchecked(scenes)));
+        self.health.check().map(|()| drawn.unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    }
+
+    fn draw_unchecked(&mut self, scenes: &[&Scene]) {
         let lowered: Vec<_> = scenes.iter().map(|scene| (scene.lower(), scene.projection.viewport)).collect();
-        let [red, green, blue] = lowered[0].0.background.to_array();
-        self.window.set_background_color(kiss3d::color::Color::new(red, green, blue, 1.0));
+        let ([red, green, blue], viewport) = (lowered[0].0.background.to_array(), self.viewport());
+        self.canvas.resize(viewport.width, viewport.height);
+        self.canvas.set_background_color(kiss3d::color::Color::new(red, green, blue, 1.0));
         self.rasteriser.load(&lowered);
+        pollster::block_on(self.canvas.render(None, None, None, None, Some(&mut self.rasteriser), None));
+        self.shown = self.flipper.flip_negatives(self.canvas.output_view(), scenes);
 
-        // kiss3d cannot reshape the system's pointer, so that is hidden and another is drawn.
-        let reshaped =
-            self.pointer.filter(|_| self.cursor != Cursor::Arrow && !self.window.is_egui_capturing_mouse());
-        if std::mem::replace(&mut self.cursor_is_hidden, reshaped.is_some()) != reshaped.is_some() {
-            self.window.hide_cursor(reshaped.is_some());
+        let (cursor, panels) = (self.cursor, self.pass());
+        (0..).zip(scenes).for_each(|(place, scene)| overlay::captions(panels, scene, place));
+        match cursor {
+            Cursor::Arrow => {}
+            Cursor::Finger => panels.set_cursor_icon(egui::CursorIcon::PointingHand),
+            Cursor::Cross => panels.set_cursor_icon(egui::CursorIcon::Crosshair),
         }
-        let (cursor, scale) = (self.cursor, lowered[0].1.scale);
-        self.window.draw_ui(|context| {
-            (0..).zip(scenes).for_each(|(place, scene)| overlay::captions(context, scene, place));
-            if let Some(pixel) = reshaped {
-                overlay::cursor(context, cursor, pixel / scale);
-            }
-        });
-        pollster::block_on(self.window.render(None, None, None, None, Some(&mut self.rasteriser), None));
-    }
-
-    fn start(open: impl FnOnce(CanvasSetup) -> Window + panic::UnwindSafe) -> Result<Self> {
-        // kiss3d has no other way to refuse than to panic.
-        let hook = panic::take_hook();
-        panic::set_hook(Box::new(|_| {}));
-        let opened =
-            panic::catch_unwind(|| open(CanvasSetup { samples: NumSamples::One, ..Default::default() }));
-        panic::set_hook(hook);
-        let mut window = opened.map_err(|panic| refusal(&*panic))?;
-
-        window.set_shadows_enabled(false);
-        window.set_tonemap(Tonemap::None);
-        window.rebind_close_key(None);
-        Ok(Self {
-            rasteriser: Rasteriser::default(),
-            window,
-            pointer: None,
-            typed: input::Typed::default(),
-            cursor: Cursor::Arrow,
-            cursor_is_hidden: false,
-        })
+        let wishes = self.overlay.draw_on(&self.shown);
+        if let Some(window) = &mut self.window {
+            window.present(&self.shown, wishes);
+        }
     }
 }
 
-fn refusal(panic: &dyn std::any::Any) -> Error {
-    let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    let text = text.unwrap_or_default().lines().next().unwrap_or_default();
-    Error(match text.to_lowercase() {
-        lower if lower.contains("event loop") => "there is no display to open a window on".into(),
-        lower if lower.contains("adapter") => "there is no graphics adapter to draw with".into(),
-        _ => format!("the window cannot be opened: {text}"),
+/// The libraries below have no other way to refuse than to panic.
+fn refusing_for_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(panic::AssertUnwindSafe(work));
+    panic::set_hook(hook);
+    outcome.unwrap_or_else(|panic| {
+        let text =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Error(format!(
+            "the window cannot be opened: {}",
+            text.unwrap_or_default().lines().next().unwrap_or_default()
+        )))
     })
 }
 
 impl Renderer for Kiss3d {
     fn input(&mut self) -> Result<Input> {
-        let window = &self.window;
-        let viewport =
-            Viewport { width: window.width(), height: window.height(), scale: window.scale_factor() as f32 };
-        Ok(input::read(window, viewport, &mut self.pointer, &mut self.typed))
+        self.health.check()?;
+        let Some(window) = &mut self.window else { return Ok(Input::idle(self.viewport())) };
+        let input = window.take_input();
+        Ok(Input { is_quiet: input.is_quiet && !self.overlay.is_due(), ..input })
     }
 
     fn show(&mut self, scene: &Scene) -> Result {
-        self.draw(&[scene]);
-        Ok(())
+        self.draw(&[scene])
     }
 
     fn show_both(&mut self, scenes: [&Scene; 2]) -> Result {
-        self.draw(&scenes);
-        Ok(())
+        self.draw(&scenes)
     }
 
     fn picture(&mut self) -> Picture {
-        let image = self.window.snap_image();
+        self.canvas.window().canvas().copy_texture_to_readback(self.shown.texture());
+        let image = self.canvas.snap_image();
         Picture { width: image.width(), height: image.height(), rgb: image.into_raw() }
     }
 
@@ -132,7 +173,7 @@ impl Renderer for Kiss3d {
     }
 
     fn panels(&mut self, build: &mut dyn FnMut(&egui::Context)) -> bool {
-        self.window.draw_ui(build);
+        build(self.pass());
         true
     }
 }

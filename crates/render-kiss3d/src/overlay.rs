@@ -1,50 +1,94 @@
-//! What egui draws for the renderer: captions under the panels, and the pointer over them.
+//! What egui draws over a scene: its captions, and then the panels.
 
-use nullwell_scene::egui::{self, Color32, FontId, LayerId, Order, Pos2, Rect, Stroke, vec2};
-use nullwell_scene::{Caption, Cursor, Scene, Vec2};
+use crate::copy::pass_over;
+use crate::device::FORMAT;
+use kiss3d::context::Context;
+use nullwell_core::Color;
+use nullwell_scene::egui::{self, Color32, FontId, LayerId, Pos2, RawInput, Rect, vec2};
+use nullwell_scene::{Caption, Scene, Vec2, Viewport};
+use std::time::Instant;
+
+pub(crate) struct Overlay {
+    context: egui::Context,
+    renderer: egui_wgpu::Renderer,
+    is_in_pass: bool,
+    /// When the panels want to be drawn again, though nothing has happened.
+    due: Option<Instant>,
+}
+
+impl Overlay {
+    pub fn new(context: egui::Context) -> Self {
+        let renderer = egui_wgpu::Renderer::new(&Context::get().device, FORMAT, Default::default());
+        Self { context, renderer, is_in_pass: false, due: None }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.due.is_some_and(|due| due <= Instant::now())
+    }
+
+    /// The context, in a pass that starts with this input unless it has started already.
+    pub fn pass(&mut self, input: impl FnOnce() -> RawInput) -> &egui::Context {
+        if !std::mem::replace(&mut self.is_in_pass, true) {
+            self.context.begin_pass(input());
+        }
+        &self.context
+    }
+
+    /// Ends the pass, and gives what it wants of the system.
+    pub fn draw_on(&mut self, picture: &wgpu::TextureView) -> egui::PlatformOutput {
+        self.is_in_pass = false;
+        let (mut output, gpu) = (self.context.end_pass(), Context::get());
+        let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|window| window.repaint_delay);
+        self.due = delay.and_then(|delay| Instant::now().checked_add(delay));
+        for (id, changes) in &output.textures_delta.set {
+            changes
+                .iter()
+                .for_each(|change| self.renderer.update_texture(&gpu.device, &gpu.queue, *id, change));
+        }
+        let freed: Vec<_> = output.textures_delta.free.iter().copied().collect();
+        output.textures_delta.clear();
+
+        let (size, pixels_per_point) = (picture.texture().size(), output.pixels_per_point);
+        let screen =
+            egui_wgpu::ScreenDescriptor { size_in_pixels: [size.width, size.height], pixels_per_point };
+        let (meshes, mut encoder) =
+            (self.context.tessellate(output.shapes, pixels_per_point), gpu.create_command_encoder(None));
+        self.renderer.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen);
+        self.renderer.render(&mut pass_over(&mut encoder, picture), &meshes, &screen);
+        gpu.submit([encoder.finish()]);
+        freed.iter().for_each(|id| self.renderer.free_texture(id));
+        output.platform_output
+    }
+}
+
+/// The input of panels that have no window.
+pub(crate) fn still_input(viewport: Viewport) -> RawInput {
+    let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, viewport.size().to_array().into()));
+    RawInput { screen_rect, ..RawInput::default() }
+}
+
+fn color_of(Color([red, green, blue]): Color) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
 
 /// For the scene at this place in a row of them.
 pub(crate) fn captions(context: &egui::Context, scene: &Scene, place: u32) {
     let corner = Vec2::X * (place * scene.projection.viewport.width) as f32;
     let (painter, scale) = (context.layer_painter(LayerId::background()), scene.projection.viewport.scale);
     for caption in scene.captions() {
-        let [red, green, blue] = caption.color.0;
-        let (color, size) = (Color32::from_rgb(red, green, blue), caption.size / scale);
+        let (color, size) = (color_of(caption.color), caption.size / scale);
         let words = painter.layout_no_wrap(caption.text.to_owned(), FontId::proportional(size), color);
         let left = corner + Vec2::new(caption.left(words.size().x * scale), caption.middle.y);
         let middle = Pos2::from((left / scale).to_array()) + vec2(words.size().x / 2.0, 0.0);
         if caption.has_plate {
             let plate =
                 Rect::from_center_size(middle, vec2(words.size().x + 0.7 * size, caption.room.y / scale));
-            painter.rect_filled(plate, 0.3 * size, Color32::BLACK.gamma_multiply(Caption::PLATE_OPACITY));
+            painter.rect_filled(
+                plate,
+                0.3 * size,
+                color_of(caption.plate).gamma_multiply(Caption::PLATE_OPACITY),
+            );
         }
         painter.galley(middle - words.size() / 2.0, words, color);
-    }
-}
-
-pub(crate) fn cursor(context: &egui::Context, cursor: Cursor, point: Vec2) {
-    /// Each shape as strokes: from, to and radius, in points from the spot that it points at.
-    const FINGER: &[[f32; 5]] = &[
-        [0.0, 2.0, 0.0, 13.0, 1.6],
-        [3.8, 8.5, 3.8, 13.0, 1.6],
-        [7.2, 9.5, 7.2, 14.0, 1.6],
-        [10.2, 11.0, 9.5, 16.0, 1.5],
-        [-5.0, 11.5, 0.0, 17.0, 1.6],
-        [2.5, 16.0, 6.5, 16.0, 4.2],
-    ];
-    const CROSS: &[[f32; 5]] = &[
-        [-9.0, 0.0, -3.0, 0.0, 0.7],
-        [3.0, 0.0, 9.0, 0.0, 0.7],
-        [0.0, -9.0, 0.0, -3.0, 0.7],
-        [0.0, 3.0, 0.0, 9.0, 0.7],
-    ];
-    let painter = context.layer_painter(LayerId::new(Order::Tooltip, "pointer".into()));
-    let spot = Pos2::from(point.to_array());
-    for (border, color) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {
-        for &[x, y, to_x, to_y, radius] in if cursor == Cursor::Finger { FINGER } else { CROSS } {
-            let ends = [spot + vec2(x, y), spot + vec2(to_x, to_y)];
-            painter.line_segment(ends, Stroke::new(2.0 * (radius + border), color));
-            painter.extend(ends.map(|end| egui::Shape::circle_filled(end, radius + border, color)));
-        }
     }
 }

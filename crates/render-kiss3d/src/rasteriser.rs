@@ -4,7 +4,7 @@ use kiss3d::camera::Camera3d;
 use kiss3d::context::Context;
 use kiss3d::renderer::Renderer3d;
 use kiss3d::resource::RenderContext;
-use nullwell_scene::{Batch, Skin, Texture, Triangles, Vertex, Viewport};
+use nullwell_scene::{Batch, Skin, Texture, Triangles, Vec2, Vertex, Viewport};
 use wgpu::BufferUsages;
 
 /// Draws one scene, or several side by side.
@@ -25,6 +25,8 @@ impl Rasteriser {
 }
 
 struct Pane {
+    /// In pixels.
+    size: Vec2,
     viewport: wgpu::Buffer,
     skin: Pass,
     marks: Pass,
@@ -39,10 +41,11 @@ impl Pane {
         let skin = Pass::new(pipeline(&shader, "skin", None), &viewport, Skin::SHAPE.cols, Skin::SHAPE.rows);
         let marks = Pass::new(pipeline(&shader, "mark", Some(blend)), &viewport, atlas.width, atlas.height);
         marks.load_texture(atlas);
-        Self { viewport, skin, marks }
+        Self { size: Vec2::ZERO, viewport, skin, marks }
     }
 
     fn load(&mut self, triangles: &Triangles, viewport: Viewport) {
+        self.size = viewport.size();
         Context::get().write_buffer(&self.viewport, 0, bytemuck::bytes_of(&viewport.size()));
         let Texture { width, height, .. } = triangles.skin_texture;
         if (self.skin.texture.width(), self.skin.texture.height()) != (width, height) {
@@ -62,12 +65,15 @@ impl Renderer3d for Rasteriser {
         target: &mut wgpu::RenderPass<'_>,
         context: &RenderContext,
     ) {
-        let (width, height) = (
-            (context.viewport_width / self.panes.len().max(1) as u32) as f32,
-            context.viewport_height as f32,
-        );
-        for (place, pane) in self.panes.iter().enumerate().filter(|_| width * height > 0.0) {
-            target.set_viewport(place as f32 * width, 0.0, width, height, 0.0, 1.0);
+        let (whole, mut left) =
+            (Vec2::new(context.viewport_width as f32, context.viewport_height as f32), 0.0);
+        for pane in &self.panes {
+            let size = pane.size.min(whole - Vec2::X * left);
+            if size.min_element() <= 0.0 {
+                break;
+            }
+            target.set_viewport(left, 0.0, size.x, size.y, 0.0, 1.0);
+            left += size.x;
             for pass in [&pane.skin, &pane.marks] {
                 target.set_pipeline(&pass.pipeline);
                 target.set_bind_group(0, &pass.bindings, &[]);

@@ -20,15 +20,13 @@ pub struct Gif<W: Write> {
     size: [u16; 2],
     /// How long the frames so far should have lasted, less how long they do, in hundredths of a second.
     owed: f64,
-    /// What each pixel was when it was last written.
-    written: Vec<Option<[u8; 3]>>,
+    /// What each pixel shows.
+    shown: Vec<Option<[u8; 3]>>,
 }
 
 impl<W: Write> Gif<W> {
     /// Viewers slow down any frame that is shorter than this many hundredths of a second.
     const SHORTEST: f64 = 2.0;
-    /// A pixel is written again only once a channel has changed by more than this.
-    const UNSEEN: u8 = 2;
 
     /// Starts one whose frames have this size.
     pub fn new(to: W, width: u32, height: u32) -> Result<Self> {
@@ -38,7 +36,7 @@ impl<W: Write> Gif<W> {
         let size = [side(width)?, side(height)?];
         let mut encoder = gif::Encoder::new(to, size[0], size[1], &[]).map_err(Error::new)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::new)?;
-        Ok(Self { encoder, size, owed: 0.0, written: vec![None; width as usize * height as usize] })
+        Ok(Self { encoder, size, owed: 0.0, shown: vec![None; width as usize * height as usize] })
     }
 
     /// Adds a frame that shows for so many seconds.
@@ -47,12 +45,8 @@ impl<W: Write> Gif<W> {
         if [picture.width, picture.height] != self.size.map(u32::from) {
             return Err(Error(format!("a frame of this GIF must be {width}x{height} pixels")));
         }
-        let changes = picture.rgb.as_chunks().0.iter().zip(&mut self.written).map(|(pixel, written)| {
-            let is_like =
-                |old: [u8; 3]| old.iter().zip(pixel).all(|(old, new)| old.abs_diff(*new) <= Self::UNSEEN);
-            (!written.is_some_and(is_like)).then(|| *written.insert(*pixel))
-        });
-        let (palette, indices) = crate::palette::quantise(changes);
+        let (palette, indices) =
+            crate::lossy::encode(picture.rgb.as_chunks().0, width.into(), &mut self.shown);
         let mut frame =
             gif::Frame::from_palette_pixels(width, height, indices, palette, Some(crate::palette::UNCHANGED));
         frame.dispose = gif::DisposalMethod::Keep;

@@ -2,6 +2,7 @@
 //! the live [`Terminal`].
 
 mod files;
+mod lossy;
 mod palette;
 mod raster;
 mod terminal;
@@ -9,6 +10,7 @@ mod text;
 
 pub use files::{Gif, write_png};
 pub use terminal::Terminal;
+pub use text::add_band;
 
 use nullwell_scene::{Picture, Scene};
 

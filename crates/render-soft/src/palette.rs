@@ -2,12 +2,12 @@
 
 use color_quant::NeuQuant;
 
-/// The index of a pixel that stays as it was.
-pub(crate) const UNCHANGED: u8 = 255;
+/// The index of a pixel that stays as it was. It is the last, and few colours pack far better than many.
+pub(crate) const UNCHANGED: u8 = 63;
 /// About how many samples a palette is learnt from.
 const SAMPLES: f64 = 20_000.0;
 
-/// A palette of 256 colours, and each pixel's index in it.
+/// A palette, and each pixel's index in it.
 pub(crate) fn quantise(pixels: impl Iterator<Item = Option<[u8; 3]>>) -> (Vec<u8>, Vec<u8>) {
     let (mut indices, mut by_color) = (Vec::new(), Vec::new());
     for (place, pixel) in pixels.enumerate() {

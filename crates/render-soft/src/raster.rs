@@ -1,6 +1,7 @@
 //! A scanline rasteriser for a scene's triangles.
 
 use glam::{Vec2, Vec3, Vec4};
+use nullwell_core::Color;
 use nullwell_scene::{Batch, GAMMA, Picture, Texture, Triangles, Vertex, Viewport};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -29,7 +30,8 @@ pub(crate) fn rasterise(triangles: &Triangles, Viewport { width, height, .. }: V
             });
         }
         for (shown, pixel) in rgb.chunks_exact_mut(3).zip(&band.pixels) {
-            shown.copy_from_slice(&display(pixel.light));
+            let color = Color(display(pixel.light));
+            shown.copy_from_slice(&if triangles.is_negative { color.flipped() } else { color }.0);
         }
     });
     Picture { width, height, rgb }

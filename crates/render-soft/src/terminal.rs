@@ -1,7 +1,7 @@
 //! The live picture in a terminal: each character is two pixels, one above the other.
 
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
-use crossterm::style::{Color, Colors, Print, ResetColor, SetColors};
+use crossterm::style::{Color, Colored, Colors, Print, ResetColor, SetColors};
 use crossterm::{cursor, execute, queue, terminal};
 use glam::{Vec2, Vec3};
 use nullwell_core::{Error, Result};
@@ -16,6 +16,8 @@ const CHARACTER: Vec2 = Vec2::new(SAMPLES as f32, 2.0 * SAMPLES as f32);
 const FOOTER: u16 = 3;
 /// A terminal has no refresh to wait for, so frames are kept this far apart.
 const FRAME: Duration = Duration::from_millis(40);
+/// From dark to bright, for a terminal that is to have no colours.
+const SHADES: &[u8] = b" .:-=+*#%@";
 
 /// Shows scenes on standard output, which it takes over until it is dropped.
 pub struct Terminal {
@@ -48,7 +50,9 @@ impl Terminal {
         let (width, height) =
             (u32::from(cols) * SAMPLES, u32::from(lines.saturating_sub(FOOTER)) * 2 * SAMPLES);
         let mut input = Input::idle(Viewport { width, height, scale: 0.75 });
+        input.is_quiet = true;
         while event::poll(FRAME.saturating_sub(self.shown_at.elapsed()))? {
+            input.is_quiet = false;
             match event::read()? {
                 Event::Key(key)
                     if key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL =>
@@ -57,16 +61,23 @@ impl Terminal {
                 }
                 Event::Key(key) if key.kind != KeyEventKind::Release => {
                     input.gestures.extend(self::key(key.code).map(Gesture::Key));
+                    note_modifiers(key.modifiers, &mut input);
                 }
                 Event::Mouse(mouse) => {
                     let at = (Vec2::new(mouse.column.into(), mouse.row.into()) + 0.5) * CHARACTER;
                     input.gestures.push(gesture(mouse.kind, *self.pointer.insert(at)));
+                    note_modifiers(mouse.modifiers, &mut input);
                 }
                 _ => {}
             }
         }
         Ok(Input { pointer: self.pointer, ..input })
     }
+}
+
+fn note_modifiers(held: KeyModifiers, input: &mut Input) {
+    input.shift |= held.contains(KeyModifiers::SHIFT);
+    input.control |= held.intersects(KeyModifiers::CONTROL | KeyModifiers::SUPER);
 }
 
 impl Drop for Terminal {
@@ -93,7 +104,7 @@ impl Renderer for Terminal {
         self.shown_at = Instant::now();
         self.picture = crate::raster::rasterise(&scene.lower(), scene.projection.viewport);
         let mut out = io::stdout().lock();
-        let text = frame(&self.picture, scene);
+        let text = frame(&self.picture, scene, Colored::ansi_color_disabled_memoized());
         text.and_then(|text| out.write_all(&text)).and_then(|()| out.flush()).map_err(Error::new)
     }
 
@@ -103,14 +114,20 @@ impl Renderer for Terminal {
 }
 
 /// What to print for a frame.
-fn frame(picture: &Picture, scene: &Scene) -> io::Result<Vec<u8>> {
+fn frame(picture: &Picture, scene: &Scene, is_colorless: bool) -> io::Result<Vec<u8>> {
     let (cols, lines) = (picture.width / SAMPLES, picture.height / (2 * SAMPLES));
     let (mut out, mut colors) = (Vec::new(), None);
     queue!(out, terminal::BeginSynchronizedUpdate)?;
     for line in 0..lines {
         queue!(out, cursor::MoveTo(0, line as u16))?;
         for col in 0..cols {
-            let halves = Colors::new(mean(picture, col, 2 * line), mean(picture, col, 2 * line + 1));
+            let [upper, lower] = [2 * line, 2 * line + 1].map(|row| mean(picture, col, row));
+            if is_colorless {
+                let brightest = upper.into_iter().chain(lower).max().unwrap_or(0);
+                out.push(SHADES[usize::from(brightest) * SHADES.len() / 256]);
+                continue;
+            }
+            let halves = Colors::new(<(u8, u8, u8)>::from(upper).into(), <(u8, u8, u8)>::from(lower).into());
             if colors.replace(halves) != Some(halves) {
                 queue!(out, SetColors(halves))?;
             }
@@ -130,7 +147,7 @@ fn frame(picture: &Picture, scene: &Scene) -> io::Result<Vec<u8>> {
             queue!(
                 out,
                 place,
-                SetColors(Colors::new(Color::Rgb { r, g, b }, Color::Black)),
+                SetColors(Colors::new(Color::Rgb { r, g, b }, <(u8, u8, u8)>::from(caption.plate.0).into())),
                 Print(plain(caption.text))
             )?;
         }
@@ -161,7 +178,7 @@ fn plain(text: &str) -> String {
 }
 
 /// The colour of a square of pixels, mixed as light so that thin lines still show.
-fn mean(picture: &Picture, col: u32, row: u32) -> Color {
+fn mean(picture: &Picture, col: u32, row: u32) -> [u8; 3] {
     let light = |sample: u32| {
         let pixel = (row * SAMPLES + sample / SAMPLES) * picture.width + col * SAMPLES + sample % SAMPLES;
         let shown =
@@ -169,8 +186,7 @@ fn mean(picture: &Picture, col: u32, row: u32) -> Color {
         shown * shown
     };
     let mean = (0..SAMPLES * SAMPLES).map(light).sum::<Vec3>() / (SAMPLES * SAMPLES) as f32;
-    let [r, g, b] = mean.to_array().map(|channel| channel.sqrt() as u8);
-    Color::Rgb { r, g, b }
+    mean.to_array().map(|channel| channel.sqrt() as u8)
 }
 
 fn gesture(kind: MouseEventKind, at: Vec2) -> Gesture {

@@ -2,7 +2,8 @@
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use glam::{Vec2, Vec3};
-use nullwell_scene::{Caption, Picture};
+use nullwell_scene::palette::{DIM, PLATE, TEXT};
+use nullwell_scene::{Align, Caption, Picture, Words};
 use std::sync::LazyLock;
 
 /// A letter is taken from the first of these that has it.
@@ -11,6 +12,29 @@ static FONTS: LazyLock<[FontRef; 4]> = LazyLock::new(|| {
     [UBUNTU_LIGHT, HACK_REGULAR, NOTO_EMOJI_REGULAR, EMOJI_ICON]
         .map(|bytes| FontRef::try_from_slice(bytes).expect("the bundled fonts are sound"))
 });
+
+/// Makes a picture taller by a band of so many pixels, with a caption in its middle and an aside on its right.
+pub fn add_band(picture: &mut Picture, height: u32, caption: &str, aside: &str) {
+    /// In font sizes: the room that a letter may take, and that kept for the aside.
+    const LETTER: f32 = 0.52;
+    const ASIDE: f32 = 5.5;
+    let (width, y) = (picture.width as f32, picture.height as f32 + height as f32 / 2.0);
+    picture.height += height;
+    picture.rgb.extend(PLATE.0.repeat(picture.width as usize * height as usize));
+    let (size, letters) = (0.5 * height as f32, LETTER * caption.chars().count() as f32);
+    let room = width - size * if aside.is_empty() { 1.0 } else { ASIDE + 1.0 };
+    let fitted = size.min(room / letters).max(0.0);
+    let middle = (width / 2.0).min(size / 2.0 + room - fitted * letters / 2.0);
+    for (text, x, align, size, color) in [
+        (caption, middle, Align::Middle, fitted, TEXT),
+        (aside, width - size / 2.0, Align::Right, 0.8 * size, DIM),
+    ] {
+        write(
+            picture,
+            &Caption::from(&Words { text: text.to_owned(), at: Vec2::new(x, y), align, size, color }),
+        );
+    }
+}
 
 pub(crate) fn write(picture: &mut Picture, caption: &Caption) {
     let letters = caption.text.chars().map(|letter| {
@@ -40,11 +64,12 @@ pub(crate) fn write(picture: &mut Picture, caption: &Caption) {
 
 fn plate(picture: &mut Picture, caption: &Caption, width: f32) {
     let (half, rounding) = (Vec2::new(width + 0.7 * caption.size, caption.room.y) / 2.0, 0.3 * caption.size);
+    let color = Vec3::from(caption.plate.0.map(f32::from));
     let (from, to) = ((caption.middle - half).as_ivec2(), (caption.middle + half).as_ivec2());
     for pixel in (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| Vec2::new(x as f32, y as f32))) {
         let outside =
             ((pixel + 0.5 - caption.middle).abs() - half + rounding).max(Vec2::ZERO).length() - rounding;
-        blend(picture, pixel, Vec3::ZERO, Caption::PLATE_OPACITY * (0.5 - outside).clamp(0.0, 1.0));
+        blend(picture, pixel, color, Caption::PLATE_OPACITY * (0.5 - outside).clamp(0.0, 1.0));
     }
 }
 

@@ -33,8 +33,10 @@ pub struct Caption<'a> {
     pub color: Color,
     /// Where they stand in their room.
     pub align: Align,
-    /// Whether a dark plate lies behind them.
+    /// Whether a plate lies behind them.
     pub has_plate: bool,
+    /// Its colour.
+    pub plate: Color,
 }
 
 impl<'a> From<&'a Words> for Caption<'a> {
@@ -48,6 +50,7 @@ impl<'a> From<&'a Words> for Caption<'a> {
             color,
             align,
             has_plate: false,
+            plate: Color::default(),
         }
     }
 }
@@ -133,6 +136,7 @@ impl Scene {
                     color: label.color,
                     align: Align::Middle,
                     has_plate: true,
+                    plate: Color::default(),
                 }
             };
             // One that must stay moves further off, and overlaps another sooner than go.
@@ -149,6 +153,9 @@ impl Scene {
                 area_left -= room.element_product();
                 captions.push(caption);
             }
+        }
+        for caption in captions.iter_mut().filter(|_| self.is_negative) {
+            (caption.color, caption.plate) = (caption.color.flipped(), caption.plate.flipped());
         }
         captions
     }

@@ -3,10 +3,10 @@
 use crate::screen::rounded;
 use crate::{
     Align, Figure, Ink, Label, Lie, Line, Polygon, Profile, Projection, Readout, Ring, Scene, Size, Sprite,
-    View, Words, ensure_at_most,
+    View, Words,
 };
 use glam::Vec2;
-use nullwell_core::{Color, Error, Result, ensure, ensure_finite};
+use nullwell_core::{Color, Error, Result, ensure, ensure_at_most, ensure_finite};
 use nullwell_grid::{Torus, Vector};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -70,14 +70,6 @@ impl Rule for Overlay {
     }
 }
 
-/// Refuses the first of the named numbers that is not between 0 and its most: for `look.` rules' answers.
-pub fn ensure_at_most<'a>(numbers: impl IntoIterator<Item = (&'a str, f64, f64)>) -> Result {
-    match numbers.into_iter().find(|(_, value, most)| !(0.0..=*most).contains(value)) {
-        Some((name, value, most)) => Err(Error(format!("{name} must be from 0 to {most}, not {value}"))),
-        None => Ok(()),
-    }
-}
-
 pub(crate) fn paint(shot: &Shot, scene: &mut Scene) {
     let torus = scene.projection.surface.torus;
     let check = |marks: &Vec<Mark>| Overlay::check_cover(marks, torus);

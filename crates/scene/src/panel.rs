@@ -1,9 +1,10 @@
 //! The mods' own panels. They are part of the scene, so they show in every renderer, and in pictures and films.
 
+use crate::palette::{BUTTON, GOLD, PLATE, TEXT, TRACK};
 use crate::screen::rounded;
-use crate::{Align, Figure, Ink, OverlayTime, Scene, Screen, Shot, Words, ensure_at_most};
+use crate::{Align, Figure, Ink, OverlayTime, Scene, Screen, Shot, Words};
 use glam::Vec2;
-use nullwell_core::{Color, Result, Rule, ensure, message};
+use nullwell_core::{Color, Result, Rule, ensure, ensure_at_most, message};
 
 /// In points.
 const GAP: f32 = 8.0;
@@ -12,15 +13,6 @@ const FONT: f32 = 13.5;
 const BAR: f32 = 7.0;
 /// The banner takes the top of a view that is narrower than this, down to this height.
 const BANNER: Vec2 = Vec2::new(1100.0, 76.0);
-/// In font sizes.
-const LETTER_WIDTH: f32 = 0.5;
-const LINE_HEIGHT: f32 = 1.35;
-
-const PLATE: Color = Color::hex(0x090b16);
-const TRACK: Color = Color::hex(0x272d45);
-const BUTTON: Color = Color::hex(0x354d8c);
-const TEXT: Color = Color::hex(0xdde3f0);
-const GOLD: Color = Color::hex(0xffd27a);
 
 message! {
     /// A mod's panel.
@@ -160,12 +152,12 @@ impl Layout<'_> {
     }
 
     fn words(&mut self, text: &str, size: f32, color: Color, align: Align) {
-        let letters = (self.width / (LETTER_WIDTH * size)).max(1.0) as usize;
-        for line in textwrap::wrap(text, letters).into_iter().filter(|_| !text.is_empty()) {
-            let at = Vec2::new(self.left + align.share() * self.width, self.y + LINE_HEIGHT * size / 2.0)
-                * self.scale;
-            self.screen.words.push(Words { text: line.into(), at, align, size: size * self.scale, color });
-            self.y += LINE_HEIGHT * size;
+        for line in Words::wrap(text, self.width / size) {
+            let at =
+                Vec2::new(self.left + align.share() * self.width, self.y + Words::LINE_HEIGHT * size / 2.0)
+                    * self.scale;
+            self.screen.words.push(Words { text: line, at, align, size: size * self.scale, color });
+            self.y += Words::LINE_HEIGHT * size;
         }
     }
 }

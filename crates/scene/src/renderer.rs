@@ -12,6 +12,8 @@ pub trait Renderer {
     fn show(&mut self, scene: &Scene) -> Result;
 
     /// Shows two scenes side by side, each composed for half the width. By default it shows the first.
+    ///
+    /// Panels may leave less room than the viewport. Scenes are then smaller, and stand from the upper left corner.
     fn show_both(&mut self, [first, _]: [&Scene; 2]) -> Result {
         self.show(first)
     }
@@ -50,6 +52,11 @@ pub struct Input {
     pub panels_hold_keys: bool,
     /// Whether the user has closed the window or interrupted the terminal.
     pub closed: bool,
+    /// Whether the last frame is still good, as far as the renderer and its panels go. If nothing else has changed
+    /// either, no other is shown.
+    pub is_quiet: bool,
+    /// Whether nobody could see a frame, as in a minimised window. None is shown.
+    pub is_hidden: bool,
 }
 
 impl Input {
@@ -65,6 +72,8 @@ impl Input {
             panels_hold_pointer: false,
             panels_hold_keys: false,
             closed: false,
+            is_quiet: false,
+            is_hidden: false,
         }
     }
 }

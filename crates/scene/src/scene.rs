@@ -19,6 +19,8 @@ pub struct Scene {
     pub skin: Skin,
     /// The cloud over it.
     pub nebula: Option<Nebula>,
+    /// What shows in place of both, if anything does.
+    pub map: Option<Map>,
     /// What bends both, and the lines.
     pub lenses: Vec<Lens>,
     /// Paths along the skin.
@@ -53,17 +55,22 @@ pub struct Scene {
     pub card: Vec<CardRow>,
     /// How it is seen, and which of the window's own words go with it.
     pub framing: Framing,
+    /// Whether all its colours are [flipped](Color::flipped), as those of a light theme are.
+    pub is_negative: bool,
 }
 
 impl Scene {
     /// The frame that a shot shows. It depends on nothing else, and changes nothing.
     pub fn compose(shot: &Shot) -> Self {
-        let mut scene = Self::empty(shot);
+        let negative = negative::of(shot.snapshot);
+        let shot = &Shot { snapshot: negative.as_ref().unwrap_or(shot.snapshot), ..*shot };
+        let mut scene = Self { is_negative: negative.is_some(), ..Self::empty(shot) };
         let shot = &Shot { camera: scene.framing.camera(shot), ..*shot };
         backdrop::paint(shot, &mut scene);
         for Painter(paint) in shot.snapshot.registry().provided() {
             paint(shot, &mut scene);
         }
+        map::finish(shot, &mut scene);
         if !scene.framing.readouts {
             scene.readouts.clear();
         }
@@ -95,6 +102,7 @@ impl Scene {
             rim: Ink::new(torus.rim_color, torus.rim),
             skin: Skin::default(),
             nebula: None,
+            map: None,
             lenses: Vec::new(),
             lines: Vec::new(),
             polygons: Vec::new(),
@@ -112,6 +120,7 @@ impl Scene {
             readouts: Vec::new(),
             card: Vec::new(),
             framing,
+            is_negative: false,
         }
     }
 }

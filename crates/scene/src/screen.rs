@@ -74,6 +74,15 @@ pub struct Words {
 impl Words {
     /// The largest font that a mod may ask for, in points.
     pub(crate) const LARGEST: f64 = 200.0;
+    /// In font sizes.
+    pub(crate) const LETTER_WIDTH: f32 = 0.5;
+    pub(crate) const LINE_HEIGHT: f32 = 1.35;
+
+    /// A text in lines that are at most so many font sizes wide.
+    pub(crate) fn wrap(text: &str, width: f32) -> Vec<String> {
+        let lines = textwrap::wrap(text, (width / Self::LETTER_WIDTH).max(1.0) as usize);
+        lines.into_iter().filter(|_| !text.is_empty()).map(String::from).collect()
+    }
 }
 
 /// The corners of a rectangle with round corners. A square that is rounded by half its side is a circle.

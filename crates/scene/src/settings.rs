@@ -1,8 +1,11 @@
+use crate::MapKind;
 use nullwell_core::Color;
 
 nullwell_core::settings! {
     /// Looks that all painters share.
     pub struct Look in "look" {
+        /// Show what the eye cannot, in false colour: gas, flow, halos, gravity or ages.
+        map: MapKind = MapKind::None;
         /// Show the wells' rings.
         rings: bool = true;
         /// Well labels: name each well and say where it really is.
@@ -47,7 +50,7 @@ nullwell_core::settings! {
         tube: f64 = 0.7 => range(0.1, 10.0).slider(0.2, 2.0).unit("scene units");
         /// How fast the torus turns.
         turn: f64 = 1.5 => range(-360.0, 360.0).slider(-20.0, 20.0).unit("degrees a second");
-        /// The colour of empty space on the skin.
+        /// The colour of empty space on the skin. If it is a light one, all else is drawn as ink on it.
         color: Color = Color::hex(0x080e26);
         /// The colour of the light along the torus's outline.
         rim_color: Color = Color::hex(0x4a78ff);

@@ -1,7 +1,7 @@
 //! What mods declare as plain data: species, conversions, keys and tools. It is saved, so any snapshot can tell of it.
 
 use crate::mods::Mods;
-use nullwell_core::{Builder, Color, Error, Result, Snapshot, State};
+use nullwell_core::{Builder, Color, Result, Snapshot, State, ensure_at_most};
 use nullwell_model::controls::{KeyClaim, Listening, Tool};
 use nullwell_model::{Conversion, Glow, Species};
 use schemars::JsonSchema;
@@ -56,11 +56,11 @@ pub(crate) fn of_running<T>(snapshot: &Snapshot, part: impl Fn(&Declared) -> Vec
 pub(crate) struct SpeciesOptions {
     /// The colour of its light.
     color: Color,
-    /// The light of a unit of its mass, where that of old stars is 1. At 0 it is unseen.
+    /// The light of a unit of its mass, where that of old stars is 1. At 0 it is unseen, but for any cloud.
     brightness: f64,
     /// The steps in which that light fades to 1/e, from when a parcel becomes this species. By default it never fades.
     fades: Option<f64>,
-    /// How much of it joins the nebula, from 0 to 1. That has the colours of gas; for a haze of its own colour, leave it at 0.
+    /// How much of it shows as a nebula of its colour, with wisps and dust lanes as gas has, from 0 to 1.
     cloud: f64,
     /// Whether its gravity pulls others.
     pulls: bool,
@@ -91,20 +91,15 @@ impl Default for SpeciesOptions {
 impl SpeciesOptions {
     pub fn species(self, name: &str) -> Result<Species> {
         let Self { color, brightness, fades, cloud, pulls, pulled, sound_speed, drag } = self;
-        let limits = [
+        ensure_at_most([
             ("brightness", brightness, 1000.0),
             ("fades", fades.unwrap_or_default(), 1e9),
             ("cloud", cloud, 1.0),
             ("sound_speed", sound_speed, 100.0),
             ("drag", drag, 1.0),
-        ];
-        if let Some((field, value, most)) =
-            limits.into_iter().find(|(_, value, most)| !(0.0..=*most).contains(value))
-        {
-            return Err(Error(format!("`{field}` must be from 0 to {most}, not {value}")));
-        }
+        ])?;
         let glow = Glow { lasts: fades.unwrap_or(f64::INFINITY), ..Glow::steady(color, brightness) };
-        let glows = Vec::from_iter((brightness > 0.0).then_some(glow));
+        let glows = Vec::from_iter((brightness > 0.0 || cloud > 0.0).then_some(glow));
         Ok(Species { name: name.to_owned(), pulls, pulled, sound_speed, drag, glows, cloud })
     }
 }

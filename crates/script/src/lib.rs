@@ -26,7 +26,7 @@
 //!
 //! // Load after the scenario's settings and before `--set`, which may name a mod's own setting.
 //! // The first poll reads every mod. To load once and stop at a fault, use `files.read()` and `?`.
-//! let mut watcher = Watcher::new(files)?;
+//! let mut watcher = Watcher::new(files);
 //! for _ in 0..3 {
 //!     for reading in watcher.poll() {
 //!         // A refusal leaves the last good version in force, and is also sent as `mod_failed`.

@@ -35,7 +35,8 @@ pub struct ModEntry {
 }
 
 impl ModEntry {
-    pub(crate) fn running_source(&self) -> Option<&Arc<ModSource>> {
+    /// Its files, if it is on.
+    pub fn running_source(&self) -> Option<&Arc<ModSource>> {
         self.source.as_ref().filter(|_| self.status == ModStatus::On)
     }
 }

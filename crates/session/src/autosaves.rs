@@ -57,7 +57,7 @@ impl Autosaves {
     }
 
     /// Every save in the folder, newest first.
-    pub(crate) fn resumable(&self) -> Vec<Resumable> {
+    pub fn resumable(&self) -> Vec<Resumable> {
         let describe = |(age, path): (Duration, PathBuf)| {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().replace('-', " ");
             Resumable { label: format!("{name}, {} ago", indicatif::HumanDuration(age)), path }

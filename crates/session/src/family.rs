@@ -1,5 +1,6 @@
 //! The tree of universes that dives make.
 
+use crate::looks::ChosenLooks;
 use crate::successor::furnish;
 use nullwell_core::{Error, Event, Logged, Random, Result, Simulation};
 use nullwell_model::commands::Inherit;
@@ -75,6 +76,8 @@ pub struct Family {
     pub(crate) current: usize,
     /// The steps a second at which it is watched.
     pub pace: f64,
+    /// The looks in which it is seen.
+    pub looks: ChosenLooks,
 }
 
 impl Family {
@@ -86,7 +89,8 @@ impl Family {
     ) -> Result<Self> {
         let timeline = Timeline::new(make(seed, level)?, MARKED);
         let first = Universe { timeline, parent: None, camera: Camera::default(), was_paused: false };
-        Ok(Self { make: Rc::new(make), universes: vec![first], current: 0, pace: Time::STEPS_A_SECOND })
+        let (pace, looks) = (Time::STEPS_A_SECOND, ChosenLooks::default());
+        Ok(Self { make: Rc::new(make), universes: vec![first], current: 0, pace, looks })
     }
 
     /// The current universe.
@@ -175,7 +179,13 @@ impl Family {
     /// A new family, whose first universe has the current one's mods and tuning.
     pub(crate) fn afresh(&self, seed: u64, level: u32) -> Result<Self> {
         let universes = vec![self.successor(seed, level, None)?];
-        Ok(Self { make: self.make.clone(), universes, current: 0, pace: self.pace })
+        Ok(Self {
+            make: self.make.clone(),
+            universes,
+            current: 0,
+            pace: self.pace,
+            looks: self.looks.clone(),
+        })
     }
 
     pub(crate) fn require(&self, place: usize) -> Result<usize> {

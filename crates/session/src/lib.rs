@@ -24,7 +24,10 @@
 
 mod autosaves;
 mod comparison;
+mod differences;
 mod family;
+mod launch;
+mod looks;
 mod pace;
 mod protocol;
 mod saves;
@@ -33,9 +36,14 @@ mod successor;
 mod writer;
 
 pub use autosaves::Autosaves;
+pub use differences::{differences, in_one_line};
 pub use family::{Family, MARKED, Relative};
+pub use launch::{Launch, Launcher};
+pub use looks::ChosenLooks;
 pub use pace::{PACES, Pacing};
-pub use protocol::{Future, History, KeptFuture, Message, Request, Resumable, Status, Watched};
+pub use protocol::{
+    Future, History, KeptFuture, Message, Opening, Question, Request, Resumable, Status, Watched,
+};
 pub use saves::{EXTENSION, Opened, file_stem, is_save};
 pub use session::{LateSave, Options, Session, Tick};
 pub use successor::{random_seed, reload};

@@ -9,6 +9,24 @@ use nullwell_timeline::Mark;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+/// What to open, as the command line would name it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Opening {
+    /// A scenario or a save.
+    pub start: PathBuf,
+    /// The mods to load with it.
+    pub mods: Vec<PathBuf>,
+}
+
+/// What a scenario invites the player to try.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    /// A line on it.
+    pub hint: String,
+    /// Changes for [`Request::WhatIf`], each with its words.
+    pub offers: Vec<(String, Request)>,
+}
+
 /// What the player asks of the session.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
@@ -39,6 +57,11 @@ pub enum Request {
     Forget(usize),
     /// Shows another future beside this one.
     Compare(Option<Future>),
+    /// Forks the present, makes a change in this future alone, and runs both side by side. If it is too late in the life
+    /// for a setting, this future is first lived again with it.
+    WhatIf(Box<Request>),
+    /// Opens a scenario, with mods.
+    Start(Opening),
     /// Starts afresh, with the same mods and tuning.
     NewUniverse {
         /// Its seed; by default, a random one.
@@ -121,6 +144,8 @@ pub struct History {
     pub marks: Vec<Mark>,
     /// The steps at which it was edited.
     pub edits: Vec<u64>,
+    /// The step at which it parts from the future that it is compared with, if it does.
+    pub parting: Option<u64>,
     /// The futures that were left, oldest first.
     pub kept: Vec<KeptFuture>,
 }
@@ -141,6 +166,10 @@ pub struct Status {
     pub snapshot: Snapshot,
     /// The future that it is being compared with, at the same step.
     pub other: Option<Snapshot>,
+    /// What sets each of the two apart.
+    pub titles: Option<[String; 2]>,
+    /// What the scenario invites the player to try.
+    pub question: Option<Question>,
     /// Changes when another universe comes on screen.
     pub arrival: u64,
     /// Changes when another family does.

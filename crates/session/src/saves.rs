@@ -1,6 +1,7 @@
 //! A family as a `.nullwell` file.
 
 use crate::family::{Family, MARKED, Maker, Parent, Universe};
+use crate::looks::ChosenLooks;
 use crate::pace::PACES;
 use nullwell_core::{Error, Result, Simulation, Snapshot, Value, ensure};
 use nullwell_files::Claim;
@@ -37,6 +38,8 @@ struct Notes {
     universes: Vec<UniverseNotes>,
     current: usize,
     pace: f64,
+    #[serde(default)]
+    looks: ChosenLooks,
     attachment: Value,
 }
 
@@ -64,6 +67,7 @@ impl Notes {
             universes: universes.collect(),
             current: timelines.len() - 1,
             pace: Time::STEPS_A_SECOND,
+            looks: ChosenLooks::default(),
             attachment: Value::Null,
         }
     }
@@ -124,7 +128,7 @@ impl Opened {
         };
         let universes = timelines.into_iter().zip(notes.universes).enumerate().map(universe).collect();
         let pace = notes.pace.clamp(*PACES.start(), *PACES.end());
-        let family = Family { make, universes, current: notes.current, pace };
+        let family = Family { make, universes, current: notes.current, pace, looks: notes.looks };
         Ok(Self { family, caveats, attachment: notes.attachment })
     }
 
@@ -159,7 +163,13 @@ impl Draft {
         let universes = family.universes.iter().map(notes).collect();
         Self {
             universes: family.universes.iter().map(|universe| universe.timeline.save()).collect(),
-            notes: Notes { universes, current: family.current, pace: family.pace, attachment },
+            notes: Notes {
+                universes,
+                current: family.current,
+                pace: family.pace,
+                looks: family.looks.clone(),
+                attachment,
+            },
         }
     }
 

@@ -1,9 +1,10 @@
 //! Finds the pieces of a lit grid that are long and thin.
 
-use crate::StringSettings;
 use crate::measure::Meter;
-use nullwell_core::{Rule, World};
+use crate::{StringSettings, Strings};
+use nullwell_core::{Rule, Snapshot, World};
 use nullwell_grid::{BitGrid, Extent, PieceSearch, Run, Vector};
+use nullwell_model::Lit;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::SQRT_2;
@@ -87,9 +88,15 @@ impl Finder {
 
     /// The filaments of a grid, by the settings and rule in force, in the order of their first cells.
     pub fn find(&mut self, world: &World, lit: &BitGrid) -> Vec<Filament> {
-        let (settings, rule, torus) =
-            (&*world.settings::<StringSettings>(), world.rule::<IsString>(), lit.torus());
-        let (least, asks_mod) = (settings.least_length(torus), rule.is_overridden());
+        let (settings, rule) = (&*world.settings::<StringSettings>(), world.rule::<IsString>());
+        let mut filaments = self.measure(settings, lit, rule.is_overridden());
+        filaments.retain(|filament| rule.apply(&filament.info, |info| settings.admits(info, lit.torus())));
+        filaments
+    }
+
+    /// The pieces that are long and thin or, if a mod is to be asked, all that have enough cells.
+    fn measure(&mut self, settings: &StringSettings, lit: &BitGrid, asks_mod: bool) -> Vec<Filament> {
+        let (torus, least) = (lit.torus(), settings.least_length(lit.torus()));
         // No path is longer than half the outline, or √2 times that if it zigzags, so blobs need no measuring.
         let may_be_thin = |Extent { cells, outline, .. }| {
             f64::from(cells) <= settings.max_width * (f64::from(outline) / SQRT_2 + 1.0)
@@ -97,7 +104,6 @@ impl Finder {
         let pieces = self
             .pieces
             .find(lit, settings.wrap, least.ceil() as u32, |extent| asks_mod || may_be_thin(extent));
-        let is_string = |info: &FilamentInfo| info.length >= least && info.width <= settings.max_width;
 
         let mut runs = 0;
         let batches: Vec<_> = (pieces.chunk_by(|piece, _| {
@@ -112,7 +118,7 @@ impl Finder {
             let measured =
                 claimed.map_while(|place| Some((place, *batches.get(place)?))).map(|(place, pieces)| {
                     let all = meter.measure(torus, pieces, settings).into_iter().zip(pieces);
-                    let wanted = all.filter(|((info, _), _)| asks_mod || is_string(info));
+                    let wanted = all.filter(|((info, _), _)| asks_mod || settings.admits(info, torus));
                     (
                         place,
                         wanted
@@ -124,12 +130,16 @@ impl Finder {
         };
         let mut found: Vec<_> = self.meters.par_iter_mut().take(threads).flat_map_iter(measure).collect();
         found.sort_unstable_by_key(|(place, _)| *place);
-        found
-            .into_iter()
-            .flat_map(|(_, filaments)| filaments)
-            .filter(|filament| rule.apply(&filament.info, is_string))
-            .collect()
+        found.into_iter().flat_map(|(_, filaments)| filaments).collect()
     }
+}
+
+/// What the thresholds of shape count, even while the universe is paused.
+pub(crate) fn tally(snapshot: &Snapshot) -> String {
+    let search = || Finder::default().measure(&snapshot.settings(), &snapshot.read::<Lit>().0, false).len();
+    let (fitting, live) =
+        (snapshot.derived("thin filaments", search), snapshot.read::<Strings>().live().count());
+    format!("Filaments that fit: {fitting} · strings: {live}")
 }
 
 /// Each holds a grid of the field's size.

@@ -27,11 +27,11 @@ nullwell_core::settings! {
     /// What a string is.
     pub struct StringSettings in "strings" {
         /// The widest that a string may be: its cells over its length.
-        max_width: f64 = 2.2 => range(0.0, 1e6).slider(1.0, 6.0).unit("cells").featured();
+        max_width: f64 = 2.2 => range(0.0, 1e6).slider(1.0, 6.0).unit("cells").featured().counting(find::tally);
         /// No string is shorter than this.
-        min_length: f64 = 10.0 => range(1.0, 1e6).slider(2.0, 100.0).unit("cells");
+        min_length: f64 = 10.0 => range(1.0, 1e6).slider(2.0, 100.0).unit("cells").counting(find::tally);
         /// Nor shorter than the field's shorter side over this, rounded.
-        side_over: f64 = 12.0 => range(0.01, 1e6).slider(2.0, 50.0);
+        side_over: f64 = 12.0 => range(0.01, 1e6).slider(2.0, 50.0).counting(find::tally);
         /// Strings, their centres and their tracking wrap across the seams.
         wrap: bool = true;
         /// How a string's length and ends are measured.
@@ -57,6 +57,10 @@ impl StringSettings {
     /// The least length, and number of cells, of a string on this field.
     pub fn least_length(&self, torus: nullwell_model::Torus) -> f64 {
         self.min_length.max((f64::from(torus.rows.min(torus.cols)) / self.side_over).round())
+    }
+
+    fn admits(&self, info: &FilamentInfo, torus: nullwell_model::Torus) -> bool {
+        info.width <= self.max_width && info.length >= self.least_length(torus)
     }
 }
 

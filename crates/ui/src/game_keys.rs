@@ -49,6 +49,10 @@ impl GameKeys {
         requests
     }
 
+    pub fn are_held(&self) -> bool {
+        !self.held.is_empty()
+    }
+
     pub fn release(&mut self, key: &str, now: Instant) {
         self.held.get_mut(key).into_iter().for_each(|held| held.until = Some(now));
     }

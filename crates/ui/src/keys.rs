@@ -23,6 +23,7 @@ pub const KEYS: &[(&str, &str)] = &[
     ("D, U", "Dive into it; come back up"),
     ("O, L", "The wells' rings; their labels"),
     ("M", "Quiet notices"),
+    ("G", "The gallery"),
     ("N", "A new universe"),
     ("S", "Save"),
     ("P, R", "Screenshot; start or end a recording"),

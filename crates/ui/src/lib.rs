@@ -4,6 +4,8 @@
 //! camera moves and requests, and composes the scenes. With the `panels` feature, [`Panels`] lays egui
 //! panels over them. It reaches plugins through the shared commands and queries of the model.
 
+mod filming;
+mod gallery;
 mod game_keys;
 mod keys;
 mod notices;
@@ -14,8 +16,10 @@ mod pointer;
 mod story;
 mod waveform;
 
+pub use filming::{Capture, Filming, Sight};
+pub use gallery::{Exhibit, Gallery};
 pub use keys::KEYS;
 #[cfg(feature = "panels")]
 pub use panels::Panels;
-pub use player::{Capture, Player};
+pub use player::Player;
 pub use waveform::{Ringdown, Waveform, time_to_merge};

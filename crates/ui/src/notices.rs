@@ -71,10 +71,13 @@ impl Notices {
         }
     }
 
-    pub fn expire(&mut self, now: Instant) {
+    /// Drops those that have been shown long enough, and says whether there were any.
+    pub fn expire(&mut self, now: Instant) -> bool {
+        let count = self.shown.len();
         let time_to_read =
             |notice: &Notice| SHOWN_FOR.max(READING_A_LETTER * notice.text.len().min(400) as u32);
         self.shown.retain(|notice| now.saturating_duration_since(notice.since) < time_to_read(notice));
+        self.shown.len() < count
     }
 }
 

@@ -1,3 +1,5 @@
+use crate::filming::{Capture, Filming};
+use crate::gallery::Gallery;
 use crate::game_keys::GameKeys;
 use crate::notices::Notices;
 use crate::pointer::{Pointer, Tool};
@@ -6,7 +8,7 @@ use nullwell_core::Snapshot;
 use nullwell_model::controls;
 use nullwell_model::queries::AskHeir;
 use nullwell_model::{Vector, WellId, Wells};
-use nullwell_scene::{Camera, Cursor, Gesture, Input, Key, Readout, Scene, Shot, Time, View, Viewport};
+use nullwell_scene::{Camera, Cursor, Gesture, Input, Key, Readout, Scene, Shot, Time, Vec2, View, Viewport};
 use nullwell_script::{ConsoleReply, Looks, Shelf};
 use nullwell_session::{Message, Request, Status};
 use std::collections::{BTreeMap, VecDeque};
@@ -19,17 +21,8 @@ const CLEAR_OF_PANELS: f32 = 0.87;
 const CAVEAT: &str = "About this save";
 const TRAIL_POINTS: usize = 600;
 const CONSOLE_LINES: usize = 300;
-
-/// A picture or sound that the player asks for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Capture {
-    /// One frame.
-    Screenshot,
-    /// Starts a recording, or ends it.
-    Recording,
-    /// The samples of a merger's wave.
-    Sound(Vec<f32>),
-}
+/// A frame answers its input, so only the next shows the outcome, and the panels settle in one more.
+const SETTLING_FRAMES: u8 = 3;
 
 /// All that belongs to the one who watches: camera, choice, tool and notices.
 pub struct Player {
@@ -44,8 +37,16 @@ pub struct Player {
     pub(crate) captures: Vec<Capture>,
     /// Keys that are for the panels to answer.
     pub(crate) panel_keys: Vec<Key>,
-    /// Whether a recording is under way.
-    pub recording: bool,
+    /// The recorder's controls.
+    pub filming: Filming,
+    /// What can be opened.
+    pub gallery: Option<Box<dyn Gallery>>,
+    /// Whether that covers the picture.
+    pub(crate) is_browsing: bool,
+    /// The pixels that the panels leave to the scenes, from the upper left corner, if not all.
+    pub(crate) stage: Option<Vec2>,
+    /// How many frames are still due though nothing happens.
+    frames_due: u8,
     /// Whether the player has asked to leave.
     pub quit: bool,
     pub(crate) now: Instant,
@@ -80,7 +81,11 @@ impl Player {
             requests: Vec::new(),
             captures: Vec::new(),
             panel_keys: Vec::new(),
-            recording: false,
+            filming: Filming::default(),
+            gallery: None,
+            is_browsing: false,
+            stage: None,
+            frames_due: SETTLING_FRAMES,
             quit: false,
             now,
             last_busy: now,
@@ -100,11 +105,14 @@ impl Player {
     /// Takes in how the session stands now.
     pub fn see(&mut self, status: Status) {
         let before = std::mem::replace(&mut self.status, status);
+        self.frames_due = SETTLING_FRAMES;
         let is_elsewhere = before.arrival != self.status.arrival;
         if is_elsewhere {
+            self.filming.retake = None;
             self.left_chosen.insert(before.place, (self.selected, self.following));
             if before.family != self.status.family {
                 self.left_chosen.clear();
+                self.notices.shown.clear();
             }
             (self.selected, self.following) = self.left_chosen.remove(&self.status.place).unwrap_or_default();
             (self.camera, self.reported_camera) = (self.status.camera, self.status.camera);
@@ -136,6 +144,7 @@ impl Player {
 
     /// Takes in a message.
     pub fn hear(&mut self, message: Message) {
+        self.frames_due = SETTLING_FRAMES;
         let (text, failed) = match message {
             Message::News(text) => return self.notices.tell("", &text, false, self.now),
             Message::Caveat(text) => return self.notices.tell(CAVEAT, &text, false, self.now),
@@ -147,15 +156,38 @@ impl Player {
         self.console.drain(..self.console.len().saturating_sub(CONSOLE_LINES));
     }
 
+    /// Whether a frame would differ from the last. If not, that time passes with none.
+    pub fn wants_frame(&mut self, input: &Input, now: Instant) -> bool {
+        if !input.is_quiet || self.notices.expire(now) {
+            self.frames_due = SETTLING_FRAMES;
+        }
+        let is_busy = self.is_moving()
+            || self.pointer.is_held()
+            || self.filming.is_recording
+            || self.game_keys.are_held();
+        let is_wanted = !input.is_hidden && (self.frames_due > 0 || is_busy);
+        if !is_wanted {
+            self.now = now;
+        }
+        is_wanted
+    }
+
+    fn is_moving(&self) -> bool {
+        !self.status.paused || self.status.inviting && !self.is_browsing
+    }
+
     /// The scenes of this frame: one, or two that each take half the width. It answers the input too.
     pub fn frame(&mut self, input: &Input, now: Instant) -> Vec<Scene> {
-        if (!self.status.paused || self.status.inviting) && !self.pointer.is_held() {
+        if self.is_moving() && !self.pointer.is_held() {
             self.seconds += now.saturating_duration_since(self.now).as_secs_f64();
         }
-        self.now = now;
+        (self.now, self.frames_due) = (now, self.frames_due.saturating_sub(1));
         self.notices.expire(now);
+        self.tend_retake();
         let futures = 1 + u32::from(self.status.other.is_some());
-        let viewport = Viewport { width: input.viewport.width / futures, ..input.viewport };
+        let size =
+            self.stage.map_or(input.viewport.size(), |stage| stage.min(input.viewport.size())).as_uvec2();
+        let viewport = Viewport { width: size.x / futures, height: size.y, ..input.viewport };
         let mut scenes = self.compose(viewport);
 
         for gesture in &input.gestures {
@@ -168,9 +200,9 @@ impl Player {
             }
         }
         self.requests.extend(self.game_keys.releases(&self.status, now));
-        self.notices.hides_finds = !scenes[0].framing.notices;
+        self.notices.hides_finds = !scenes[0].framing.notices || futures > 1;
         self.hover(input, &mut scenes[0]);
-        if self.pointer.is_held() || input.panels_hold_pointer || input.panels_hold_keys {
+        if self.pointer.is_held() || input.panels_hold_pointer || input.panels_hold_keys || self.is_browsing {
             self.last_busy = now;
         }
         if self.status.inviting && self.invitation_left().is_zero() {
@@ -179,10 +211,14 @@ impl Player {
         scenes
     }
 
+    pub(crate) fn time(&self) -> Time {
+        Time { fraction: self.status.fraction(self.now), seconds: self.seconds }
+    }
+
     fn compose(&mut self, viewport: Viewport) -> Vec<Scene> {
-        let time = Time { fraction: self.status.fraction(self.now), seconds: self.seconds };
+        let time = self.time();
         self.follow_choice(time);
-        let fit = if self.camera.view == View::Torus { CLEAR_OF_PANELS } else { 1.0 };
+        let fit = if self.camera.view == View::Torus && self.stage.is_none() { CLEAR_OF_PANELS } else { 1.0 };
         let camera = Camera { zoom: fit * self.camera.zoom, ..self.camera };
         let (selected, trail) = (self.selected, &*self.trail.make_contiguous());
         let futures =
@@ -198,7 +234,11 @@ impl Player {
                 trail,
             })
         };
-        let scenes = futures.into_iter().flatten().zip(&mut self.looks).map(compose).collect();
+        let mut scenes: Vec<_> = futures.into_iter().flatten().zip(&mut self.looks).map(compose).collect();
+        for (future, (scene, title)) in scenes.iter_mut().zip(self.status.titles.iter().flatten()).enumerate()
+        {
+            scene.add_title(title, future);
+        }
         let failures =
             self.looks[0].take_failures().into_iter().map(|failed| Message::Problem(failed.message));
         let printed = self.looks[0].take_printed().into_iter().map(|printed| Message::Printed(printed.text));

@@ -91,7 +91,12 @@ pub(crate) fn named_for(format: &'static str) -> impl TypedValueParser<Value = P
     PathBufValueParser::new().try_map(move |path| {
         let promised = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_misleading = promised != format && FORMATS.contains(&promised.as_str());
-        ensure!(!is_misleading, "it would be a {}, so end its name in .{format}", format.to_uppercase());
+        let other = super::video::format_of(&path).map_or("", |_| ", or use --video");
+        ensure!(
+            !is_misleading,
+            "it would be a {}, so end its name in .{format}{other}",
+            format.to_uppercase()
+        );
         Ok(path)
     })
 }

@@ -8,6 +8,7 @@ pub(crate) mod images;
 mod prefix;
 mod table;
 mod text;
+pub(crate) mod video;
 
 pub(crate) use claims::Outputs;
 pub(crate) use prefix::Prefix;

@@ -1,40 +1,37 @@
 //! Screenshots, recordings and sounds. They are encoded on other threads, so the picture goes on moving.
 
+use super::recorder;
 use crate::exits::Hold;
-use crate::output::images::{Film, side_by_side, write_png};
+use crate::output::images::{side_by_side, write_png};
 use anyhow::{Context, Result};
-use image::{RgbImage, imageops};
-use nullwell_core::Snapshot;
 use nullwell_files::Claim;
-use nullwell_scene::{Picture, Renderer, Scene};
+use nullwell_scene::Scene;
 use nullwell_session::{Message, file_stem};
-use nullwell_ui::{Capture, Waveform};
+use nullwell_ui::{Capture, Player, Sight, Waveform};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
-
-const FRAME: Duration = Duration::from_millis(60);
-const WIDEST_RECORDING: u32 = 800;
+use std::time::Instant;
 
 #[derive(Default)]
 pub(super) struct Captures {
-    /// Where the frames of the recording go, and when the last went.
-    recording: Option<(mpsc::SyncSender<(Picture, Instant)>, Instant)>,
+    /// Where the frames of the recording go.
+    recording: Option<mpsc::SyncSender<(Sight, Instant)>>,
     writing: Vec<JoinHandle<Result<PathBuf>>>,
 }
 
 impl Captures {
-    /// Takes the pictures of a frame that has just been shown, and says whether a recording is under way.
-    pub fn answer(
-        &mut self,
-        asked: Vec<Capture>,
-        renderer: &mut dyn Renderer,
-        scenes: Vec<Scene>,
-        snapshot: &Snapshot,
-    ) -> bool {
-        for capture in asked {
-            let stem = file_stem(snapshot);
+    /// Takes what the player has asked for of a frame that has just been shown.
+    pub fn answer(&mut self, player: &mut Player, scenes: Vec<Scene>) {
+        // A frame that the recorder has no time for is dropped, and the one before lasts longer.
+        if let Some((frames, sight)) =
+            self.recording.as_ref().and_then(|frames| Some((frames, player.sight()?)))
+            && let Err(mpsc::TrySendError::Disconnected(_)) = frames.try_send((sight, Instant::now()))
+        {
+            self.recording = None;
+        }
+        for capture in player.take_captures() {
+            let stem = file_stem(player.snapshot());
             if let Capture::Sound(samples) = capture {
                 self.writing.push(std::thread::spawn(move || write_sound(&samples, &stem)));
             } else if capture == Capture::Screenshot {
@@ -43,19 +40,17 @@ impl Captures {
                     write_unused(&stem, "png", |claim| write_png(claim, &side_by_side(&scenes)))
                 }));
             } else if self.recording.take().is_none() {
-                let (frames, inbox) = mpsc::sync_channel(2);
-                self.recording = Some((frames, Instant::now()));
-                self.writing.push(std::thread::spawn(move || record(&inbox, &stem)));
+                let ((frames, inbox), format) =
+                    (mpsc::sync_channel(2), player.filming.formats[player.filming.format]);
+                player.sight().into_iter().for_each(|first| _ = frames.send((first, Instant::now())));
+                self.recording = Some(frames);
+                self.writing.push(std::thread::spawn(move || {
+                    let film = recorder::record(&inbox, format)?;
+                    write_unused(&stem, format, |claim| film.write(claim))
+                }));
             }
         }
-        if let Some((frames, last)) = self.recording.as_mut().filter(|(_, last)| last.elapsed() >= FRAME) {
-            *last = Instant::now();
-            // A frame that the encoder has no time for is dropped, and the one before lasts longer.
-            if let Err(mpsc::TrySendError::Disconnected(_)) = frames.try_send((renderer.picture(), *last)) {
-                self.recording = None;
-            }
-        }
-        self.recording.is_some()
+        player.filming.is_recording = self.recording.is_some();
     }
 
     /// What has become of the files that have been finished.
@@ -82,28 +77,6 @@ fn outcome(thread: JoinHandle<Result<PathBuf>>) -> Message {
 fn write_unused(stem: &Path, extension: &str, write: impl FnOnce(&Claim) -> Result<()>) -> Result<PathBuf> {
     let claim = Claim::unused(stem, extension)?;
     write(&claim).map(|()| claim.name().to_owned())
-}
-
-fn record(frames: &mpsc::Receiver<(Picture, Instant)>, stem: &Path) -> Result<PathBuf> {
-    let (mut shown, mut film) =
-        (frames.recv().context("the recording ended before its first frame")?, Film::new()?);
-    // The window may be resized meanwhile, so every frame is fitted to the first.
-    let width = shown.0.width.clamp(1, WIDEST_RECORDING);
-    let height = (shown.0.height * width / shown.0.width.max(1)).max(1);
-    let mut add = |picture: Picture, lasts: Duration| {
-        let image = RgbImage::from_raw(picture.width, picture.height, picture.rgb)
-            .context("a frame has the wrong size")?;
-        film.add(
-            &Picture { width, height, rgb: imageops::thumbnail(&image, width, height).into_raw() },
-            lasts.as_secs_f64(),
-        )
-    };
-    for next in frames {
-        let (picture, since) = std::mem::replace(&mut shown, next);
-        add(picture, shown.1 - since)?;
-    }
-    add(shown.0, FRAME)?;
-    write_unused(stem, "gif", |claim| film.write(claim))
 }
 
 fn write_sound(samples: &[f32], stem: &Path) -> Result<PathBuf> {

@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 
 /// No frame comes sooner, where the renderer does not wait for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(8);
+/// While no frame is needed, input is looked for this often.
+const IDLE_POLL: Duration = Duration::from_millis(20);
 
 /// Shows frames until the player leaves. With `echoes`, messages go to standard error as well as to the screen.
 pub(super) fn show(
@@ -47,6 +49,11 @@ fn until_left(
             }
             player.hear(message);
         }
+        let is_leaving = input.closed || link.has_ended() || exits::is_asked();
+        if !is_leaving && !player.wants_frame(&input, now) {
+            std::thread::sleep(IDLE_POLL);
+            continue;
+        }
         let mut scenes = player.frame(&input, now);
         #[cfg(feature = "window")]
         let has_panels = renderer.panels(&mut |context| panels.show(context, player, &scenes[0]));
@@ -56,7 +63,7 @@ fn until_left(
             player.narrate(&mut scenes[0]);
         }
         player.take_requests().into_iter().for_each(|request| link.ask(request));
-        if input.closed || player.quit || link.has_ended() || exits::is_asked() {
+        if is_leaving || player.quit {
             return Ok(());
         }
 
@@ -66,7 +73,7 @@ fn until_left(
             _ => renderer.show(&scenes[0])?,
         }
         exit_guard.get_or_insert_with(exits::ExitGuard::new);
-        player.recording = captures.answer(player.take_captures(), renderer, scenes, player.snapshot());
+        captures.answer(player, scenes);
         std::thread::sleep(SHORTEST_FRAME.saturating_sub(now.elapsed()));
     }
 }

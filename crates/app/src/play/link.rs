@@ -35,11 +35,10 @@ pub(super) struct PlayerEnd {
     session: Thread,
 }
 
-/// A link to the session, which runs on this thread. It starts with a status, and with any `first` message.
-pub(super) fn between_threads(session: &mut Session, first: Option<Message>) -> (SessionEnd, PlayerEnd) {
+/// A link to the session, which runs on this thread. It starts with a status.
+pub(super) fn between_threads(session: &mut Session) -> (SessionEnd, PlayerEnd) {
     let status = Arc::new(Slot(session.take_status().into()));
     let ((asker, requests), (teller, messages)) = (channel(), channel());
-    first.into_iter().for_each(|message| _ = teller.send(message));
     let player =
         PlayerEnd { status: status.clone(), requests: asker, messages, session: std::thread::current() };
     (SessionEnd { status, requests, messages: teller }, player)

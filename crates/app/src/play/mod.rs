@@ -3,9 +3,11 @@
 mod captures;
 mod frames;
 mod link;
+mod recorder;
 mod rescue;
 
 use crate::exits::{self, Hold};
+use crate::gallery::Collection;
 use crate::output::Outputs;
 use crate::run::Run;
 use crate::start::{self, Start};
@@ -14,7 +16,7 @@ use crate::{App, bundled, headless, output};
 use anyhow::{Context, Result};
 use link::PlayerEnd;
 use nullwell_scene::{Camera, View};
-use nullwell_session::{Autosaves, Message, Options, Pacing, Session};
+use nullwell_session::{Autosaves, Launcher, Message, Options, Pacing, Session};
 use nullwell_ui::Player;
 use rescue::Rescue;
 use std::path::PathBuf;
@@ -58,9 +60,9 @@ impl Play {
         let was_shown = std::thread::scope(|scope| {
             let session = scope.spawn(move || {
                 pool.install(move || {
-                    let (mut session, notice) = options.launch(app)?;
+                    let mut session = options.launch(app)?;
                     let _hold = Hold::new()?;
-                    let (session_end, player_end) = link::between_threads(&mut session, notice);
+                    let (session_end, player_end) = link::between_threads(&mut session);
                     _ = launched.send(player_end);
                     session_end.serve(&mut session, rescue)
                 })
@@ -84,8 +86,7 @@ impl Play {
         }
     }
 
-    /// The session, and what the player should know of its save.
-    fn launch(&self, app: &App) -> Result<(Session, Option<Message>)> {
+    fn launch(&self, app: &App) -> Result<Session> {
         let mut outputs = Outputs::claim(&self.save)?;
         let mut launched = self.start.launch(app, Modding::Live)?;
         self.start.check_outputs(&launched, &outputs, self.save.as_deref())?;
@@ -97,15 +98,15 @@ impl Play {
         }
         let options = Options {
             pacing: Pacing::Played,
-            watcher: launched.watcher,
+            watcher: None,
+            launcher: Some(launcher(app.clone())),
             shelf: bundled::mods(),
             save: self.save.as_ref().map(|name| outputs.take(name)),
             autosaves: autosaves
                 .map(|folder| Autosaves { folder, every: (!self.no_autosave).then_some(Autosaves::EVERY) }),
         };
         launched.notices.iter().for_each(crate::output::say);
-        let notice = (!launched.notices.is_empty()).then(|| Message::Caveat(launched.notices.join("\n")));
-        Ok((Session::new(launched.family, options), notice))
+        Ok(Session::launched(self.start.for_playing(app, launched)?, options))
     }
 
     /// Shows the session until the player leaves, and says whether any renderer could.
@@ -126,6 +127,8 @@ impl Play {
                     let status = link.take_status().expect("there is a status from the start");
                     let mut player = Player::new(status, Instant::now());
                     player.shelf = bundled::mods();
+                    player.gallery = Some(Box::new(Collection::new(app.clone())));
+                    player.filming.formats = recorder::formats();
                     let note =
                         refusal.map(|refusal| format!("{refusal}, so the life is shown in the terminal"));
                     note.iter().for_each(|note| player.hear(Message::News(note.clone())));
@@ -142,6 +145,15 @@ impl Play {
         });
         Ok(false)
     }
+}
+
+fn launcher(app: App) -> Launcher {
+    Box::new(move |opening| {
+        let mut start = Start::from(opening);
+        start::watch_tuning_by_default(&mut start);
+        let launch = start.launch(&app, Modding::Live).and_then(|launched| start.for_playing(&app, launched));
+        launch.map_err(|error| nullwell_core::Error(format!("{error:#}")))
+    })
 }
 
 /// The session's thread cannot be waited for, so the process ends without it.

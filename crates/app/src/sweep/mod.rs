@@ -1,5 +1,8 @@
-//! `nullwell sweep`: many lives, over settings and seeds.
+//! `nullwell sweep`: many lives, over settings, mods and seeds.
 
+mod design;
+mod effects;
+mod estimate;
 mod plot;
 mod results;
 mod statistics;
@@ -7,11 +10,11 @@ mod statistics;
 use crate::headless::{self, Length};
 use crate::output::Outputs;
 use crate::start::Start;
-use crate::tuning::{Modding, parse_assignment};
+use crate::tuning::Modding;
 use crate::{App, output};
 use anyhow::{Context, Result, ensure};
+use design::{Axis, Design};
 use indicatif::ProgressBar;
-use nullwell_core::settings::Assignment;
 use nullwell_core::{Report, Value};
 use nullwell_files::{Claim, is_stdout};
 use nullwell_session::{Options, Session};
@@ -27,8 +30,12 @@ pub(crate) struct Sweep {
     start: Start,
 
     /// A setting and its values: NAME=A,B,C or NAME*=A,B,C. Given again, every combination is lived
-    #[arg(long, value_name = "NAME=A,B,C", required = true, value_parser = Axis::parse)]
+    #[arg(long, value_name = "NAME=A,B,C", required_unless_present = "vary_mod", value_parser = Axis::of_setting)]
     vary: Vec<Axis>,
+
+    /// Live each without this mod and with it (repeats)
+    #[arg(long, value_name = "MOD")]
+    vary_mod: Vec<PathBuf>,
 
     /// Live each on the seeds 1 to N
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
@@ -49,30 +56,9 @@ pub(crate) struct Sweep {
     #[arg(long, value_name = "FILE.png", value_parser = crate::output::images::named_for("png"))]
     png: Option<PathBuf>,
 
-    /// Print the means and intervals as JSON
+    /// Print the means, differences and intervals as JSON
     #[arg(long)]
     json: bool,
-}
-
-/// One setting's values, as typed and as assignments.
-#[derive(Clone)]
-struct Axis {
-    name: String,
-    values: Vec<(String, Assignment)>,
-}
-
-impl Axis {
-    fn parse(text: &str) -> Result<Self> {
-        let (name, values) = text.split_once('=').context("expected NAME=A,B,C")?;
-        let mut axis = Self { name: name.trim().to_owned(), values: Vec::new() };
-        for value in values.split(',').map(str::trim) {
-            let assignment =
-                Assignment { source: "--vary".into(), ..parse_assignment(&format!("{name}={value}"))? };
-            ensure!(axis.values.iter().all(|(_, earlier)| *earlier != assignment), "{value} is given twice");
-            axis.values.push((value.to_owned(), assignment));
-        }
-        Ok(axis)
-    }
 }
 
 fn parse_shard(text: &str) -> Result<(usize, usize)> {
@@ -82,95 +68,87 @@ fn parse_shard(text: &str) -> Result<(usize, usize)> {
     parts.filter(|(part, parts)| (1..=*parts).contains(part)).context("expected I/N, with I from 1 to N")
 }
 
-/// One value from each axis.
-type Point<'a> = Vec<&'a (String, Assignment)>;
-
 impl Sweep {
     pub fn execute(self, app: &App) -> Result<()> {
         let is_taken = self.out.iter().chain(&self.png).any(|path| is_stdout(path));
         output::check_json(self.json, is_taken)?;
         ensure!(self.start.seed.is_none(), "a sweep lives the seeds 1 to N; give --seeds N, and not --seed");
         ensure!(!self.start.is_save(), "a sweep starts from a scenario: a save has one seed only");
-        let lives = self
-            .vary
-            .iter()
-            .try_fold(self.seeds as usize, |lives, axis| lives.checked_mul(axis.values.len()));
-        ensure!(
-            lives.is_some_and(|lives| lives <= MOST_LIVES),
-            "a sweep may have at most {MOST_LIVES} lives"
-        );
-        let points = self.vary.iter().fold(vec![Point::new()], |points, axis| {
-            points
-                .iter()
-                .flat_map(|point| axis.values.iter().map(move |value| [&point[..], &[value]].concat()))
-                .collect()
-        });
+        let design = self.design()?;
+        let points = design.count().filter(|points| points.saturating_mul(self.seeds as usize) <= MOST_LIVES);
+        let points = 0..points.with_context(|| format!("a sweep may have at most {MOST_LIVES} lives"))?;
 
         let mut outputs = Outputs::claim(&self.png)?;
         self.out.iter().try_for_each(|name| outputs.add(name, Claim::shared))?;
 
         // Each point is set up once first, so that a bad value fails now and not in an hour.
         let (mut setups, mut columns) = (Vec::new(), Report::new());
-        for point in &points {
-            let launched = self.start_of(point, 1).launch(app, Modding::Strict)?;
+        for point in points.clone() {
+            let launched = self.start_of(&design, point, 1).launch(app, Modding::Strict)?;
             self.start.check_outputs(&launched, &outputs, None)?;
-            columns = launched.family.timeline().snapshot().report();
-            setups.push(results::fingerprint(
-                &launched.family.timeline().branch().log,
-                &columns,
-                self.length,
-            ));
+            let timeline = launched.family.timeline();
+            let start = timeline.snapshot().report();
+            setups.push(results::fingerprint(&timeline.branch().log, &start, self.length));
+            columns.extend(start);
         }
-        let names: Vec<_> = self.vary.iter().map(|axis| axis.name.clone()).collect();
+        let names: Vec<_> = design.0.iter().map(|axis| axis.name.clone()).collect();
         let mut results =
             Results::open(self.out.as_ref().map(|name| outputs.get(name)), &names, &columns, &setups)?;
 
         let every_life =
-            (0..points.len()).flat_map(|point| (1..=u64::from(self.seeds)).map(move |seed| (point, seed)));
+            points.clone().flat_map(|point| (1..=u64::from(self.seeds)).map(move |seed| (point, seed)));
         let own: Vec<_> = every_life.skip(self.shard.0 - 1).step_by(self.shard.1).collect();
         let left: Vec<_> =
             own.iter().copied().filter(|&(point, seed)| results.get(point, seed).is_none()).collect();
-        self.live_all(app, &points, &left, |point, report| {
-            results.add(
-                point,
-                Row { values: points[point].iter().map(|(text, _)| text.clone()).collect(), report },
-            )
+        self.live_all(app, &design, &left, |point, report| {
+            results.add(point, Row { values: design.cells(point), report })
         })?;
         results.finish()?;
 
-        let labels: Vec<_> = points
-            .iter()
-            .map(|point| point.iter().map(|(text, _)| text.as_str()).collect::<Vec<_>>().join(", "))
-            .collect();
-        let outcomes = statistics::summarise(
-            labels.len(),
-            own.iter().filter_map(|&(point, seed)| Some((point, results.get(point, seed)?))),
-        );
+        let labels: Vec<_> = points.clone().map(|point| design.cells(point).join(", ")).collect();
+        let lived: Vec<_> =
+            own.iter().filter_map(|&(point, seed)| Some((point, results.get(point, seed)?))).collect();
+        let outcomes = statistics::summarise(&columns, labels.len(), &lived);
+        let contrasts: Vec<_> = points.flat_map(|point| design.contrasts(point)).collect();
+        let effects =
+            effects::measure(&contrasts, &columns, self.seeds.into(), |point, seed| results.get(point, seed));
         if let Some(path) = &self.png {
             plot::write(outputs.get(path), &names.join(", "), &labels, &outcomes)?;
         }
         if self.json {
-            return output::print(statistics::as_json(&labels, &outcomes));
+            return output::print(statistics::as_json(&labels, &outcomes, &effects));
         }
-        output::print_words(&statistics::as_text(&names.join(", "), &labels, &outcomes), is_taken)
+        let means = statistics::as_text(&names.join(", "), &labels, &outcomes);
+        output::print_words(format!("{means}\n\n{}", effects::as_text(&effects)).trim_end(), is_taken)
     }
 
-    fn start_of(&self, point: &Point, seed: u64) -> Start {
-        let mut start = Start { seed: Some(seed), ..self.start.clone() };
-        start.tuning.sets.extend(point.iter().map(|(_, assignment)| assignment.clone()));
-        start
+    fn design(&self) -> Result<Design> {
+        let mut axes = self.vary.clone();
+        let always: Vec<_> =
+            self.start.tuning.mods.iter().map(|path| Axis::of_mod(path)).collect::<Result<_>>()?;
+        for path in &self.vary_mod {
+            let axis = Axis::of_mod(path)?;
+            let is_new = axes.iter().chain(&always).all(|known| known.name != axis.name);
+            ensure!(is_new, "{} is given twice, so it cannot be varied", path.display());
+            axes.push(axis);
+        }
+        Ok(Design(axes))
+    }
+
+    fn start_of(&self, design: &Design, point: usize, seed: u64) -> Start {
+        design.start_at(point, Start { seed: Some(seed), ..self.start.clone() })
     }
 
     /// Lives each point and seed, one to a thread, and hands over the outcomes as they come.
     fn live_all(
         &self,
         app: &App,
-        points: &[Point],
+        design: &Design,
         lives: &[(usize, u64)],
         mut take: impl FnMut(usize, Report) -> Result<()>,
     ) -> Result<()> {
         let live = |point: usize, seed: u64| {
-            let launched = self.start_of(&points[point], seed).launch(app, Modding::Strict)?;
+            let launched = self.start_of(design, point, seed).launch(app, Modding::Strict)?;
             let mut session = Session::new(launched.family, Options::default());
             let outcomes = headless::live(
                 &mut session,
@@ -190,12 +168,9 @@ impl Sweep {
                 let (pool, queue) = (rayon::ThreadPoolBuilder::new().num_threads(1).build()?, &queue);
                 scope.spawn(move || {
                     while let Some(&(point, seed)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-                        let outcome = pool.install(|| live(point, seed)).with_context(|| {
-                            format!(
-                                "seed {seed} at {}",
-                                Value::from_iter(points[point].iter().map(|(text, _)| text.as_str()))
-                            )
-                        });
+                        let outcome = pool
+                            .install(|| live(point, seed))
+                            .with_context(|| format!("seed {seed} at {}", Value::from(design.cells(point))));
                         if sender.send((point, outcome)).is_err() {
                             break;
                         }

@@ -123,6 +123,8 @@ impl<'a> Results<'a> {
 
     fn cells(&self, point: usize, row: &Row) -> Vec<Value> {
         let values = row.values.iter().map(|value| value.as_str().into());
-        values.chain(row.report.values().cloned()).chain([self.setups[point].as_str().into()]).collect()
+        let columns = &self.header[self.varied..self.header.len() - 1];
+        let outcomes = columns.iter().map(|name| row.report.get(name).cloned().unwrap_or_default());
+        values.chain(outcomes).chain([self.setups[point].as_str().into()]).collect()
     }
 }

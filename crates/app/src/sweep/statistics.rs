@@ -1,31 +1,11 @@
 //! The mean and 95% interval of each outcome, at each point of a sweep.
 
+use super::effects::Effect;
+use super::estimate::{Estimate, is_outcome};
 use crate::output::brief;
 use nullwell_core::{Report, Value};
 use serde_json::json;
-
-#[derive(Clone, Copy)]
-pub(super) struct Estimate {
-    pub lives: usize,
-    pub mean: f64,
-    /// Half the width of Student's 95% interval. One life gives none.
-    pub margin: Option<f64>,
-}
-
-impl Estimate {
-    fn of(values: &[f64]) -> Option<Self> {
-        let (lives, count) = (values.len(), values.len() as f64);
-        let mean = values.iter().sum::<f64>() / count;
-        let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
-        let margin =
-            (lives > 1).then(|| distrs::StudentsT::ppf(0.975, count - 1.0) * (variance / count).sqrt());
-        (lives > 0).then_some(Self { lives, mean, margin })
-    }
-
-    pub fn interval(self) -> [f64; 2] {
-        [-1.0, 1.0].map(|side| self.mean + side * self.margin.unwrap_or(0.0))
-    }
-}
+use std::collections::HashMap;
 
 /// An outcome, with an estimate for each point that has lives.
 pub(super) struct Outcome {
@@ -46,38 +26,43 @@ impl Outcome {
     }
 }
 
-pub(super) fn summarise<'a>(points: usize, lives: impl Iterator<Item = (usize, &'a Report)>) -> Vec<Outcome> {
-    let mut samples: Vec<(&String, Vec<Vec<f64>>)> = Vec::new();
-    for (point, report) in lives {
-        let numbers = report.iter().filter(|(name, _)| !["seed", "level"].contains(&name.as_str()));
-        for (place, (name, number)) in
-            numbers.filter_map(|(name, value)| Some((name, value.as_f64()?))).enumerate()
-        {
-            if place == samples.len() {
-                samples.push((name, vec![Vec::new(); points]));
-            }
-            samples[place].1[point].push(number);
-        }
-    }
-    samples
-        .into_iter()
-        .map(|(name, values)| Outcome {
-            name: name.clone(),
-            estimates: values.iter().map(|values| Estimate::of(values)).collect(),
-        })
-        .collect()
+/// Those of the `columns` that are numbers. A mod's metric is missing from the lives that lack the mod.
+pub(super) fn summarise(columns: &Report, points: usize, lives: &[(usize, &Report)]) -> Vec<Outcome> {
+    let outcome = |name: &String| {
+        let mut values = vec![Vec::new(); points];
+        lives
+            .iter()
+            .for_each(|(point, report)| values[*point].extend(report.get(name).and_then(Value::as_f64)));
+        Outcome { name: name.clone(), estimates: values.iter().map(|values| Estimate::of(values)).collect() }
+    };
+    let outcomes = columns.keys().filter(|name| is_outcome(name)).map(outcome);
+    outcomes.filter(|outcome| outcome.estimates.iter().any(Option::is_some)).collect()
 }
 
-pub(super) fn as_json(labels: &[String], outcomes: &[Outcome]) -> Value {
-    let describe = |name: &str, value: &String, estimate: Estimate| {
-        let [low, high] = estimate.interval().map(|end| estimate.margin.map(|_| end));
-        json!({ "outcome": name, "value": value, "lives": estimate.lives, "mean": estimate.mean, "low": low, "high": high })
-    };
-    let each = outcomes
-        .iter()
-        .flat_map(|outcome| labels.iter().zip(&outcome.estimates).map(move |point| (outcome, point)));
-    each.filter_map(|(outcome, (label, estimate))| Some(describe(&outcome.name, label, (*estimate)?)))
-        .collect()
+/// An object for each outcome at each point, with the `effects` that end there, which come ranked.
+pub(super) fn as_json(labels: &[String], outcomes: &[Outcome], effects: &[Effect]) -> Value {
+    let mut differences = HashMap::<_, Vec<_>>::new();
+    for (rank, Effect { contrast, outcome, difference, .. }) in (1..).zip(effects) {
+        let ([low, high], Estimate { lives, mean, .. }) = (difference.ends(), *difference);
+        let from = &labels[contrast.from];
+        let described =
+            json!({ "from": from, "seeds": lives, "mean": mean, "low": low, "high": high, "rank": rank });
+        differences.entry((*outcome, contrast.to)).or_default().push(described);
+    }
+    let mut rows = Vec::new();
+    for Outcome { name, estimates } in outcomes {
+        for (point, estimate) in
+            estimates.iter().enumerate().filter_map(|(point, estimate)| Some((point, (*estimate)?)))
+        {
+            let ([low, high], differences) =
+                (estimate.ends(), differences.remove(&(name.as_str(), point)).unwrap_or_default());
+            rows.push(json!({
+                "outcome": name, "value": labels[point], "lives": estimate.lives, "mean": estimate.mean,
+                "low": low, "high": high, "differences": differences,
+            }));
+        }
+    }
+    rows.into()
 }
 
 /// A table, with each interval drawn beside its figures.
@@ -118,17 +103,4 @@ pub(super) fn as_text(varied: &str, labels: &[String], outcomes: &[Outcome]) -> 
         .map(|outcome| format!("{} {}", outcome.name, brief(&outcome.span().1.into())));
     lines.push(format!("The same in every life: {}", steady.collect::<Vec<_>>().join(", ")));
     lines.join("\n")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Estimate;
-
-    #[test]
-    fn the_interval_is_students() {
-        // The deviation is √2.5, and t at 4 degrees of freedom is 2.7764.
-        let estimate = Estimate::of(&[1.0, 2.0, 3.0, 4.0, 5.0]).unwrap();
-        assert_eq!(estimate.mean, 3.0);
-        approx::assert_abs_diff_eq!(estimate.margin.unwrap(), 2.7764 * 0.5f64.sqrt(), epsilon = 1e-4);
-    }
 }

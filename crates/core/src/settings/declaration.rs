@@ -94,6 +94,9 @@ pub struct Declaration {
     /// When it is used, if that is only once in a life.
     #[serde(skip)]
     pub occasion: Option<Occasion>,
+    /// Says in a few words what it counts as the universe stands, if it is a threshold.
+    #[serde(skip)]
+    pub tally: Option<fn(&Snapshot) -> String>,
     #[serde(skip)]
     normalise: Option<Normalise>,
 }
@@ -120,6 +123,7 @@ impl Declaration {
             older: None,
             for_mods: None,
             occasion: None,
+            tally: None,
             normalise: None,
         }
     }
@@ -167,6 +171,11 @@ impl Declaration {
         }
         let passed = self.occasion.filter(|occasion| (occasion.has_passed)(snapshot))?;
         Some(format!("{} has no effect after {}", self.name, passed.name))
+    }
+
+    /// Has panels show what it counts beside it.
+    pub fn counting(self, tally: fn(&Snapshot) -> String) -> Self {
+        Self { tally: Some(tally), ..self }
     }
 
     /// Shows it first in panels.

@@ -29,23 +29,48 @@ const BACKLIT: [f32; 2] = [0.26, 0.75];
 /// The eye adapts to voids of these densities and all between: they are full after the nova, and empty later.
 const VOIDS: [f32; 2] = [0.35, 1.0];
 
-/// The mean speed of the clouds round each node of the skin.
-pub(super) fn speeds(parcels: &Parcels, shines: &[Shine]) -> Mesh<f32> {
-    /// Neighbours move alike, so about this many parcels are enough.
-    const SAMPLED: usize = 40_000;
-    let (mut sums, stride) = (Mesh::<Vec2>::new(Shape::with_rows(32)), parcels.len().div_ceil(SAMPLED));
-    for shine in shines.iter().filter(|shine| shine.cloud > 0.0) {
-        let sampled = shine.run.clone().step_by(stride).map(|index| parcels.get(index));
+/// What colours the clouds round each node of the skin.
+pub(super) struct Clouds {
+    /// Their mean speed.
+    speeds: Mesh<f32>,
+    /// If any species has a colour of its own: the mean light of those that do, times their share, which comes last.
+    hues: Option<Mesh<Vec4>>,
+}
+
+impl Clouds {
+    pub fn measure(parcels: &Parcels, shines: &[Shine]) -> Self {
+        /// Neighbours are alike, so about this many parcels are enough.
+        const SAMPLED: usize = 40_000;
+        let (stride, clouds) =
+            (parcels.len().div_ceil(SAMPLED), || shines.iter().filter(|shine| shine.cloud > 0.0));
+        let sampled = |shine: &Shine| shine.run.clone().step_by(stride).map(|index| parcels.get(index));
+        let (mut sums, mut speeds) = (Mesh::<Vec2>::new(Shape::with_rows(32)), Mesh::default());
+        let moving = clouds().flat_map(sampled);
         sums.deposit_all(
-            sampled.map(|parcel| (parcel.spot, Vec2::new(Vec2::from(parcel.velocity).length(), 1.0))),
+            moving.map(|parcel| (parcel.spot, Vec2::new(Vec2::from(parcel.velocity).length(), 1.0))),
         );
+        sums.filter(&mut speeds, |speed, around| {
+            let sum = smoothed(around) + around[1][1];
+            *speed = sum.x / (sum.y + 0.01);
+        });
+        let hues = clouds().any(|shine| shine.hue.is_some()).then(|| {
+            let (mut colored, mut all) =
+                (Mesh::<Vec4>::new(Shape::with_rows(128)), Mesh::<f32>::new(Shape::with_rows(128)));
+            for shine in clouds() {
+                let masses = || sampled(shine).map(|parcel| (parcel.spot, parcel.mass * shine.cloud));
+                all.deposit_all(masses());
+                shine.hue.inspect(|hue| {
+                    colored.deposit_all(masses().map(|(spot, mass)| (spot, hue.extend(1.0) * mass)))
+                });
+            }
+            colored.blur(1.5);
+            all.blur(1.5);
+            let shares = colored.nodes_mut().iter_mut().zip(all.nodes());
+            shares.for_each(|(colored, all)| *colored /= all.max(f32::MIN_POSITIVE));
+            colored.doubled()
+        });
+        Self { speeds: speeds.doubled().doubled().doubled(), hues }
     }
-    let mut speeds = Mesh::default();
-    sums.filter(&mut speeds, |speed, around| {
-        let sum = smoothed(around) + around[1][1];
-        *speed = sum.x / (sum.y + 0.01);
-    });
-    speeds.doubled().doubled().doubled()
 }
 
 /// The laws that colour gas.
@@ -89,7 +114,7 @@ struct Palette {
 /// Adds starlight to the skin, and lays the gas over it.
 pub(super) fn paint(
     light: &Light,
-    speeds: &Mesh<f32>,
+    Clouds { speeds, hues }: &Clouds,
     laws: Laws,
     chart: Chart,
     density: Mesh<f32>,
@@ -131,9 +156,10 @@ pub(super) fn paint(
     let (mut hazes, mut dust) = (Mesh::<Vec4>::new(Skin::SHAPE), Mesh::<f32>::new(Skin::SHAPE));
     let estimates = (light.near.nodes(), light.wide.nodes(), light.spread.nodes());
     let nodes = (scene.skin.0.nodes_mut(), hazes.nodes_mut(), dust.nodes_mut(), estimates, speeds.nodes());
-    nodes.into_par_iter().with_min_len(PARALLEL_GRAIN / 8).for_each(
-        |(skin, haze, dust, (near, wide, spread), speed)| {
-            (*skin, *haze, *dust) = palette.shade(*skin, [*near, *wide, *spread], *speed);
+    nodes.into_par_iter().enumerate().with_min_len(PARALLEL_GRAIN / 8).for_each(
+        |(node, (skin, haze, dust, (near, wide, spread), speed))| {
+            let own = hues.as_ref().map(|hues| hues.nodes()[node]);
+            (*skin, *haze, *dust) = palette.shade(*skin, [*near, *wide, *spread], *speed, own);
         },
     );
     let crests = young.lerp(Vec3A::ONE, 0.04) * (0.056 * (0.4 + 0.6 * far) / haze);
@@ -148,9 +174,15 @@ fn shifted(light: Vec3A, share: f32) -> Vec3A {
 }
 
 impl Palette {
-    /// The skin's light, the haze and the dust at a node, given the light of earlier painters.
+    /// The skin's light, the haze and the dust at a node, given the light of earlier painters and any `own` [hue](Clouds::hues).
     #[inline(always)]
-    fn shade(&self, skin: Vec3A, [near, wide, spread]: [Vec4; 3], speed: f32) -> (Vec3A, Vec4, f32) {
+    fn shade(
+        &self,
+        skin: Vec3A,
+        [near, wide, spread]: [Vec4; 3],
+        speed: f32,
+        own: Option<Vec4>,
+    ) -> (Vec3A, Vec4, f32) {
         let stars = Vec3A::from_vec4(near * 0.012 + (wide * 0.005 + spread * 0.002) * self.bloom)
             / (1.0 + (wide.x + wide.z) / 25.0);
         // Blue light is that of young stars, which are few; so red is the best measure of a galaxy's body.
@@ -174,6 +206,11 @@ impl Palette {
         let veil = self.veil * (0.008 * wide.w * wide.w / ((wide.w + 5.0) * (1.0 + wide.w / 20.0)))
             + self.rose
                 * (0.2 * self.voids.powi(2) * rise(spread.w, 1.6).powi(2) + 0.13 * self.far * lit * lit);
+
+        let dyed = |light: Vec3A| {
+            own.map_or(light, |own| light * (1.0 - own.w) + Vec3A::from_vec4(own) * light.max_element())
+        };
+        let (haze, veil) = (dyed(haze), dyed(veil));
 
         let light =
             skin + (stars + self.gold * body) * self.starlight + veil * (reach * shining * self.gas_bloom);

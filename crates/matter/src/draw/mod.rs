@@ -6,6 +6,7 @@ mod dots;
 mod glow;
 mod guide;
 mod light;
+mod maps;
 mod points;
 mod shine;
 mod sparks;
@@ -13,12 +14,12 @@ mod targets;
 
 use crate::MatterSettings;
 use cloud::Brush;
-use glow::Laws;
+use glow::{Clouds, Laws};
 use guide::Guide;
 use light::{Advance, Light};
 use nullwell_core::{Builder, Color, Snapshot};
 use nullwell_model::{Constants, Glow, Parcels, Turning};
-use nullwell_scene::{Chart, Drawing, Scene, Shot, Skin};
+use nullwell_scene::{Chart, Drawing, MapKind, Scene, Shot, Skin};
 
 nullwell_core::settings! {
     /// How gas and stars look.
@@ -65,7 +66,7 @@ const KNOT: f64 = 42.0;
 const KNOT_LASTS: f64 = 30.0;
 
 pub(crate) fn register(builder: &mut Builder) {
-    builder.settings::<MatterLook>().draw(paint);
+    builder.settings::<MatterLook>().draw(paint).draw(maps::paint);
 }
 
 pub(crate) fn starlight(snapshot: &Snapshot) -> Vec<Glow> {
@@ -93,7 +94,7 @@ pub(crate) fn starlight(snapshot: &Snapshot) -> Vec<Glow> {
 
 fn paint(shot: &Shot, scene: &mut Scene) {
     let (parcels, look) = (shot.snapshot.read::<Parcels>(), shot.snapshot.settings::<MatterLook>());
-    if parcels.is_empty() {
+    if parcels.is_empty() || MapKind::of(shot) != MapKind::None {
         return;
     }
     let settings = shot.snapshot.settings::<MatterSettings>();
@@ -112,9 +113,9 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     };
     // Inside the pool, its threads stay awake from one pass to the next.
     let light = rayon::scope(|_| {
-        let (light, (chart, speeds)) = rayon::join(
+        let (light, (chart, clouds)) = rayon::join(
             || Light::measure(parcels, &shines, settings.mass, advance),
-            || (Chart::new(&projection), glow::speeds(parcels, &shines)),
+            || (Chart::new(&projection), Clouds::measure(parcels, &shines)),
         );
         let brush = Brush {
             parcels,
@@ -126,7 +127,7 @@ fn paint(shot: &Shot, scene: &mut Scene) {
         };
         let density = brush.density(&shines);
         points::paint(parcels, &shines, &light, &chart, advance, &look, scene);
-        glow::paint(&light, &speeds, laws, chart, density, &look, scene);
+        glow::paint(&light, &clouds, laws, chart, density, &look, scene);
         light
     });
     sparks::paint(shot, &look, &settings, scene);

@@ -24,6 +24,8 @@ pub(super) struct Shine {
     knots_by_age: Vec<Vec3A>,
     /// How much of it is cloud.
     pub cloud: f32,
+    /// The light of that cloud, unless it has the colours of gas.
+    pub hue: Option<Vec3A>,
     /// Whether it has any light of its own.
     pub shines: bool,
 }
@@ -46,7 +48,8 @@ impl Shine {
         let (cloud, entries) = (species.cloud as f32, 0..=span >> coarseness);
         Self {
             cloud,
-            shines: !species.glows.is_empty(),
+            hue: species.glows.first().map(|glow| Ink::new(glow.color, 1.0).light()),
+            shines: species.glows.iter().any(|glow| glow.strength > 0.0),
             run,
             now: shot.snapshot.step() as u32,
             coarseness,

@@ -69,16 +69,23 @@ pub struct Triangles {
     /// Then: blended as premultiplied, testing depth. A pixel is its colour times its sample of the
     /// [atlas](Texture::atlas).
     pub marks: Batch,
+    /// Last: whether each displayed pixel is [flipped](nullwell_core::Color::flipped).
+    pub is_negative: bool,
 }
 
 impl Scene {
     /// All but the captions, as triangles.
     pub fn lower(&self) -> Triangles {
-        let (even, facets) = (Chart::even(Skin::SHAPE), skin::Facets::new(&self.projection));
-        let chart = self.nebula.as_ref().map_or(&even, |nebula| &nebula.chart);
+        let facets = skin::Facets::new(&self.projection);
+        let chart = match (&self.nebula, &self.map) {
+            (Some(nebula), _) => &nebula.chart,
+            (None, Some(_)) => &Chart::new(&self.projection),
+            (None, None) => &Chart::even(Skin::SHAPE),
+        };
         let (marks, (skin, skin_texture)) =
             rayon::join(|| self.marks(&facets), || (facets.batch(self, chart), texture::skin(self, chart)));
-        Triangles { background: Ink::new(self.background, 1.0).light(), skin, skin_texture, marks }
+        let background = Ink::new(self.background, 1.0).light();
+        Triangles { background, skin, skin_texture, marks, is_negative: self.is_negative }
     }
 
     fn marks(&self, facets: &skin::Facets) -> Batch {

@@ -2,7 +2,7 @@
 
 use super::Texture;
 use crate::nebula::{greater, shade};
-use crate::{Chart, ChartRows, Lens, Nebula, Projection, Scene, Skin};
+use crate::{Chart, ChartRows, Ink, Lens, Map, Nebula, Projection, Scene, Skin};
 use glam::{Vec2, Vec4};
 use nullwell_grid::widest;
 use rayon::prelude::*;
@@ -12,9 +12,10 @@ const BAND: usize = 32;
 
 pub(super) fn skin(scene: &Scene, chart: &Chart) -> Texture {
     let (width, height) = (chart.shape().cols, chart.shape().rows);
-    let texels = match &scene.nebula {
-        Some(nebula) => through(nebula, &scene.skin),
-        None => scene.skin.0.nodes().iter().map(|light| texel(light.to_array())).collect(),
+    let texels = match (&scene.nebula, &scene.map) {
+        (Some(nebula), _) => through(nebula, &scene.skin),
+        (None, Some(map)) => false_colors(map, chart),
+        (None, None) => scene.skin.0.nodes().iter().map(|light| texel(light.to_array())).collect(),
     };
     let mut texture = Texture { width, height, texels };
     scene.lenses.iter().for_each(|lens| bend(&mut texture, chart, lens, &scene.projection));
@@ -58,6 +59,22 @@ fn through(nebula: &Nebula, skin: &Skin) -> Vec<[u8; 4]> {
             }
         },
     );
+    texels
+}
+
+fn false_colors(map: &Map, chart: &Chart) -> Vec<[u8; 4]> {
+    let lights: [_; 256] =
+        std::array::from_fn(|entry| Ink::new(map.legend.ramp.at(entry as f32 / 255.0), 1.0).light());
+    let (reader, cols) = (chart.reader(map.nodes.shape()), chart.shape().cols as usize);
+    let mut texels = vec![[0; 4]; chart.shape().cells() as usize];
+    let lines = texels.par_chunks_mut(cols).enumerate().with_min_len(BAND);
+    lines.for_each_init(ChartRows::default, |rows, (row, texels)| {
+        let line = reader.row(row, rows, |node| map.nodes.nodes()[node].to_array());
+        for (shown, [share, brightness]) in texels.iter_mut().zip(line) {
+            let light = lights[usize::from((255.0 * share + 0.5) as u8)] * (brightness * brightness);
+            *shown = texel(light.to_array());
+        }
+    });
     texels
 }
 

@@ -27,7 +27,7 @@ fn read(path: &Path) -> nullwell_core::Result<f64> {
 }
 
 fn watch(path: &Path) -> Watcher {
-    let mut watcher = Watcher::new(ModFiles::find([path], []).unwrap()).unwrap();
+    let mut watcher = Watcher::new(ModFiles::find([path], []).unwrap());
     assert_eq!(watcher.poll().len(), 1);
     watcher
 }

@@ -9,8 +9,9 @@ pub use saving::LateSave;
 use crate::autosaves::Autosaves;
 use crate::comparison::Comparison;
 use crate::family::Family;
+use crate::launch::{Launch, Launcher};
 use crate::pace::{self, Pacing};
-use crate::protocol::{Message, Request, Resumable};
+use crate::protocol::{Message, Question, Request, Resumable};
 use crate::successor::reload;
 use nullwell_core::{Envelope, Result, Simulation};
 use nullwell_files::Claim;
@@ -42,6 +43,8 @@ pub struct Options {
     pub save: Option<Claim>,
     /// Where it autosaves.
     pub autosaves: Option<Autosaves>,
+    /// How it [starts scenarios](Request::Start).
+    pub launcher: Option<Launcher>,
 }
 
 /// What one [tick](Session::tick) did.
@@ -67,6 +70,8 @@ pub struct Session {
     pacing: Pacing,
     watcher: Option<Watcher>,
     shelf: Shelf,
+    launcher: Option<Launcher>,
+    question: Option<Question>,
     saving: Saving,
     comparison: Option<Comparison>,
     journey: Option<Journey>,
@@ -86,12 +91,17 @@ pub struct Session {
 
 impl Session {
     /// One that has not ticked yet.
-    pub fn new(family: Family, Options { pacing, watcher, shelf, save, autosaves }: Options) -> Self {
+    pub fn new(
+        family: Family,
+        Options { pacing, watcher, shelf, save, autosaves, launcher }: Options,
+    ) -> Self {
         let mut session = Self {
             family,
             pacing,
             watcher,
             shelf,
+            launcher,
+            question: None,
             saving: Saving::new(save, autosaves),
             comparison: None,
             journey: None,
@@ -109,6 +119,24 @@ impl Session {
         session
     }
 
+    /// One that starts from a launch, whose watcher it takes.
+    pub fn launched(Launch { family, watcher, beside, question, notices }: Launch, options: Options) -> Self {
+        let mut session = Self::new(family, Options { watcher, ..options });
+        session.present(beside, question, &notices);
+        session
+    }
+
+    fn present(
+        &mut self,
+        beside: Option<(Timeline, [String; 2])>,
+        question: Option<Question>,
+        notices: &[String],
+    ) {
+        beside.into_iter().for_each(|(other, names)| self.compare_with(other, Some(names)));
+        self.question = question;
+        self.messages.extend((!notices.is_empty()).then(|| Message::Caveat(notices.join("\n"))));
+    }
+
     /// Its universes.
     pub fn family(&self) -> &Family {
         &self.family
@@ -124,10 +152,18 @@ impl Session {
         [self.timeline()].into_iter().chain(self.comparison.as_ref().map(|other| &other.timeline))
     }
 
-    /// Keeps another future in step with this one.
-    pub fn compare_with(&mut self, other: Timeline) {
-        self.comparison = Some(Comparison::new(other));
+    /// Keeps another future in step with this one. Two that were set up apart may have names.
+    pub fn compare_with(&mut self, mut other: Timeline, names: Option<[String; 2]>) {
+        if self.pacing == Pacing::Played {
+            other.set_budget(Timeline::BUDGET / 2);
+        }
+        self.comparison = Some(Comparison::new(other, names));
         self.has_changed = true;
+    }
+
+    /// What sets each of two futures apart, the current one first.
+    pub fn titles(&self) -> Option<[String; 2]> {
+        self.comparison.as_ref().map(|other| other.titles(self.timeline()))
     }
 
     /// Whether it is on its way to another step, or has requests still to answer.
@@ -282,7 +318,10 @@ impl Session {
 
     fn edit<T>(&mut self, edit: impl FnOnce(&mut Simulation) -> T) -> T {
         self.note_work();
+        let before = self.timeline().snapshot().all_settings();
         let output = self.family.timeline_mut().edit(edit);
+        let after = self.timeline().snapshot().all_settings();
+        self.family.looks.give_way(&before, &after);
         // A game may have skipped the painting.
         if self.inviting && self.timeline().snapshot().read::<Life>().epoch != Epoch::Data {
             (self.inviting, self.paused) = (false, false);

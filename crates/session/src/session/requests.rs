@@ -2,11 +2,13 @@
 
 use super::{Journey, Session};
 use crate::family::Family;
+use crate::launch::Launch;
+use crate::looks::decode;
 use crate::pace::{PACES, Pacing};
 use crate::protocol::{Future, Message, Request};
 use crate::saves::Opened;
 use crate::successor::random_seed;
-use nullwell_core::{Error, Order, Result, Value, ensure};
+use nullwell_core::{Configure, Error, Order, Result, Value, ensure};
 use nullwell_files::Claim;
 use nullwell_script::{Console, ModFiles, edits_as_mod};
 use nullwell_timeline::Timeline;
@@ -39,7 +41,13 @@ impl Session {
 
     fn try_to_answer(&mut self, request: Request) -> Result {
         match request {
-            Request::Order(order) => _ = self.apply(order)?,
+            Request::Order(order) => {
+                let Family { looks, universes, current, .. } = &mut self.family;
+                match looks.take(&order, universes[*current].timeline.snapshot())? {
+                    true => self.saving.note_view(),
+                    false => _ = self.apply(order)?,
+                }
+            }
             Request::Console(line) => {
                 let reply = serde_json::from_value(self.apply(Console { line })?).map_err(Error::new)?;
                 self.messages.push(Message::Reply(reply));
@@ -87,7 +95,16 @@ impl Session {
                 self.note_work();
             }
             Request::Compare(None) => self.comparison = None,
-            Request::Compare(Some(future)) => self.compare_with(self.other_future(future)?),
+            Request::Compare(Some(future)) => self.compare_with(self.other_future(future)?, None),
+            Request::WhatIf(change) => self.what_if(*change)?,
+            Request::Start(opening) => {
+                let launcher =
+                    self.launcher.as_ref().ok_or_else(|| Error::new("no scenario can be opened here"))?;
+                let Launch { family, watcher, beside, question, notices } = launcher(&opening)?;
+                self.leave_for(family)?;
+                self.watcher = watcher;
+                self.present(beside, question, &notices);
+            }
             Request::NewUniverse { seed, level } => {
                 self.leave_for(self.family.afresh(seed.unwrap_or_else(random_seed), level)?)?;
             }
@@ -111,6 +128,31 @@ impl Session {
 
     fn apply(&mut self, order: impl Into<Order>) -> Result<Value> {
         self.edit(|simulation| simulation.apply(order))
+    }
+
+    fn what_if(&mut self, change: Request) -> Result {
+        let other = self.other_future(Future::Unchanged)?;
+        match change {
+            Request::Order(order) if self.is_too_late(&order)? => {
+                self.journey = Some(Journey::Relive(self.family.timeline_mut().relive_with(order)));
+                self.messages
+                    .push(Message::News("That acts earlier in a life, so this one is lived again.".into()));
+            }
+            Request::Order(order) => _ = self.apply(order)?,
+            change => self.try_to_answer(change)?,
+        }
+        self.compare_with(other, None);
+        (self.paused, self.inviting, self.beat) = (false, false, None);
+        Ok(())
+    }
+
+    /// Whether a command changes a setting that can no longer do anything to this life.
+    fn is_too_late(&self, order: &Order) -> Result<bool> {
+        let Some(Configure { assignments, .. }) = decode(order) else { return Ok(false) };
+        let snapshot = self.timeline().snapshot();
+        let settings = snapshot.with_edits(&assignments)?.all_settings();
+        let mut changed = assignments.iter().filter_map(|assignment| settings.get(&assignment.name).ok());
+        Ok(changed.any(|setting| setting.declaration.too_late(snapshot).is_some()))
     }
 
     /// Sets out for the nearest step that this branch can reach exactly.
@@ -150,6 +192,7 @@ impl Session {
         self.save_for_leaving()?;
         self.family = family;
         self.families += 1;
+        self.question = None;
         self.arrive();
         Ok(())
     }
@@ -158,7 +201,7 @@ impl Session {
         let name = name.trim_end_matches(".lua");
         let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "_- ".contains(letter));
         ensure(is_plain, "a mod's name may have letters, digits, _ and - only")?;
-        let text = edits_as_mod(&self.timeline().snapshot().all_settings());
+        let text = edits_as_mod(&self.family.looks.over(self.timeline().snapshot()).all_settings());
         let claim = Claim::unused(Path::new(name), "lua").map_err(Error::new)?;
         claim.write(|to| to.write_all(text.as_bytes())).map_err(Error::new)?;
         self.messages.push(Message::wrote(claim.name()));

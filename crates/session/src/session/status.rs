@@ -18,8 +18,10 @@ impl Session {
         let snapshot = self.timeline().snapshot();
         let watched = self.watcher.iter().flat_map(|watcher| watcher.files_in(snapshot));
         Status {
-            snapshot: snapshot.clone(),
-            other: self.comparison.as_ref().map(|other| other.timeline.snapshot().clone()),
+            snapshot: self.family.looks.over(snapshot),
+            other: self.comparison.as_ref().map(|other| self.family.looks.over(other.timeline.snapshot())),
+            titles: self.titles(),
+            question: self.question.clone().filter(|_| self.family.current == 0),
             arrival: self.arrivals,
             family: self.families,
             place: self.family.current,
@@ -57,6 +59,7 @@ impl Session {
             end: branch.end,
             marks: branch.marks.clone(),
             edits,
+            parting: self.comparison.as_ref().and_then(|other| other.parting(self.timeline())),
             kept: self.timeline().kept().iter().map(describe).collect(),
         }
     }

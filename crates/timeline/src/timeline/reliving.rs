@@ -2,7 +2,7 @@
 
 use super::Timeline;
 use crate::Branch;
-use nullwell_core::{Error, Logged, Result, Simulation};
+use nullwell_core::{Begin, Command, Error, Logged, Order, Result, Simulation};
 use std::collections::VecDeque;
 
 /// What is left to do of a log that is being lived again.
@@ -37,8 +37,19 @@ impl Timeline {
     /// a `kept` one. Go on with [`relive_a_little`](Self::relive_a_little).
     pub fn relive(&mut self, kept: Option<usize>) -> Result<Reliving> {
         let branch = kept.map_or(Ok(&self.branch), |kept| self.require_kept(kept))?;
-        let mut reliving =
-            Reliving { commands: branch.log.clone().into(), end: branch.end, refusals: Vec::new() };
+        Ok(self.start_reliving(branch.log.clone(), branch.end))
+    }
+
+    /// The same for this branch up to the present, with one more command just before the life begins.
+    pub fn relive_with(&mut self, order: Order) -> Reliving {
+        let mut log = self.simulation.log().to_vec();
+        let setup = log.iter().take_while(|logged| logged.order.command != Begin::NAME).count();
+        log.insert(setup, Logged { step: 0, order });
+        self.start_reliving(log, self.snapshot().step())
+    }
+
+    fn start_reliving(&mut self, log: Vec<Logged>, end: u64) -> Reliving {
+        let mut reliving = Reliving { commands: log.into(), end, refusals: Vec::new() };
         self.hold_last();
         let left_at = Some(self.snapshot().step());
         self.kept.push(Branch { left_at, ..std::mem::take(&mut self.branch) });
@@ -47,7 +58,7 @@ impl Timeline {
         self.restore(self.origin.clone());
         self.repeat_if_possible(&mut reliving);
         self.edit(Simulation::begin);
-        Ok(reliving)
+        reliving
     }
 
     /// Takes at most one step of it, and says whether it is over.

@@ -79,12 +79,18 @@ fn facts(snapshot: &Snapshot, well: &Well) -> Vec<(&'static str, String)> {
         Activity::Quasar => "quasar",
     };
     let suns = if well.heart { format!(", or {} Suns", rounded(well.suns)) } else { String::new() };
+    let each = match well.kind {
+        WellKind::Stellar => {
+            format!(" for each of the {} wells that this one stands for", thresholds.star_mult)
+        }
+        _ => String::new(),
+    };
     let mut facts = vec![
         ("Mass", format!("{}{suns}", rounded(well.mass))),
         (
             "Share",
             format!(
-                "{}% of the universe",
+                "{}% of the universe{each}",
                 rounded(100.0 * snapshot.read::<Ledger>().share(well, &thresholds))
             ),
         ),

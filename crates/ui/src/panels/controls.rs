@@ -2,22 +2,30 @@
 
 use super::theme::{self, dim};
 use super::{Tab, button, scrubber};
-use crate::Player;
 use crate::pointer::Tool;
-use nullwell_scene::egui::{Align, Align2, Color32, Context, Layout, Rect, RichText, Slider, Ui};
-use nullwell_scene::{Time, View};
+use crate::{Capture, Player};
+use nullwell_core::Configure;
+use nullwell_scene::egui::{
+    Align, Align2, Button, Color32, Context, Layout, Popup, Rect, RichText, Sense, Slider, Ui,
+};
+use nullwell_scene::{Look, MapKind, Time, View};
 use nullwell_session::Request;
 
 /// From this width the tabs stand apart from the tools.
-const ROOMY: f32 = 960.0;
+const ROOMY: f32 = 1080.0;
 /// That leaves room for so many letters of mods' tools.
 const SPARE_LETTERS: usize = 12;
 
 pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mut Option<Tab>) -> Rect {
-    theme::plate(context, "controls", room, Align2::CENTER_BOTTOM, 1000.0, |ui| {
+    theme::plate(context, "controls", room, Align2::CENTER_BOTTOM, 1120.0, |ui| {
         ui.horizontal(|ui| {
+            player.is_browsing ^=
+                button(ui, "Gallery", player.is_browsing, "Questions, games, mods and saves (G)");
             time(ui, player);
-            scrubber::show(ui, player);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                record(ui, player);
+                scrubber::show(ui, player);
+            });
         });
         let mut tab = |ui: &mut Ui, (tab, name, tip): (Tab, &str, &str)| {
             if button(ui, name, *open == Some(tab), tip) {
@@ -65,6 +73,30 @@ fn time(ui: &mut Ui, player: &mut Player) {
     }
 }
 
+fn record(ui: &mut Ui, player: &mut Player) {
+    let (text, tip) = match player.filming.is_recording {
+        true => (RichText::new("⏹ End film").color(theme::RED), "End the film, and write it (R)"),
+        false => (RichText::new("⏺ Record"), "Start a film (R). Its caption and format are under Universe"),
+    };
+    if button(ui, text, false, tip) {
+        player.captures.push(Capture::Recording);
+    }
+}
+
+fn maps(ui: &mut Ui, player: &mut Player) {
+    let shown = player.status.snapshot.settings::<Look>().map;
+    let menu = ui.add(
+        Button::new(format!("View: {}", shown.title())).selected(shown != MapKind::None).sense(Sense::CLICK),
+    );
+    Popup::menu(&menu).show(|ui| {
+        for (kind, word, title) in MapKind::ALL {
+            if ui.add(Button::selectable(kind == shown, title).sense(Sense::CLICK)).clicked() {
+                player.order(Configure::live("look.map", word));
+            }
+        }
+    });
+}
+
 fn tools(ui: &mut Ui, player: &mut Player) {
     let names = [
         ("Look", "Drag to turn, and click a well or a galaxy (1)"),
@@ -81,9 +113,9 @@ fn tools(ui: &mut Ui, player: &mut Player) {
     }
     for (place, tool) in player.tools.iter().enumerate() {
         let key = if place < 3 { format!(" ({})", 7 + place) } else { String::new() };
-        let ([red, green, blue], is_chosen) = (tool.color.0, player.tool() == Tool::Added(place));
-        let name = RichText::new(&tool.name)
-            .color(Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, 0.4));
+        let is_chosen = player.tool() == Tool::Added(place);
+        let name =
+            RichText::new(&tool.name).color(theme::color(tool.color).lerp_to_gamma(Color32::WHITE, 0.4));
         if button(ui, name, is_chosen, &format!("{}{key}", tool.help)) {
             player.pointer.chosen = Some(Tool::Added(place));
         }
@@ -96,6 +128,7 @@ fn tools(ui: &mut Ui, player: &mut Player) {
     ) {
         player.flip_view();
     }
+    maps(ui, player);
     ui.spacing_mut().slider_width = 80.0;
     let (name, slider) = match player.tool() {
         tool @ (Tool::Paint | Tool::Erase) => {

@@ -1,13 +1,19 @@
-//! The bar along the top: the invitation, and then the story.
+//! The bar along the top: the invitation, and then the story and what to try.
 
-use super::button;
 use super::theme::{self, GOLD, TRACK, dim};
+use super::{Tab, button, what_if};
 use crate::Player;
 use crate::story::Story;
-use nullwell_scene::egui::{Align2, Context, Rect, RichText, Sense, Ui, vec2};
+use nullwell_scene::egui::{Align2, Button, Context, Rect, RichText, Sense, Ui, vec2};
 use nullwell_session::Request;
 
-pub(super) fn show(context: &Context, room: Rect, player: &mut Player) -> Rect {
+pub(super) fn show(
+    context: &Context,
+    room: Rect,
+    player: &mut Player,
+    seen: &mut Option<u64>,
+    open: &mut Option<Tab>,
+) -> Rect {
     theme::plate(context, "epoch", room, Align2::CENTER_TOP, 580.0, |ui| {
         if player.status.inviting {
             return invite(ui, player);
@@ -21,7 +27,31 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player) -> Rect {
         let (track, _) = ui.allocate_exact_size(vec2(ui.available_width(), 3.0), Sense::hover());
         ui.painter().rect_filled(track, 1.5, TRACK);
         ui.painter().rect_filled(track.with_max_x(track.left() + progress * track.width()), 1.5, GOLD);
+        if *seen != Some(player.status.family) {
+            ask(ui, player, seen, open);
+        }
     })
+}
+
+fn ask(ui: &mut Ui, player: &mut Player, seen: &mut Option<u64>, open: &mut Option<Tab>) {
+    let Some(question) = &player.status.question else { return };
+    if !question.hint.is_empty() {
+        ui.label(dim(&question.hint));
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.label("What if");
+        for (words, change) in &question.offers {
+            player.requests.extend(what_if::button(ui, words, || change.clone()));
+        }
+        let mut link =
+            |text, tip| ui.add(Button::new(text).small().sense(Sense::CLICK)).on_hover_text(tip).clicked();
+        if link("something else…", "Every setting has its own buttons, under Tune") {
+            *open = Some(Tab::Tune);
+        }
+        if link("×", "Put this away") {
+            *seen = Some(player.status.family);
+        }
+    });
 }
 
 fn invite(ui: &mut Ui, player: &mut Player) {
@@ -35,6 +65,7 @@ fn invite(ui: &mut Ui, player: &mut Player) {
         if button(ui, "Begin", true, "Start now (Space)") {
             player.requests.push(Request::Pause(false));
         }
+        player.is_browsing |= button(ui, "Or pick a question", false, "Open the gallery (G)");
         if let Some(parent) = player.status.relative().parent {
             if button(ui, "Go back up", false, "Return to the parent universe (U)") {
                 player.requests.push(Request::Visit(parent));

@@ -4,7 +4,7 @@ use super::button;
 use super::theme::{self, RED, dim};
 use crate::Player;
 use nullwell_scene::egui::{Id, RichText, Ui};
-use nullwell_session::{Future, KeptFuture, Message, Request};
+use nullwell_session::{Future, KeptFuture, Request};
 
 const RELIVE: &str = "Repeat its edits from the seed under today's rules, as a new future";
 
@@ -13,9 +13,6 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     let is_comparing = player.status.other.is_some();
     let tip = "Split the screen. What you change from now on changes the left future only.";
     if button(ui, if is_comparing { "Stop comparing" } else { "Compare from here" }, is_comparing, tip) {
-        if !is_comparing {
-            player.hear(Message::News("Now change something: only the left future will have it.".into()));
-        }
         player.requests.push(Request::Compare((!is_comparing).then_some(Future::Unchanged)));
     }
     if player.status.history.first > 0 {

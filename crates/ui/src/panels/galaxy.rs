@@ -24,5 +24,5 @@ pub(super) fn show(ui: &mut Ui, snapshot: &Snapshot, heart: WellId) {
             .small(),
     );
     let plot = Plot::new("rotation curve").height(90.0).include_x(0.0).include_y(0.0);
-    theme::still(plot).show(ui, |plot| plot.line(Line::new("speed", galaxy.curve).color(CYAN)));
+    super::chart::still(plot).show(ui, |plot| plot.line(Line::new("speed", galaxy.curve).color(CYAN)));
 }

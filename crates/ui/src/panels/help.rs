@@ -11,6 +11,12 @@ pub(super) fn show(ui: &mut Ui, player: &Player) {
         theme::table(ui, 115.0, player.tools.iter().map(|tool| (&*tool.name, &*tool.help)));
         ui.separator();
     }
+    theme::heading(ui, "Asking what if");
+    ui.label(
+        "Pick a question in the Gallery. A blue button, there or under Tune and Mods, forks the present and changes one \
+         thing. The plots measure the difference, and \"Film it\" records both futures.",
+    );
+    ui.separator();
     theme::heading(ui, "What you see");
     let sights = [
         ("Yellow marks", "Paint: where pulses set out from"),

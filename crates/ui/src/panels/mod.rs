@@ -1,13 +1,17 @@
 //! The panels: the epoch bar above, readouts and the card on the left, a drawer on the right, and
 //! the tools and timeline below. Each takes only the room that those laid before it have left.
+//! Two futures are not covered: they get the room that the panels leave.
 
 mod card;
+mod chart;
+mod comparison;
 mod console;
 mod controls;
 mod epoch;
 mod family;
 mod futures;
 mod galaxy;
+mod gallery;
 mod help;
 mod mergers;
 mod mods;
@@ -19,11 +23,15 @@ mod theme;
 mod tuning;
 mod universe;
 mod value;
+mod what_if;
 
 use crate::Player;
-use nullwell_scene::egui::{self, Align2, Context, Rect, ScrollArea, Ui, pos2, vec2};
-use nullwell_scene::{Key, Scene};
+use nullwell_scene::egui::{self, Align2, Context, Pos2, Rect, ScrollArea, Ui, pos2, vec2};
+use nullwell_scene::{Key, Scene, Vec2};
 use theme::GAP;
+
+/// In a narrower window, the drawer stands under two futures and not beside them.
+const WIDE: f32 = 900.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
@@ -38,8 +46,8 @@ enum Tab {
 
 impl Tab {
     const ALL: [(Self, &'static str, &'static str); 7] = [
-        (Self::Tune, "Tune", "Every setting, live (T)"),
-        (Self::Mods, "Mods", "Switch mods on and off"),
+        (Self::Tune, "Tune", "Change any setting, or ask what if it were different (T)"),
+        (Self::Mods, "Mods", "Switch mods on and off, or ask what if"),
         (Self::Console, "Lua", "Run a line of Lua (C)"),
         (Self::Finds, "Finds", "The summary, and all that has been found"),
         (Self::Plots, "Plots", "The life so far"),
@@ -60,6 +68,10 @@ pub struct Panels {
     universe: universe::Form,
     /// The universe whose summary has been put away.
     summary_seen: Option<u64>,
+    /// The same for its question.
+    question_seen: Option<u64>,
+    gallery: Option<gallery::Cards>,
+    was_comparing: bool,
 }
 
 impl Panels {
@@ -71,14 +83,69 @@ impl Panels {
         for key in std::mem::take(&mut player.panel_keys) {
             self.press(key, player, scene);
         }
-        let mut room = context.content_rect().shrink(GAP);
-        if self.is_hidden || room.width() < 200.0 || room.height() < 150.0 {
-            return;
+        // The drawer has done its work, and the plots take its place.
+        let is_comparing = player.status.other.is_some();
+        if std::mem::replace(&mut self.was_comparing, is_comparing) != is_comparing {
+            self.open = is_comparing.then_some(Tab::Plots);
         }
-        room.max.y = controls::show(context, room, player, &mut self.open).top() - GAP;
+        let (mut room, mut corner) = (context.content_rect().shrink(GAP), None);
+        if !self.is_hidden && room.width() >= 200.0 && room.height() >= 150.0 {
+            room.max.y = controls::show(context, room, player, &mut self.open).top() - GAP;
+            if is_comparing {
+                corner = Some(self.round_futures(context, room, player, scene));
+            } else if !player.is_browsing {
+                self.over_picture(context, room, player, scene);
+                // A legend must not be covered.
+                corner = scene.map.as_ref().map(|_| room.max + vec2(GAP, GAP));
+            }
+            self.browse(context, room, player);
+        }
+        player.stage = corner.map(|corner| Vec2::new(corner.x, corner.y) * context.pixels_per_point());
+    }
+
+    fn browse(&mut self, context: &Context, room: Rect, player: &mut Player) {
+        if player.is_browsing {
+            let cards = self.gallery.get_or_insert_with(|| gallery::Cards::open(player));
+            player.is_browsing = !cards.show(context, room, player);
+        }
+        self.gallery.take_if(|_| !player.is_browsing).into_iter().for_each(|cards| cards.close(player));
+    }
+
+    /// Gives the lower right corner of the room that is left to the two.
+    fn round_futures(
+        &mut self,
+        context: &Context,
+        mut room: Rect,
+        player: &mut Player,
+        scene: &Scene,
+    ) -> Pos2 {
+        if player.is_browsing {
+            return room.max;
+        }
+        let (drawer, is_wide) = (self.open.filter(|tab| *tab != Tab::Plots), room.width() >= WIDE);
+        let has_plots = self.open.is_some_and(|tab| tab == Tab::Plots || is_wide);
+        match drawer {
+            Some(tab) if !is_wide => {
+                let below = room.with_min_y(room.center().y - 2.0 * GAP);
+                self.drawer(context, below, below.width(), tab, player);
+                room.max.y = below.top() - GAP;
+            }
+            _ => room.max.y = comparison::show(context, room, player, has_plots).top() - GAP,
+        }
+        if let Some(tab) = drawer.filter(|_| is_wide) {
+            room.max.x = self.drawer(context, room, theme::DRAWER, tab, player).left() - 2.0 * GAP;
+        }
+        if player.selected.is_some() || readouts::has_trouble(player) {
+            readouts::show(context, room, player, scene);
+        }
+        records::notices(context, room, player, false);
+        room.max + vec2(GAP, GAP / 2.0)
+    }
+
+    fn over_picture(&mut self, context: &Context, room: Rect, player: &mut Player, scene: &Scene) {
         let has_banner = scene.framing.banner || player.status.inviting;
         let above = if has_banner {
-            epoch::show(context, room, player)
+            epoch::show(context, room, player, &mut self.question_seen, &mut self.open)
         } else {
             Rect::from_pos(room.center_top() - vec2(0.0, GAP))
         };
@@ -92,7 +159,7 @@ impl Panels {
             let below = scene.screen.panels_bottom / scene.projection.viewport.scale + GAP;
             let place =
                 if below < sides.center().y { sides.with_min_y(below.max(sides.top())) } else { sides };
-            middle.max.x = self.drawer(context, place, tab, player).left() - GAP;
+            middle.max.x = self.drawer(context, place, theme::DRAWER, tab, player).left() - GAP;
             sides.max.x = middle.max.x;
         }
         // Where there is little room, the readouts give way to whatever else is open.
@@ -100,9 +167,6 @@ impl Panels {
         let is_wanted = is_over || self.open.is_some() || player.status.inviting;
         if !(is_wanted && room.width() < 2.5 * theme::DRAWER) {
             middle.min.x = readouts::show(context, sides, player, scene).right() + GAP;
-        }
-        if player.status.other.is_some() {
-            middle.max.y = readouts::name_futures(context, room) - GAP;
         }
         if middle.width() > 140.0 {
             if is_over {
@@ -121,7 +185,9 @@ impl Panels {
                 toggle(Tab::Console);
                 self.console.take_focus();
             }
-            Key::Tab => self.is_hidden ^= true,
+            Key::Char('g') => (player.is_browsing, self.is_hidden) = (!player.is_browsing, false),
+            Key::Escape if player.is_browsing => player.is_browsing = false,
+            Key::Tab if !player.is_browsing => self.is_hidden ^= true,
             Key::Escape if self.open.take().is_none() => {
                 player.select(None);
                 player.set_following(false, scene);
@@ -131,8 +197,8 @@ impl Panels {
         }
     }
 
-    fn drawer(&mut self, context: &Context, room: Rect, tab: Tab, player: &mut Player) -> Rect {
-        theme::plate(context, "drawer", room, Align2::RIGHT_TOP, theme::DRAWER, |ui| match tab {
+    fn drawer(&mut self, context: &Context, room: Rect, width: f32, tab: Tab, player: &mut Player) -> Rect {
+        theme::plate(context, "drawer", room, Align2::RIGHT_TOP, width, |ui| match tab {
             Tab::Tune => self.tuning.show(ui, player),
             Tab::Console => self.console.show(ui, player),
             Tab::Mods => scroll(ui, |ui| self.mods.show(ui, player)),

@@ -1,7 +1,7 @@
 //! The mods that run, and those that could: the user's own and the bundled ones.
 
-use super::button;
 use super::theme::{self, RED, dim};
+use super::{button, what_if};
 use crate::Player;
 use nullwell_scene::egui::{RichText, Ui};
 use nullwell_script::{Listing, Manifest, ModStatus, Mods, SwitchMod};
@@ -62,9 +62,10 @@ fn running(ui: &mut Ui, player: &mut Player, mods: &Mods) {
         let manifest = entry.source.as_ref().and_then(|source| Manifest::of(source).ok()).unwrap_or_default();
         let mut on = entry.status == ModStatus::On;
         ui.horizontal_wrapped(|ui| {
-            if ui.checkbox(&mut on, &entry.name).changed() {
-                player.requests.push(Request::Order(SwitchMod { name: entry.name.clone(), on }.into()));
-            }
+            let (switched, words) = (!on, if on { "What if it were off" } else { "What if it were on" });
+            let switch = || Request::Order(SwitchMod { name: entry.name.clone(), on: switched }.into());
+            player.requests.extend(ui.checkbox(&mut on, &entry.name).changed().then(switch));
+            player.requests.extend(what_if::button(ui, words, switch));
             let path = entry.source.as_ref().map(|source| source.path()).unwrap_or_default();
             ui.label(dim(format!("{} {path}", manifest.version).trim()).small());
         });
@@ -77,11 +78,9 @@ fn running(ui: &mut Ui, player: &mut Player, mods: &Mods) {
 
 fn offer(ui: &mut Ui, player: &mut Player, Listing { manifest, path }: &Listing) {
     ui.horizontal(|ui| {
-        if ui.checkbox(&mut false, &manifest.name).changed() {
-            player
-                .requests
-                .push(Request::LoadMod(path.clone().unwrap_or_else(|| manifest.name.clone().into())));
-        }
+        let load = || Request::LoadMod(path.clone().unwrap_or_else(|| manifest.name.clone().into()));
+        player.requests.extend(ui.checkbox(&mut false, &manifest.name).changed().then(load));
+        player.requests.extend(what_if::button(ui, "What if", load));
         ui.label(dim(&manifest.version).small());
     });
     ui.label(dim(&manifest.description).small());

@@ -1,95 +1,123 @@
-//! The life so far. A future that is being compared is drawn dashed on the same axes.
+//! The life so far, a plot for each measure. Green lines mark the edits.
 
-use super::theme::{self, CYAN, GOLD, GREEN, RED, VIOLET, dim};
+use super::chart;
+use super::theme::{self, GREEN, dim, signed};
 use crate::Player;
-use egui_plot::{Line, LineStyle, Plot};
+use egui_plot::{Line, Plot, VLine};
+use nullwell_core::Snapshot;
 use nullwell_model::queries::{AskMetrics, AskSeries, Sample};
-use nullwell_scene::egui::{Color32, Ui};
-use std::collections::BTreeSet;
+use nullwell_scene::egui::{Label, Ui};
+use nullwell_scene::palette::FUTURES;
+use nullwell_session::History;
 
-type Curve = (&'static str, Color32, fn(&Sample) -> f64);
+/// A game's keys are edits too, and more marks than this would hide the curves.
+const MOST_MARKS: usize = 40;
 
-const PLOTS: [(&str, &[Curve]); 3] = [
-    (
-        "Mass, %",
-        &[
-            ("gas", CYAN, |sample| 100.0 * sample.gas_share),
-            ("stars", GOLD, |sample| 100.0 * sample.star_share),
-            ("wells", RED, |sample| 100.0 * sample.well_share),
-            ("Well #1", VIOLET, |sample| 100.0 * sample.top_share),
-        ],
-    ),
-    (
-        "Now",
-        &[
-            ("wells", RED, |sample| sample.wells as f64),
-            ("galaxies", GOLD, |sample| sample.galaxies as f64),
-            ("quasars", CYAN, |sample| sample.quasars as f64),
-        ],
-    ),
-    (
-        "So far",
-        &[
-            ("mergers", CYAN, |sample| sample.mergers as f64),
-            ("strings", GREEN, |sample| sample.strings as f64),
-        ],
-    ),
+type Reading = fn(&Sample) -> f64;
+
+const BUILT_IN: [(&str, Reading); 9] = [
+    ("Stars, % of all mass", |sample| 100.0 * sample.star_share),
+    ("Galaxies", |sample| sample.galaxies as f64),
+    ("Quasars", |sample| sample.quasars as f64),
+    ("Mergers so far", |sample| sample.mergers as f64),
+    ("Wells", |sample| sample.wells as f64),
+    ("Wells, % of all mass", |sample| 100.0 * sample.well_share),
+    ("Well #1, % of all mass", |sample| 100.0 * sample.top_share),
+    ("Gas, % of all mass", |sample| 100.0 * sample.gas_share),
+    ("Strings so far", |sample| sample.strings as f64),
 ];
+
+/// One quantity, with its steps and values in each future.
+pub(super) struct Measure {
+    pub name: String,
+    curves: [Vec<[f64; 2]>; 2],
+}
+
+impl Measure {
+    /// The mods' metrics, and then the built-in counts.
+    pub fn all<'a>(futures: impl IntoIterator<Item = &'a Snapshot> + Clone) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        let mut add = |future: usize, name: &str, curve| {
+            let known = all.iter().position(|measure| measure.name == name).unwrap_or_else(|| {
+                all.push(Self { name: name.to_owned(), curves: Default::default() });
+                all.len() - 1
+            });
+            all[known].curves[future] = curve;
+        };
+        for (future, snapshot) in futures.clone().into_iter().enumerate() {
+            let metrics = snapshot.query(AskMetrics {}).into_iter().flatten();
+            metrics.for_each(|metric| add(future, &metric.name, metric.points));
+        }
+        for (future, snapshot) in futures.into_iter().enumerate() {
+            let samples = snapshot.query(AskSeries {}).unwrap_or_default();
+            for (name, read) in BUILT_IN {
+                add(future, name, samples.iter().map(|sample| [sample.step as f64, read(sample)]).collect());
+            }
+        }
+        all.retain(|measure| measure.curves.iter().any(|curve| !curve.is_empty()));
+        all
+    }
+
+    pub fn differs(&self) -> bool {
+        self.curves[0].iter().zip(&self.curves[1]).any(|(own, other)| own != other)
+    }
+
+    /// Its name, its latest values with their difference, and its plot from a step on.
+    pub fn show(&self, ui: &mut Ui, history: &History, from: u64, height: f32) {
+        let latest = self.curves.each_ref().map(|curve| curve.last().map(|[_, value]| *value));
+        ui.add(Label::new(&self.name).truncate());
+        ui.horizontal(|ui| {
+            for (value, color) in latest.into_iter().zip(FUTURES) {
+                value.inspect(|value| _ = ui.colored_label(theme::color(color), signed(*value)));
+            }
+            if let [Some(own), Some(other)] = latest {
+                let words = match own - other {
+                    0.0 => "the same".to_owned(),
+                    gap => format!(
+                        "{} {} on the left",
+                        signed(gap.abs()),
+                        if gap > 0.0 { "more" } else { "less" }
+                    ),
+                };
+                ui.add(Label::new(dim(words).small()).truncate());
+            }
+        });
+        let first = self
+            .curves
+            .iter()
+            .filter_map(|curve| curve.first())
+            .fold(f64::MAX, |first, [step, _]| first.min(*step));
+        let is_shown = |step: f64| step >= first.max(from as f64);
+        let plot = Plot::new(&self.name).height(height);
+        let plot = if latest[1].is_none() { plot.include_y(0.0) } else { plot };
+        chart::still(plot).show(ui, |plot| {
+            for step in history
+                .edits
+                .iter()
+                .rev()
+                .take(MOST_MARKS)
+                .map(|step| *step as f64)
+                .filter(|step| is_shown(*step))
+            {
+                plot.vline(VLine::new("an edit", step).color(GREEN).width(1.0));
+            }
+            for (curve, color) in self.curves.iter().zip(FUTURES).rev() {
+                let points: Vec<_> = curve.iter().copied().filter(|[step, _]| is_shown(*step)).collect();
+                plot.line(Line::new(&self.name, points).color(theme::color(color)));
+            }
+        });
+    }
+}
 
 pub(super) fn show(ui: &mut Ui, player: &Player) {
     let Some(samples) = theme::answer(ui, &player.status.snapshot, AskSeries {}) else { return };
-    let other = player.status.other.as_ref().and_then(|other| other.query(AskSeries {}));
-    let futures: Vec<_> = [samples].into_iter().chain(other).collect();
-    if futures[0].is_empty() {
-        ui.label(dim("The plots begin at the Physical Nova."));
-        return;
+    let key = if samples.is_empty() {
+        "The plots begin at the Physical Nova."
+    } else {
+        "By Tempo. Green lines are your edits."
+    };
+    ui.label(dim(key));
+    for measure in Measure::all([&player.status.snapshot]) {
+        measure.show(ui, &player.status.history, 0, 90.0);
     }
-    if futures.len() > 1 {
-        ui.label(dim("The other future is dashed."));
-    }
-    let snapshots = [&player.status.snapshot].into_iter().chain(&player.status.other);
-    let metrics: Vec<_> =
-        snapshots.map(|snapshot| snapshot.query(AskMetrics {}).unwrap_or_default()).collect();
-    let names: BTreeSet<_> = metrics.iter().flatten().map(|metric| metric.name.as_str()).collect();
-    for name in names {
-        let points = |future: usize| {
-            metrics[future].iter().find(|metric| metric.name == name).map(|metric| metric.points.clone())
-        };
-        let latest = points(0).and_then(|points| points.last().map(|[_, value]| signed(*value)));
-        ui.horizontal_wrapped(|ui| {
-            ui.colored_label(GREEN, name);
-            ui.label(dim(latest.unwrap_or_default()));
-        });
-        plot(ui, name, (0..metrics.len()).filter_map(|future| Some((future, name, GREEN, points(future)?))));
-    }
-    for (title, curves) in PLOTS {
-        ui.horizontal_wrapped(|ui| {
-            ui.label(theme::dim(title));
-            curves.iter().for_each(|(name, color, _)| _ = ui.colored_label(*color, *name));
-        });
-        let lines = futures.iter().enumerate().flat_map(|(future, samples)| {
-            let points = move |value: fn(&Sample) -> f64| {
-                samples.iter().map(|sample| [sample.step as f64, value(sample)]).collect()
-            };
-            curves.iter().map(move |&(name, color, value)| (future, name, color, points(value)))
-        });
-        plot(ui, title, lines);
-    }
-}
-
-fn signed(value: f64) -> String {
-    if value.fract() == 0.0 && value.abs() < 1e6 {
-        return value.to_string();
-    }
-    format!("{}{}", if value < 0.0 { "−" } else { "" }, theme::rounded(value.abs()))
-}
-
-/// Each line is its future's place, its name, its colour and its points.
-fn plot<'a>(ui: &mut Ui, id: &str, lines: impl Iterator<Item = (usize, &'a str, Color32, Vec<[f64; 2]>)>) {
-    theme::still(Plot::new(id).height(130.0).include_y(0.0)).show(ui, |plot| {
-        for (future, name, color, points) in lines {
-            let style = if future == 0 { LineStyle::Solid } else { LineStyle::dashed_dense() };
-            plot.line(Line::new(name, points).color(color).style(style));
-        }
-    });
 }

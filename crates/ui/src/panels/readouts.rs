@@ -1,10 +1,10 @@
 //! The left side: readouts, the tree of universes, the mods' troubles, and the chosen well's card.
 
-use super::theme::{self, CYAN, GOLD, RED, dim};
+use super::theme::{self, RED, dim};
 use super::{card, family, scroll};
 use crate::Player;
 use nullwell_scene::Scene;
-use nullwell_scene::egui::{self, Align2, Context, FontId, Rect, RichText, pos2};
+use nullwell_scene::egui::{Align2, Context, Rect, RichText};
 use nullwell_script::Mods;
 
 pub(super) fn show(context: &Context, room: Rect, player: &mut Player, scene: &Scene) -> Rect {
@@ -26,9 +26,6 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, scene: &S
                 ui.label(if file.is_in_force { text } else { text.color(RED) })
                     .on_hover_text("Save this file, and the universe changes as it runs");
             }
-            if player.recording {
-                ui.colored_label(RED, "Recording. R ends it.");
-            }
             for problem in snapshot.read::<Mods>().iter().filter_map(|entry| entry.problem.as_deref()) {
                 ui.label(RichText::new(problem.lines().next().unwrap_or_default()).color(RED))
                     .on_hover_text(problem);
@@ -39,22 +36,6 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, scene: &S
     })
 }
 
-/// Parts two futures and says which is which, and gives the top of those words.
-pub(super) fn name_futures(context: &Context, room: Rect) -> f32 {
-    const SIZE: f32 = 15.0;
-    let (painter, screen) = (context.layer_painter(egui::LayerId::background()), context.content_rect());
-    painter.vline(screen.center().x, screen.y_range(), (8.0, egui::Color32::BLACK));
-    painter.vline(screen.center().x, screen.y_range(), (1.0, theme::DIM));
-    for (side, corner, text, color) in
-        [(-1.0, Align2::RIGHT_BOTTOM, "This future", GOLD), (1.0, Align2::LEFT_BOTTOM, "The other", CYAN)]
-    {
-        painter.text(
-            pos2(screen.center().x + 12.0 * side, room.bottom()),
-            corner,
-            text,
-            FontId::proportional(SIZE),
-            color,
-        );
-    }
-    room.bottom() - SIZE
+pub(super) fn has_trouble(player: &Player) -> bool {
+    player.status.snapshot.read::<Mods>().iter().any(|entry| entry.problem.is_some())
 }

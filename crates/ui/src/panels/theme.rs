@@ -1,20 +1,25 @@
-use nullwell_core::{SharedQuery, Snapshot};
+use nullwell_core::{Color, SharedQuery, Snapshot};
 use nullwell_scene::egui::{
     self, Align2, Area, Color32, Context, Frame, Rect, RichText, Stroke, TextStyle, Ui, vec2,
 };
+use nullwell_scene::palette;
 
 pub(super) const GAP: f32 = 8.0;
 pub(super) const DRAWER: f32 = 330.0;
 const PADDING: f32 = 9.0;
 
-pub(super) const TEXT: Color32 = Color32::from_rgb(0xdd, 0xe3, 0xf0);
-pub(super) const DIM: Color32 = Color32::from_rgb(0x92, 0x9b, 0xb3);
-pub(super) const GOLD: Color32 = Color32::from_rgb(0xff, 0xd2, 0x7a);
-pub(super) const CYAN: Color32 = Color32::from_rgb(0x7f, 0xdc, 0xf5);
+pub(super) const TEXT: Color32 = color(palette::TEXT);
+pub(super) const DIM: Color32 = color(palette::DIM);
+pub(super) const GOLD: Color32 = color(palette::GOLD);
+pub(super) const CYAN: Color32 = color(palette::CYAN);
 pub(super) const VIOLET: Color32 = Color32::from_rgb(0xd4, 0x8b, 0xff);
 pub(super) const GREEN: Color32 = Color32::from_rgb(0x7f, 0xe3, 0xa5);
 pub(super) const RED: Color32 = Color32::from_rgb(0xff, 0x8f, 0x85);
-pub(super) const TRACK: Color32 = Color32::from_rgb(0x27, 0x2d, 0x45);
+pub(super) const TRACK: Color32 = color(palette::TRACK);
+
+pub(super) const fn color(Color([red, green, blue]): Color) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
 
 pub(super) fn apply(context: &Context) {
     // egui's own fonts, whose monospace really is one.
@@ -41,7 +46,9 @@ pub(super) fn apply(context: &Context) {
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.3;
         let visuals = &mut style.visuals;
-        visuals.selection.bg_fill = Color32::from_rgb(0x35, 0x4d, 0x8c);
+        visuals.selection.bg_fill = color(palette::BUTTON);
+        // Each blink would cost a paused window a frame.
+        visuals.text_cursor.blink = false;
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.window_fill = Color32::from_rgb(0x12, 0x15, 0x24);
         visuals.widgets.noninteractive.fg_stroke.color = TEXT;
@@ -61,7 +68,7 @@ pub(super) fn plate(
     contents: impl FnOnce(&mut Ui),
 ) -> Rect {
     let frame = Frame::new()
-        .fill(Color32::from_rgba_unmultiplied(9, 11, 22, 232))
+        .fill(color(palette::PLATE).gamma_multiply(0.93))
         .stroke(Stroke::new(1.0, TRACK))
         .corner_radius(8.0)
         .inner_margin(PADDING);
@@ -123,8 +130,12 @@ pub(super) fn rounded(number: f64) -> String {
     }
 }
 
-/// A plot that the pointer cannot move, in the panels' colours.
-pub(super) fn still(plot: egui_plot::Plot) -> egui_plot::Plot {
-    let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    plot.y_axis_min_width(26.0).grid_spacing(4.0..=150.0).grid_color(TRACK)
+/// The same for a number of either sign. A small whole one stays whole.
+pub(super) fn signed(value: f64) -> String {
+    let size = if value.fract() == 0.0 && value.abs() < 1e6 {
+        value.abs().to_string()
+    } else {
+        rounded(value.abs())
+    };
+    format!("{}{size}", if value < 0.0 { "−" } else { "" })
 }

@@ -1,7 +1,7 @@
 //! Every setting, with search, reset, undo and "Save as mod".
 
 use super::theme::{self, GOLD, GREEN, dim};
-use super::{button, scroll, value};
+use super::{button, scroll, value, what_if};
 use crate::Player;
 use nullwell_core::settings::{Assignment, Setting};
 use nullwell_core::{Configure, Layer, Order, ResetSetting, Snapshot, Value};
@@ -37,7 +37,9 @@ impl Tuning {
         let words: Vec<_> = self.search.split_whitespace().map(str::to_lowercase).collect();
         let mut list = |ui: &mut Ui, listed: &mut dyn Iterator<Item = &Setting>| {
             listed.for_each(|setting| {
-                player.requests.extend(self.row(ui, setting, &player.status.snapshot).map(Request::Order))
+                player.requests.extend(self.row(ui, setting, &player.status.snapshot).map(Request::Order));
+                player.requests.extend(what_if::row(ui, setting));
+                ui.add_space(7.0);
             });
         };
         scroll(ui, |ui| {
@@ -139,6 +141,11 @@ impl Tuning {
                     order = Some(ResetSetting { name: name.clone() }.into());
                 }
             });
+            if let Some(tally) = declaration.tally.filter(|_| ui.is_rect_visible(ui.min_rect())) {
+                ui.colored_label(GOLD, tally(snapshot));
+            } else if declaration.tally.is_some() {
+                ui.label("");
+            }
             if setting.pending.is_some() {
                 ui.label(
                     dim(format!("This life keeps {}. The next one takes your value.", setting.value))
@@ -154,7 +161,6 @@ impl Tuning {
             } else if setting.source != "default" {
                 ui.label(dim(format!("From {}", setting.source)).small().color(GREEN));
             }
-            ui.add_space(5.0);
         });
         if order.is_some() && self.dragging.replace(name.clone()).as_ref() != Some(name) {
             self.undo.push((name.clone(), edit.map(|edit| edit.assignment.clone())));

@@ -37,7 +37,7 @@ pub(super) fn edit(ui: &mut Ui, declaration: &Declaration, value: &Value) -> Opt
 }
 
 /// At most five figures.
-fn short(number: f64) -> String {
+pub(super) fn short(number: f64) -> String {
     format!("{number:.4e}").parse::<f64>().map_or_else(|_| number.to_string(), |rounded| rounded.to_string())
 }
 

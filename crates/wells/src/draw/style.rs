@@ -50,7 +50,7 @@ impl Rule for StyleRule {
     type Output = WellStyle;
 
     fn check(style: &WellStyle) -> Result {
-        nullwell_scene::ensure_at_most([
+        nullwell_core::ensure_at_most([
             ("scale", style.scale, 100.0),
             ("ring_opacity", style.ring_opacity, 1.0),
         ])

@@ -1,0 +1,69 @@
+//! Draws one future or two on the CPU, with their titles and captions, for pictures and films.
+
+use crate::output::images::side_by_side;
+use nullwell_core::Snapshot;
+use nullwell_scene::{Picture, Scene, Shot, Viewport};
+use nullwell_script::Looks;
+use nullwell_session::{differences, in_one_line};
+use nullwell_ui::Sight;
+
+/// The seconds of film for which a change is told.
+const TOLD_FOR: f64 = 3.0;
+
+#[derive(Default)]
+pub(crate) struct Photographer {
+    /// For each future.
+    looks: [Looks; 2],
+    /// The universe in the film's last frame.
+    last: Option<Snapshot>,
+    /// The latest change to it, and the seconds for which that is still told.
+    change: (String, f64),
+    /// Why mods' looks have been left out.
+    pub failures: Vec<String>,
+}
+
+impl Photographer {
+    /// A picture of this size, which two futures share. Any caption stands in a band along its bottom.
+    pub fn picture(&mut self, sight: &Sight, size: Viewport) -> Picture {
+        self.draw(sight, size, (!sight.caption.is_empty()).then_some([&sight.caption, ""]))
+    }
+
+    /// The same for a frame that comes so many seconds after the last. Its band also tells the Tempo, and each change of
+    /// a setting or a mod as it is made.
+    pub fn frame(&mut self, sight: &Sight, size: Viewport, seconds: f64) -> Picture {
+        let now = &sight.futures[0];
+        let before = self.last.replace(now.clone()).filter(|before| before.seed() == now.seed());
+        let changes = before
+            .filter(|_| sight.titles.is_none())
+            .map(|before| differences(now, &before))
+            .unwrap_or_default();
+        self.change.1 -= seconds;
+        if !changes.is_empty() {
+            self.change = (format!("Now {}", in_one_line(changes)), TOLD_FOR);
+        }
+        let caption = if self.change.1 > 0.0 { self.change.0.clone() } else { sight.caption.clone() };
+        self.draw(sight, size, Some([&caption, &format!("Tempo {}", now.step())]))
+    }
+
+    fn draw(&mut self, sight: &Sight, size: Viewport, band: Option<[&str; 2]>) -> Picture {
+        let band_height = band.map_or(0, |_| (size.height / 16).max(26).min(size.height / 2));
+        let (count, height, mut scenes) = (sight.futures.len() as u32, size.height - band_height, Vec::new());
+        for (place, (snapshot, looks)) in sight.futures.iter().zip(&mut self.looks).enumerate() {
+            let viewport = Viewport { width: (size.width + place as u32) / count, height, ..size };
+            let (camera, time) = (sight.cameras[place], sight.time);
+            let mut scene = Scene::compose(&Shot {
+                camera,
+                time,
+                ..Shot::new(snapshot, looks.rules(snapshot), viewport)
+            });
+            self.failures.extend(looks.take_failures().into_iter().map(|failed| failed.message));
+            sight.titles.iter().for_each(|titles| scene.add_title(&titles[place], place));
+            scenes.push(scene);
+        }
+        let mut picture = side_by_side(&scenes);
+        band.inspect(|[caption, aside]| {
+            nullwell_render_soft::add_band(&mut picture, band_height, caption, aside)
+        });
+        picture
+    }
+}

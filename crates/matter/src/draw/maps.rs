@@ -1,0 +1,100 @@
+//! The maps of gas, its flow, gravity and the ages of stars.
+
+use super::light::{Advance, rise};
+use glam::{Vec2, Vec4};
+use nullwell_grid::{Mesh, Shape, Strips, smoothed};
+use nullwell_model::{Parcels, PullField};
+use nullwell_scene::{Legend, Map, MapKind, Ramp, Scene, Shot, Skin};
+use std::ops::Range;
+
+/// The finest mesh, and the coarsest to which thin matter is smoothed.
+const SHAPES: [Shape; 2] = [Shape::with_rows(512), Shape::with_rows(32)];
+/// A mesh counts for half where a node has this many parcels.
+const ENOUGH: f32 = 2.0;
+
+pub(super) fn paint(shot: &Shot, scene: &mut Scene) {
+    let (parcels, scale) = (&*shot.snapshot.read::<Parcels>(), shot.snapshot.level().scale() as f32);
+    let (area, now) = (scale * scale, shot.snapshot.step() as u32);
+    let mean = |sum: f32, node: Vec4| sum / node.z.max(f32::MIN_POSITIVE);
+    scene.map = match MapKind::of(shot) {
+        MapKind::Gas if !parcels.is_empty() => {
+            let legend = Legend { unit: "mass a cell", least: 0.01 / area, decades: 4, ramp: Ramp::Warm };
+            Some(Map::new(legend, &densities(shot, scene, parcels.gas(), |_| Vec2::ZERO), |node| {
+                [node.z, 1.0]
+            }))
+        }
+        MapKind::Flow if !parcels.is_empty() => {
+            let flow = densities(shot, scene, parcels.gas(), |index| parcels.velocities[index].into());
+            let velocity = |node: Vec4| Vec2::new(mean(node.x, node), mean(node.y, node));
+            let presence = |node: Vec4| node.z * area / (node.z * area + 0.015);
+            let legend = Legend { unit: "cells a step", least: 0.01 * scale, decades: 2, ramp: Ramp::Cool };
+            scene
+                .add_arrows(|spot| arrow(velocity(flow.sample(spot)), &legend) * presence(flow.sample(spot)));
+            Some(Map::new(legend, &flow, |node| [velocity(node).length(), presence(node)]))
+        }
+        MapKind::Ages if !parcels.is_empty() => {
+            let age = |index: usize| Vec2::X * now.wrapping_sub(parcels.since[index]) as f32;
+            let legend = Legend { unit: "steps", least: 30.0, decades: 2, ramp: Ramp::Rainbow };
+            let read = |node: Vec4| [mean(node.x, node), node.z * area / (node.z * area + 0.15)];
+            Some(Map::new(legend, &densities(shot, scene, parcels.stars(), age), read))
+        }
+        MapKind::Gravity => gravity(shot, scene, scale),
+        _ => return,
+    };
+}
+
+fn gravity(shot: &Shot, scene: &mut Scene, scale: f32) -> Option<Map> {
+    let (fields, mut pulls) = (PullField::all(shot.snapshot), Mesh::<Vec2>::default());
+    fields.first()?;
+    pulls.fill_rows(Skin::SHAPE, |row, nodes| {
+        for (col, node) in (0..).zip(nodes) {
+            *node = fields.iter().map(|field| field.sample(Skin::spot(Skin::SHAPE, [row as u32, col]))).sum();
+        }
+    });
+    let legend = Legend { unit: "cells a step²", least: 1e-4 * scale, decades: 3, ramp: Ramp::Cool };
+    scene.add_arrows(|spot| arrow(pulls.sample(spot), &legend));
+    Some(Map::new(legend, &pulls, |pull| [pull.length(), 1.0]))
+}
+
+/// The longer, the higher it is on the legend.
+fn arrow(way: Vec2, legend: &Legend) -> Vec2 {
+    way.normalize_or_zero() * legend.share(way.length()).sqrt()
+}
+
+/// At each node, for each cell: the sums of the parcels' masses times what they `carry`, and their mass. It is as sharp
+/// as their count, which comes last, allows.
+fn densities(
+    shot: &Shot,
+    scene: &Scene,
+    run: Range<usize>,
+    carry: impl Fn(usize) -> Vec2 + Sync,
+) -> Mesh<Vec4> {
+    let (parcels, torus) = (&*shot.snapshot.read::<Parcels>(), scene.projection.surface.torus);
+    let (advance, nodes_a_cell) =
+        (Advance::new(shot, torus), SHAPES[0].cells() as f32 / torus.cells() as f32);
+    let spots: Vec<_> =
+        run.clone().map(|index| advance.spot(parcels.spots[index], parcels.velocities[index])).collect();
+    let mut finest = Mesh::default();
+    Strips::default().fill::<2>(&mut finest, SHAPES[0], &spots, |index| {
+        let mass = parcels.masses[run.start + index] * nodes_a_cell;
+        (carry(run.start + index) * mass).extend(mass).extend(1.0)
+    });
+    sharpened(&finest)
+}
+
+/// A mesh, drawn towards the like estimate from one that is half as fine wherever it has too few parcels.
+fn sharpened(mesh: &Mesh<Vec4>) -> Mesh<Vec4> {
+    let (mut sharp, mut half) = (Mesh::default(), Mesh::default());
+    mesh.filter(&mut sharp, |node, around| *node = smoothed(around));
+    if mesh.shape() != SHAPES[1] {
+        mesh.halve(&mut half);
+        let (coarse, merged) =
+            (sharpened(&half).doubled(), (SHAPES[0].cells() / mesh.shape().cells()) as f32);
+        sharp.fill_rows(mesh.shape(), |row, nodes| {
+            for (fine, coarse) in nodes.iter_mut().zip(coarse.row(row)) {
+                *fine = coarse.lerp(*fine, rise(coarse.w * merged, ENOUGH));
+            }
+        });
+    }
+    sharp
+}

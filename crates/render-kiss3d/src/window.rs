@@ -1,0 +1,193 @@
+//! The system's window, and its surface.
+
+use crate::copy::Copier;
+use crate::device::{self, Health};
+use crate::input::Listener;
+use kiss3d::context::Context;
+use nullwell_core::{Error, Result};
+use nullwell_scene::{Input, Viewport, egui};
+use std::sync::Arc;
+use std::time::Duration;
+use wgpu::{CurrentSurfaceTexture, TextureFormat};
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::window::{WindowAttributes, WindowId};
+
+pub(crate) struct Window {
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    /// Whether the surface has been set up for that.
+    is_configured: bool,
+    copier: Copier,
+    listener: Listener,
+    panels: egui_winit::State,
+    window: Arc<winit::window::Window>,
+    events: EventLoop<()>,
+}
+
+/// Gathers events, and opens a window once the system allows it.
+#[derive(Default)]
+struct Pump {
+    wanted: Option<WindowAttributes>,
+    opened: Option<Result<winit::window::Window>>,
+    events: Vec<WindowEvent>,
+}
+
+impl ApplicationHandler for Pump {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        self.opened = self.wanted.take().map(|wanted| events.create_window(wanted).map_err(refusal));
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.events.push(event);
+    }
+}
+
+fn refusal(cause: impl std::fmt::Display) -> Error {
+    Error(format!("the window cannot be opened: {cause}"))
+}
+
+impl Window {
+    pub fn open(title: &str, points: [u32; 2], panels: &egui::Context) -> Result<(Self, Health)> {
+        let mut events =
+            EventLoop::new().map_err(|_| Error::new("there is no display to open a window on"))?;
+        let size = winit::dpi::LogicalSize::<u32>::from(points.map(|side| side.max(1)));
+        let wanted = WindowAttributes::default().with_title(title).with_inner_size(size);
+        let mut pump = Pump { wanted: Some(wanted), ..Pump::default() };
+        while pump.opened.is_none()
+            && matches!(events.pump_app_events(Some(Duration::ZERO), &mut pump), PumpStatus::Continue)
+        {
+        }
+        let window = Arc::new(pump.opened.unwrap_or_else(|| Err(refusal("the display has gone")))?);
+
+        // OpenGL can draw on a window only if it knows the display from the start.
+        let display = Box::new(events.owned_display_handle());
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let no_adapter = || Error::new("there is no graphics adapter to draw with");
+        let surface = instance.create_surface(window.clone()).map_err(|_| no_adapter())?;
+        let health = device::open(instance, Some(&surface))?;
+        let context = Context::get();
+        let config = wgpu::SurfaceConfiguration {
+            format: best_format(&surface.get_capabilities(&context.adapter).formats)
+                .ok_or_else(no_adapter)?,
+            present_mode: wgpu::PresentMode::AutoVsync,
+            ..surface.get_default_config(&context.adapter, 1, 1).ok_or_else(no_adapter)?
+        };
+        let (scale, side) =
+            (window.scale_factor() as f32, context.device.limits().max_texture_dimension_2d as usize);
+        let panels = egui_winit::State::new(
+            panels.clone(),
+            egui::ViewportId::ROOT,
+            &window,
+            Some(scale),
+            None,
+            Some(side),
+        );
+        // Those keys zoom the universe or change its pace.
+        panels.egui_ctx().options_mut(|options| options.zoom_with_keyboard = false);
+        let (copier, listener) = (Copier::faithful(config.format), Listener::default());
+        let mut opened =
+            Self { surface, config, is_configured: false, copier, listener, panels, window, events };
+        opened.measure();
+        Ok((opened, health))
+    }
+
+    pub fn viewport(&self) -> Viewport {
+        Viewport {
+            width: self.config.width,
+            height: self.config.height,
+            scale: self.window.scale_factor() as f32,
+        }
+    }
+
+    fn measure(&mut self) {
+        let most = Context::get().device.limits().max_texture_dimension_2d;
+        let size = self.window.inner_size();
+        [self.config.width, self.config.height] = [size.width, size.height].map(|side| side.clamp(1, most));
+        self.is_configured = false;
+    }
+
+    pub fn take_input(&mut self) -> Input {
+        let mut pump = Pump::default();
+        let has_gone =
+            matches!(self.events.pump_app_events(Some(Duration::ZERO), &mut pump), PumpStatus::Exit(_));
+        if pump.events.iter().any(|event| matches!(event, WindowEvent::Resized(_))) {
+            self.measure();
+        }
+        let is_typing = self.panels.egui_ctx().text_edit_focused();
+        // Keys are the panels' only while a field is typed in, or Tab would hand them to one.
+        let is_for_panels = |event: &&WindowEvent| {
+            is_typing
+                || !matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed())
+        };
+        pump.events
+            .iter()
+            .filter(is_for_panels)
+            .for_each(|event| _ = self.panels.on_window_event(&self.window, event));
+
+        let input = self.listener.hear(&pump.events, self.viewport());
+        let point = input.pointer.map(|pixel| (pixel / input.viewport.scale).to_array().into());
+        Input {
+            panels_hold_pointer: holds_pointer(self.panels.egui_ctx(), point),
+            panels_hold_keys: is_typing,
+            closed: input.closed || has_gone,
+            is_quiet: pump.events.is_empty() && self.is_configured,
+            ..input
+        }
+    }
+
+    pub fn take_panel_input(&mut self) -> egui::RawInput {
+        self.panels.take_egui_input(&self.window)
+    }
+
+    /// Shows a picture, and grants the panels' wishes, such as a pointer's shape or text for the clipboard.
+    pub fn present(&mut self, picture: &wgpu::TextureView, wishes: egui::PlatformOutput) {
+        self.panels.handle_platform_output(&self.window, wishes);
+        let context = Context::get();
+        if !std::mem::replace(&mut self.is_configured, true) {
+            self.surface.configure(&context.device, &self.config);
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.copier.copy(picture, &frame.texture.create_view(&Default::default()), 0..u32::MAX);
+                context.queue.present(frame);
+            }
+            CurrentSurfaceTexture::Occluded => {}
+            _ => self.measure(),
+        }
+    }
+}
+
+/// Eight bits with no conversion, if the surface offers that.
+fn best_format(offered: &[TextureFormat]) -> Option<TextureFormat> {
+    let rank = |format: &TextureFormat| match format {
+        TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm => 0,
+        format if format.is_srgb() => 1,
+        TextureFormat::Rgb10a2Unorm => 2,
+        _ => 3,
+    };
+    offered.iter().copied().filter(|format| format.required_features().is_empty()).min_by_key(rank)
+}
+
+/// Whether the pointer drags in a panel, or is over one and drags nothing else.
+fn holds_pointer(panels: &egui::Context, point: Option<egui::Pos2>) -> bool {
+    let layer = point.and_then(|point| panels.layer_id_at(point));
+    let is_over = layer.is_some_and(|layer| layer.order != egui::Order::Background);
+    panels.egui_is_using_pointer() || is_over && !panels.input(|input| input.pointer.any_down())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::TextureFormat::*;
+    use super::best_format;
+
+    #[test]
+    fn a_deep_surface_is_taken_only_if_there_is_no_other() {
+        assert_eq!(best_format(&[Rgba16Float, Rgb10a2Unorm, Bgra8UnormSrgb, Bgra8Unorm]), Some(Bgra8Unorm));
+        assert_eq!(best_format(&[Rgba16Float, Rgb10a2Unorm, Bgra8UnormSrgb]), Some(Bgra8UnormSrgb));
+        assert_eq!(best_format(&[Rgba16Unorm, Rgba16Float, Rgb10a2Unorm]), Some(Rgb10a2Unorm));
+    }
+}

@@ -1,0 +1,137 @@
+//! A card for each scenario, mod and save.
+
+use super::theme::{self, DIM, GAP, GOLD, RED, TRACK, dim};
+use super::{button, scroll};
+use crate::{Exhibit, Player};
+use nullwell_scene::egui::text::LayoutJob;
+use nullwell_scene::egui::{
+    Align, Align2, Color32, ColorImage, Context, CursorIcon, FontId, Layout, Rect, RichText, Sense,
+    StrokeKind, TextureHandle, TextureOptions, Ui, pos2, vec2,
+};
+use nullwell_session::{Opening, Request, is_save};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// In points: the least width of a card, and the height of its words.
+const CARD_WIDTH: f32 = 185.0;
+const WORDS: f32 = 88.0;
+const MOST_COLUMNS: f32 = 4.0;
+/// How often a picture that is being drawn is asked for.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// The gallery, while it is open.
+pub(super) struct Cards {
+    exhibits: Vec<Exhibit>,
+    pictures: BTreeMap<Opening, Result<TextureHandle, String>>,
+    /// Whether the universe ran until the gallery opened.
+    has_paused: bool,
+}
+
+impl Cards {
+    pub fn open(player: &mut Player) -> Self {
+        let has_paused = !player.status.paused;
+        player.requests.extend(has_paused.then_some(Request::Pause(true)));
+        let exhibits = player.gallery.as_mut().map(|gallery| gallery.list()).unwrap_or_default();
+        Self { exhibits, pictures: BTreeMap::new(), has_paused }
+    }
+
+    pub fn close(self, player: &mut Player) {
+        player.requests.extend(self.has_paused.then_some(Request::Pause(false)));
+    }
+
+    /// Says whether the player is done with it.
+    pub fn show(&mut self, context: &Context, room: Rect, player: &mut Player) -> bool {
+        let (mut is_closed, mut chosen) = (false, None);
+        theme::plate(context, "gallery", room, Align2::CENTER_TOP, 1240.0, |ui| {
+            ui.horizontal(|ui| {
+                ui.label(RichText::new("Pick a question").heading().color(GOLD));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    is_closed = button(ui, "Close", false, "Go back to your universe (Esc)");
+                    ui.label(dim("Each opens a new universe.").small());
+                });
+            });
+            scroll(ui, |ui| chosen = self.sections(ui, player));
+        });
+        let Some(opening) = chosen else { return is_closed };
+        self.has_paused = false;
+        player.requests.push(if is_save(&opening.start) {
+            Request::Open(opening.start)
+        } else {
+            Request::Start(opening)
+        });
+        true
+    }
+
+    fn sections(&mut self, ui: &mut Ui, player: &mut Player) -> Option<Opening> {
+        let (room, mut chosen) = (ui.available_width() + GAP, None);
+        let columns = (room / (CARD_WIDTH + GAP)).floor().clamp(1.0, MOST_COLUMNS);
+        for section in self.exhibits.chunk_by(|a, b| a.section == b.section) {
+            theme::heading(ui, section[0].section);
+            for row in section.chunks(columns as usize) {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = GAP;
+                    for exhibit in row {
+                        let width = (room / columns - GAP).floor();
+                        if card(ui, exhibit, width, &mut self.pictures, player) {
+                            chosen = Some(exhibit.opening.clone());
+                        }
+                    }
+                });
+            }
+        }
+        chosen
+    }
+}
+
+/// Says whether it is clicked.
+fn card(
+    ui: &mut Ui,
+    exhibit: &Exhibit,
+    width: f32,
+    pictures: &mut BTreeMap<Opening, Result<TextureHandle, String>>,
+    player: &mut Player,
+) -> bool {
+    let picture_size = vec2(width, width * 9.0 / 16.0);
+    let words = if width > 250.0 { WORDS - 15.0 } else { WORDS };
+    let (area, response) = ui.allocate_exact_size(picture_size + vec2(0.0, words), Sense::CLICK);
+    if !ui.is_rect_visible(area) {
+        return false;
+    }
+    if !pictures.contains_key(&exhibit.opening) {
+        let drawn = player.gallery.as_mut().and_then(|gallery| gallery.picture(&exhibit.opening));
+        let load = |picture: nullwell_scene::Picture| {
+            let image = ColorImage::from_rgb([picture.width as usize, picture.height as usize], &picture.rgb);
+            ui.ctx().load_texture(&exhibit.title, image, TextureOptions::LINEAR)
+        };
+        pictures.extend(drawn.map(|drawn| (exhibit.opening.clone(), drawn.map(load))));
+    }
+
+    let (painter, frame) = (ui.painter_at(area), Rect::from_min_size(area.min, picture_size));
+    let write = |text: &str, size: f32, color: Color32, top: f32, max_rows: usize| {
+        let mut job = LayoutJob::simple(text.to_owned(), FontId::proportional(size), color, width - 12.0);
+        job.wrap.max_rows = max_rows;
+        painter.galley(pos2(area.left() + 6.0, top), painter.layout_job(job), color);
+    };
+    painter.rect_filled(area, 4.0, TRACK.gamma_multiply(0.6));
+    match pictures.get(&exhibit.opening) {
+        Some(Ok(texture)) => {
+            painter.image(
+                texture.id(),
+                frame,
+                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
+        }
+        Some(Err(problem)) => write(problem, 11.5, RED, frame.top() + 6.0, 6),
+        None => {
+            painter.text(frame.center(), Align2::CENTER_CENTER, "Drawing…", FontId::proportional(13.5), DIM);
+            ui.ctx().request_repaint_after(PATIENCE);
+        }
+    }
+    write(&exhibit.title, 14.0, theme::TEXT, frame.bottom() + 4.0, 1);
+    write(&exhibit.hint, 12.0, DIM, frame.bottom() + 24.0, (words as usize - 26) / 14);
+    if response.hovered() {
+        painter.rect_stroke(area, 4.0, (2.0, GOLD), StrokeKind::Inside);
+    }
+    response.on_hover_cursor(CursorIcon::PointingHand).clicked()
+}
