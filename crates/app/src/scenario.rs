@@ -3,7 +3,7 @@
 use crate::tuning::parse_assignment;
 use crate::{bundled, input};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use nullwell_core::settings::{Assignment, Change};
+use nullwell_core::settings::Assignment;
 use nullwell_core::{Configure, Layer, Level, Order, Query, Simulation, Value};
 use nullwell_field::{Paint, SkipToMatter};
 use nullwell_matter::{ImportParcels, SpawnGalaxy};
@@ -23,8 +23,8 @@ const MOST_BYTES: u64 = 16 << 20;
 pub(crate) struct Scenario {
     pub title: String,
     pub hint: String,
-    /// Changes to offer: assignments as `--set` takes them, or mods.
-    what_if: Vec<String>,
+    /// Changes to offer, each after its words: an assignment as `--set` takes it, or a mod.
+    what_if: Vec<(String, String)>,
     pub seed: Option<u64>,
     pub level: Option<u32>,
     settings: serde_json::Map<String, Value>,
@@ -106,8 +106,10 @@ impl Scenario {
         scenario.paint = scenario.paint.map(|path| folder.join(path));
         let is_file = |path: &Path| path.extension().is_some() || folder.join(path).is_dir();
         scenario.mods.iter_mut().filter(|path| is_file(path)).for_each(|path| *path = folder.join(&*path));
-        for change in
-            scenario.what_if.iter_mut().filter(|change| !change.contains('=') && is_file(change.as_ref()))
+        for (_, change) in scenario
+            .what_if
+            .iter_mut()
+            .filter(|(_, change)| !change.contains('=') && is_file(change.as_ref()))
         {
             *change = folder.join(&*change).display().to_string();
         }
@@ -151,24 +153,16 @@ impl Scenario {
     }
 
     pub fn question(&self) -> Result<Option<Question>> {
-        let offer = |text: &String| {
-            if !text.contains('=') {
-                let name = Path::new(text).file_stem().unwrap_or_default().display();
-                return Ok((format!("with {name}"), Request::LoadMod(text.into())));
+        let offer = |(words, change): &(String, String)| {
+            if !change.contains('=') {
+                return Ok((words.clone(), Request::LoadMod(change.into())));
             }
-            let assignment = Assignment { source: "live edit".into(), ..parse_assignment(text)? };
-            let words = match &assignment.change {
-                Change::Scale(factor) => format!("{} × {factor}", assignment.name),
-                Change::Set(value) => format!("{} = {}", assignment.name, crate::output::brief(value)),
-            };
-            Ok((
-                words,
-                Request::Order(Configure { layer: Layer::Live, assignments: vec![assignment] }.into()),
-            ))
+            let assignments = vec![Assignment { source: "live edit".into(), ..parse_assignment(change)? }];
+            Ok((words.clone(), Request::Order(Configure { layer: Layer::Live, assignments }.into())))
         };
         let offers = self.what_if.iter().map(offer).collect::<Result<Vec<_>>>()?;
-        Ok((!self.hint.is_empty() || !offers.is_empty())
-            .then(|| Question { hint: self.hint.clone(), offers }))
+        let question = Question { title: self.title.clone(), hint: self.hint.clone(), offers };
+        Ok(Some(question).filter(|question| !question.hint.is_empty() || !question.offers.is_empty()))
     }
 
     pub fn camera(&self) -> Camera {

@@ -21,6 +21,8 @@ pub struct Opening {
 /// What a scenario invites the player to try.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
+    /// The scenario's title.
+    pub title: String,
     /// A line on it.
     pub hint: String,
     /// Changes for [`Request::WhatIf`], each with its words.

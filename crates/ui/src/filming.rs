@@ -3,7 +3,12 @@
 use crate::Player;
 use nullwell_core::Snapshot;
 use nullwell_scene::{Camera, Time};
-use nullwell_session::Request;
+use nullwell_session::{Request, Status};
+use std::time::{Duration, Instant};
+
+/// Where frames take a multiple of this time, a retake films only one in so many, up to a limit.
+const SLOW_FRAME: Duration = Duration::from_millis(66);
+const MOST_THINNING: f64 = 3.0;
 
 /// A picture or sound that the player asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,17 +30,20 @@ pub struct Filming {
     pub format: usize,
     /// Whether a recording is under way.
     pub is_recording: bool,
+    /// The step of the last frame that it has taken.
+    pub filmed: Option<u64>,
     /// The words under the film.
     pub(crate) caption: String,
     pub(crate) retake: Option<Retake>,
 }
 
-/// A film of steps that have been lived already.
+/// A film of steps that have been lived already. It waits for the recorder, so it is smooth on any machine.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "panels"), expect(dead_code, reason = "only a panel starts one"))]
-pub(crate) enum Retake {
-    Rewinding { from: u64, until: u64 },
-    Rolling { until: u64 },
+pub(crate) struct Retake {
+    /// The step that is to be filmed next, and when it was asked for.
+    next: (u64, Instant),
+    until: u64,
+    has_begun: bool,
 }
 
 /// All that a frame of a film depends on.
@@ -50,7 +58,7 @@ pub struct Sight {
     pub cameras: [Camera; 2],
     /// When.
     pub time: Time,
-    /// The steps a second that were asked for, unless it is paused.
+    /// The steps a second that were asked for, unless it stands still.
     pub pace: Option<f64>,
 }
 
@@ -58,40 +66,54 @@ impl Player {
     /// What a recording shows now. On the way to another step there is nothing.
     pub fn sight(&self) -> Option<Sight> {
         let status = &self.status;
-        status.seeking.is_none().then(|| Sight {
+        let running =
+            status.beat.filter(|_| !status.paused).map(|(_, interval)| interval.as_secs_f64().recip());
+        self.has_arrived().then(|| Sight {
             futures: [&status.snapshot].into_iter().chain(&status.other).cloned().collect(),
             titles: status.titles.clone(),
             caption: self.filming.caption.clone(),
             cameras: [self.camera; 2],
             time: self.time(),
-            pace: status.beat.filter(|_| !status.paused).map(|(_, interval)| interval.as_secs_f64().recip()),
+            pace: running.or(self.filming.retake.map(|_| status.pace)),
         })
     }
 
-    /// Goes back to a step, and records from there to the present.
-    #[cfg(feature = "panels")]
-    pub(crate) fn film_again(&mut self, from: u64) {
+    fn has_arrived(&self) -> bool {
+        let Status { seeking, snapshot, other, .. } = &self.status;
+        seeking.is_none() && other.as_ref().is_none_or(|other| other.step() == snapshot.step())
+    }
+
+    /// Goes back to a step, and records from there to the furthest one.
+    pub fn film_again(&mut self, from: u64) {
         self.requests.push(Request::Seek(from));
-        self.filming.retake = Some(Retake::Rewinding { from, until: self.status.history.end });
+        self.filming.retake =
+            Some(Retake { next: (from, self.now), until: self.status.history.end, has_begun: false });
     }
 
     pub(crate) fn tend_retake(&mut self) {
-        let (status, step) = (&self.status, self.status.snapshot.step());
-        let is_level =
-            status.seeking.is_none() && status.other.as_ref().is_none_or(|other| other.step() == step);
-        self.filming.retake = match self.filming.retake {
-            Some(Retake::Rewinding { from, until }) if step == from && is_level => {
-                self.captures.push(Capture::Recording);
-                self.requests.push(Request::Pause(false));
-                Some(Retake::Rolling { until })
-            }
-            Some(Retake::Rolling { .. }) if !self.filming.is_recording => None,
-            Some(Retake::Rolling { until }) if step >= until => {
-                self.captures.push(Capture::Recording);
-                self.requests.push(Request::Pause(true));
-                None
-            }
-            retake => retake,
+        let (step, has_arrived) = (self.status.snapshot.step(), self.has_arrived());
+        let Filming { retake, is_recording, filmed, .. } = &mut self.filming;
+        // A player who goes on takes over the recording.
+        retake.take_if(|retake| retake.has_begun && !(*is_recording && self.status.paused));
+        let Some(Retake { next, until, has_begun }) =
+            retake.as_mut().filter(|retake| has_arrived && retake.next.0 == step)
+        else {
+            return;
         };
+        if !std::mem::replace(has_begun, true) {
+            self.captures.push(Capture::Recording);
+        } else if *filmed == Some(step) && step >= *until {
+            self.captures.push(Capture::Recording);
+            *retake = None;
+        } else if *filmed == Some(step) {
+            let frames = self
+                .now
+                .saturating_duration_since(next.1)
+                .div_duration_f64(SLOW_FRAME)
+                .clamp(1.0, MOST_THINNING);
+            let steps = (frames.floor() * self.status.pace / Time::STEPS_A_SECOND).ceil() as u64;
+            *next = ((step + steps).min(*until), self.now);
+            self.requests.push(Request::Seek(next.0));
+        }
     }
 }

@@ -4,7 +4,7 @@ use nullwell_model::{Epoch, Life, Wells};
 use nullwell_session::Status;
 
 pub(crate) struct Story {
-    pub title: &'static str,
+    pub title: String,
     pub line: String,
     /// How far it is through the epoch, from 0 to 1.
     pub progress: f32,
@@ -34,7 +34,7 @@ impl Story {
             ),
             Epoch::Source => {
                 return Self {
-                    title: "The Source",
+                    title: "The Source".into(),
                     line: "The life is over, and its wells remain.".into(),
                     progress: 1.0,
                 };
@@ -42,7 +42,14 @@ impl Story {
         };
         let progress =
             step.saturating_sub(span.start) as f32 / span.end.saturating_sub(span.start).max(1) as f32;
-        Self { title, line: format!("{now}. Next: {next}."), progress: progress.min(1.0) }
+        let (title, line) = match &status.question {
+            // The story is that of a whole life, and does not fit bodies that were placed.
+            Some(question) if life.data_nova == life.physical_nova && !question.title.is_empty() => {
+                (question.title.clone(), question.hint.clone())
+            }
+            _ => (title.into(), format!("{now}. Next: {next}.")),
+        };
+        Self { title, line, progress: progress.min(1.0) }
     }
 }
 

@@ -26,9 +26,12 @@ impl Captures {
         // A frame that the recorder has no time for is dropped, and the one before lasts longer.
         if let Some((frames, sight)) =
             self.recording.as_ref().and_then(|frames| Some((frames, player.sight()?)))
-            && let Err(mpsc::TrySendError::Disconnected(_)) = frames.try_send((sight, Instant::now()))
         {
-            self.recording = None;
+            match frames.try_send((sight, Instant::now())) {
+                Ok(()) => player.filming.filmed = Some(player.snapshot().step()),
+                Err(mpsc::TrySendError::Full(_)) => {}
+                Err(mpsc::TrySendError::Disconnected(_)) => self.recording = None,
+            }
         }
         for capture in player.take_captures() {
             let stem = file_stem(player.snapshot());
@@ -43,7 +46,7 @@ impl Captures {
                 let ((frames, inbox), format) =
                     (mpsc::sync_channel(2), player.filming.formats[player.filming.format]);
                 player.sight().into_iter().for_each(|first| _ = frames.send((first, Instant::now())));
-                self.recording = Some(frames);
+                (self.recording, player.filming.filmed) = (Some(frames), None);
                 self.writing.push(std::thread::spawn(move || {
                     let film = recorder::record(&inbox, format)?;
                     write_unused(&stem, format, |claim| film.write(claim))

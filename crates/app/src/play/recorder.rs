@@ -70,5 +70,5 @@ fn seconds_between((earlier, then): &(Sight, Instant), (later, now): &(Sight, In
         ((*now - *then).as_secs_f64(), later.futures[0].step().checked_sub(earlier.futures[0].step()));
     let lived =
         |(steps, pace): (u64, f64)| (steps as f64 + later.time.fraction - earlier.time.fraction) / pace;
-    steps.zip(earlier.pace.and(later.pace)).map_or(passed, |paced| passed.min(lived(paced)))
+    steps.zip(earlier.pace.and(later.pace)).map_or(passed, lived)
 }

@@ -34,6 +34,9 @@ fn header(ui: &mut Ui, player: &mut Player) {
         player.film_again(parting);
     }
     let words = match (parting, &player.status.question) {
+        _ if player.filming.retake.is_some() => {
+            format!("Filming: Tempo {step} of {}", player.status.history.end)
+        }
         (Some(0), Some(question)) if ui.available_width() > 600.0 => {
             format!("Tempo {step}. {}", question.hint)
         }

@@ -13,7 +13,9 @@ use nullwell_session::Request;
 
 /// From this width the tabs stand apart from the tools.
 const ROOMY: f32 = 1080.0;
-/// That leaves room for so many letters of mods' tools.
+/// Below it they follow the tools if this width is left, and else have a line of their own.
+const TABS: f32 = 340.0;
+/// The first leaves room for so many letters of mods' tools.
 const SPARE_LETTERS: usize = 12;
 
 pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mut Option<Tab>) -> Rect {
@@ -45,7 +47,9 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mu
             ui.spacing_mut().button_padding.x = 4.0;
             ui.horizontal_wrapped(|ui| {
                 tools(ui, player);
-                ui.add_space(theme::GAP);
+                if ui.available_size_before_wrap().x < TABS {
+                    ui.end_row();
+                }
                 Tab::ALL.into_iter().for_each(|each| tab(ui, each));
             });
         }

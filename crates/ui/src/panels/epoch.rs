@@ -22,20 +22,21 @@ pub(super) fn show(
         ui.horizontal_wrapped(|ui| {
             ui.label(RichText::new(title).color(GOLD));
             ui.label(dim("·"));
-            ui.label(line);
+            ui.label(&line);
         });
         let (track, _) = ui.allocate_exact_size(vec2(ui.available_width(), 3.0), Sense::hover());
         ui.painter().rect_filled(track, 1.5, TRACK);
         ui.painter().rect_filled(track.with_max_x(track.left() + progress * track.width()), 1.5, GOLD);
         if *seen != Some(player.status.family) {
-            ask(ui, player, seen, open);
+            ask(ui, player, &line, seen, open);
         }
     })
 }
 
-fn ask(ui: &mut Ui, player: &mut Player, seen: &mut Option<u64>, open: &mut Option<Tab>) {
+/// The banner has `said` a line already.
+fn ask(ui: &mut Ui, player: &mut Player, said: &str, seen: &mut Option<u64>, open: &mut Option<Tab>) {
     let Some(question) = &player.status.question else { return };
-    if !question.hint.is_empty() {
+    if !question.hint.is_empty() && question.hint != said {
         ui.label(dim(&question.hint));
     }
     ui.horizontal_wrapped(|ui| {
@@ -45,7 +46,7 @@ fn ask(ui: &mut Ui, player: &mut Player, seen: &mut Option<u64>, open: &mut Opti
         }
         let mut link =
             |text, tip| ui.add(Button::new(text).small().sense(Sense::CLICK)).on_hover_text(tip).clicked();
-        if link("something else…", "Every setting has its own buttons, under Tune") {
+        if link("more…", "Every setting has its own buttons, under Tune") {
             *open = Some(Tab::Tune);
         }
         if link("×", "Put this away") {

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 /// In points: the least width of a card, and the height of its words.
 const CARD_WIDTH: f32 = 185.0;
-const WORDS: f32 = 88.0;
+const WORDS: f32 = 92.0;
 const MOST_COLUMNS: f32 = 4.0;
 /// How often a picture that is being drawn is asked for.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -92,7 +92,7 @@ fn card(
     player: &mut Player,
 ) -> bool {
     let picture_size = vec2(width, width * 9.0 / 16.0);
-    let words = if width > 250.0 { WORDS - 15.0 } else { WORDS };
+    let words = if width > 250.0 { WORDS - 20.0 } else { WORDS };
     let (area, response) = ui.allocate_exact_size(picture_size + vec2(0.0, words), Sense::CLICK);
     if !ui.is_rect_visible(area) {
         return false;
@@ -110,7 +110,9 @@ fn card(
     let write = |text: &str, size: f32, color: Color32, top: f32, max_rows: usize| {
         let mut job = LayoutJob::simple(text.to_owned(), FontId::proportional(size), color, width - 12.0);
         job.wrap.max_rows = max_rows;
-        painter.galley(pos2(area.left() + 6.0, top), painter.layout_job(job), color);
+        let words = painter.layout_job(job);
+        painter.galley(pos2(area.left() + 6.0, top), words.clone(), color);
+        top + words.size().y
     };
     painter.rect_filled(area, 4.0, TRACK.gamma_multiply(0.6));
     match pictures.get(&exhibit.opening) {
@@ -122,14 +124,14 @@ fn card(
                 Color32::WHITE,
             );
         }
-        Some(Err(problem)) => write(problem, 11.5, RED, frame.top() + 6.0, 6),
+        Some(Err(problem)) => _ = write(problem, 11.5, RED, frame.top() + 6.0, 6),
         None => {
             painter.text(frame.center(), Align2::CENTER_CENTER, "Drawing…", FontId::proportional(13.5), DIM);
             ui.ctx().request_repaint_after(PATIENCE);
         }
     }
-    write(&exhibit.title, 14.0, theme::TEXT, frame.bottom() + 4.0, 1);
-    write(&exhibit.hint, 12.0, DIM, frame.bottom() + 24.0, (words as usize - 26) / 14);
+    let top = write(&exhibit.title, 14.0, theme::TEXT, frame.bottom() + 4.0, 2) + 3.0;
+    write(&exhibit.hint, 12.0, DIM, top, ((area.bottom() - top) / 14.0) as usize);
     if response.hovered() {
         painter.rect_stroke(area, 4.0, (2.0, GOLD), StrokeKind::Inside);
     }

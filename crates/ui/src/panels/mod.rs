@@ -80,6 +80,7 @@ impl Panels {
         if !std::mem::replace(&mut self.is_styled, true) {
             theme::apply(context);
         }
+        let had_drawer = self.open.is_some_and(|tab| tab != Tab::Plots);
         for key in std::mem::take(&mut player.panel_keys) {
             self.press(key, player, scene);
         }
@@ -92,6 +93,7 @@ impl Panels {
         if !self.is_hidden && room.width() >= 200.0 && room.height() >= 150.0 {
             room.max.y = controls::show(context, room, player, &mut self.open).top() - GAP;
             if is_comparing {
+                self.open = self.open.or(had_drawer.then_some(Tab::Plots));
                 corner = Some(self.round_futures(context, room, player, scene));
             } else if !player.is_browsing {
                 self.over_picture(context, room, player, scene);
@@ -164,7 +166,11 @@ impl Panels {
         }
         // Where there is little room, the readouts give way to whatever else is open.
         let is_over = records::is_summary_due(player, &mut self.summary_seen);
-        let is_wanted = is_over || self.open.is_some() || player.status.inviting;
+        let is_asking = player.status.question.is_some() && self.question_seen != Some(player.status.family);
+        let is_idle =
+            player.selected.is_none() && player.status.relatives.len() == 1 && !readouts::has_trouble(player);
+        let is_wanted =
+            is_over || self.open.is_some() || player.status.inviting || is_asking && has_banner && is_idle;
         if !(is_wanted && room.width() < 2.5 * theme::DRAWER) {
             middle.min.x = readouts::show(context, sides, player, scene).right() + GAP;
         }
