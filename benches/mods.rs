@@ -1,7 +1,7 @@
 //! What mods cost: `cargo bench --bench mods`.
 //!
-//! A life is lived several times, and each step counts with its least time, which sheds the noise of
-//! a busy machine.
+//! The lives take turns, a few steps at a time, so that whatever else the machine does slows all alike. They are lived
+//! several times, and each turn counts with its least time.
 
 use nullwell::core::{Level, Result, Simulation};
 use nullwell::model::{Epoch, Life};
@@ -9,6 +9,7 @@ use nullwell::script::{LoadMod, ModSource, Mods};
 use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 3;
+const STEPS_A_TURN: usize = 20;
 
 /// What each mod has, and its text. Only the law changes the life, and barely, so all runs do the same other work.
 const MODS: [(&str, &str); 5] = [
@@ -46,42 +47,45 @@ fn timed(work: impl FnOnce()) -> Duration {
     start.elapsed()
 }
 
-/// Lives a life, and lowers each step's best time.
-fn live(mut simulation: Simulation, best: &mut Vec<Duration>) -> Simulation {
-    while simulation.snapshot().read::<Life>().epoch != Epoch::Source {
-        let (step, time) = (simulation.snapshot().step() as usize, timed(|| simulation.step()));
-        match best.get_mut(step) {
-            Some(best) => *best = time.min(*best),
-            None => best.push(time),
+/// The milliseconds that a life takes with each mod, and the lives of the last round.
+fn live_side_by_side(mods: &[String]) -> Result<(Vec<f64>, Vec<Simulation>)> {
+    let (mut best, mut lives) = (Vec::<Vec<Duration>>::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        lives = mods.iter().map(|text| with_mod(text)).collect::<Result<_>>()?;
+        for turn in 0.. {
+            if lives[0].snapshot().read::<Life>().epoch == Epoch::Source {
+                break;
+            }
+            best.resize(best.len().max(turn + 1), vec![Duration::MAX; mods.len()]);
+            for (life, best) in lives.iter_mut().zip(&mut best[turn]) {
+                *best = timed(|| (0..STEPS_A_TURN).for_each(|_| life.step())).min(*best);
+            }
         }
     }
-    simulation
+    let millis = |life: usize| 1e3 * best.iter().map(|turn| turn[life]).sum::<Duration>().as_secs_f64();
+    Ok(((0..mods.len()).map(millis).collect(), lives))
 }
 
 fn measure() -> Result {
-    let (mut plain, mut modded, mut clouds) =
-        (Vec::new(), MODS.map(|_| Vec::new()), [Vec::new(), Vec::new()]);
-    for _ in 0..ROUNDS {
-        let hash = live(with_mod("")?, &mut plain).snapshot().hash();
-        for ((_, text), best) in MODS.iter().zip(&mut modded) {
-            let life = live(with_mod(text)?, best);
-            assert_eq!(life.snapshot().hash() != hash, text.contains("gravity.law"), "{text}");
-            assert!(
-                life.snapshot().read::<Mods>().iter().all(|entry| entry.problem.is_none()),
-                "the mod must last"
-            );
-        }
-        for (species, best) in ["stars", "dust"].iter().zip(&mut clouds) {
-            live(with_mod(&CLOUD.replace("NAME", species))?, best);
-        }
+    // The second has no mod either, and so shows the noise.
+    let cases: Vec<_> = [("", ""), ("nothing", "")].into_iter().chain(MODS).collect();
+    let (millis, lives) =
+        live_side_by_side(&cases.iter().map(|(_, text)| text.to_string()).collect::<Vec<_>>())?;
+    println!("a life on {} threads: {:.0} ms", rayon::current_num_threads(), millis[0]);
+    for (((has, text), life), own) in cases.iter().zip(&lives).zip(&millis).skip(1) {
+        assert_eq!(
+            life.snapshot().hash() != lives[0].snapshot().hash(),
+            text.contains("gravity.law"),
+            "{text}"
+        );
+        assert!(
+            life.snapshot().read::<Mods>().iter().all(|entry| entry.problem.is_none()),
+            "the mod must last"
+        );
+        println!("with {has}: {:+.1}%", 100.0 * (own / millis[0] - 1.0));
     }
-    let millis = |steps: &[Duration]| 1e3 * steps.iter().sum::<Duration>().as_secs_f64();
-    let added = |steps: &[Duration], plain: &[Duration]| 100.0 * (millis(steps) / millis(plain) - 1.0);
-    println!("a life on {} threads: {:.0} ms", rayon::current_num_threads(), millis(&plain));
-    for ((has, _), steps) in MODS.iter().zip(modded) {
-        println!("with {has}: {:+.1}%", added(&steps, &plain));
-    }
-    println!("a Lua species, against stars: {:+.1}%", added(&clouds[1], &clouds[0]));
+    let (millis, _) = live_side_by_side(&["stars", "dust"].map(|species| CLOUD.replace("NAME", species)))?;
+    println!("a Lua species, against stars: {:+.1}%", 100.0 * (millis[1] / millis[0] - 1.0));
 
     let (mut simulation, source) =
         (with_mod("")?, ModSource::single("golf", include_str!("../scripts/golf.lua")));

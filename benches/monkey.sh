@@ -8,7 +8,7 @@ trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$PWD"' EXIT
 XDG_DATA_HOME="$PWD" "$program" --seed 1 --level 5 2>messages &
 game=$!
 xdotool search --sync --name Nullwell windowfocus
-keys=(1 1 2 3 4 5 space space plus plus v w f d u u n l t h Escape Escape Home z x comma period)
+keys=(1 1 2 3 4 5 space space plus plus v w f d u u n l t t g r h Escape Escape Home z x comma period)
 RANDOM=1
 for minute in $(seq "$minutes"); do
   while ((SECONDS < 60 * minute)); do

@@ -12,7 +12,7 @@ local function heart(): WellInfo?
 end
 
 -- The percentage of all stars that are more than five galaxy radii from it.
-metric("discs.stars_far_out_percent", function(): number?
+metric("discs.percent_of_stars_far_out", function(): number?
 	local well, all = heart(), world.matter({ species = "stars" }).mass
 	if not well or all == 0 then
 		return nil

@@ -17,6 +17,7 @@ mod settings;
 mod spec;
 mod species;
 mod support;
+mod sweeps;
 mod timeline;
 mod two_parts;
 mod window;

@@ -1,8 +1,10 @@
 //! The picture: each drawing formula on the scene's data, the looks, the files, and the two renderers.
 
 mod files;
+mod films;
 mod layers;
 mod looks;
+mod maps;
 #[cfg(feature = "window")]
 mod renderers;
 mod wells;

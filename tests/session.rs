@@ -2,6 +2,7 @@
 
 mod autosaves;
 mod wandering;
+mod what_if;
 
 use crate::desk::Desk;
 use crate::support::*;

@@ -16,6 +16,7 @@ pub fn time(folder: &Path, times: usize) -> Result<Timings> {
         ("`--json`", resume("--json")),
         ("`--save`", resume("--save again.nullwell")),
         ("`--png`", resume("--png end.png")),
+        ("`--png` with `--map flow`", resume("--png end.png --map flow")),
         (
             "`--wells-out`, `--mergers-out`, `--series-out`",
             resume("--wells-out w.csv --mergers-out m.csv --series-out s.csv"),
@@ -25,6 +26,7 @@ pub fn time(folder: &Path, times: usize) -> Result<Timings> {
         ("`--wells`, with 1,000", "run --wells table.csv --steps 0".into()),
         ("30 steps", format!("run {SAVE} --steps 30")),
         ("The same with `--gif`", format!("run {SAVE} --steps 30 --gif film.gif --every 3")),
+        ("The same with `--video`", format!("run {SAVE} --steps 30 --video film.mp4")),
         ("The same with `compare`", format!("compare {SAVE} --from {STEP} --steps 30 --set gravity.g*=2")),
         (
             "`sweep`, 4 lives of 300 steps at level 4",

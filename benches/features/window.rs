@@ -3,8 +3,9 @@
 use crate::support::milliseconds;
 use crate::{Timings, open};
 use anyhow::{Context as _, Result};
+use nullwell::core::Configure;
 use nullwell::scene::egui::{self, Context, Event, Pos2, RawInput, Rect, Shape, vec2};
-use nullwell::scene::{Gesture, Input, Key, Viewport};
+use nullwell::scene::{Gesture, Input, Key, MapKind, Scene, Viewport};
 use nullwell::session::{Options, Request, Session};
 use nullwell::ui::{Panels, Player};
 use std::path::Path;
@@ -43,7 +44,7 @@ impl Window {
                 _ => None,
             };
             self.labels = output.shapes.iter().filter_map(label).collect();
-            (self.context.tessellate(output.shapes, 1.0), scenes[0].lower())
+            (self.context.tessellate(output.shapes, 1.0), scenes.iter().map(Scene::lower).collect::<Vec<_>>())
         });
         self.player.take_requests().into_iter().for_each(|request| self.session.ask(request));
         time
@@ -92,5 +93,13 @@ pub fn time(folder: &Path) -> Result<Timings> {
     {
         timings.push((name.into(), window.mean(keys)));
     }
+    for (_, word, title) in MapKind::ALL.into_iter().rev() {
+        window.session.ask(Request::Order(Configure::live("look.map", word).into()));
+        timings.push((format!("the view {title}"), window.mean("")));
+    }
+    window
+        .session
+        .ask(Request::WhatIf(Box::new(Request::Order(Configure::live("gravity.g", 0.0005).into()))));
+    timings.push(("two futures, with their plots".into(), window.mean("")));
     Ok(timings.into_iter().map(|(name, time)| (format!("Window: {name}"), time)).collect())
 }

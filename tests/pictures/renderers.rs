@@ -25,16 +25,19 @@ fn the_adapter_and_the_cpu_draw_the_same_picture() {
         }
     };
     let mut life = lived(5, 0);
-    for step in [15, 190, 250, 900] {
+    for step in [15, 190, 250, 900, 901, 902] {
         while life.snapshot().step() < step {
             life.step();
         }
+        set(&mut life, "look.map", if step == 901 { "flow" } else { "none" });
+        set(&mut life, "look.torus.color", if step == 902 { "#fffaf0" } else { "#080e26" });
         for (view, zoom) in [(View::Torus, 1.0), (View::Flat, 1.0), (View::Torus, 2.5), (View::Flat, 8.0)] {
             let mut scene = shoot(life.snapshot(), |shot| {
                 (shot.viewport, shot.camera.view, shot.camera.zoom) = (viewport, view, zoom)
             });
             // Each renderer has its own font.
             scene.labels.clear();
+            scene.screen.words.clear();
             adapter.show(&scene).unwrap();
             let (mean, far) = difference(&adapter.picture(), &nullwell_render_soft::render(&scene));
             println!("step {step}, {view:?} at {zoom}: {mean:.3} and {far:.6}");
@@ -43,4 +46,14 @@ fn the_adapter_and_the_cpu_draw_the_same_picture() {
     }
     adapter.show(&shoot(life.snapshot(), |shot| shot.viewport = Viewport::new(0, 0))).unwrap();
     adapter.finish().unwrap();
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_device_that_is_lost_is_an_error_of_one_line() {
+    let (mut adapter, scene) = (Kiss3d::offscreen(HD.width, HD.height).unwrap(), scene(&lived(3, 5)));
+    adapter.show(&scene).unwrap();
+    adapter.device().destroy();
+    let error = (0..3).try_for_each(|_| adapter.show(&scene)).unwrap_err().0;
+    assert!(error.starts_with("the graphics device") && !error.contains('\n'), "{error}");
 }

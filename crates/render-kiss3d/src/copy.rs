@@ -114,3 +114,33 @@ impl Flipper {
         flipped.clone()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use nullwell_scene::Renderer;
+
+    #[test]
+    #[ignore = "needs a graphics adapter"]
+    fn a_surface_of_any_depth_displays_the_same_colours() {
+        let mut renderer = crate::Kiss3d::offscreen(4, 4).unwrap();
+        renderer.canvas.set_background_color(kiss3d::color::Color::new(0.0, 0.22, 1.0, 1.0));
+        renderer.show_nothing();
+        let picture = renderer.canvas.output_view();
+        // What a texture holds, or for an sRGB one the light that it stands for.
+        let mut read = |view: &TextureView| {
+            renderer.shown = target(view.texture().size(), FORMAT);
+            Copier::new(FORMAT, "plain").copy(view, &renderer.shown, 0..4);
+            renderer.picture().rgb[..3].to_vec()
+        };
+        assert_eq!(read(&picture), [0, 128, 255]);
+        use TextureFormat::*;
+        for (format, green) in
+            [(Bgra8Unorm, 128), (Rgb10a2Unorm, 128), (Bgra8UnormSrgb, 55), (Rgba16Float, 55)]
+        {
+            let surface = target(picture.texture().size(), format);
+            Copier::faithful(format).copy(&picture, &surface, 0..4);
+            assert_eq!(read(&surface), [0, green, 255], "{format:?}");
+        }
+    }
+}

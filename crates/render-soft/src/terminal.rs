@@ -5,7 +5,7 @@ use crossterm::style::{Color, Colored, Colors, Print, ResetColor, SetColors};
 use crossterm::{cursor, execute, queue, terminal};
 use glam::{Vec2, Vec3};
 use nullwell_core::{Error, Result};
-use nullwell_scene::{Button, Gesture, Input, Key, Picture, Renderer, Scene, Viewport};
+use nullwell_scene::{Button, Caption, Gesture, Input, Key, Picture, Renderer, Scene, Viewport};
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
@@ -43,6 +43,15 @@ impl Terminal {
         )
         .map_err(Error::new)?;
         Ok(opened)
+    }
+
+    fn draw(&mut self, scenes: &[&Scene]) -> Result {
+        self.shown_at = Instant::now();
+        let rasterise = |scene: &&Scene| crate::raster::rasterise(&scene.lower(), scene.projection.viewport);
+        self.picture = Picture::side_by_side(&scenes.iter().map(rasterise).collect::<Vec<_>>());
+        let mut out = io::stdout().lock();
+        let text = frame(&self.picture, scenes, Colored::ansi_color_disabled_memoized());
+        text.and_then(|text| out.write_all(&text)).and_then(|()| out.flush()).map_err(Error::new)
     }
 
     fn read(&mut self) -> io::Result<Input> {
@@ -101,11 +110,11 @@ impl Renderer for Terminal {
     }
 
     fn show(&mut self, scene: &Scene) -> Result {
-        self.shown_at = Instant::now();
-        self.picture = crate::raster::rasterise(&scene.lower(), scene.projection.viewport);
-        let mut out = io::stdout().lock();
-        let text = frame(&self.picture, scene, Colored::ansi_color_disabled_memoized());
-        text.and_then(|text| out.write_all(&text)).and_then(|()| out.flush()).map_err(Error::new)
+        self.draw(&[scene])
+    }
+
+    fn show_both(&mut self, scenes: [&Scene; 2]) -> Result {
+        self.draw(&scenes)
     }
 
     fn picture(&mut self) -> Picture {
@@ -114,7 +123,7 @@ impl Renderer for Terminal {
 }
 
 /// What to print for a frame.
-fn frame(picture: &Picture, scene: &Scene, is_colorless: bool) -> io::Result<Vec<u8>> {
+fn frame(picture: &Picture, scenes: &[&Scene], is_colorless: bool) -> io::Result<Vec<u8>> {
     let (cols, lines) = (picture.width / SAMPLES, picture.height / (2 * SAMPLES));
     let (mut out, mut colors) = (Vec::new(), None);
     queue!(out, terminal::BeginSynchronizedUpdate)?;
@@ -135,7 +144,14 @@ fn frame(picture: &Picture, scene: &Scene, is_colorless: bool) -> io::Result<Vec
         }
     }
     let mut taken = Vec::new();
-    for caption in scene.captions() {
+    let captions = (0..).zip(scenes).flat_map(|(place, scene)| {
+        let corner = Vec2::X * (place * scene.projection.viewport.width) as f32;
+        scene
+            .captions()
+            .into_iter()
+            .map(move |caption| Caption { middle: corner + caption.middle, ..caption })
+    });
+    for caption in captions {
         let (middle, [r, g, b]) = (caption.middle / CHARACTER, caption.color.0);
         let (line, length) = (middle.y as u16, caption.text.chars().count() as f32);
         if u32::from(line) < lines && !(caption.has_plate && taken.contains(&line)) {
@@ -159,7 +175,7 @@ fn frame(picture: &Picture, scene: &Scene, is_colorless: bool) -> io::Result<Vec
         terminal::Clear(terminal::ClearType::FromCursorDown)
     )?;
     let mut col = 0;
-    for text in scene.readouts.iter().map(|readout| plain(&readout.text) + "   ") {
+    for text in scenes[0].readouts.iter().map(|readout| plain(&readout.text) + "   ") {
         let length = text.chars().count() as u32;
         if col > 0 && col + length > cols {
             col = 0;
@@ -219,4 +235,23 @@ fn key(code: KeyCode) -> Option<Key> {
         KeyCode::Down => Key::Down,
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use nullwell_core::{Plugin, Rules, Simulation};
+
+    #[test]
+    fn with_no_colours_the_picture_is_in_letters() {
+        let simulation = Simulation::new([&nullwell_scene::Looks as &dyn Plugin], 1, 3).unwrap();
+        let scene = Scene::empty(&nullwell_scene::Shot::new(
+            simulation.snapshot(),
+            &Rules::default(),
+            Viewport::new(12, 8),
+        ));
+        let line = [0, 128, 255].map(|grey| [grey; 3 * SAMPLES as usize]).concat();
+        let printed = frame(&Picture { width: 12, height: 8, rgb: line.repeat(8) }, &[&scene], true).unwrap();
+        assert!(String::from_utf8(printed).unwrap().contains(" +@"));
+    }
 }

@@ -9,6 +9,8 @@ use nullwell_core::Color;
 /// In points.
 const PLATE_SIZE: Vec2 = Vec2::new(236.0, 58.0);
 const MARGIN: f32 = 8.0;
+/// It shrinks in a view that is smaller than this.
+const ROOMY: Vec2 = Vec2::new(480.0, 320.0);
 /// The bar is made of so many blocks.
 const BLOCKS: u8 = 48;
 
@@ -58,7 +60,8 @@ impl Legend {
 
     /// Draws it in the lower left corner.
     pub(crate) fn paint(&self, title: &str, viewport: Viewport, screen: &mut Screen) {
-        let scale = viewport.scale.min(viewport.size().x / (PLATE_SIZE.x + 2.0 * MARGIN));
+        let scale =
+            viewport.scale * (viewport.size() / viewport.scale / ROOMY).min_element().clamp(0.72, 1.0);
         let corner = Vec2::new(MARGIN * scale, viewport.size().y - (MARGIN + PLATE_SIZE.y) * scale);
         let at = |x: f32, y: f32| corner + Vec2::new(x, y) * scale;
         let along = |share: f32| 22.0 + share * (PLATE_SIZE.x - 44.0);

@@ -75,9 +75,15 @@ pub(crate) fn paint(shot: &Shot, scene: &mut Scene) {
     let (scale, room) = (shot.viewport.scale, shot.viewport.size() / shot.viewport.scale);
     let is_under_banner = scene.framing.banner && room.x < BANNER.x;
     let mut tops = [if is_under_banner { BANNER.y } else { 0.0 } + GAP, 0.2 * room.y];
+    let mut side = room.x;
     for panel in panels {
         let width = (panel.width.unwrap_or(240.0) as f32).min(room.x - 2.0 * GAP).max(4.0 * PADDING);
         let left = if panel.middle { (room.x - width) / 2.0 } else { room.x - GAP - width };
+        if !panel.middle {
+            side = side.min(left);
+        } else if left + width > side {
+            tops[1] = tops[1].max(tops[0]);
+        }
         let top = &mut tops[usize::from(panel.middle)];
         let align = if panel.middle { Align::Middle } else { Align::Left };
         let mut layout = Layout {

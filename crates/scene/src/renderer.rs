@@ -156,3 +156,16 @@ pub struct Picture {
     /// Red, green and blue of each, row by row from the top.
     pub rgb: Vec<u8>,
 }
+
+impl Picture {
+    /// Pictures that have one height, from left to right.
+    pub fn side_by_side(pictures: &[Self]) -> Self {
+        let (height, mut rgb) = (pictures.first().map_or(0, |first| first.height), Vec::new());
+        for row in 0..height as usize {
+            for Self { width, rgb: own, .. } in pictures {
+                rgb.extend_from_slice(&own[3 * row * *width as usize..][..3 * *width as usize]);
+            }
+        }
+        Self { width: pictures.iter().map(|picture| picture.width).sum(), height, rgb }
+    }
+}

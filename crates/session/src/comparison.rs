@@ -6,14 +6,14 @@ use nullwell_timeline::Timeline;
 
 pub(crate) struct Comparison {
     pub timeline: Timeline,
-    /// What the two are called, if they were set up apart.
-    names: Option<[String; 2]>,
+    /// What the two are called, if anything.
+    pub names: [String; 2],
     /// The step that it last caught up with.
     level_with: Option<u64>,
 }
 
 impl Comparison {
-    pub fn new(timeline: Timeline, names: Option<[String; 2]>) -> Self {
+    pub fn new(timeline: Timeline, names: [String; 2]) -> Self {
         Self { timeline, names, level_with: None }
     }
 
@@ -22,7 +22,7 @@ impl Comparison {
         let futures = [own, &self.timeline];
         let words = [0, 1].map(|place| {
             let (own, other) = (futures[place], futures[1 - place]);
-            let name = self.names.as_ref().map(|names| names[place].clone());
+            let name = Some(self.names[place].clone()).filter(|name| !name.is_empty());
             let words = name.into_iter().chain(differences(own.snapshot(), other.snapshot()));
             words.chain(acts(own, other)).collect::<Vec<_>>()
         });

@@ -78,6 +78,8 @@ pub struct Family {
     pub pace: f64,
     /// The looks in which it is seen.
     pub looks: ChosenLooks,
+    /// If it was saved beside its last kept future, the names of the two.
+    pub(crate) compared: Option<[String; 2]>,
 }
 
 impl Family {
@@ -90,7 +92,7 @@ impl Family {
         let timeline = Timeline::new(make(seed, level)?, MARKED);
         let first = Universe { timeline, parent: None, camera: Camera::default(), was_paused: false };
         let (pace, looks) = (Time::STEPS_A_SECOND, ChosenLooks::default());
-        Ok(Self { make: Rc::new(make), universes: vec![first], current: 0, pace, looks })
+        Ok(Self { make: Rc::new(make), universes: vec![first], current: 0, pace, looks, compared: None })
     }
 
     /// The current universe.
@@ -185,6 +187,7 @@ impl Family {
             current: 0,
             pace: self.pace,
             looks: self.looks.clone(),
+            compared: None,
         })
     }
 

@@ -57,8 +57,10 @@ pub enum Request {
     Relive(Option<usize>),
     /// Drops a kept future for good.
     Forget(usize),
-    /// Shows another future beside this one.
+    /// Shows another future beside this one, or stops. One that is no longer shown is kept.
     Compare(Option<Future>),
+    /// Stops comparing, and goes on with the other future.
+    TakeOther,
     /// Forks the present, makes a change in this future alone, and runs both side by side. If it is too late in the life
     /// for a setting, this future is first lived again with it.
     WhatIf(Box<Request>),
@@ -188,6 +190,8 @@ pub struct Status {
     pub inviting: bool,
     /// The step that a seek is on its way to.
     pub seeking: Option<u64>,
+    /// Whether that way is a past that is lived again.
+    pub reliving: bool,
     /// The steps a second that were asked for.
     pub pace: f64,
     /// Whether the pace is quickened through the wait for the Data Nova.

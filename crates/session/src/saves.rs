@@ -1,5 +1,6 @@
 //! A family as a `.nullwell` file.
 
+use crate::comparison::Comparison;
 use crate::family::{Family, MARKED, Maker, Parent, Universe};
 use crate::looks::ChosenLooks;
 use crate::pace::PACES;
@@ -40,6 +41,8 @@ struct Notes {
     pace: f64,
     #[serde(default)]
     looks: ChosenLooks,
+    #[serde(default)]
+    compared: Option<[String; 2]>,
     attachment: Value,
 }
 
@@ -68,6 +71,7 @@ impl Notes {
             current: timelines.len() - 1,
             pace: Time::STEPS_A_SECOND,
             looks: ChosenLooks::default(),
+            compared: None,
             attachment: Value::Null,
         }
     }
@@ -128,7 +132,14 @@ impl Opened {
         };
         let universes = timelines.into_iter().zip(notes.universes).enumerate().map(universe).collect();
         let pace = notes.pace.clamp(*PACES.start(), *PACES.end());
-        let family = Family { make, universes, current: notes.current, pace, looks: notes.looks };
+        let family = Family {
+            make,
+            universes,
+            current: notes.current,
+            pace,
+            looks: notes.looks,
+            compared: notes.compared,
+        };
         Ok(Self { family, caveats, attachment: notes.attachment })
     }
 
@@ -155,22 +166,20 @@ pub(crate) struct Draft {
 
 impl Draft {
     /// It is quick, since it shares the states.
-    pub fn of(family: &Family, attachment: Value) -> Self {
+    pub fn of(family: &Family, comparison: Option<&Comparison>, attachment: Value) -> Self {
         let notes = |universe: &Universe| UniverseNotes {
             parent: universe.parent,
             camera: serde_json::to_value(universe.camera).unwrap_or_default(),
         };
-        let universes = family.universes.iter().map(notes).collect();
-        Self {
-            universes: family.universes.iter().map(|universe| universe.timeline.save()).collect(),
-            notes: Notes {
-                universes,
-                current: family.current,
-                pace: family.pace,
-                looks: family.looks.clone(),
-                attachment,
-            },
-        }
+        let mut universes: Vec<_> =
+            family.universes.iter().map(|universe| universe.timeline.save()).collect();
+        let compared = comparison.and_then(|other| {
+            universes[family.current] = family.timeline().save_with(&other.timeline)?;
+            Some(other.names.clone())
+        });
+        let (current, pace, looks) = (family.current, family.pace, family.looks.clone());
+        let notes = family.universes.iter().map(notes).collect();
+        Self { universes, notes: Notes { universes: notes, current, pace, looks, compared, attachment } }
     }
 
     /// Writes it, whole or not at all.

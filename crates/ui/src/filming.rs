@@ -32,7 +32,9 @@ pub struct Filming {
     pub is_recording: bool,
     /// The step of the last frame that it has taken.
     pub filmed: Option<u64>,
-    /// The words under the film.
+    /// The last film that was written of this family.
+    pub written: Option<std::path::PathBuf>,
+    /// The words under the film, if the player has given any.
     pub(crate) caption: String,
     pub(crate) retake: Option<Retake>,
 }
@@ -42,6 +44,8 @@ pub struct Filming {
 pub(crate) struct Retake {
     /// The step that is to be filmed next, and when it was asked for.
     next: (u64, Instant),
+    /// The one before it.
+    last: u64,
     until: u64,
     has_begun: bool,
 }
@@ -71,11 +75,18 @@ impl Player {
         self.has_arrived().then(|| Sight {
             futures: [&status.snapshot].into_iter().chain(&status.other).cloned().collect(),
             titles: status.titles.clone(),
-            caption: self.filming.caption.clone(),
+            caption: Some(self.filming.caption.clone())
+                .filter(|own| !own.is_empty())
+                .unwrap_or_else(|| self.usual_caption()),
             cameras: [self.camera; 2],
             time: self.time(),
             pace: running.or(self.filming.retake.map(|_| status.pace)),
         })
+    }
+
+    /// A film's caption, unless the player gives another.
+    fn usual_caption(&self) -> String {
+        self.status.question.as_ref().map(|question| question.title.clone()).unwrap_or_default()
     }
 
     fn has_arrived(&self) -> bool {
@@ -86,16 +97,23 @@ impl Player {
     /// Goes back to a step, and records from there to the furthest one.
     pub fn film_again(&mut self, from: u64) {
         self.requests.push(Request::Seek(from));
-        self.filming.retake =
-            Some(Retake { next: (from, self.now), until: self.status.history.end, has_begun: false });
+        self.filming.retake = Some(Retake {
+            next: (from, self.now),
+            last: from,
+            until: self.status.history.end,
+            has_begun: false,
+        });
     }
 
     pub(crate) fn tend_retake(&mut self) {
         let (step, has_arrived) = (self.status.snapshot.step(), self.has_arrived());
         let Filming { retake, is_recording, filmed, .. } = &mut self.filming;
-        // A player who goes on takes over the recording.
-        retake.take_if(|retake| retake.has_begun && !(*is_recording && self.status.paused));
-        let Some(Retake { next, until, has_begun }) =
+        let ended = retake.take_if(|retake| retake.has_begun && !*is_recording);
+        self.requests.extend(ended.map(|retake| Request::Seek(retake.until)));
+        // A player who goes on, or elsewhere, takes over the recording.
+        let has_strayed = |retake: &Retake| has_arrived && step != retake.next.0 && step != retake.last;
+        retake.take_if(|retake| retake.has_begun && (!self.status.paused || has_strayed(retake)));
+        let Some(Retake { next, last, until, has_begun }) =
             retake.as_mut().filter(|retake| has_arrived && retake.next.0 == step)
         else {
             return;
@@ -112,7 +130,7 @@ impl Player {
                 .div_duration_f64(SLOW_FRAME)
                 .clamp(1.0, MOST_THINNING);
             let steps = (frames.floor() * self.status.pace / Time::STEPS_A_SECOND).ceil() as u64;
-            *next = ((step + steps).min(*until), self.now);
+            (*next, *last) = (((step + steps).min(*until), self.now), step);
             self.requests.push(Request::Seek(next.0));
         }
     }

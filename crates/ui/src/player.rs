@@ -113,6 +113,7 @@ impl Player {
             if before.family != self.status.family {
                 self.left_chosen.clear();
                 self.notices.shown.clear();
+                (self.filming.caption, self.filming.written) = Default::default();
             }
             (self.selected, self.following) = self.left_chosen.remove(&self.status.place).unwrap_or_default();
             (self.camera, self.reported_camera) = (self.status.camera, self.status.camera);
@@ -165,7 +166,7 @@ impl Player {
             || self.pointer.is_held()
             || self.filming.is_recording
             || self.game_keys.are_held();
-        let is_wanted = !input.is_hidden && (self.frames_due > 0 || is_busy);
+        let is_wanted = !input.gestures.is_empty() || !input.is_hidden && (self.frames_due > 0 || is_busy);
         if !is_wanted {
             self.now = now;
         }

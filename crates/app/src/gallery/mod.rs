@@ -119,3 +119,55 @@ fn autosaves() -> impl Iterator<Item = Exhibit> {
     let saves = bundled::user_folder("autosaves").map(|folder| Autosaves { folder, every: None }.resumable());
     saves.into_iter().flatten().map(|found| save(format!("Resume {}", found.label), found.path))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::start::Start;
+    use crate::tuning::Modding;
+    use nullwell_session::{Message, Options, Request, Session};
+
+    #[test]
+    fn every_bundled_exhibit_has_a_picture_and_a_hint_and_every_offer_forks() {
+        let (app, mut gallery) = (crate::app(), Collection::new(crate::app()));
+        for Exhibit { section, title, hint, opening } in
+            gallery.list().into_iter().filter(|found| found.section != OWN)
+        {
+            assert!(matches!(gallery.picture(&opening), Some(Ok(_))) && !hint.is_empty(), "{title}");
+            if section == QUESTIONS {
+                let start = Start::from(&opening);
+                let launch = start.for_playing(&app, start.launch(&app, Modding::Strict).unwrap()).unwrap();
+                let mut session =
+                    Session::launched(launch, Options { shelf: bundled::mods(), ..Options::default() });
+                for (words, change) in session.status().question.unwrap().offers {
+                    session.ask(Request::WhatIf(change.into()));
+                    let ([own, other], messages) = (session.titles().unwrap(), session.take_messages());
+                    assert!(
+                        own != other && messages.iter().all(|said| matches!(said, Message::News(_))),
+                        "{words}: {messages:?}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_users_scenario_is_drawn_and_a_broken_one_says_why() {
+        let (folder, mut gallery) = (tempfile::tempdir().unwrap(), Collection::new(crate::app()));
+        let mut draw = |text: &str| {
+            let opening = Opening { start: folder.path().join("a.ron"), mods: Vec::new() };
+            std::fs::write(&opening.start, text).unwrap();
+            let mut waits =
+                std::iter::repeat_with(|| std::thread::sleep(std::time::Duration::from_millis(5)));
+            waits.find_map(|()| gallery.picture(&opening)).unwrap()
+        };
+        assert!(
+            draw("(level: 3, wells: [(row: 16, col: 32, mass: 500)])")
+                .unwrap()
+                .rgb
+                .iter()
+                .any(|light| *light > 128)
+        );
+        assert!(draw("(\nlevl: 3)").unwrap_err().contains("a.ron:2"));
+    }
+}

@@ -12,16 +12,7 @@ use std::path::{Path, PathBuf};
 
 /// The pictures of scenes that have one height, from left to right.
 pub(crate) fn side_by_side(scenes: &[Scene]) -> Picture {
-    let pictures: Vec<_> = scenes.iter().map(render).collect();
-    let (height, mut rgb) = (pictures[0].height, Vec::new());
-    for row in 0..height as usize {
-        for picture in &pictures {
-            rgb.extend_from_slice(
-                &picture.rgb[3 * row * picture.width as usize..][..3 * picture.width as usize],
-            );
-        }
-    }
-    Picture { width: pictures.iter().map(|picture| picture.width).sum(), height, rgb }
+    Picture::side_by_side(&scenes.iter().map(render).collect::<Vec<_>>())
 }
 
 pub(crate) fn write_png(claim: &Claim, picture: &Picture) -> Result<()> {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use nullwell_files::Claim;
 use nullwell_scene::Scene;
 use nullwell_session::{Message, file_stem};
-use nullwell_ui::{Capture, Player, Sight, Waveform};
+use nullwell_ui::{Capture, Filming, Player, Sight, Waveform};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread::JoinHandle;
@@ -56,21 +56,29 @@ impl Captures {
         player.filming.is_recording = self.recording.is_some();
     }
 
-    /// What has become of the files that have been finished.
-    pub fn take_messages(&mut self) -> Vec<Message> {
-        self.writing.extract_if(.., |thread| thread.is_finished()).map(outcome).collect()
+    /// Tells what has become of the files that have been finished.
+    pub fn take_messages(&mut self, filming: &mut Filming) -> Vec<Message> {
+        let finished: Vec<_> = self.writing.extract_if(.., |thread| thread.is_finished()).map(join).collect();
+        let is_film =
+            |path: &&PathBuf| filming.formats.iter().any(|format| path.extension() == Some(format.as_ref()));
+        filming.written = finished.iter().flatten().rfind(is_film).cloned().or(filming.written.take());
+        finished.into_iter().map(tell).collect()
     }
 
     /// Waits for every file, and says what became of the last.
     pub fn finish(mut self) -> Option<Message> {
         let _hold = Hold::new();
         self.recording = None;
-        self.writing.into_iter().map(outcome).collect::<Vec<_>>().pop()
+        self.writing.into_iter().map(join).collect::<Vec<_>>().pop().map(tell)
     }
 }
 
-fn outcome(thread: JoinHandle<Result<PathBuf>>) -> Message {
-    match thread.join().ok().context("the picture could not be encoded").flatten() {
+fn join(thread: JoinHandle<Result<PathBuf>>) -> Result<PathBuf> {
+    thread.join().ok().context("the picture could not be encoded").flatten()
+}
+
+fn tell(written: Result<PathBuf>) -> Message {
+    match written {
         Ok(path) => Message::wrote(&path),
         Err(error) => Message::Problem(format!("{error:#}")),
     }

@@ -43,7 +43,7 @@ fn until_left(
         if let Some(status) = link.take_status() {
             player.see(status);
         }
-        for message in link.take_messages().chain(captures.take_messages()) {
+        for message in link.take_messages().chain(captures.take_messages(&mut player.filming)) {
             if echoes && !matches!(message, Message::Reply(_)) {
                 output::say(message.text());
             }

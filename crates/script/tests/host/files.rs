@@ -128,3 +128,13 @@ fn a_links_target_is_watched() {
     std::os::unix::fs::symlink(write(&folder, "outside.lua", ""), folder.path().join("far/c.lua")).unwrap();
     assert!(read(&folder.path().join("far/b.lua")).unwrap_err().0.contains("outside the mod's folder"));
 }
+
+#[test]
+fn a_save_is_noticed_though_it_keeps_the_size_and_the_time() {
+    let folder = TempDir::new().unwrap();
+    let path = write(&folder, "a.lua", "settings.wells.quasar_ratio = 1");
+    let (mut watcher, time) = (watch(&path), path.metadata().unwrap().modified().unwrap());
+    write(&folder, "a.lua", "settings.wells.quasar_ratio = 2");
+    std::fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+    assert_eq!(next_ratio(&mut watcher), Ok(2.0));
+}

@@ -152,13 +152,21 @@ impl Session {
         [self.timeline()].into_iter().chain(self.comparison.as_ref().map(|other| &other.timeline))
     }
 
-    /// Keeps another future in step with this one. Two that were set up apart may have names.
+    /// Keeps another future in step with this one. The two may have names. One that was there before is kept.
     pub fn compare_with(&mut self, mut other: Timeline, names: Option<[String; 2]>) {
         if self.pacing == Pacing::Played {
             other.set_budget(Timeline::BUDGET / 2);
         }
-        self.comparison = Some(Comparison::new(other, names));
+        self.stop_comparing();
+        self.comparison = Some(Comparison::new(other, names.unwrap_or_default()));
         self.has_changed = true;
+    }
+
+    /// Gives the place at which the other future is kept, if it differs.
+    fn stop_comparing(&mut self) -> Option<usize> {
+        let other = self.comparison.take()?;
+        self.note_work();
+        self.family.timeline_mut().keep(&other.timeline)
     }
 
     /// What sets each of two futures apart, the current one first.
@@ -349,6 +357,7 @@ impl Session {
             self.paused =
                 self.inviting || universe.was_paused || snapshot.read::<Life>().epoch == Epoch::Source;
             self.resumable = self.saving.other_saves();
+            self.compare_as_saved();
         }
     }
 

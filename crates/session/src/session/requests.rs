@@ -94,7 +94,16 @@ impl Session {
                 self.family.timeline_mut().forget(kept)?;
                 self.note_work();
             }
-            Request::Compare(None) => self.comparison = None,
+            Request::Compare(None) => _ = self.stop_comparing(),
+            Request::TakeOther => {
+                let (step, was_paused) = (self.timeline().snapshot().step(), self.paused);
+                if let Some(kept) = self.stop_comparing() {
+                    self.family.timeline_mut().switch_to(kept)?;
+                    self.seek(step);
+                    self.send_scout();
+                    self.paused = was_paused;
+                }
+            }
             Request::Compare(Some(future)) => self.compare_with(self.other_future(future)?, None),
             Request::WhatIf(change) => self.what_if(*change)?,
             Request::Start(opening) => {
@@ -132,16 +141,23 @@ impl Session {
 
     fn what_if(&mut self, change: Request) -> Result {
         let other = self.other_future(Future::Unchanged)?;
+        let offer = self
+            .question
+            .iter()
+            .flat_map(|question| &question.offers)
+            .find(|(_, offered)| *offered == change);
+        let name = offer.map_or("What if".into(), |(words, _)| format!("What if {words}"));
         match change {
             Request::Order(order) if self.is_too_late(&order)? => {
                 self.journey = Some(Journey::Relive(self.family.timeline_mut().relive_with(order)));
-                self.messages
-                    .push(Message::News("That acts earlier in a life, so this one is lived again.".into()));
             }
             Request::Order(order) => _ = self.apply(order)?,
             change => self.try_to_answer(change)?,
         }
-        self.compare_with(other, None);
+        let news =
+            "Both now start from the left future. The one that was on the right is kept under Universe.";
+        self.messages.extend(self.comparison.is_some().then(|| Message::News(news.into())));
+        self.compare_with(other, Some([name, "As it was".into()]));
         (self.paused, self.inviting, self.beat) = (false, false, None);
         Ok(())
     }
@@ -172,7 +188,18 @@ impl Session {
         Ok(other)
     }
 
+    /// Shows the future that stood beside this one when it was saved.
+    pub(super) fn compare_as_saved(&mut self) {
+        let last = self.timeline().kept().len().checked_sub(1);
+        if let Some((names, kept)) = self.family.compared.take().zip(last) {
+            let shown =
+                self.other_future(Future::Kept(kept)).map(|other| self.compare_with(other, Some(names)));
+            self.tell_failure(shown);
+        }
+    }
+
     fn visit(&mut self, place: usize) {
+        self.stop_comparing();
         let left = std::mem::replace(&mut self.family.current, place);
         self.family.universes[left].was_paused = self.paused && !self.inviting;
         // Only the universe that was just left keeps any keyframes, however many there are.

@@ -180,6 +180,6 @@ impl Session {
     }
 
     fn draft(&self) -> Draft {
-        Draft::of(&self.family, self.saving.attachment.clone())
+        Draft::of(&self.family, self.comparison.as_ref(), self.saving.attachment.clone())
     }
 }

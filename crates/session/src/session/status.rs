@@ -33,6 +33,7 @@ impl Session {
                 Journey::Seek(step) => *step,
                 Journey::Relive(reliving) => reliving.end(),
             }),
+            reliving: matches!(self.journey, Some(Journey::Relive(_))),
             pace: self.family.pace,
             hurrying: pace::is_hurrying(snapshot),
             beat: self.beat.map(|stepped| (stepped, self.interval())),

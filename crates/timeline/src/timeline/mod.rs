@@ -93,6 +93,27 @@ impl Timeline {
         &self.kept
     }
 
+    /// Keeps the branch of a [copy](Self::copy) as its last future, and gives that one's place. One that has had the same
+    /// commands as this branch is not worth keeping.
+    pub fn keep(&mut self, other: &Self) -> Option<usize> {
+        self.kept = self.kept_with(other)?;
+        Some(self.kept.len() - 1)
+    }
+
+    fn kept_with(&self, other: &Self) -> Option<Vec<Branch>> {
+        let is_alike =
+            |branch: &Branch| branch.log == other.branch.log && branch.shared_with(&other.branch).is_some();
+        let left_at = Some(self.branch.shared_with(&other.branch).map_or(0, |(step, _)| step));
+        let older = self.kept.iter().filter(|kept| !is_alike(kept) || kept.end > other.branch.end).cloned();
+        (!is_alike(&self.branch)).then(|| older.chain([Branch { left_at, ..other.whole_branch() }]).collect())
+    }
+
+    /// The branch, with its last moment even if that is the present.
+    fn whole_branch(&self) -> Branch {
+        let last = if self.is_at_end() { Some(self.shared_present()) } else { self.branch.last.clone() };
+        Branch { last, ..self.branch.clone() }
+    }
+
     /// Drops a kept future for good.
     pub fn forget(&mut self, kept: usize) -> Result {
         self.require_kept(kept)?;

@@ -22,8 +22,18 @@ pub enum Caveat {
 impl Timeline {
     /// This moment and its history. It is quick, since it shares the states.
     pub fn save(&self) -> Saved<Snapshot> {
-        let present = self.shared_present();
-        let last = if self.is_at_end() { Some(present.clone()) } else { self.branch.last.clone() };
+        self.save_keeping(self.kept.clone())
+    }
+
+    /// The same as if it [kept](Self::keep) a copy's branch, unless it would not.
+    pub fn save_with(&self, other: &Self) -> Option<Saved<Snapshot>> {
+        self.kept_with(other).map(|kept| self.save_keeping(kept))
+    }
+
+    fn save_keeping(&self, kept: Vec<Branch>) -> Saved<Snapshot> {
+        let branch = self.whole_branch();
+        let present =
+            branch.last.clone().filter(|_| self.is_at_end()).unwrap_or_else(|| self.shared_present());
         let mut moments = vec![present];
         let mut number = |branch: Branch| {
             let numbered = branch.convert(|moment| {
@@ -34,8 +44,8 @@ impl Timeline {
             });
             numbered.expect("any moment can be numbered")
         };
-        let branch = number(Branch { last, ..self.branch.clone() });
-        let kept = self.kept.iter().cloned().map(number).collect();
+        let branch = number(branch);
+        let kept = kept.into_iter().map(number).collect();
         Saved { moments: moments.into_iter().map(Rc::unwrap_or_clone).collect(), branch, kept }
     }
 

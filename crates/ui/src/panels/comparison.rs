@@ -1,8 +1,8 @@
 //! The strip under two futures: how they differ, measure by measure.
 
-use super::button;
 use super::plots::Measure;
 use super::theme::{self, GAP, dim};
+use super::{button, films};
 use crate::Player;
 use nullwell_scene::egui::{Align, Align2, Context, Label, Layout, Rect, ScrollArea, Ui, vec2};
 use nullwell_session::Request;
@@ -13,45 +13,62 @@ const WORDS: f32 = 44.0;
 
 pub(super) fn show(context: &Context, room: Rect, player: &mut Player, has_plots: bool) -> Rect {
     theme::plate(context, "comparison", room, Align2::CENTER_BOTTOM, room.width(), |ui| {
-        ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), |ui| header(ui, player)));
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                buttons(ui, player, (0.2 * room.width()).min(280.0));
+                let words = Label::new(words(player, ui.available_width())).truncate();
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(words));
+            })
+        });
         if has_plots {
-            plots(ui, player, (0.15 * room.height()).clamp(56.0, 140.0));
+            plots(ui, player, (0.15 * room.height()).clamp(64.0, 140.0));
         }
     })
 }
 
 /// From right to left.
-fn header(ui: &mut Ui, player: &mut Player) {
-    let (step, history) = (player.status.snapshot.step(), &player.status.history);
-    let parting = history.parting.map(|parting| parting.max(history.first));
-    let can_film = parting.filter(|parting| *parting < history.end && !player.filming.is_recording);
-    if button(ui, "Stop comparing", false, "Go on with the left future alone") {
-        player.requests.push(Request::Compare(None));
+fn buttons(ui: &mut Ui, player: &mut Player, caption_width: f32) {
+    let (history, tip) = (
+        &player.status.history,
+        "Stop comparing, and go on with this future. The other is kept under Universe",
+    );
+    let parting =
+        history.parting.map(|parting| parting.max(history.first)).filter(|parting| *parting < history.end);
+    for (text, request) in [("Keep right", Request::TakeOther), ("Keep left", Request::Compare(None))] {
+        player.requests.extend(button(ui, text, false, tip).then_some(request));
     }
-    if let Some(parting) = can_film
-        && button(ui, "Film it", true, "Go back to where they part, and record both up to now")
-    {
-        player.film_again(parting);
-    }
-    let words = match (parting, &player.status.question) {
-        _ if player.filming.retake.is_some() => {
-            format!("Filming: Tempo {step} of {}", player.status.history.end)
-        }
-        (Some(0), Some(question)) if ui.available_width() > 600.0 => {
-            format!("Tempo {step}. {}", question.hint)
-        }
+    films::play(ui, player);
+    let can_film = parting.filter(|_| !player.filming.is_recording && !player.status.reliving);
+    let is_clicked = ui.add_enabled_ui(can_film.is_some(), |ui| {
+        button(ui, "Film it", true, "Record both, from where they part until now")
+    });
+    can_film.filter(|_| is_clicked.inner).into_iter().for_each(|parting| player.film_again(parting));
+    films::caption(ui, player, caption_width);
+}
+
+/// How things stand, in as many words as fit.
+fn words(player: &Player, width: f32) -> String {
+    let (status, step) = (&player.status, player.status.snapshot.step());
+    let (short, more) = match (status.history.parting, &status.question) {
+        _ if player.filming.retake.is_some() => (format!("Filming: {step} of {}.", status.history.end), ""),
+        _ if status.reliving => (
+            format!("Living it again: {step} of {}.", status.seeking.unwrap_or(step)),
+            "That setting acts early in a life, so the left future starts over.",
+        ),
+        (Some(0), Some(question)) if width > 700.0 => (format!("Tempo {step}."), question.hint.as_str()),
         (Some(parting), _) => {
-            format!("Tempo {step}. They part at {parting}; your edits change the left one.")
+            (format!("Tempo {step}; forked at {parting}."), "Your edits change the left future.")
         }
-        (None, _) => format!("Tempo {step}. Change something: only the left one will have it."),
+        (None, _) => ("Now change something.".into(), "Only the left future will have it."),
     };
-    ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(words).truncate()));
+    if width > 420.0 { format!("{short} {more}") } else { short }
 }
 
 fn plots(ui: &mut Ui, player: &Player, height: f32) {
     let status = &player.status;
     let mut measures = Measure::all([&status.snapshot].into_iter().chain(&status.other));
-    measures.sort_by_key(|measure| !measure.differs());
+    // Those that differ come first, in an order that holds as more do.
+    measures.sort_by_key(|measure| measure.first_difference().unwrap_or(u64::MAX));
     // A little of the past that they share shows where they part.
     let (now, parting) = (status.snapshot.step(), status.history.parting.unwrap_or(0));
     let from = parting.min(now).saturating_sub(now.saturating_sub(parting) / 3 + 60);

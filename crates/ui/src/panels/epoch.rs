@@ -4,6 +4,8 @@ use super::theme::{self, GOLD, TRACK, dim};
 use super::{Tab, button, what_if};
 use crate::Player;
 use crate::story::Story;
+use nullwell_model::{Epoch, Life};
+use nullwell_scene::View;
 use nullwell_scene::egui::{Align2, Button, Context, Rect, RichText, Sense, Ui, vec2};
 use nullwell_session::Request;
 
@@ -40,6 +42,12 @@ fn ask(ui: &mut Ui, player: &mut Player, said: &str, seen: &mut Option<u64>, ope
         ui.label(dim(&question.hint));
     }
     ui.horizontal_wrapped(|ui| {
+        // There is nothing to compare yet, and this button stood here a moment ago.
+        if player.status.snapshot.read::<Life>().epoch < Epoch::Physical {
+            player.is_browsing |=
+                button(ui, "Pick a question, from the gallery", false, "This universe waits meanwhile (G)");
+            return;
+        }
         ui.label("What if");
         for (words, change) in &question.offers {
             player.requests.extend(what_if::button(ui, words, || change.clone()));
@@ -58,6 +66,7 @@ fn ask(ui: &mut Ui, player: &mut Player, said: &str, seen: &mut Option<u64>, ope
 fn invite(ui: &mut Ui, player: &mut Player) {
     let title = match player.status.relative().well {
         Some((_, rank)) => format!("Inside Well #{rank}: draw its universe"),
+        None if player.camera.view == View::Flat => "Draw on the field".to_owned(),
         None => "Draw on the torus".to_owned(),
     };
     ui.label(RichText::new(title).heading().color(GOLD));

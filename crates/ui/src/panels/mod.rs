@@ -9,6 +9,7 @@ mod console;
 mod controls;
 mod epoch;
 mod family;
+mod films;
 mod futures;
 mod galaxy;
 mod gallery;
@@ -109,6 +110,7 @@ impl Panels {
         if player.is_browsing {
             let cards = self.gallery.get_or_insert_with(|| gallery::Cards::open(player));
             player.is_browsing = !cards.show(context, room, player);
+            self.open = player.status.other.as_ref().map(|_| Tab::Plots);
         }
         self.gallery.take_if(|_| !player.is_browsing).into_iter().for_each(|cards| cards.close(player));
     }

@@ -29,15 +29,18 @@ const BUILT_IN: [(&str, Reading); 9] = [
 
 /// One quantity, with its steps and values in each future.
 pub(super) struct Measure {
-    pub name: String,
+    name: String,
     curves: [Vec<[f64; 2]>; 2],
 }
 
 impl Measure {
     /// The mods' metrics, and then the built-in counts.
     pub fn all<'a>(futures: impl IntoIterator<Item = &'a Snapshot> + Clone) -> Vec<Self> {
+        // One future may be ahead of the other, which is catching up.
+        let now = futures.clone().into_iter().map(Snapshot::step).min().unwrap_or(0) as f64;
         let mut all: Vec<Self> = Vec::new();
-        let mut add = |future: usize, name: &str, curve| {
+        let mut add = |future: usize, name: &str, mut curve: Vec<[f64; 2]>| {
+            curve.retain(|[step, _]| *step <= now);
             let known = all.iter().position(|measure| measure.name == name).unwrap_or_else(|| {
                 all.push(Self { name: name.to_owned(), curves: Default::default() });
                 all.len() - 1
@@ -58,14 +61,25 @@ impl Measure {
         all
     }
 
-    pub fn differs(&self) -> bool {
-        self.curves[0].iter().zip(&self.curves[1]).any(|(own, other)| own != other)
+    pub fn first_difference(&self) -> Option<u64> {
+        self.curves[0]
+            .iter()
+            .zip(&self.curves[1])
+            .find(|(own, other)| own != other)
+            .map(|([step, _], _)| *step as u64)
+    }
+
+    /// A metric such as `discs.rim_speed` is "Rim speed".
+    fn title(&self) -> String {
+        let mut letters = self.name.split_once('.').map_or(&*self.name, |(_, own)| own).chars();
+        let first = letters.next().into_iter().flat_map(char::to_uppercase);
+        first.chain(letters).collect::<String>().replace(['_', '.'], " ")
     }
 
     /// Its name, its latest values with their difference, and its plot from a step on.
     pub fn show(&self, ui: &mut Ui, history: &History, from: u64, height: f32) {
         let latest = self.curves.each_ref().map(|curve| curve.last().map(|[_, value]| *value));
-        ui.add(Label::new(&self.name).truncate());
+        ui.add(Label::new(self.title()).truncate()).on_hover_text(&self.name);
         ui.horizontal(|ui| {
             for (value, color) in latest.into_iter().zip(FUTURES) {
                 value.inspect(|value| _ = ui.colored_label(theme::color(color), signed(*value)));
@@ -73,11 +87,7 @@ impl Measure {
             if let [Some(own), Some(other)] = latest {
                 let words = match own - other {
                     0.0 => "the same".to_owned(),
-                    gap => format!(
-                        "{} {} on the left",
-                        signed(gap.abs()),
-                        if gap > 0.0 { "more" } else { "less" }
-                    ),
+                    gap => format!("left {}{}", if gap > 0.0 { "+" } else { "" }, signed(gap)),
                 };
                 ui.add(Label::new(dim(words).small()).truncate());
             }
@@ -88,9 +98,10 @@ impl Measure {
             .filter_map(|curve| curve.first())
             .fold(f64::MAX, |first, [step, _]| first.min(*step));
         let is_shown = |step: f64| step >= first.max(from as f64);
-        let plot = Plot::new(&self.name).height(height);
-        let plot = if latest[1].is_none() { plot.include_y(0.0) } else { plot };
-        chart::still(plot).show(ui, |plot| {
+        let values =
+            self.curves.iter().flatten().filter(|[step, _]| is_shown(*step)).map(|[_, value]| *value);
+        let plot = chart::still(Plot::new(&self.name).height(height));
+        chart::spanning(plot, values.chain(latest[1].is_none().then_some(0.0))).show(ui, |plot| {
             for step in history
                 .edits
                 .iter()

@@ -47,12 +47,15 @@ impl Tuning {
                 let text = |setting: &Setting| {
                     format!("{} {}", setting.declaration.name, setting.declaration.help).to_lowercase()
                 };
-                let mut found = settings
+                let mut found: Vec<_> = settings
                     .iter()
                     .filter(|setting| words.iter().all(|word| text(setting).contains(word)))
-                    .peekable();
-                return if found.peek().is_some() {
-                    list(ui, &mut found)
+                    .collect();
+                found.sort_by_key(|setting| {
+                    (!setting.declaration.featured, setting.declaration.name.starts_with("look."))
+                });
+                return if !found.is_empty() {
+                    list(ui, &mut found.into_iter())
                 } else {
                     _ = ui.label(dim("No setting has those words."))
                 };
@@ -155,8 +158,10 @@ impl Tuning {
             } else if let Some(occasion) =
                 declaration.occasion.filter(|occasion| (occasion.has_passed)(snapshot))
             {
-                let note =
-                    format!("It has no effect after {}. Rewind, or start a new universe.", occasion.name);
+                let note = format!(
+                    "It has no effect after {}. \"What if\" lives the past again with it.",
+                    occasion.name
+                );
                 ui.label(dim(note).small().color(GREEN));
             } else if setting.source != "default" {
                 ui.label(dim(format!("From {}", setting.source)).small().color(GREEN));

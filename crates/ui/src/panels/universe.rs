@@ -1,8 +1,8 @@
 //! New universes, saves, other futures, and the switches of the view.
 
 use super::theme::{self, RED, dim};
-use super::{button, futures};
-use crate::{Capture, Player};
+use super::{button, films, futures};
+use crate::Player;
 use nullwell_core::Level;
 use nullwell_model::commands::EndLife;
 use nullwell_model::{Physics, UsePhysics};
@@ -18,7 +18,7 @@ pub(super) struct Form {
 impl Form {
     pub fn show(&mut self, ui: &mut Ui, player: &mut Player) {
         self.new_universe(ui, player);
-        for section in [view, films, futures::show, physics, saves] {
+        for section in [view, films::show, futures::show, physics, saves] {
             ui.separator();
             section(ui, player);
         }
@@ -59,28 +59,6 @@ fn view(ui: &mut Ui, player: &mut Player) {
             player.flip_switch(switch);
         }
     }
-}
-
-fn films(ui: &mut Ui, player: &mut Player) {
-    theme::heading(ui, "Pictures and films");
-    ui.horizontal_wrapped(|ui| {
-        if button(ui, "Screenshot", false, "Write this frame as a PNG, without the panels (P)") {
-            player.captures.push(Capture::Screenshot);
-        }
-        ui.label(dim("Record as"));
-        let filming = &mut player.filming;
-        for (place, format) in filming.formats.iter().enumerate() {
-            if button(ui, format.to_uppercase(), place == filming.format, "The kind of file of the next film")
-            {
-                filming.format = place;
-            }
-        }
-    });
-    if player.filming.formats.len() == 1 {
-        ui.label(dim("MP4 and WebM need ffmpeg, which is not on the path.").small());
-    }
-    let caption = TextEdit::singleline(&mut player.filming.caption).char_limit(200);
-    ui.add(caption.hint_text("A caption for the film").desired_width(f32::INFINITY));
 }
 
 fn physics(ui: &mut Ui, player: &mut Player) {

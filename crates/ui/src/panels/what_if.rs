@@ -21,7 +21,7 @@ pub(super) fn row(ui: &mut Ui, setting: &Setting) -> Option<Request> {
     let (others, mut request) = (other_values(setting), None);
     ui.horizontal_wrapped(|ui| {
         ui.label(dim("What if").small());
-        if others.is_empty() && is_clicked(ui, "I change it next") {
+        if others.is_empty() && is_clicked(ui, "I change it by hand") {
             request = Some(Request::Compare(Some(Future::Unchanged)));
         }
         for (text, value) in others {
