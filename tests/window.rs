@@ -1,6 +1,9 @@
 //! The real window, driven with xdotool under an Xvfb of its own.
 #![cfg(all(feature = "window", target_os = "linux"))]
 
+mod desktop;
+mod what_if;
+
 use crate::desk::Desk;
 use nullwell::core::{Rules, Snapshot};
 use nullwell::model::Wells;
@@ -8,6 +11,7 @@ use nullwell::scene::{Camera, Scene, Shot, View, Viewport};
 use nullwell::script::Stores;
 use nullwell::timeline::{self, Save, Saved, Timeline};
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -34,6 +38,10 @@ impl Drop for Window {
 
 impl Window {
     fn open(desk: Desk, options: &str, scale: u32) -> Self {
+        Self::open_with(desk, options, scale, &[])
+    }
+
+    fn open_with(desk: Desk, options: &str, scale: u32, variables: &[(&str, &str)]) -> Self {
         let screen = format!("{}x{}x24", 1280 * scale, 720 * scale);
         let mut server = Command::new("Xvfb")
             .args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", &screen])
@@ -44,6 +52,7 @@ impl Window {
             format!(":{}", BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let mut game = desk.command(&format!("play {options} --view 2d --save game.nullwell"));
         game.env("DISPLAY", &display)
+            .envs(variables.iter().copied())
             .env("WINIT_X11_SCALE_FACTOR", scale.to_string())
             .env("XDG_DATA_HOME", desk.path("data"));
         let window = Self {
@@ -79,16 +88,22 @@ impl Window {
         self.act(&format!("{} mousedown 1 sleep 0.5 {} mouseup 1 sleep 0.5", moves[0], moves.join(" ")));
     }
 
+    /// The files of its folder that have this extension.
+    fn files(&self, extension: &str) -> Vec<PathBuf> {
+        let names = self.desk.list("").into_iter().filter(|name| name.ends_with(extension));
+        names.map(|name| self.desk.path(&name)).collect()
+    }
+
     /// Has the game save until a save passes the test.
     #[track_caller]
     fn until(&self, what: &str, test: impl Fn(&Save) -> bool) -> Save {
         for _ in 0..200 {
-            _ = std::fs::remove_file(self.desk.path("game.nullwell"));
+            self.files(".nullwell").iter().for_each(|save| _ = std::fs::remove_file(save));
             self.act("key s");
             std::thread::sleep(Duration::from_millis(600));
-            let saved =
-                std::fs::read(self.desk.path("game.nullwell")).map(|bytes| timeline::read(&bytes).unwrap());
-            if let Some(saved) = saved.ok().filter(&test) {
+            let saves = self.files(".nullwell");
+            let saved = saves.first().map(|save| timeline::read(&std::fs::read(save).unwrap()).unwrap());
+            if let Some(saved) = saved.filter(&test) {
                 return saved;
             }
         }
@@ -107,10 +122,14 @@ impl Window {
 }
 
 fn revive(saved: &Saved) -> Snapshot {
+    load(saved).snapshot().clone()
+}
+
+fn load(saved: &Saved) -> Timeline {
     let mut timeline =
         Timeline::new(nullwell::app().simulation(saved.state().seed, saved.state().level).unwrap(), &[]);
     timeline.load(saved.clone()).unwrap();
-    timeline.snapshot().clone()
+    timeline
 }
 
 fn count(saved: &Save, command: &str) -> usize {

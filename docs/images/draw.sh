@@ -24,7 +24,7 @@ draw antennae run antennae --seed 1 --steps 430 --zoom 2
 draw binary run binary --steps 330 --zoom 2.4
 draw tiers run tiers --steps 700
 draw million run million --seed 1 --steps 3000 --view 2d
-size=768x432 draw voyager run --seed 1 --steps 170 --mod voyager --mod bomb --mod "$scratch/player.lua"
+size=768x432 draw voyager run --seed 1 --steps 250 --mod voyager --mod bomb --mod "$scratch/player.lua"
 draw discs run flyby --steps 400 --map ages
 draw bomb run halo --steps 140 --mod bomb --mod "$scratch/player.lua"
 for mod in classic embers golf tethers; do draw "$mod" run --seed 2 --steps 1200 --mod "$mod" --zoom 1.15; done

@@ -1,47 +1,49 @@
 --!strict
--- The ship, and what each step does to it. Lengths are in cells of level 6, and `scale` fits them to any field.
+-- The ship, and what each step does to it. Lengths are in cells of level 6; `scale` fits them to any field.
 
-type Place = { row: number, col: number }
-export type Ship = {
-	row: number,
-	col: number,
-	v_row: number,
-	v_col: number,
+export type Place = { row: number, col: number }
+-- `spent` is the well of the latest slingshot, which gives no second one.
+export type Body = Place & { v_row: number, v_col: number, spent: number? }
+export type Ship = Body & {
 	heading: number,
 	fuel: number,
 	air: number,
 	steps: number,
 	beacons: number,
 	slingshots: number,
-	-- The next beacon, the well that it stands by, and the side that it is on.
+	score: number,
+	-- The beacon after the next one is laid too, so that the pilot can plan the turn.
 	beacon: Place,
-	host: number,
-	bearing: number,
+	after: Place,
 	visited: { [number]: boolean },
 	is_burning: boolean,
-	-- The step at which the latest slingshot ended, and whether one is under way.
-	scooped: number?,
-	is_scooping: boolean,
+	news: { text: string, step: number, is_beacon: boolean }?,
 }
 
-local TURN, THRUST, BURN = 0.11, 0.012, 1 / 200
--- The steps that a full tank of air lasts, and the share of it that a beacon gives.
-local AIR, BREATH = 1200, 0.2
--- The fuel that a step within a well's scooping radius gives.
-local SCOOP = 0.012
+-- The engine reaches CRUISE and no more, and a full tank changes the velocity by TANK in all.
+local TURN, THRUST, CRUISE, TANK = 0.09, 0.026, 0.4, 4.2
+-- The speed and fuel that the closest slingshot gives, and the share of speed over CRUISE that a step takes.
+local KICK, SCOOP, FADE = 0.6, 0.5, 0.002
+-- The steps that full air lasts, what a beacon gives, and how much faster it goes with no fuel for the pumps.
+local AIR, BREATH, CHOKE = 900, 0.24, 6
 
-local flight = { BEACONS = 5, BEACON_RADIUS = 6, SCOOP_RADIUS = 12, CRASH_RADIUS = 1.6 }
+local flight = { BEACONS = 5, BEACON_RADIUS = 10, SLING_RADIUS = 15, CRASH_RADIUS = 3.5 }
 
 function flight.scale(): number
 	return world.life().rows / 256
 end
 
--- The shortest way from one place to another, along rows and columns, and its length.
-function flight.way(from: Place, to: Place): (number, number, number)
+-- The direction of the shortest way from one place to another, from rows towards columns, and its length.
+function flight.way(from: Place, to: Place): (number, number)
 	local life = world.life()
 	local down = (to.row - from.row + life.rows / 2) % life.rows - life.rows / 2
 	local across = (to.col - from.col + life.cols / 2) % life.cols - life.cols / 2
-	return down, across, math.sqrt(down * down + across * across)
+	return math.atan2(across, down), math.sqrt(down * down + across * across) * 256 / life.rows
+end
+
+local function beyond(place: Place, direction: number, distance: number): Place
+	local cells = distance * flight.scale()
+	return { row = place.row + cells * math.cos(direction), col = place.col + cells * math.sin(direction) }
 end
 
 -- The black holes that count: the hearts of galaxies or, with none, the heaviest.
@@ -55,122 +57,128 @@ function flight.hazards(): { WellInfo }
 	return hazards
 end
 
--- The next beacon stands behind the nearest well that has had none, off to one side.
-local function pick_host(ship: Ship)
-	local nearest = math.huge
-	for _, well in flight.hazards() do
-		local down, across, distance = flight.way(ship, well)
-		distance += if ship.visited[well.id] then 1e6 else 0
-		if distance < nearest then
-			nearest, ship.host = distance, well.id
-			ship.bearing = math.atan2(across, down) + (if math.random() < 0.5 then 0.8 else -0.8)
+-- A beacon stands in the open behind a fresh well that lies ahead, so each leg offers a slingshot.
+local function lay_beacon(from: Place, ahead: number, visited: { [number]: boolean }): Place
+	local hazards, least, beacon, host = flight.hazards(), math.huge, beyond(from, ahead, 100), 0
+	for _, well in hazards do
+		local direction, distance = flight.way(from, well)
+		local place = beyond(well, direction + (if math.random() < 0.5 then 0.35 else -0.35), 65)
+		local cost = math.abs(distance - 100) - 40 * math.cos(direction - ahead)
+		cost += if visited[well.id] then 100 else 0
+		-- On a torus the shortest way to a far beacon may not pass its well at all.
+		cost += if math.cos(flight.way(from, place) - direction) < 0.8 then 400 else 0
+		for _, other in hazards do
+			local _, room = flight.way(place, other)
+			cost += if room < 38 then 200 else 0
+		end
+		if cost < least then
+			least, beacon, host = cost, place, well.id
 		end
 	end
-	ship.visited[ship.host] = true
+	visited[host] = true
+	return beacon
 end
 
-local function place_beacon(ship: Ship)
-	local host, distance = world.well(ship.host), 13 * flight.scale()
-	if host then
-		ship.beacon = {
-			row = host.row + distance * math.cos(ship.bearing),
-			col = host.col + distance * math.sin(ship.bearing),
-		}
-	else
-		pick_host(ship)
-	end
-end
-
--- A ship in open space, unless there are no wells yet.
+-- A ship that is under way to its first beacon, unless there are no wells yet.
 function flight.new_ship(): Ship?
-	local hazards, life = flight.hazards(), world.life()
+	local hazards = flight.hazards()
 	if #hazards == 0 then
 		return nil
 	end
-	local start, room = { row = 0, col = 0 }, -1
-	for _ = 1, 12 do
-		local place, least = { row = math.random() * life.rows, col = math.random() * life.cols }, math.huge
-		for _, well in hazards do
-			local _, _, distance = flight.way(place, well)
-			least = math.min(least, distance)
-		end
-		if least > room then
-			start, room = place, least
-		end
-	end
-	local ship: Ship = {
+	local well, side = hazards[math.random(#hazards)], 2 * math.pi * math.random()
+	local start, beacon, visited = beyond(well, side, 40), beyond(well, side + 2, 40), { [well.id] = true }
+	local heading = flight.way(start, beacon)
+	return {
 		row = start.row,
 		col = start.col,
-		v_row = 0,
-		v_col = 0,
-		heading = 0,
+		v_row = CRUISE * flight.scale() * math.cos(heading),
+		v_col = CRUISE * flight.scale() * math.sin(heading),
+		heading = heading,
 		fuel = 1,
 		air = 1,
 		steps = 0,
 		beacons = 0,
 		slingshots = 0,
-		beacon = start,
-		host = 0,
-		bearing = 0,
-		visited = {},
+		score = 0,
+		beacon = beacon,
+		after = lay_beacon(beacon, heading, visited),
+		visited = visited,
 		is_burning = false,
-		is_scooping = false,
 	}
-	pick_host(ship)
-	place_beacon(ship)
-	local down, across = flight.way(ship, ship.beacon)
-	ship.heading = math.atan2(across, down)
-	return ship
 end
 
--- Lets a body fall for so many steps.
-function flight.coast(body: { row: number, col: number, v_row: number, v_col: number }, steps: number)
+function flight.speed(body: Body): number
+	return math.sqrt(body.v_row ^ 2 + body.v_col ^ 2) / flight.scale()
+end
+
+-- Lets a body fall for so many steps. Says if it has crashed, and how close a slingshot was, from 0 to 1.
+function flight.coast(body: Body, hazards: { WellInfo }, steps: number): (boolean, number?)
 	local pull = world.gravity_at(body.row + body.v_row * steps / 2, body.col + body.v_col * steps / 2)
 	body.row += (body.v_row + pull.row * steps / 2) * steps
 	body.col += (body.v_col + pull.col * steps / 2) * steps
 	body.v_row += pull.row * steps
 	body.v_col += pull.col * steps
+
+	local speed, depth: number? = math.max(flight.speed(body), 1e-9), nil
+	local gain = -FADE * steps * math.max(speed - CRUISE, 0)
+	for _, well in hazards do
+		local direction, distance = flight.way(body, well)
+		local is_leaving = body.v_row * math.cos(direction) + body.v_col * math.sin(direction) < 0
+		if distance < flight.CRASH_RADIUS then
+			return true, nil
+		elseif distance < flight.SLING_RADIUS and is_leaving and body.spent ~= well.id then
+			-- Gravity alone takes back on the way out what it gave on the way in, so the game adds a kick.
+			local closeness = (flight.SLING_RADIUS - distance) / (flight.SLING_RADIUS - flight.CRASH_RADIUS)
+			body.spent, depth, gain = well.id, closeness, KICK * closeness
+		end
+	end
+	body.v_row *= 1 + gain / speed
+	body.v_col *= 1 + gain / speed
+	return false, depth
 end
 
-local function steer(ship: Ship, scale: number)
+-- The engine swings the velocity to the nose, so the ship goes where it points, at a kick's speed too.
+local function steer(ship: Ship)
 	ship.heading += (if world.is_down("left") then TURN else 0) - (if world.is_down("right") then TURN else 0)
-	local is_braking = world.is_down("down")
+	local scale, is_braking = flight.scale(), world.is_down("down")
 	ship.is_burning = ship.fuel > 0 and (is_braking or world.is_down("up"))
 	if ship.is_burning then
-		local direction = if is_braking then math.atan2(-ship.v_col, -ship.v_row) else ship.heading
-		ship.v_row += THRUST * scale * math.cos(direction)
-		ship.v_col += THRUST * scale * math.sin(direction)
-		ship.fuel = math.max(ship.fuel - BURN, 0)
+		local speed = if is_braking then 0 else math.max(flight.speed(ship), CRUISE)
+		local wanted = beyond({ row = 0, col = 0 }, ship.heading, speed)
+		local down, across = wanted.row - ship.v_row, wanted.col - ship.v_col
+		local change = math.sqrt(down * down + across * across) / scale
+		local share = THRUST / math.max(change, THRUST)
+		ship.v_row += down * share
+		ship.v_col += across * share
+		ship.fuel = math.max(ship.fuel - change * share / TANK, 0)
 	end
+end
+
+local function award(ship: Ship, points: number, text: string, is_beacon: boolean)
+	ship.score += points
+	ship.news = { text = `{text} +{points}`, step = ship.steps, is_beacon = is_beacon }
 end
 
 -- Takes a step, and says whether the ship has crashed.
 function flight.fly(ship: Ship): boolean
-	local scale, closest = flight.scale(), math.huge
-	steer(ship, scale)
-	flight.coast(ship, 1)
-	ship.steps, ship.air = ship.steps + 1, ship.air - 1 / AIR
-
-	for _, well in flight.hazards() do
-		local _, _, distance = flight.way(ship, well)
-		closest = math.min(closest, distance / scale)
+	steer(ship)
+	local has_crashed, depth = flight.coast(ship, flight.hazards(), 1)
+	ship.steps += 1
+	ship.air = math.max(ship.air - (if ship.fuel > 0 then 1 else CHOKE) / AIR, 0)
+	if depth then
+		ship.slingshots, ship.fuel = ship.slingshots + 1, math.min(ship.fuel + SCOOP * depth, 1)
+		local praise = if depth > 0.75 then "Daredevil!" elseif depth > 0.35 then "Slingshot!" else "Graze"
+		award(ship, 10 * math.ceil(40 * depth ^ 2), praise, false)
 	end
-	if closest < flight.SCOOP_RADIUS then
-		ship.fuel = math.min(ship.fuel + SCOOP, 1)
-	elseif ship.is_scooping then
-		ship.slingshots, ship.scooped = ship.slingshots + 1, ship.steps
-	end
-	ship.is_scooping = closest < flight.SCOOP_RADIUS
-
-	place_beacon(ship)
-	local _, _, left = flight.way(ship, ship.beacon)
-	if left < flight.BEACON_RADIUS * scale then
+	local _, left = flight.way(ship, ship.beacon)
+	if left < flight.BEACON_RADIUS then
 		world.ripple({ row = ship.beacon.row, col = ship.beacon.col, share = 0.05 })
 		ship.beacons, ship.air = ship.beacons + 1, math.min(ship.air + BREATH, 1)
-		pick_host(ship)
-		place_beacon(ship)
+		award(ship, 100, "Beacon!", true)
+		local ahead = flight.way(ship.beacon, ship.after)
+		ship.beacon, ship.after = ship.after, lay_beacon(ship.after, ahead, ship.visited)
 	end
-	return closest < flight.CRASH_RADIUS
+	return has_crashed
 end
 
 return flight

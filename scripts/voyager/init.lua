@@ -1,5 +1,5 @@
 --!strict
--- Reach five beacons before the air runs out. Fuel is short, but a close pass of a black hole scoops more.
+-- Reach five beacons before the air runs out. A close pass of a black hole gives speed, fuel and points.
 -- It teaches: keys, the gravity at a place, pausing, and a mod in several files. `screen.lua` draws it.
 
 local flight = require("flight")
@@ -12,17 +12,23 @@ claim_key("down", "Brake")
 claim_key("enter", "Launch, or fly again")
 
 settings.field.lifetime = 100000
+-- Wells that fed would pull harder in each game, and scores could not be compared.
+settings.wells.feeding = 0
+-- Stellar wells would look like hazards, and bright galaxies would hide the ship's path.
+settings.matter.stellar_wells = 0
+settings.look.matter.starlight = 0.3
+settings.look.matter.bloom = 0.3
 
 -- A universe with nothing in it yet gets a sky of galaxies.
 local function make_sky(life: LifeInfo)
 	world.skip_to_matter({ keep_laws = true })
-	for place = 0, 7 do
-		local row = (place % 2 + 0.3 + 0.4 * math.random()) * life.rows / 2
-		local col = (place + math.random() / 2) * life.cols / 8
+	for place = 0, 11 do
+		local row = (place % 2 + place // 2 % 2 / 2 + 0.2 * math.random()) * life.rows / 2
+		local col = (place // 2 + 0.2 * math.random()) * life.cols / 6
 		world.spawn_galaxy({
 			row = row,
 			col = col,
-			mass = 1500 + 1500 * math.random(),
+			mass = 1200 + 600 * math.random(),
 			retrograde = place % 3 == 0,
 		})
 	end
@@ -39,20 +45,18 @@ end
 
 local function finish(phase: string, reason: string)
 	store.phase, store.reason = phase, reason
-	if phase == "won" then
-		store.best = math.min(store.best or math.huge, store.ship.steps)
-	end
+	store.is_best = store.ship.score > (store.best or 0)
+	store.best = math.max(store.best or 0, store.ship.score)
 	world.ripple({ row = store.ship.row, col = store.ship.col, share = 0.3 })
 end
 
 local function launch()
-	if store.phase == "flying" then
-		return
-	elseif store.phase ~= "ready" then
+	if store.phase ~= "flying" then
+		-- The wells have drifted since the last course was laid.
 		prepare()
+		store.phase = store.ship and "flying"
+		world.pause(false)
 	end
-	store.phase = store.ship and "flying"
-	world.pause(false)
 end
 
 on("start", function()
@@ -80,11 +84,15 @@ on("step", function()
 		local ship = store.ship
 		local has_crashed = flight.fly(ship)
 		if has_crashed then
-			finish("lost", "You fell into a black hole.")
+			finish("lost", "You fell into a black hole. Steer away when your path is red.")
 		elseif ship.beacons == flight.BEACONS then
-			finish("won", `All beacons in {ship.steps // 30} s. Slingshots: {ship.slingshots}.`)
-		elseif ship.air <= 0 then
-			finish("lost", "The air ran out.")
+			local bonus = 10 * math.ceil(100 * ship.air)
+			ship.score += bonus
+			finish("won", `All beacons in {ship.steps // 30} s. Air to spare: +{bonus}.`)
+		elseif ship.air == 0 and ship.fuel == 0 then
+			finish("lost", "The fuel ran out, and the air with it. Slingshots fill the tank.")
+		elseif ship.air == 0 then
+			finish("lost", "The air ran out. Slingshots make you faster.")
 		end
 	end
 end)

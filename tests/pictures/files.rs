@@ -67,6 +67,10 @@ fn a_mod_draws_in_the_picture_and_a_failing_look_leaves_no_file() {
     write("return { { shape = 'dot', row = 16, col = 32, radius = 12, color = '#0f0' } }");
     let [red, green, _] = picture(folder.path(), life).get_pixel(32, 16).0;
     assert!(green > 240 && red < 40);
+    write(
+        "return { { shape = 'dot', row = 16, col = 32, radius = 12 }, { shape = 'disc', row = 16, col = 32, radius = 4, color = '#00f' } }",
+    );
+    assert_eq!(picture(folder.path(), life).get_pixel(32, 16).0, [0, 0, 255], "a disc covers a light");
 }
 
 #[test]

@@ -20,7 +20,7 @@ const FURTHEST: f64 = 1e5;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Mark {
-    /// What it is; by default, a dot.
+    /// What it is; by default, a dot. A disc or a polygon covers what is behind it, where the others add their light.
     pub shape: MarkShape,
     /// Its row. All but a readout need a place.
     pub row: Option<f64>,
@@ -38,7 +38,7 @@ pub struct Mark {
     pub points: Vec<[f64; 2]>,
     /// The angle by which those are turned, in radians, from the first axis towards the second.
     pub turn: f64,
-    /// The radius of a glow, dot or ring: in cells, or on the screen in points.
+    /// The radius of a glow, dot, disc or ring: in cells, or on the screen in points.
     pub radius: f64,
     /// The width of a line or ring, in points.
     pub width: f64,
@@ -63,6 +63,7 @@ pub struct Mark {
 pub enum MarkShape {
     Glow,
     Dot,
+    Disc,
     Ring,
     Line,
     Polygon,
@@ -168,7 +169,7 @@ impl Mark {
         };
         let disc = |radius: f64| (PI * radius * radius).min(torus.cells() as f64);
         let cells = match self.shape {
-            MarkShape::Glow | MarkShape::Dot => disc(self.radius),
+            MarkShape::Glow | MarkShape::Dot | MarkShape::Disc => disc(self.radius),
             MarkShape::Ring => TAU * (self.radius.min(torus.size().col) + width) * width,
             MarkShape::Line => stroke(),
             MarkShape::Polygon => stroke() + disc(self.steps().map(Vector::length).fold(0.0, f64::max)),
@@ -185,14 +186,20 @@ impl Mark {
         let at = projection.surface.torus.wrap(self.place());
         let radius = Size::Units(self.radius as f32 * projection.surface.cell_width());
         let width = Size::Points(self.width as f32);
+        let cells = self.radius.min(projection.surface.torus.size().col);
+        let circle = |sides: u8| {
+            (0..=sides).map(move |part| Vector::at_angle(TAU * f64::from(part) / f64::from(sides)) * cells)
+        };
         match self.shape {
+            MarkShape::Disc => {
+                let sides =
+                    (6.0 * (cells as f32 * projection.points_per_cell()).sqrt()).clamp(8.0, 128.0) as u8;
+                scene.polygons.push(Polygon { at, corners: circle(sides).skip(1).collect(), ink })
+            }
             MarkShape::Glow => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Glow }),
             MarkShape::Dot => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Dot }),
             MarkShape::Ring if self.is_long_ring(&projection) => {
-                let radius = self.radius.min(projection.surface.torus.size().col);
-                let path =
-                    (0..=128).map(|part| at + Vector::at_angle(TAU * f64::from(part) / 128.0) * radius);
-                scene.lines.push(Line::new(path.collect(), width, ink))
+                scene.lines.push(Line::new(circle(128).map(|step| at + step).collect(), width, ink))
             }
             MarkShape::Ring => scene.rings.push(Ring { at, radius, width, ink, lie: Lie::Skin }),
             MarkShape::Line => scene.lines.push(Line::new(self.path(), width, ink)),
@@ -223,7 +230,7 @@ impl Mark {
         let circle = rounded([at - radius, at + radius], radius);
         scene.screen.figures.push(match self.shape {
             MarkShape::Glow => Figure::Glow(at, radius, ink),
-            MarkShape::Dot => Figure::Fill(circle, ink),
+            MarkShape::Dot | MarkShape::Disc => Figure::Fill(circle, ink),
             MarkShape::Ring => Figure::Stroke([&circle[..], &circle[..1]].concat(), width, ink),
             MarkShape::Line => Figure::Stroke(corners, width, ink),
             MarkShape::Polygon => Figure::Fill(corners, ink),

@@ -37,13 +37,13 @@ fn buttons(ui: &mut Ui, player: &mut Player, caption_width: f32) {
     for (text, request) in [("Keep right", Request::TakeOther), ("Keep left", Request::Compare(None))] {
         player.requests.extend(button(ui, text, false, tip).then_some(request));
     }
-    films::play(ui, player);
     let can_film = parting.filter(|_| !player.filming.is_recording && !player.status.reliving);
     let is_clicked = ui.add_enabled_ui(can_film.is_some(), |ui| {
         button(ui, "Film it", true, "Record both, from where they part until now")
     });
     can_film.filter(|_| is_clicked.inner).into_iter().for_each(|parting| player.film_again(parting));
     films::caption(ui, player, caption_width);
+    films::play(ui, player);
 }
 
 /// How things stand, in as many words as fit.

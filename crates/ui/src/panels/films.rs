@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
 
 pub(super) fn caption(ui: &mut Ui, player: &mut Player, width: f32) {
     let field = TextEdit::singleline(&mut player.filming.caption).char_limit(LONGEST_CAPTION);
-    ui.add(field.hint_text("Caption for the film").desired_width(width))
+    ui.add(field.hint_text("Film caption").desired_width(width))
         .on_hover_text("With none, it has the scenario's title");
 }
 
@@ -42,7 +42,7 @@ pub(super) fn play(ui: &mut Ui, player: &mut Player) {
     let Some(film) = player.filming.written.as_deref().and_then(|film| std::path::absolute(film).ok()) else {
         return;
     };
-    if button(ui, "▶ Film", false, &format!("Play {}", film.display())) {
+    if button(ui, "▶ Play film", false, &format!("Play {}", film.display())) {
         let played = opener::open(&film);
         player.hear(played.map_or_else(
             |error| Message::Problem(format!("{} cannot be opened: {error}", film.display())),

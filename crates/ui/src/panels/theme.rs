@@ -50,6 +50,7 @@ pub(super) fn apply(context: &Context) {
         // Each blink would cost a paused window a frame.
         visuals.text_cursor.blink = false;
         visuals.selection.stroke.color = Color32::WHITE;
+        visuals.text_edit_bg_color = Some(Color32::from_rgb(0x1a, 0x1f, 0x33));
         visuals.window_fill = Color32::from_rgb(0x12, 0x15, 0x24);
         visuals.widgets.noninteractive.fg_stroke.color = TEXT;
         visuals.widgets.noninteractive.bg_stroke.color = TRACK;
