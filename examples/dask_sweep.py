@@ -2,12 +2,13 @@
 
     python dask_sweep.py --shards 8 --vary wells.feeding=0.1,0.3 --seeds 100 --out lives.csv
 
-If a shard fails, every life that ended is kept in --out, and the same command goes on from there.
+A shard's lives are added to --out when it ends or fails, and the same command goes on from there.
 Each worker needs the program, and any mods and scenarios at the same paths. Without
 --scheduler, two local workers are started.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -29,7 +30,8 @@ def run_shard(shard: str, sweep: list[str], known: list[str]) -> tuple[list[str]
         table.write_text("".join(known), encoding="utf-8")
         command = [*sweep, "--shard", shard, "--out", str(table)]
         done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
-        failure = f"shard {shard}: {done.stderr.strip() or 'it was stopped'}" if done.returncode else ""
+        cause = done.stderr.strip().replace(str(table), "the table") or "it was stopped"
+        failure = f"shard {shard}: {cause}" if done.returncode else ""
         return read_rows(table), failure
 
 
@@ -37,6 +39,9 @@ def run_shards(client: Client, shards: list[str], sweep: list[str], table: Path)
     """Adds each shard's rows to the table as they come, and gives the failures."""
     known, failures = read_rows(table), []
     rows = dict.fromkeys(known)
+    if known:
+        # A last line that was cut short must not be added to.
+        os.truncate(table, table.read_bytes().rindex(b"\n") + 1)
     tasks = [client.submit(run_shard, shard, sweep, known, pure=False) for shard in shards]
     for task in as_completed(tasks):
         added, failure = ([], str(task.exception())) if task.status == "error" else task.result()
@@ -49,7 +54,9 @@ def run_shards(client: Client, shards: list[str], sweep: list[str], table: Path)
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter, allow_abbrev=False)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter, allow_abbrev=False
+    )
     parser.add_argument("--shards", type=int, default=8, help="how many tasks")
     parser.add_argument("--scheduler", help="the cluster's address")
     parser.add_argument("--nullwell", default="nullwell", help="the program")

@@ -18,7 +18,8 @@ metric("discs.percent_of_stars_far_out", function(): number?
 		return nil
 	end
 	local radius = 5 * settings.matter.galaxy_radius
-	return 100 * (1 - world.matter({ species = "stars", row = well.row, col = well.col, radius = radius }).mass / all)
+	return 100
+		* (1 - world.matter({ species = "stars", row = well.row, col = well.col, radius = radius }).mass / all)
 end)
 
 -- In cells a step, between two and three galaxy radii.

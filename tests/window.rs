@@ -218,7 +218,7 @@ fn a_display_that_goes_away_costs_no_work() {
     let before = window.until("it had begun", |saved| saved.universes[0].state().step > 0);
     std::fs::remove_file(window.desk.path("game.nullwell")).unwrap();
     window.server.kill().unwrap();
-    window.game.wait().unwrap();
+    assert_ne!(window.game.wait().unwrap().code(), Some(101), "it must not panic");
     let after = window.desk.json("run game.nullwell --steps 0");
     assert!(after["step"].as_u64() >= Some(before.universes[0].state().step));
 }

@@ -352,7 +352,7 @@ export type LocalPull = {
 
 --- Something that a mod draws. It stands on the field at `row` and `col`, or on the screen at `x` and `y`.
 export type Mark = {
-	--- What it is; by default, a dot.
+	--- What it is; by default, a dot. A disc or a polygon covers what is behind it, where the others add their light.
 	shape: MarkShape?,
 	--- Its row. All but a readout need a place.
 	row: number?,
@@ -370,7 +370,7 @@ export type Mark = {
 	points: { { number } }?,
 	--- The angle by which those are turned, in radians, from the first axis towards the second.
 	turn: number?,
-	--- The radius of a glow, dot or ring: in cells, or on the screen in points.
+	--- The radius of a glow, dot, disc or ring: in cells, or on the screen in points.
 	radius: number?,
 	--- The width of a line or ring, in points.
 	width: number?,
@@ -389,7 +389,7 @@ export type Mark = {
 }
 
 --- What a [`Mark`] is.
-export type MarkShape = "glow" | "dot" | "ring" | "line" | "polygon" | "label" | "readout"
+export type MarkShape = "glow" | "dot" | "disc" | "ring" | "line" | "polygon" | "label" | "readout"
 
 --- The parcels of a region, summed.
 export type MatterInfo = {
@@ -736,11 +736,11 @@ export type SpawnWell = {
 export type SpeciesOptions = {
 	--- The colour of its light.
 	color: Color?,
-	--- The light of a unit of its mass, where that of old stars is 1. At 0 it is unseen.
+	--- The light of a unit of its mass, where that of old stars is 1. At 0 it is unseen, but for any cloud.
 	brightness: number?,
 	--- The steps in which that light fades to 1/e, from when a parcel becomes this species. By default it never fades.
 	fades: number?,
-	--- How much of it joins the nebula, from 0 to 1. That has the colours of gas; for a haze of its own colour, leave it at 0.
+	--- How much of it shows as a nebula of its colour, with wisps and dust lanes as gas has, from 0 to 1.
 	cloud: number?,
 	--- Whether its gravity pulls others.
 	pulls: boolean?,
@@ -962,7 +962,7 @@ declare settings: {
 		brake: number,
 		--- How fast two halos that overlap come to one velocity.
 		friction: number,
-		--- The halos' mass, over that of their matter.
+		--- How much dark matter there is: the halos' mass, over that of their gas and stars.
 		mass: number,
 		--- At the Physical Nova, a site's halo goes as its mass to this power.
 		mass_power: number,
@@ -978,6 +978,8 @@ declare settings: {
 		label_size: number,
 		--- Well labels: name each well and say where it really is.
 		labels: boolean,
+		--- Show what the eye cannot, in false colour: gas, flow, halos, gravity or ages.
+		map: "none" | "gas" | "flow" | "halos" | "gravity" | "ages",
 		--- The radius of the mark of no mass.
 		mark_base: number,
 		--- The most doublings that count.
@@ -1215,7 +1217,7 @@ declare settings: {
 			width: number,
 		},
 		torus: {
-			--- The colour of empty space on the skin.
+			--- The colour of empty space on the skin. If it is a light one, all else is drawn as ink on it.
 			color: string,
 			--- The radius of the hole (HOLE).
 			hole: number,
@@ -1534,13 +1536,13 @@ declare world: {
 	--- Erases paint, fronts and folds along a stroke.
 	erase: (fields: { points: { Vector }, radius: number? }) -> (),
 	--- The latest finds, oldest first.
-	finds: (fields: { since: number? }) -> { Find },
+	finds: (fields: { since: number? }?) -> { Find },
 	--- The density and velocity of matter at a place. The first call after any change visits the parcels, and further ones cost next to nothing.
 	flow_at: (fields: { row: number, col: number, species: string? }) -> Flow,
 	--- How many strokes have been painted, and whether their fronts still spread.
 	fronts: () -> FrontsInfo,
 	--- The galaxies, measured now, in order of their hearts' mass.
-	galaxies: (fields: { id: WellId? }) -> { Galaxy },
+	galaxies: (fields: { id: WellId? }?) -> { Galaxy },
 	--- The acceleration that parcels, wells and halos give a light body at a place, in cells a step². The first call after any change costs as much as a step, and further ones next to nothing.
 	gravity_at: ((fields: { row: number, col: number }) -> Vector) & ((row: number, col: number) -> Vector),
 	--- The spheres that a site's or well's dark halo is made of, if it has one.
@@ -1558,7 +1560,7 @@ declare world: {
 	--- The universes above this one, from the first down.
 	lineage: () -> { Ancestor },
 	--- The mass and motion of the parcels in a region, or in the whole field. Each call visits the parcels; for many places, ask `flow_at`.
-	matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color? }) -> MatterInfo,
+	matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color? }?) -> MatterInfo,
 	--- The signatures of the mergers that a well came out of, in order.
 	mergers_of: ((fields: { id: WellId }) -> { Merger }) & ((id: WellId) -> { Merger }),
 	--- Each metric that mods and plugins have added, at the steps of the series.
@@ -1586,11 +1588,11 @@ declare world: {
 	--- The Proto Wells that stand now.
 	protos: () -> { ProtoInfo },
 	--- Adds to the velocity of the parcels in a region, and gives their mass.
-	push_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, v_row: number?, v_col: number?, outward: number?, around: number? }) -> number,
+	push_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, v_row: number?, v_col: number?, outward: number?, around: number? }?) -> number,
 	--- Adds to a well's velocity.
 	push_well: (fields: { id: WellId, v_row: number?, v_col: number? }) -> (),
 	--- Takes the parcels in a region out of the universe, and gives their mass.
-	remove_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, share: number? }) -> number,
+	remove_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, share: number? }?) -> number,
 	--- Takes a well out of the universe.
 	remove_well: ((fields: { id: WellId }) -> ()) & ((id: WellId) -> ()),
 	--- Sends a ripple across the skin.
@@ -1600,7 +1602,7 @@ declare world: {
 	--- Has a well keep a value, which follows it through mergers.
 	set_well_data: (fields: { id: WellId, name: string, value: any? }) -> (),
 	--- Skips from the data epoch to the physical one, with no gas and no sites.
-	skip_to_matter: () -> (),
+	skip_to_matter: (fields: { keep_laws: boolean? }?) -> (),
 	--- Adds a galaxy, once the Physical Nova has passed, and gives its heart's id.
 	spawn_galaxy: (fields: { row: number, col: number, mass: number, v_row: number?, v_col: number?, radius: number?, gas: number?, retrograde: boolean? }) -> number,
 	--- Adds a well, and gives its id.
@@ -1612,7 +1614,7 @@ declare world: {
 	--- The run summary, as rows of a heading and a line.
 	summary: () -> { { string } },
 	--- Dyes the parcels in a region, so that they can be followed, and gives their mass.
-	tint_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, color: Color? }) -> number,
+	tint_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, color: Color? }?) -> number,
 	--- Uses a mod's tool, as the player does.
 	use_tool: (fields: { tool: string, phase: Phase, row: number, col: number, drag_row: number?, drag_col: number? }) -> (),
 	--- The site or well with an id, if it still stands.

@@ -3,8 +3,13 @@
 
 export type Place = { row: number, col: number }
 -- `spent` is the well of the latest slingshot, which gives no second one.
-export type Body = Place & { v_row: number, v_col: number, spent: number? }
-export type Ship = Body & {
+export type Body = { row: number, col: number, v_row: number, v_col: number, spent: number? }
+export type Ship = {
+	row: number,
+	col: number,
+	v_row: number,
+	v_col: number,
+	spent: number?,
 	heading: number,
 	fuel: number,
 	air: number,

@@ -115,4 +115,9 @@ fn a_scenario_with_a_second_future_is_compared_with_that_and_both_are_titled() {
 
     desk.write("c.ron", "(level: 3,\nbeside: (names: (\"a\", \"b\"), settings: { \"matter.parcels\": 9 }))");
     assert!(desk.run(1, "compare c.ron").1.contains("c.ron:2: matter.parcels is fixed when a life begins"));
+    desk.write("c.ron", "(level: 3, settings: { \"gravity.g\": 1 },\nbeside: (names: (\"a\", \"b\"),\nsettings: { \"gravity.g\": -5 }))");
+    assert!(desk.run(1, "compare c.ron").1.contains("c.ron:3"));
+    desk.write("c.ron", "(level: 3, what_if: [\n(\"it were\", \"gravity.gg*=2\")])");
+    assert!(desk.run(0, "run c.ron --steps 0").1.contains("c.ron:2: there is no setting"));
+    assert!(desk.run(1, "compare a.ron --from 5").1.contains("part at 0"));
 }

@@ -3,6 +3,7 @@
 use super::*;
 use nullwell::core::{ResetSetting, Snapshot, Value};
 use nullwell::script::{LoadMod, ModSource};
+use nullwell::session::{Autosaves, Launch, Launcher, Opening};
 
 fn what_if(change: impl Into<Order>) -> Request {
     Request::WhatIf(Box::new(Request::Order(change.into())))
@@ -59,6 +60,11 @@ fn two_futures_come_back_from_a_save_and_either_can_be_gone_on_with() {
         rig.wait(20);
         assert_eq!((hashes(&rig), rig.session.titles()), (both.clone(), titles.clone()));
     }
+    let outcome = desk.json("compare game.nullwell --steps 0");
+    assert_eq!(
+        ["first", "second"].map(|side| outcome[side]["hash"].clone()).to_vec(),
+        both.iter().map(|hash| format!("{hash:016x}")).collect::<Vec<_>>()
+    );
     rig.ask(Request::TakeOther);
     assert_eq!((hashes(&rig), rig.session.timeline().kept().len()), (vec![both[1]], 1));
     rig.ask(Request::Switch(0));
@@ -76,7 +82,9 @@ fn a_change_that_is_refused_forks_nothing() {
 fn what_if_lives_the_past_again_for_a_setting_whose_time_is_over() {
     for (name, count) in [("matter.parcels", 150), ("protos.count", 3)] {
         let mut rig = Rig::new(&nullwell::app(), 1, Options::default());
-        rig.steps(100);
+        rig.steps(5);
+        rig.order(Configure::live(name, 2 * count));
+        rig.steps(95);
         let before = rig.moment();
         rig.ask(what_if(Configure::live(name, count)));
 
@@ -115,6 +123,15 @@ fn a_change_of_look_starts_no_branch_holds_in_both_futures_and_is_saved() {
     drop(rig);
     let seen = reopened(&app, &desk).session.status().snapshot;
     let looks = ["look.rings", "look.map", "look.labels"].map(|name| value(&seen, name));
+    let draw = |options: &str| {
+        desk.run(0, &format!("run game.nullwell --steps 0 --size 64x36 --png a.png {options}"));
+        std::fs::read(desk.path("a.png")).unwrap()
+    };
+    assert!(
+        draw("") == draw("--map gravity")
+            && draw("--set look.map=none") == draw("--map none")
+            && draw("") != draw("--map none")
+    );
     assert_eq!(looks, [false.into(), "gravity".into(), Value::from(false)]);
 }
 
@@ -124,4 +141,37 @@ fn a_mod_that_is_saved_later_beats_a_chosen_look() {
     rig.order(Configure::live("look.label_size", 20));
     rig.order(LoadMod { source: ModSource::single("a", "settings.look.label_size = 9") });
     assert_eq!(value(&rig.session.status().snapshot, "look.label_size"), 9.0);
+}
+
+#[test]
+fn what_if_of_a_look_leaves_the_chosen_one_on_the_right() {
+    let mut rig = Rig::with_wells(Options::default());
+    rig.order(Configure::live("look.map", "gravity"));
+    rig.ask(what_if(Configure::live("look.map", "none")));
+    let status = rig.session.status();
+    assert_eq!(
+        [value(&status.snapshot, "look.map"), value(&status.other.unwrap(), "look.map")],
+        ["none", "gravity"]
+    );
+}
+
+#[test]
+fn an_exhibit_is_autosaved_only_once_it_has_been_changed() {
+    let desk = Desk::new();
+    let launcher: Launcher = Box::new(|_| {
+        let family = Family::new(nullwell::app().maker(), 5, 3)?;
+        Ok(Launch { family, watcher: None, beside: None, question: None, notices: Vec::new() })
+    });
+    let autosaves = Some(Autosaves { folder: desk.path(""), every: Some(Autosaves::EVERY) });
+    let mut rig = Rig::with_wells(Options { launcher: Some(launcher), autosaves, ..Options::default() });
+    let open = || Request::Start(Opening { start: "any".into(), mods: Vec::new() });
+    let saves = || desk.list("").iter().filter(|name| name.ends_with(".nullwell")).count();
+    for _ in 0..3 {
+        rig.ask(open());
+        rig.steps(2);
+    }
+    assert_eq!(saves(), 1);
+    rig.order(Configure::live("gravity.g", 1));
+    rig.ask(open());
+    assert_eq!(saves(), 2);
 }

@@ -20,10 +20,10 @@ fn a_newcomer_picks_a_question_changes_one_thing_measures_both_futures_and_films
     let fork = step(&window.until("it paused", |_| true));
 
     window.drag(&[HALVE_HALOS]);
-    window.until("both futures ran", |saved| saved.notes["compared"].is_array() && step(saved) > fork + 45);
+    window.until("both futures ran", |saved| saved.notes["compared"].is_object() && step(saved) > fork + 45);
     window.act("key period sleep 1");
     let saved = window.until("they paused", |_| true);
-    assert_eq!(saved.notes["compared"][0], "What if halos were halved");
+    assert_eq!(saved.notes["compared"]["names"][0], "What if halos were halved");
     let [left, right] = [None, Some(0)].map(|kept| {
         let mut timeline = load(&saved.universes[0]);
         kept.inspect(|kept| timeline.switch_to(*kept).unwrap());

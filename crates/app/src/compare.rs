@@ -80,6 +80,19 @@ impl Compare {
         self.start.check_outputs(&first, outputs, None)?;
         first.notices.iter().for_each(output::say);
 
+        let is_unchanged = change.mods.is_empty() && change.sets.is_empty();
+        if is_unchanged
+            && self.from.is_none()
+            && let Some((mut second, names)) = first.family.take_beside()?
+        {
+            second.seek(first.family.timeline().snapshot().step())?;
+            let mut session = Session::new(first.family, Options::default());
+            session.compare_with(second, Some(names));
+            return Ok(session);
+        }
+        let is_lost = is_unchanged && first.names.is_some() && self.from.is_some_and(|from| from > 0);
+        ensure!(!is_lost, "this scenario's two futures part at 0; to part later, give a --set or a --mod");
+
         let timeline = first.family.timeline_mut();
         let (earliest, lived) = (timeline.branch().first_step().unwrap_or(0), timeline.branch().end);
         let from = self.from.map_or(earliest, u64::from);

@@ -160,8 +160,18 @@ impl Pictures {
     }
 
     fn framing(&self) -> String {
-        let size = self.size.map(|size| (size.width, size.height));
-        serde_json::json!([self.every, self.view, self.follow, self.zoom, size]).to_string()
+        let Viewport { width, height, .. } = self.size.unwrap_or(GIF_SIZE);
+        serde_json::json!([
+            self.every,
+            self.view,
+            self.follow,
+            self.zoom,
+            width,
+            height,
+            self.map,
+            self.caption
+        ])
+        .to_string()
     }
 }
 

@@ -4,12 +4,13 @@ use crate::tuning::parse_assignment;
 use crate::{bundled, input};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use nullwell_core::settings::Assignment;
-use nullwell_core::{Configure, Layer, Level, Order, Query, Simulation, Value};
+use nullwell_core::{Configure, Layer, Level, Order, Query, Simulation, Snapshot, Value};
 use nullwell_field::{Paint, SkipToMatter};
 use nullwell_matter::{ImportParcels, SpawnGalaxy};
 use nullwell_mergers::{MergerCount, SolveOrbit};
 use nullwell_model::{Life, Spin, Vector};
 use nullwell_scene::{Camera, Time, View};
+use nullwell_script::ModFiles;
 use nullwell_session::{PACES, Question, Request};
 use nullwell_wells::{ImportWells, PlaceWells, SpawnWell};
 use ron::extensions::Extensions;
@@ -79,9 +80,14 @@ struct Origin {
 impl Origin {
     /// The file, and the line on which a field or key first stands outside a comment.
     fn of(&self, key: &str) -> String {
-        let line =
-            self.text.lines().position(|line| line.split("//").next().is_some_and(|code| code.contains(key)));
-        format!("{}:{}", self.name, line.unwrap_or(0) + 1)
+        self.within("", key)
+    }
+
+    /// The same, from where a field starts.
+    fn within(&self, field: &str, key: &str) -> String {
+        let has = |line: &str, word: &str| line.split("//").next().is_some_and(|code| code.contains(word));
+        let mut lines = (1..).zip(self.text.lines()).skip_while(|(_, line)| !has(line, field));
+        format!("{}:{}", self.name, lines.find(|(_, line)| has(line, key)).map_or(1, |(number, _)| number))
     }
 }
 
@@ -165,6 +171,23 @@ impl Scenario {
         Ok(Some(question).filter(|question| !question.hint.is_empty() || !question.offers.is_empty()))
     }
 
+    /// Refuses the first offer that names no setting or mod of this universe, or a value out of range.
+    pub fn check_offers(&self, snapshot: &Snapshot) -> Result<()> {
+        for (_, change) in &self.what_if {
+            let source = self
+                .origin
+                .within("what_if", &format!("{}\"", change.rsplit(['/', '\\']).next().unwrap_or_default()));
+            if change.contains('=') {
+                let assignment = Assignment { source: source.clone(), ..parse_assignment(change)? };
+                snapshot.all_settings().get(&assignment.name).context(source)?;
+                snapshot.with_edits(&[assignment])?;
+            } else {
+                ModFiles::find([change], bundled::mods()).context(source)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn camera(&self) -> Camera {
         Camera { view: self.view.unwrap_or(self.camera.view), ..self.camera }
     }
@@ -189,7 +212,7 @@ impl Scenario {
             if let Ok(Some(reason)) =
                 settings.get(name).map(|setting| setting.declaration.too_late(simulation.snapshot()))
             {
-                bail!("{}: {reason}, so the two cannot differ in it", self.origin.of("beside"));
+                bail!("{}: {reason}, so the two cannot differ in it", self.origin.of("beside:"));
             }
         }
         self.assign(Layer::Live, &self.late_settings, simulation)
@@ -201,8 +224,9 @@ impl Scenario {
         values: &serde_json::Map<String, Value>,
         simulation: &mut Simulation,
     ) -> Result<()> {
+        let field = if layer == Layer::Live { "beside:" } else { "" };
         let assign = |(name, value): (&String, &Value)| {
-            Assignment::set(name, value.clone(), &self.origin.of(&format!("\"{name}\"")))
+            Assignment::set(name, value.clone(), &self.origin.within(field, &format!("\"{name}\"")))
         };
         simulation.apply(Configure { layer, assignments: values.iter().map(assign).collect() })?;
         Ok(())

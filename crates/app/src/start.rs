@@ -122,6 +122,7 @@ impl Start {
             true => (Scenario::default(), self.resume(app, path, modding)?),
             false => self.set_up(app, choose(Scenario::find(path)?))?,
         };
+        let before = launched.family.timeline().snapshot().all_settings();
         launched.watcher = launched.family.timeline_mut().edit(|simulation| {
             let Loaded { watcher, files } = self.tuning.apply(simulation, &scenario.mods, modding)?;
             launched.inputs.extend(files);
@@ -138,11 +139,17 @@ impl Start {
                 .transpose()?;
             scenario.populate(simulation, wells, parcels)?;
             scenario.configure_late(simulation)?;
+            launched
+                .notices
+                .extend(scenario.check_offers(simulation.snapshot()).err().map(|error| format!("{error:#}")));
             if !self.is_save() {
                 launched.notices.extend(self.tuning.skipped_sets(simulation.snapshot()));
             }
             self.tuning.pick_physics(simulation).map(|()| watcher)
         })?;
+        let after = launched.family.timeline().snapshot().all_settings();
+        launched.family.looks.give_way(&before, &after);
+        launched.family.looks.withdraw(|name| self.tuning.sets.iter().any(|set| set.name == name));
         Ok(launched)
     }
 

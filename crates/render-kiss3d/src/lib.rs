@@ -7,13 +7,14 @@
 
 mod copy;
 mod device;
+mod health;
 mod input;
 mod overlay;
 mod rasteriser;
 mod window;
 
 use copy::Flipper;
-use device::Health;
+use health::Health;
 use kiss3d::context::Context;
 use kiss3d::post_processing::Tonemap;
 use kiss3d::window::{CanvasSetup, NumSamples, OffscreenSurface};
@@ -21,7 +22,6 @@ use nullwell_core::{Error, Result};
 use nullwell_scene::{Cursor, Input, Picture, Renderer, Scene, Viewport, egui};
 use overlay::Overlay;
 use rasteriser::Rasteriser;
-use std::panic;
 use window::Window;
 
 /// Draws scenes on the graphics adapter, in a window or off screen.
@@ -41,37 +41,32 @@ pub struct Kiss3d {
 impl Kiss3d {
     /// Opens a window of so many points, or says in a line why it cannot.
     pub fn open(title: &str, width: u32, height: u32) -> Result<Self> {
-        refusing_for_panics(|| {
-            let panels = egui::Context::default();
-            let (window, health) = Window::open(title, [width, height], &panels)?;
-            Self::start(window.viewport(), Some(window), health, panels)
+        let (health, panels) = (Health::default(), egui::Context::default());
+        health.guard(|| {
+            let window = Window::open(title, [width, height], &panels, &health)?;
+            Ok(Self::start(window.viewport(), Some(window), health.clone(), panels))
         })
     }
 
     /// Draws into a picture of so many pixels. It needs an adapter, but no display.
     pub fn offscreen(width: u32, height: u32) -> Result<Self> {
-        refusing_for_panics(|| {
-            let instance =
-                wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-            Self::start(
-                Viewport::new(width, height),
-                None,
-                device::open(instance, None)?,
-                egui::Context::default(),
-            )
+        let health = Health::default();
+        health.guard(|| {
+            let anywhere = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+            device::open(wgpu::Instance::new(anywhere), None, &health)?;
+            Ok(Self::start(Viewport::new(width, height), None, health.clone(), egui::Context::default()))
         })
     }
 
-    fn start(size: Viewport, window: Option<Window>, health: Health, panels: egui::Context) -> Result<Self> {
+    fn start(size: Viewport, window: Option<Window>, health: Health, panels: egui::Context) -> Self {
         let setup = CanvasSetup { samples: NumSamples::One, ..Default::default() };
         let mut canvas =
             pollster::block_on(OffscreenSurface::with_setup(size.width.max(1), size.height.max(1), setup));
         canvas.set_shadows_enabled(false);
         canvas.set_tonemap(Tonemap::None);
-        health.check()?;
         let (rasteriser, flipper, cursor) = Default::default();
         let (overlay, shown) = (Overlay::new(panels), canvas.output_view());
-        Ok(Self { rasteriser, overlay, flipper, window, health, cursor, shown, canvas })
+        Self { rasteriser, overlay, flipper, window, health, cursor, shown, canvas }
     }
 
     /// Draws a frame with nothing in it: the cost that a scene's is measured against.
@@ -101,13 +96,6 @@ impl Kiss3d {
     }
 
     fn draw(&mut self, scenes: &[&Scene]) -> Result {
-        self.health.check()?;
-        // A device that is lost in the middle of a frame can make kiss3d or egui panic.
-        let drawn = panic::catch_unwind(panic::AssertUnwindSafe(|| self.draw_unchecked(scenes)));
-        self.health.check().map(|()| drawn.unwrap_or_else(|panic| panic::resume_unwind(panic)))
-    }
-
-    fn draw_unchecked(&mut self, scenes: &[&Scene]) {
         let lowered: Vec<_> = scenes.iter().map(|scene| (scene.lower(), scene.projection.viewport)).collect();
         let ([red, green, blue], viewport) = (lowered[0].0.background.to_array(), self.viewport());
         self.canvas.resize(viewport.width, viewport.height);
@@ -124,42 +112,23 @@ impl Kiss3d {
             Cursor::Cross => panels.set_cursor_icon(egui::CursorIcon::Crosshair),
         }
         let wishes = self.overlay.draw_on(&self.shown);
-        if let Some(window) = &mut self.window {
-            window.present(&self.shown, wishes);
-        }
+        self.window.as_mut().map_or(Ok(()), |window| window.present(&self.shown, wishes))
     }
-}
-
-/// The libraries below have no other way to refuse than to panic.
-fn refusing_for_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let outcome = panic::catch_unwind(panic::AssertUnwindSafe(work));
-    panic::set_hook(hook);
-    outcome.unwrap_or_else(|panic| {
-        let text =
-            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Error(format!(
-            "the window cannot be opened: {}",
-            text.unwrap_or_default().lines().next().unwrap_or_default()
-        )))
-    })
 }
 
 impl Renderer for Kiss3d {
     fn input(&mut self) -> Result<Input> {
-        self.health.check()?;
         let Some(window) = &mut self.window else { return Ok(Input::idle(self.viewport())) };
-        let input = window.take_input();
+        let input = self.health.guard(|| Ok(window.take_input()))?;
         Ok(Input { is_quiet: input.is_quiet && !self.overlay.is_due(), ..input })
     }
 
     fn show(&mut self, scene: &Scene) -> Result {
-        self.draw(&[scene])
+        self.health.clone().guard(|| self.draw(&[scene]))
     }
 
     fn show_both(&mut self, scenes: [&Scene; 2]) -> Result {
-        self.draw(&scenes)
+        self.health.clone().guard(|| self.draw(&scenes))
     }
 
     fn picture(&mut self) -> Picture {
@@ -173,7 +142,10 @@ impl Renderer for Kiss3d {
     }
 
     fn panels(&mut self, build: &mut dyn FnMut(&egui::Context)) -> bool {
-        build(self.pass());
+        // A fault is told when the frame is shown.
+        if let Ok(panels) = self.health.clone().guard(|| Ok(self.pass().clone())) {
+            build(&panels);
+        }
         true
     }
 }

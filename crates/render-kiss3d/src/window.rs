@@ -1,7 +1,8 @@
 //! The system's window, and its surface.
 
 use crate::copy::Copier;
-use crate::device::{self, Health};
+use crate::device;
+use crate::health::Health;
 use crate::input::Listener;
 use kiss3d::context::Context;
 use nullwell_core::{Error, Result};
@@ -50,7 +51,7 @@ fn refusal(cause: impl std::fmt::Display) -> Error {
 }
 
 impl Window {
-    pub fn open(title: &str, points: [u32; 2], panels: &egui::Context) -> Result<(Self, Health)> {
+    pub fn open(title: &str, points: [u32; 2], panels: &egui::Context, health: &Health) -> Result<Self> {
         let mut events =
             EventLoop::new().map_err(|_| Error::new("there is no display to open a window on"))?;
         let size = winit::dpi::LogicalSize::<u32>::from(points.map(|side| side.max(1)));
@@ -68,7 +69,7 @@ impl Window {
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         let no_adapter = || Error::new("there is no graphics adapter to draw with");
         let surface = instance.create_surface(window.clone()).map_err(|_| no_adapter())?;
-        let health = device::open(instance, Some(&surface))?;
+        device::open(instance, Some(&surface), health)?;
         let context = Context::get();
         let config = wgpu::SurfaceConfiguration {
             format: best_format(&surface.get_capabilities(&context.adapter).formats)
@@ -92,7 +93,7 @@ impl Window {
         let mut opened =
             Self { surface, config, is_configured: false, copier, listener, panels, window, events };
         opened.measure();
-        Ok((opened, health))
+        Ok(opened)
     }
 
     pub fn viewport(&self) -> Viewport {
@@ -144,7 +145,7 @@ impl Window {
     }
 
     /// Shows a picture, and grants the panels' wishes, such as a pointer's shape or text for the clipboard.
-    pub fn present(&mut self, picture: &wgpu::TextureView, wishes: egui::PlatformOutput) {
+    pub fn present(&mut self, picture: &wgpu::TextureView, wishes: egui::PlatformOutput) -> Result {
         self.panels.handle_platform_output(&self.window, wishes);
         let context = Context::get();
         if !std::mem::replace(&mut self.is_configured, true) {
@@ -155,9 +156,16 @@ impl Window {
                 self.copier.copy(picture, &frame.texture.create_view(&Default::default()), 0..u32::MAX);
                 context.queue.present(frame);
             }
-            CurrentSurfaceTexture::Occluded => {}
-            _ => self.measure(),
+            CurrentSurfaceTexture::Occluded | CurrentSurfaceTexture::Timeout => {}
+            CurrentSurfaceTexture::Outdated => self.measure(),
+            _ => {
+                let surface = context.instance.create_surface(self.window.clone());
+                self.surface =
+                    surface.map_err(|error| Error::new(error).at("the window's surface is lost"))?;
+                self.measure();
+            }
         }
+        Ok(())
     }
 }
 

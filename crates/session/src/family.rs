@@ -1,6 +1,7 @@
 //! The tree of universes that dives make.
 
 use crate::looks::ChosenLooks;
+use crate::protocol::Future;
 use crate::successor::furnish;
 use nullwell_core::{Error, Event, Logged, Random, Result, Simulation};
 use nullwell_model::commands::Inherit;
@@ -32,6 +33,13 @@ pub(crate) struct Parent {
     /// How many commands led to the birth, and their digest.
     #[serde(default)]
     pub commands: (usize, u64),
+}
+
+/// The kept future that stood beside the current universe when that was saved, and the names of the two.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Compared {
+    pub kept: usize,
+    pub names: [String; 2],
 }
 
 /// A digest of some commands, which is 0 for none.
@@ -78,8 +86,7 @@ pub struct Family {
     pub pace: f64,
     /// The looks in which it is seen.
     pub looks: ChosenLooks,
-    /// If it was saved beside its last kept future, the names of the two.
-    pub(crate) compared: Option<[String; 2]>,
+    pub(crate) compared: Option<Compared>,
 }
 
 impl Family {
@@ -123,6 +130,21 @@ impl Family {
     /// A copy of the current universe that goes its own way.
     pub fn copy(&self) -> Result<Timeline> {
         Ok(self.timeline().copy(self.blank()?))
+    }
+
+    pub(crate) fn other_future(&self, future: Future) -> Result<Timeline> {
+        let mut other = self.copy()?;
+        match future {
+            Future::Unchanged => other.start_branch(),
+            Future::Kept(kept) => other.switch_to(kept)?,
+        }
+        Ok(other)
+    }
+
+    /// The future that it was saved beside, if any, with the names of the two.
+    pub fn take_beside(&mut self) -> Result<Option<(Timeline, [String; 2])>> {
+        let Some(Compared { kept, names }) = self.compared.take() else { return Ok(None) };
+        Ok(Some((self.other_future(Future::Kept(kept))?, names)))
     }
 
     /// A simulation like the current universe's.

@@ -31,11 +31,16 @@ impl ChosenLooks {
             return Ok(true);
         }
         let Some(ResetSetting { name }) = decode(order) else { return Ok(false) };
-        Ok(self.0.extract_if(.., |chosen| chosen.name == name).count() > 0)
+        Ok(!self.withdraw(|chosen| chosen == name).is_empty())
+    }
+
+    /// Drops the choices for the settings that `is_named`, and gives them.
+    pub fn withdraw(&mut self, is_named: impl Fn(&str) -> bool) -> Vec<Assignment> {
+        self.0.extract_if(.., |chosen| is_named(&chosen.name)).collect()
     }
 
     /// Drops the choices that a later edit, such as a mod's new value, has beaten.
-    pub(crate) fn give_way(&mut self, before: &Settings, after: &Settings) {
+    pub fn give_way(&mut self, before: &Settings, after: &Settings) {
         let value =
             |settings: &Settings, name: &str| settings.get(name).ok().map(|setting| setting.value.clone());
         self.0.retain(|chosen| value(before, &chosen.name) == value(after, &chosen.name));

@@ -1,7 +1,7 @@
 //! A family as a `.nullwell` file.
 
 use crate::comparison::Comparison;
-use crate::family::{Family, MARKED, Maker, Parent, Universe};
+use crate::family::{Compared, Family, MARKED, Maker, Parent, Universe};
 use crate::looks::ChosenLooks;
 use crate::pace::PACES;
 use nullwell_core::{Error, Result, Simulation, Snapshot, Value, ensure};
@@ -42,7 +42,7 @@ struct Notes {
     #[serde(default)]
     looks: ChosenLooks,
     #[serde(default)]
-    compared: Option<[String; 2]>,
+    compared: Option<Compared>,
     attachment: Value,
 }
 
@@ -175,8 +175,9 @@ impl Draft {
             family.universes.iter().map(|universe| universe.timeline.save()).collect();
         let compared = comparison.and_then(|other| {
             universes[family.current] = family.timeline().save_with(&other.timeline)?;
-            Some(other.names.clone())
+            Some(Compared { kept: universes[family.current].kept.len() - 1, names: other.names.clone() })
         });
+        let compared = compared.or(family.compared.clone());
         let (current, pace, looks) = (family.current, family.pace, family.looks.clone());
         let notes = family.universes.iter().map(notes).collect();
         Self { universes, notes: Notes { universes: notes, current, pace, looks, compared, attachment } }

@@ -162,11 +162,10 @@ impl Player {
         if !input.is_quiet || self.notices.expire(now) {
             self.frames_due = SETTLING_FRAMES;
         }
-        let is_busy = self.is_moving()
-            || self.pointer.is_held()
+        let is_busy = self.is_moving() || self.pointer.is_held() || self.game_keys.are_held();
+        let is_wanted = !input.gestures.is_empty()
             || self.filming.is_recording
-            || self.game_keys.are_held();
-        let is_wanted = !input.gestures.is_empty() || !input.is_hidden && (self.frames_due > 0 || is_busy);
+            || !input.is_hidden && (self.frames_due > 0 || is_busy);
         if !is_wanted {
             self.now = now;
         }

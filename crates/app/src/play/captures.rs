@@ -23,16 +23,6 @@ pub(super) struct Captures {
 impl Captures {
     /// Takes what the player has asked for of a frame that has just been shown.
     pub fn answer(&mut self, player: &mut Player, scenes: Vec<Scene>) {
-        // A frame that the recorder has no time for is dropped, and the one before lasts longer.
-        if let Some((frames, sight)) =
-            self.recording.as_ref().and_then(|frames| Some((frames, player.sight()?)))
-        {
-            match frames.try_send((sight, Instant::now())) {
-                Ok(()) => player.filming.filmed = Some(player.snapshot().step()),
-                Err(mpsc::TrySendError::Full(_)) => {}
-                Err(mpsc::TrySendError::Disconnected(_)) => self.recording = None,
-            }
-        }
         for capture in player.take_captures() {
             let stem = file_stem(player.snapshot());
             if let Capture::Sound(samples) = capture {
@@ -45,12 +35,21 @@ impl Captures {
             } else if self.recording.take().is_none() {
                 let ((frames, inbox), format) =
                     (mpsc::sync_channel(2), player.filming.formats[player.filming.format]);
-                player.sight().into_iter().for_each(|first| _ = frames.send((first, Instant::now())));
                 (self.recording, player.filming.filmed) = (Some(frames), None);
                 self.writing.push(std::thread::spawn(move || {
                     let film = recorder::record(&inbox, format)?;
                     write_unused(&stem, format, |claim| film.write(claim))
                 }));
+            }
+        }
+        // A frame that the recorder has no time for is dropped, and the one before lasts longer.
+        if let Some((frames, sight)) =
+            self.recording.as_ref().and_then(|frames| Some((frames, player.sight()?)))
+        {
+            match frames.try_send((sight, Instant::now())) {
+                Ok(()) => player.filming.filmed = Some(player.snapshot().step()),
+                Err(mpsc::TrySendError::Full(_)) => {}
+                Err(mpsc::TrySendError::Disconnected(_)) => self.recording = None,
             }
         }
         player.filming.is_recording = self.recording.is_some();

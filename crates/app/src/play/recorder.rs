@@ -64,11 +64,11 @@ pub(super) fn record(sights: &Receiver<(Sight, Instant)>, format: &str) -> Resul
     Ok(film)
 }
 
-/// A universe that could not keep its pace is filmed as if it had.
+/// A universe that could not keep its pace is filmed as if it had. A leap, as into another universe, takes little time.
 fn seconds_between((earlier, then): &(Sight, Instant), (later, now): &(Sight, Instant)) -> f64 {
     let (passed, steps) =
         ((*now - *then).as_secs_f64(), later.futures[0].step().checked_sub(earlier.futures[0].step()));
     let lived =
         |(steps, pace): (u64, f64)| (steps as f64 + later.time.fraction - earlier.time.fraction) / pace;
-    steps.zip(earlier.pace.and(later.pace)).map_or(passed, lived)
+    steps.zip(earlier.pace.and(later.pace)).map_or(passed, |paced| lived(paced).min(passed.max(LAST_FRAME)))
 }

@@ -19,6 +19,7 @@ use nullwell_core::{Report, Value};
 use nullwell_files::{Claim, is_stdout};
 use nullwell_session::{Options, Session};
 use results::{Results, Row};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Mutex, mpsc};
 
@@ -82,15 +83,17 @@ impl Sweep {
         self.out.iter().try_for_each(|name| outputs.add(name, Claim::shared))?;
 
         // Each point is set up once first, so that a bad value fails now and not in an hour.
-        let (mut setups, mut columns) = (Vec::new(), Report::new());
+        let (mut setups, mut columns, mut notices) = (Vec::new(), Report::new(), BTreeSet::new());
         for point in points.clone() {
             let launched = self.start_of(&design, point, 1).launch(app, Modding::Strict)?;
             self.start.check_outputs(&launched, &outputs, None)?;
+            notices.extend(launched.notices);
             let timeline = launched.family.timeline();
             let start = timeline.snapshot().report();
             setups.push(results::fingerprint(&timeline.branch().log, &start, self.length));
             columns.extend(start);
         }
+        notices.iter().for_each(output::say);
         let names: Vec<_> = design.0.iter().map(|axis| axis.name.clone()).collect();
         let mut results =
             Results::open(self.out.as_ref().map(|name| outputs.get(name)), &names, &columns, &setups)?;
@@ -124,6 +127,12 @@ impl Sweep {
 
     fn design(&self) -> Result<Design> {
         let mut axes = self.vary.clone();
+        for (place, Axis { name, .. }) in axes.iter().enumerate() {
+            ensure!(
+                axes[..place].iter().all(|earlier| earlier.name != *name),
+                "{name} is varied twice; give all its values at once"
+            );
+        }
         let always: Vec<_> =
             self.start.tuning.mods.iter().map(|path| Axis::of_mod(path)).collect::<Result<_>>()?;
         for path in &self.vary_mod {

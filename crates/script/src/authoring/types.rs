@@ -98,6 +98,9 @@ fn request_type(shapes: &mut Shapes, request: &Signature) -> String {
         _ if is_plain => {
             format!("((fields: {table}) -> {output}) & (({}) -> {output})", &table[2..table.len() - 2])
         }
+        _ if fields.iter().all(|field| field.luau.ends_with('?')) => {
+            format!("(fields: {table}?) -> {output}")
+        }
         // Luau's checker cannot match a table that leaves fields out against an overload.
         _ => format!("(fields: {table}) -> {output}"),
     }

@@ -1,5 +1,6 @@
-//! The session and its loop. Its modules answer the player, save, and say how things stand.
+//! The session and its loop. Its modules answer the player, compare futures, save, and say how things stand.
 
+mod comparing;
 mod requests;
 mod saving;
 mod status;
@@ -29,6 +30,8 @@ use std::time::{Duration, Instant};
 const POLL: Duration = Duration::from_millis(10);
 /// A universe that cannot keep the pace runs as fast as it can, and falls no further behind than this.
 const MOST_DEBT: Duration = Duration::from_millis(15);
+/// A scenario that has only been watched, and for fewer steps than this, must not push a player's own autosave out.
+const SAMPLE_STEPS: u64 = 2000;
 
 /// How a session runs. By default it goes at full speed and writes nothing.
 #[derive(Default)]
@@ -152,28 +155,6 @@ impl Session {
         [self.timeline()].into_iter().chain(self.comparison.as_ref().map(|other| &other.timeline))
     }
 
-    /// Keeps another future in step with this one. The two may have names. One that was there before is kept.
-    pub fn compare_with(&mut self, mut other: Timeline, names: Option<[String; 2]>) {
-        if self.pacing == Pacing::Played {
-            other.set_budget(Timeline::BUDGET / 2);
-        }
-        self.stop_comparing();
-        self.comparison = Some(Comparison::new(other, names.unwrap_or_default()));
-        self.has_changed = true;
-    }
-
-    /// Gives the place at which the other future is kept, if it differs.
-    fn stop_comparing(&mut self) -> Option<usize> {
-        let other = self.comparison.take()?;
-        self.note_work();
-        self.family.timeline_mut().keep(&other.timeline)
-    }
-
-    /// What sets each of two futures apart, the current one first.
-    pub fn titles(&self) -> Option<[String; 2]> {
-        self.comparison.as_ref().map(|other| other.titles(self.timeline()))
-    }
-
     /// Whether it is on its way to another step, or has requests still to answer.
     pub fn is_busy(&self) -> bool {
         self.journey.is_some() || !self.waiting.is_empty()
@@ -252,7 +233,10 @@ impl Session {
             self.messages.push(Message::Caveat(format!("{difference}. This goes on as a new future.")));
         }
         self.inviting = false;
-        self.note_work();
+        match self.saving.is_sample && self.timeline().snapshot().step() < SAMPLE_STEPS {
+            true => self.has_changed = true,
+            false => self.note_work(),
+        }
         self.bring_other_along();
     }
 
@@ -340,7 +324,7 @@ impl Session {
     /// Something has happened that a save must hold.
     fn note_work(&mut self) {
         self.has_changed = true;
-        self.saving.is_stale = true;
+        (self.saving.is_stale, self.saving.is_sample) = (true, false);
     }
 
     /// Takes up the universe that has just become the current one.

@@ -3,12 +3,11 @@
 use super::{Journey, Session};
 use crate::family::Family;
 use crate::launch::Launch;
-use crate::looks::decode;
 use crate::pace::{PACES, Pacing};
-use crate::protocol::{Future, Message, Request};
+use crate::protocol::{Message, Request};
 use crate::saves::Opened;
 use crate::successor::random_seed;
-use nullwell_core::{Configure, Error, Order, Result, Value, ensure};
+use nullwell_core::{Error, Order, Result, Value, ensure};
 use nullwell_files::Claim;
 use nullwell_script::{Console, ModFiles, edits_as_mod};
 use nullwell_timeline::Timeline;
@@ -19,7 +18,10 @@ impl Session {
     /// the step that the player chose. A refusal comes back as a [`Message::Problem`].
     pub fn ask(&mut self, request: Request) {
         let is_aside = matches!(request, Request::Look { .. } | Request::Pace(_));
-        let can_cut_in = matches!(request, Request::Seek(_) | Request::Pause(_) | Request::Save);
+        // A past that is lived again for a comparison must have all its commands.
+        let must_finish = self.comparison.is_some() && matches!(self.journey, Some(Journey::Relive(_)));
+        let can_cut_in = matches!(request, Request::Pause(_) | Request::Save)
+            || matches!(request, Request::Seek(_)) && !must_finish;
         if is_aside || !self.is_busy() || can_cut_in && self.waiting.is_empty() {
             self.answer(request);
         } else {
@@ -39,7 +41,7 @@ impl Session {
         self.tell_failure(answered);
     }
 
-    fn try_to_answer(&mut self, request: Request) -> Result {
+    pub(super) fn try_to_answer(&mut self, request: Request) -> Result {
         match request {
             Request::Order(order) => {
                 let Family { looks, universes, current, .. } = &mut self.family;
@@ -95,23 +97,15 @@ impl Session {
                 self.note_work();
             }
             Request::Compare(None) => _ = self.stop_comparing(),
-            Request::TakeOther => {
-                let (step, was_paused) = (self.timeline().snapshot().step(), self.paused);
-                if let Some(kept) = self.stop_comparing() {
-                    self.family.timeline_mut().switch_to(kept)?;
-                    self.seek(step);
-                    self.send_scout();
-                    self.paused = was_paused;
-                }
-            }
-            Request::Compare(Some(future)) => self.compare_with(self.other_future(future)?, None),
+            Request::TakeOther => self.take_other()?,
+            Request::Compare(Some(future)) => self.compare_with(self.family.other_future(future)?, None),
             Request::WhatIf(change) => self.what_if(*change)?,
             Request::Start(opening) => {
                 let launcher =
                     self.launcher.as_ref().ok_or_else(|| Error::new("no scenario can be opened here"))?;
                 let Launch { family, watcher, beside, question, notices } = launcher(&opening)?;
                 self.leave_for(family)?;
-                self.watcher = watcher;
+                (self.watcher, self.saving.is_sample) = (watcher, true);
                 self.present(beside, question, &notices);
             }
             Request::NewUniverse { seed, level } => {
@@ -135,67 +129,16 @@ impl Session {
         Ok(())
     }
 
-    fn apply(&mut self, order: impl Into<Order>) -> Result<Value> {
+    pub(super) fn apply(&mut self, order: impl Into<Order>) -> Result<Value> {
         self.edit(|simulation| simulation.apply(order))
     }
 
-    fn what_if(&mut self, change: Request) -> Result {
-        let other = self.other_future(Future::Unchanged)?;
-        let offer = self
-            .question
-            .iter()
-            .flat_map(|question| &question.offers)
-            .find(|(_, offered)| *offered == change);
-        let name = offer.map_or("What if".into(), |(words, _)| format!("What if {words}"));
-        match change {
-            Request::Order(order) if self.is_too_late(&order)? => {
-                self.journey = Some(Journey::Relive(self.family.timeline_mut().relive_with(order)));
-            }
-            Request::Order(order) => _ = self.apply(order)?,
-            change => self.try_to_answer(change)?,
-        }
-        let news =
-            "Both now start from the left future. The one that was on the right is kept under Universe.";
-        self.messages.extend(self.comparison.is_some().then(|| Message::News(news.into())));
-        self.compare_with(other, Some([name, "As it was".into()]));
-        (self.paused, self.inviting, self.beat) = (false, false, None);
-        Ok(())
-    }
-
-    /// Whether a command changes a setting that can no longer do anything to this life.
-    fn is_too_late(&self, order: &Order) -> Result<bool> {
-        let Some(Configure { assignments, .. }) = decode(order) else { return Ok(false) };
-        let snapshot = self.timeline().snapshot();
-        let settings = snapshot.with_edits(&assignments)?.all_settings();
-        let mut changed = assignments.iter().filter_map(|assignment| settings.get(&assignment.name).ok());
-        Ok(changed.any(|setting| setting.declaration.too_late(snapshot).is_some()))
-    }
-
     /// Sets out for the nearest step that this branch can reach exactly.
-    fn seek(&mut self, step: u64) {
+    pub(super) fn seek(&mut self, step: u64) {
         let branch = self.timeline().branch();
         self.journey = Some(Journey::Seek(step.clamp(branch.first_step().unwrap_or(0), branch.end)));
         self.paused = true;
         self.saving.note_view();
-    }
-
-    fn other_future(&self, future: Future) -> Result<Timeline> {
-        let mut other = self.family.copy()?;
-        match future {
-            Future::Unchanged => other.start_branch(),
-            Future::Kept(kept) => other.switch_to(kept)?,
-        }
-        Ok(other)
-    }
-
-    /// Shows the future that stood beside this one when it was saved.
-    pub(super) fn compare_as_saved(&mut self) {
-        let last = self.timeline().kept().len().checked_sub(1);
-        if let Some((names, kept)) = self.family.compared.take().zip(last) {
-            let shown =
-                self.other_future(Future::Kept(kept)).map(|other| self.compare_with(other, Some(names)));
-            self.tell_failure(shown);
-        }
     }
 
     fn visit(&mut self, place: usize) {

@@ -19,6 +19,8 @@ pub(super) struct Saving {
     /// When that was last due, and whether anything has happened since it was written.
     last_due: Option<Instant>,
     pub is_stale: bool,
+    /// Whether the family is a scenario that was opened, and has not been changed.
+    pub is_sample: bool,
     /// Whether the player has just been told that leaving would lose this family.
     is_warned: bool,
     attachment: Value,
@@ -33,6 +35,7 @@ impl Saving {
             autosave: None,
             last_due: None,
             is_stale: false,
+            is_sample: false,
             is_warned: false,
             attachment: Value::Null,
             writer: Writer::default(),

@@ -40,9 +40,11 @@ impl Timeline {
         Ok(self.start_reliving(branch.log.clone(), branch.end))
     }
 
-    /// The same for this branch up to the present, with one more command just before the life begins.
-    pub fn relive_with(&mut self, order: Order) -> Reliving {
+    /// The same for this branch up to the present, with one more command just before the life begins. Those that
+    /// would undo it are left out.
+    pub fn relive_with(&mut self, order: Order, undoes: impl Fn(&Order) -> bool) -> Reliving {
         let mut log = self.simulation.log().to_vec();
+        log.retain(|logged| !undoes(&logged.order));
         let setup = log.iter().take_while(|logged| logged.order.command != Begin::NAME).count();
         log.insert(setup, Logged { step: 0, order });
         self.start_reliving(log, self.snapshot().step())

@@ -1,0 +1,103 @@
+//! How a second future comes and goes.
+
+use super::{Journey, Session};
+use crate::comparison::Comparison;
+use crate::looks::decode;
+use crate::pace::Pacing;
+use crate::protocol::{Future, Message, Request};
+use nullwell_core::{Configure, Layer, Order, ResetSetting, Result, ensure};
+use nullwell_timeline::Timeline;
+
+impl Session {
+    /// Keeps another future in step with this one. The two may have names. One that was there before is kept.
+    pub fn compare_with(&mut self, mut other: Timeline, names: Option<[String; 2]>) {
+        if self.pacing == Pacing::Played {
+            other.set_budget(Timeline::BUDGET / 2);
+        }
+        self.stop_comparing();
+        self.comparison = Some(Comparison::new(other, names.unwrap_or_default()));
+        self.has_changed = true;
+    }
+
+    /// Gives the place at which the other future is kept, if it differs.
+    pub(super) fn stop_comparing(&mut self) -> Option<usize> {
+        let other = self.comparison.take()?;
+        self.note_work();
+        self.family.timeline_mut().keep(&other.timeline)
+    }
+
+    /// What sets each of two futures apart, the current one first.
+    pub fn titles(&self) -> Option<[String; 2]> {
+        self.comparison.as_ref().map(|other| other.titles(self.timeline()))
+    }
+
+    pub(super) fn take_other(&mut self) -> Result {
+        let (step, was_paused) = (self.timeline().snapshot().step(), self.paused);
+        if let Some(kept) = self.stop_comparing() {
+            self.family.timeline_mut().switch_to(kept)?;
+            self.seek(step);
+            self.send_scout();
+            self.paused = was_paused;
+        }
+        Ok(())
+    }
+
+    /// Shows the future that stood beside this one when it was saved.
+    pub(super) fn compare_as_saved(&mut self) {
+        let beside = self.family.take_beside();
+        let shown = beside.map(|beside| {
+            beside.into_iter().for_each(|(other, names)| self.compare_with(other, Some(names)))
+        });
+        self.tell_failure(shown);
+    }
+
+    pub(super) fn what_if(&mut self, change: Request) -> Result {
+        let mut other = self.family.other_future(Future::Unchanged)?;
+        let mut offers = self.question.iter().flat_map(|question| &question.offers);
+        let name = offers
+            .find(|(_, offered)| *offered == change)
+            .map_or("What if".into(), |(words, _)| format!("What if {words}"));
+        match change {
+            Request::Order(order) => self.change_alone(order, &mut other)?,
+            change => self.try_to_answer(change)?,
+        }
+        let news =
+            "Both now start from the left future. The one that was on the right is kept under Universe.";
+        self.messages.extend(self.comparison.is_some().then(|| Message::News(news.into())));
+        self.compare_with(other, Some([name, "As it was".into()]));
+        (self.paused, self.inviting, self.beat) = (false, false, None);
+        Ok(())
+    }
+
+    /// Has a command act on this future and not on the other, even if it is for an earlier time or for a look.
+    fn change_alone(&mut self, order: Order, other: &mut Timeline) -> Result {
+        let (snapshot, names) = (self.timeline().snapshot(), settings_edited_by(&order));
+        let assignments =
+            decode::<Configure>(&order).map(|configure| configure.assignments).unwrap_or_default();
+        let settings = snapshot.with_edits(&assignments)?.all_settings();
+        let too_late = names.iter().find_map(|name| settings.get(name).ok()?.declaration.too_late(snapshot));
+        if let Some(reason) = too_late {
+            let refusal = format!(
+                "{reason}, and this past was lived under other rules. Relive it first, under Universe"
+            );
+            ensure(self.timeline().branch().first_step() == Some(0), &refusal)?;
+            let undoes = |later: &Order| settings_edited_by(later) == names;
+            self.journey = Some(Journey::Relive(self.family.timeline_mut().relive_with(order, undoes)));
+            return Ok(());
+        }
+        let chosen = self.family.looks.withdraw(|name| names.iter().any(|changed| changed == name));
+        if !chosen.is_empty() {
+            other
+                .edit(|simulation| simulation.apply(Configure { layer: Layer::Live, assignments: chosen }))?;
+        }
+        self.apply(order).map(drop)
+    }
+}
+
+/// The settings whose live edits a command makes or takes back.
+fn settings_edited_by(order: &Order) -> Vec<String> {
+    let live = decode::<Configure>(order).filter(|configure| configure.layer == Layer::Live);
+    let assigned =
+        live.into_iter().flat_map(|configure| configure.assignments).map(|assignment| assignment.name);
+    assigned.chain(decode::<ResetSetting>(order).map(|reset| reset.name)).collect()
+}
