@@ -4,7 +4,7 @@ use crate::{Constants, Life, Spot, Torus, Vector, Well};
 use glam::Vec2;
 use nullwell_core::{Builder, Query, Result, Snapshot, World};
 use nullwell_fourier::Curve;
-use nullwell_grid::{Mesh, PARALLEL_GRAIN, Shape};
+use nullwell_grid::{BATCH, Mesh, PARALLEL_GRAIN, Shape, widest};
 use rayon::prelude::*;
 
 /// Parcels, as gravity sees them. All have the same softening, `gravity.softening`.
@@ -157,7 +157,13 @@ impl Query for AskGravity {
 
 /// Multiplies each pull by the factor of a [response](crate::Laws::response).
 pub fn respond(pulls: &mut Mesh<Vec2>, response: &Curve) {
-    pulls.nodes_mut().par_iter_mut().with_min_len(PARALLEL_GRAIN).for_each(|pull| {
-        *pull *= response.at(pull.length().into()) as f32;
+    pulls.nodes_mut().par_chunks_mut(BATCH).with_min_len(PARALLEL_GRAIN / BATCH / 4).for_each(|pulls| {
+        // In three loops, so that all but the looking up is done in vectors.
+        let mut factors = [0.0; BATCH];
+        widest!({
+            factors.iter_mut().zip(&*pulls).for_each(|(factor, pull)| *factor = pull.length());
+            factors.iter_mut().for_each(|factor| *factor = response.at((*factor).into()) as f32);
+            pulls.iter_mut().zip(factors).for_each(|(pull, factor)| *pull *= factor);
+        });
     });
 }

@@ -38,7 +38,7 @@ impl Health {
         if let Err(panic) = &outcome {
             let text =
                 panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            self.fail(format!("the window has failed: {}", text.unwrap_or_default()));
+            self.fail(format!("the display or its driver has failed: {}", text.unwrap_or_default()));
         }
         self.check().and_then(|()| outcome.unwrap_or_else(|_| unreachable!("a panic is a fault")))
     }
