@@ -58,17 +58,13 @@ impl<T: State> AnyState for T {
     }
 
     fn encode(&self) -> Vec<u8> {
-        postcard::to_stdvec(self)
+        postcard::to_vec(self)
             .unwrap_or_else(|error| panic!("state `{}` cannot be encoded: {error}", T::NAME))
     }
 
     fn memory(&self) -> usize {
         // Decoded state is larger than its encoding, by less than half as much again.
-        let decoded = || {
-            postcard::serialize_with_flavor(self, postcard::ser_flavors::Size::default()).unwrap_or_default()
-                * 3
-                / 2
-        };
+        let decoded = || postcard::serialized_size(self).unwrap_or_default() * 3 / 2;
         self.plain_bytes().map_or_else(decoded, |parts| parts.iter().map(|part| part.len()).sum())
     }
 

@@ -81,7 +81,7 @@ impl State for Parcels {
             cast_slice(&self.since),
             cast_slice(&self.tints),
         ];
-        let counts = postcard::to_stdvec(&self.counts).ok()?;
+        let counts = postcard::to_vec(&self.counts).ok()?;
         Some(columns.into_iter().map(Cow::Borrowed).chain([counts.into()]).collect())
     }
 

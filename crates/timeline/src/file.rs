@@ -18,7 +18,7 @@ pub fn write(save: &Save) -> Result<Vec<u8>> {
     let moments = save.universes.iter().flat_map(|saved| &saved.moments);
     let states: Vec<_> =
         moments.flat_map(|moment| &moment.state.states).map(|state| Bytes(&state.bytes)).collect();
-    let body = postcard::to_stdvec(&(index, states)).map_err(Error::new)?;
+    let body = postcard::to_vec(&(index, states)).map_err(Error::new)?;
     ensure(
         body.len() as u64 <= MOST_BYTES,
         "it would be larger than the limit of 2 GiB; forget some of its kept futures",

@@ -20,7 +20,7 @@ impl Body {
 
     pub fn file(&self) -> Vec<u8> {
         // Postcard's bytes are a length and then themselves. Serde would go through them one by one.
-        let mut body = postcard::to_stdvec(&(self.index.to_string(), self.states.len())).unwrap();
+        let mut body = postcard::to_vec(&(self.index.to_string(), self.states.len())).unwrap();
         for state in &self.states {
             body = postcard::to_extend(&state.len(), body).unwrap();
             body.extend(state);

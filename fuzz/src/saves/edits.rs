@@ -90,7 +90,7 @@ fn edit_state(bytes: &mut Vec<u8>, at: usize, kind: u8, choice: u8) {
     };
     let varint = bytes[at..].iter().take_while(|byte| **byte >= 128).count() + 1;
     let (old, new) = match kind % 8 {
-        0..=2 => (varint, postcard::to_stdvec(&pick(&WHOLES, choice)).unwrap()),
+        0..=2 => (varint, postcard::to_vec(&pick(&WHOLES, choice)).unwrap()),
         3 | 4 => (8, pick(&REALS, choice).to_le_bytes().into()),
         5 => (4, (pick(&REALS, choice) as f32).to_le_bytes().into()),
         6 => (1, vec![choice]),

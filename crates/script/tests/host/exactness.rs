@@ -42,7 +42,7 @@ fn a_restored_run_goes_on_with_the_same_bits() {
 #[test]
 fn a_mod_is_rebuilt_from_the_bytes_of_its_state() {
     fn recode<T: State>(world: &World) {
-        let bytes = postcard::to_stdvec(&*world.read::<T>()).unwrap();
+        let bytes = postcard::to_vec(&*world.read::<T>()).unwrap();
         *world.write::<T>() = postcard::from_bytes(&bytes).unwrap();
     }
     let (before, mut after) = (restless(3), Universe::new());
