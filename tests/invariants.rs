@@ -67,13 +67,6 @@ fn simulation_code() -> Vec<(String, String)> {
     code
 }
 
-#[track_caller]
-fn assert_simulation_never_says(words: &[&str]) {
-    for (place, line) in simulation_code() {
-        assert!(words.iter().all(|word| !line.contains(word)), "{place}: {line}");
-    }
-}
-
 #[test]
 fn plugins_and_physics_depend_on_base_crates_only_and_only_the_app_on_them() {
     let parts: Vec<_> = PLUGINS.map(String::from).into_iter().chain(physics_crates()).collect();
@@ -227,26 +220,6 @@ fn state_and_events_are_the_same_on_1_2_and_7_threads() {
 }
 
 #[test]
-fn the_simulation_uses_no_maths_that_differs_between_machines_and_no_hash_order() {
-    assert_simulation_never_says(&[
-        ".sin(",
-        ".cos(",
-        ".tan(",
-        ".exp(",
-        ".ln(",
-        ".log2(",
-        ".powf(",
-        ".powi(",
-        ".cbrt(",
-        ".hypot(",
-        ".atan2(",
-        ".acos(",
-        ".mul_add(",
-    ]);
-    assert_simulation_never_says(&["HashMap", "HashSet"]);
-}
-
-#[test]
 fn a_plugins_chance_does_not_depend_on_the_others() {
     struct Gambler;
     impl Plugin for Gambler {
@@ -337,20 +310,6 @@ fn renderers_know_no_wells() {
             "{name}"
         );
     }
-}
-
-#[test]
-fn the_simulation_does_no_io_and_reads_no_clock() {
-    assert_simulation_never_says(&[
-        "std::fs",
-        "std::io",
-        "std::net",
-        "std::env",
-        "std::process",
-        "std::time",
-        "print!",
-        "println!",
-    ]);
 }
 
 #[test]

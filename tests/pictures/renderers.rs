@@ -15,15 +15,10 @@ fn difference(a: &Picture, b: &Picture) -> (f64, f64) {
 }
 
 #[test]
+#[ignore = "needs a graphics adapter"]
 fn the_adapter_and_the_cpu_draw_the_same_picture() {
     let viewport = Viewport::new(640, 360);
-    let mut adapter = match Kiss3d::offscreen(viewport.width, viewport.height) {
-        Ok(adapter) => adapter,
-        Err(refusal) => {
-            assert_eq!(refusal.0, "there is no graphics adapter to draw with");
-            return eprintln!("skipped: {refusal}");
-        }
-    };
+    let mut adapter = Kiss3d::offscreen(viewport.width, viewport.height).unwrap();
     let mut life = lived(5, 0);
     for step in [15, 190, 250, 900, 901, 902] {
         while life.snapshot().step() < step {

@@ -25,7 +25,7 @@ impl Console {
     }
 
     pub fn show(&mut self, ui: &mut Ui, player: &mut Player) {
-        let id = Id::new("console line");
+        let id = Id::unique("console line");
         let offers =
             if self.line.is_empty() { Vec::new() } else { completions(&player.status.snapshot, &self.line) };
         let replaced = ui.memory(|memory| memory.has_focus(id)) && self.answer_keys(ui, &offers);

@@ -30,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
                 }
                 ui.label(dim(format!("Tempo {}", relative.step)).small());
             });
-            let shown = ui.id().with("shown");
+            let shown = ui.scope_id().with("shown");
             if is_here && ui.data(|data| data.get_temp(shown)) != Some(status.arrival) {
                 ui.data_mut(|data| data.insert_temp(shown, status.arrival));
                 row.response.scroll_to_me(None);

@@ -50,7 +50,7 @@ fn choices(ui: &mut Ui, place: usize, future: &KeptFuture) -> Option<Request> {
     offer(future.first != Some(0), "Relive", RELIVE, Request::Relive(Some(place)));
 
     // It cannot be undone, so it takes a second click, on another button.
-    let doubted = Id::new("future to forget");
+    let doubted = Id::unique("future to forget");
     let identity = Some((place, future.left_at, future.end));
     let is_asked = ui.data(|data| data.get_temp(doubted)) == Some(identity);
     if button(ui, if is_asked { "Keep" } else { "Forget" }, false, "Forgetting a future makes saves smaller")

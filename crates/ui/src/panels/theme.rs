@@ -74,7 +74,7 @@ pub(super) fn plate(
         .corner_radius(8.0)
         .inner_margin(PADDING);
     let inside = vec2(width.min(room.width()), room.height()) - frame.total_margin().sum();
-    let area = Area::new(id.to_owned().into())
+    let area = Area::new(egui::Id::unique(id))
         .pivot(corner)
         .fixed_pos(corner.pos_in_rect(&room))
         .fade_in(false)
