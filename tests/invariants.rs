@@ -203,7 +203,9 @@ fn seed_plus_log_is_the_run() {
         let wait = logged.step - again.snapshot().step();
         steps(&mut again, wait);
         again
-            .apply(serde_json::from_str::<nullwell::core::Order>(&json!(logged.order).to_string()).unwrap())
+            .apply(
+                serde_json::from_str::<nullwell::core::AnyCommand>(&json!(logged.order).to_string()).unwrap(),
+            )
             .unwrap();
     }
     steps(&mut again, 150);

@@ -209,9 +209,9 @@ fn a_mod_that_sets_a_retired_setting_keeps_running_in_its_save_and_in_new_univer
         session.timeline().snapshot().read::<Mods>().iter().map(|entry| entry.name.clone()).collect();
     assert_eq!(names, ["keeper", "wind"]);
 
-    let switches = names
-        .iter()
-        .flat_map(|name| [false, true].map(|on| Request::Order(SwitchMod { name: name.clone(), on }.into())));
+    let switches = names.iter().flat_map(|name| {
+        [false, true].map(|on| Request::AnyCommand(SwitchMod { name: name.clone(), on }.into()))
+    });
     for request in switches.chain([Request::Relive(None), Request::NewUniverse { seed: Some(1), level: 3 }]) {
         settle(&mut session, request);
         (0..5).for_each(|_| settle(&mut session, Request::Step));

@@ -7,7 +7,7 @@ mod what_if;
 use crate::desk::Desk;
 use crate::support::*;
 use nullwell::App;
-use nullwell::core::{Configure, Order, Simulation};
+use nullwell::core::{AnyCommand, Configure, Simulation};
 use nullwell::field::SkipToMatter;
 use nullwell::files::Claim;
 use nullwell::model::WellId;
@@ -65,8 +65,8 @@ impl Rig {
     }
 
     #[track_caller]
-    fn order(&mut self, command: impl Into<Order>) {
-        self.ask(Request::Order(command.into()));
+    fn order(&mut self, command: impl Into<AnyCommand>) {
+        self.ask(Request::AnyCommand(command.into()));
     }
 
     fn steps(&mut self, count: u64) {

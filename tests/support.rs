@@ -1,6 +1,6 @@
 //! Universes for tests to work on.
 
-use nullwell::core::{Configure, Event, Order, Simulation, Snapshot, Value};
+use nullwell::core::{AnyCommand, Configure, Event, Simulation, Snapshot, Value};
 use nullwell::field::SkipToMatter;
 use nullwell::model::{BitGrid, Epoch, Ledger, Life, Lit, Well, WellId, Wells};
 use nullwell::wells::{PlaceWells, SpawnWell};
@@ -44,8 +44,8 @@ pub fn at(row: f64, col: f64, mass: f64) -> SpawnWell {
     SpawnWell { row, col, mass, ..SpawnWell::default() }
 }
 
-pub fn order(command: &str, arguments: Value) -> Order {
-    Order { command: command.to_owned(), arguments }
+pub fn order(command: &str, arguments: Value) -> AnyCommand {
+    AnyCommand { command: command.to_owned(), arguments }
 }
 
 pub fn steps(simulation: &mut Simulation, count: u64) {

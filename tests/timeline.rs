@@ -5,7 +5,7 @@ mod forged;
 use crate::desk::{Desk, SMALL};
 use crate::support::*;
 use nullwell::App;
-use nullwell::core::{Configure, Order, Random, Simulation, Snapshot, Value};
+use nullwell::core::{AnyCommand, Configure, Random, Simulation, Snapshot, Value};
 use nullwell::script::{Console, LoadMod, ModSource, SwitchMod};
 use nullwell::timeline::{self, Branch, Caveat, Save, Saved, Timeline};
 use serde_json::json;
@@ -43,12 +43,12 @@ fn run(timeline: &mut Timeline, steps: u64) {
     (0..steps).for_each(|_| assert_eq!(timeline.step(), None));
 }
 
-fn stroke(row: f64) -> Order {
+fn stroke(row: f64) -> AnyCommand {
     order("paint", json!({ "points": [{ "row": row, "col": 3 }, { "row": 20, "col": 17.5 }] }))
 }
 
 /// Anything that a player might do. Some are refused, as a player's are.
-fn whim(random: &mut Random) -> Order {
+fn whim(random: &mut Random) -> AnyCommand {
     const MODS: [&str; 3] = [
         r#"on("merger", function(merger) store.seen = (store.seen or 0) + 1 world.push_well({ id = merger.id, v_col = math.random() / 50 }) end)"#,
         r#"function rules.wells.feeding(meal, default) return 2 * default(meal) end settings.matter.drag *= 2"#,

@@ -3,7 +3,7 @@
 use crate::support::{median, milliseconds};
 use crate::{Timings, open};
 use anyhow::{Result, ensure};
-use nullwell::core::{Order, Rules};
+use nullwell::core::{AnyCommand, Rules};
 use nullwell::scene::{Scene, Shot, Viewport};
 use nullwell::script::{LoadMod, Looks, ModSource, Mods};
 use nullwell::timeline::Timeline;
@@ -90,8 +90,8 @@ pub fn time(folder: &Path, times: usize) -> Result<Timings> {
     }
 
     // A mod may not add to so many parcels, so these are given as the window's tools give them.
-    let spray = Order::new("spray", json!({ "row": 9, "col": 9, "radius": 5, "mass": 10 }));
-    for order in [spray, Order::new("spawn_galaxy", json!({ "row": 99, "col": 99, "mass": 500 }))] {
+    let spray = AnyCommand::new("spray", json!({ "row": 9, "col": 9, "radius": 5, "mass": 10 }));
+    for order in [spray, AnyCommand::new("spawn_galaxy", json!({ "row": 99, "col": 99, "mass": 500 }))] {
         let once = |_| {
             milliseconds(|| life.edit(|simulation| simulation.apply(order.clone())).expect("there is room"))
         };

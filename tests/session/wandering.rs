@@ -4,7 +4,7 @@ use super::{Rig, reopened, saving_in};
 use crate::desk::Desk;
 use crate::support::*;
 use nullwell::App;
-use nullwell::core::{Builder, Configure, Logged, Order, Plugin, Random, Snapshot, Stage, State};
+use nullwell::core::{AnyCommand, Builder, Configure, Logged, Plugin, Random, Snapshot, Stage, State};
 use nullwell::model::Wells;
 use nullwell::script::{Console, LoadMod, ModSource};
 use nullwell::session::{Future, Message, Request};
@@ -77,7 +77,7 @@ fn assert_is_its_log(snapshot: &Snapshot, log: &[Logged]) {
     assert_eq!(digests, plain.snapshot().digests());
 }
 
-fn edit(random: &mut Random) -> Order {
+fn edit(random: &mut Random) -> AnyCommand {
     let (row, col) = (32.0 * random.unit(), 64.0 * random.unit());
     let counter = r#"on("step", function() store.sum = (store.sum or 0) + math.random() end)"#;
     match random.index(8) {
@@ -147,7 +147,7 @@ impl Wanderer {
         let well = status.snapshot.read::<Wells>().born().nth(random.index(2)).map(|well| well.id);
         match (random.index(16), well) {
             (0..=2, _) => (0..random.index(70)).for_each(|_| _ = self.rig.try_to(Request::Step)),
-            (3..=5, _) => _ = self.rig.try_to(Request::Order(edit(random))),
+            (3..=5, _) => _ = self.rig.try_to(Request::AnyCommand(edit(random))),
             (6..=8, _) => {
                 let messages =
                     self.rig.try_to(Request::Seek(random.index(status.history.end as usize + 1) as u64));

@@ -5,8 +5,8 @@ use nullwell::core::{ResetSetting, Snapshot, Value};
 use nullwell::script::{LoadMod, ModSource};
 use nullwell::session::{Autosaves, Launch, Launcher, Opening};
 
-fn what_if(change: impl Into<Order>) -> Request {
-    Request::WhatIf(Box::new(Request::Order(change.into())))
+fn what_if(change: impl Into<AnyCommand>) -> Request {
+    Request::WhatIf(Box::new(Request::AnyCommand(change.into())))
 }
 
 fn hashes(rig: &Rig) -> Vec<u64> {
@@ -116,7 +116,7 @@ fn a_change_of_look_starts_no_branch_holds_in_both_futures_and_is_saved() {
     assert_eq!(value(&rig.session.status().other.unwrap(), "look.labels"), true);
     rig.order(ResetSetting { name: "look.labels".into() });
     assert!(matches!(
-        rig.try_to(Request::Order(Configure::live("look.map", "x").into()))[..],
+        rig.try_to(Request::AnyCommand(Configure::live("look.map", "x").into()))[..],
         [Message::Problem(_)]
     ));
     rig.session.close().unwrap();

@@ -206,7 +206,7 @@ fn a_string_stays_itself_within_4_cells_plus_15_percent_of_its_length_across_the
 fn strings_are_sought_from_the_first_well_until_the_return_to_the_source() {
     let mut simulation = bare(json!({}), []);
     light(&simulation, bar(7, 0..50));
-    let mut live_after = |order: nullwell::core::Order| {
+    let mut live_after = |order: nullwell::core::AnyCommand| {
         simulation.apply(order).unwrap();
         steps(&mut simulation, 8);
         live_ids(&simulation).len()

@@ -4,7 +4,7 @@ use crate::tuning::parse_assignment;
 use crate::{bundled, input};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use nullwell_core::settings::Assignment;
-use nullwell_core::{Configure, Layer, Level, Order, Query, Simulation, Snapshot, Value};
+use nullwell_core::{AnyCommand, Configure, Layer, Level, Query, Simulation, Snapshot, Value};
 use nullwell_field::{Paint, SkipToMatter};
 use nullwell_matter::{ImportParcels, SpawnGalaxy};
 use nullwell_mergers::{MergerCount, SolveOrbit};
@@ -164,7 +164,7 @@ impl Scenario {
                 return Ok((words.clone(), Request::LoadMod(change.into())));
             }
             let assignments = vec![Assignment { source: "live edit".into(), ..parse_assignment(change)? }];
-            Ok((words.clone(), Request::Order(Configure { layer: Layer::Live, assignments }.into())))
+            Ok((words.clone(), Request::AnyCommand(Configure { layer: Layer::Live, assignments }.into())))
         };
         let offers = self.what_if.iter().map(offer).collect::<Result<Vec<_>>>()?;
         let question = Question { title: self.title.clone(), hint: self.hint.clone(), offers };
@@ -242,7 +242,8 @@ impl Scenario {
         for stroke in &self.strokes {
             simulation.apply(stroke.clone()).with_context(|| self.origin.of("strokes"))?;
         }
-        let tables: Vec<Order> = wells.map(Order::from).into_iter().chain(parcels.map(Order::from)).collect();
+        let tables: Vec<AnyCommand> =
+            wells.map(AnyCommand::from).into_iter().chain(parcels.map(AnyCommand::from)).collect();
         if tables.is_empty() && self.wells.is_empty() && self.galaxies.is_empty() && self.binary.is_none() {
             return Ok(());
         }

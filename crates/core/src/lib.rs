@@ -34,7 +34,7 @@ pub use level::Level;
 pub use plugin::{Builder, Plugin};
 pub use random::Random;
 pub use registry::{Message, Registry, Report, Signature, decode};
-pub use request::{Command, Order, Query};
+pub use request::{AnyCommand, Command, Query};
 pub use rule::{Rule, RuleCall, RuleHandle, RuleOverride, RuleWrapper, Rules};
 pub use serde_json::Value;
 pub use shared::{SharedCommand, SharedQuery};

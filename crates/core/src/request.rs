@@ -36,21 +36,21 @@ pub trait Query: Message {
 
 /// A command of any type, as it is sent between threads and logged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Order {
+pub struct AnyCommand {
     /// The command's name.
     pub command: String,
     /// Its fields.
     pub arguments: Value,
 }
 
-impl Order {
+impl AnyCommand {
     /// The command with this name and these fields.
     pub fn new(command: &str, arguments: impl Serialize) -> Self {
         Self { command: command.to_owned(), arguments: crate::registry::encode(arguments) }
     }
 }
 
-impl<C: Command> From<C> for Order {
+impl<C: Command> From<C> for AnyCommand {
     fn from(command: C) -> Self {
         Self::new(C::NAME, command)
     }

@@ -28,7 +28,7 @@ pub trait SharedCommand: Message {
     type Output: Message;
 }
 
-/// Makes a struct a [`SharedCommand`] that converts to an [`Order`](crate::Order). A last word `setup`
+/// Makes a struct a [`SharedCommand`] that converts to an [`AnyCommand`](crate::AnyCommand). A last word `setup`
 /// makes it a setup command.
 #[macro_export]
 macro_rules! shared_command {
@@ -40,7 +40,7 @@ macro_rules! shared_command {
             type Output = $output;
         }
 
-        impl From<$type> for $crate::Order {
+        impl From<$type> for $crate::AnyCommand {
             fn from(command: $type) -> Self {
                 Self::new($name, command)
             }

@@ -1,6 +1,6 @@
 //! How a simulation gets out of a step that does not end.
 
-use crate::{Error, Order, World};
+use crate::{AnyCommand, Error, World};
 
 /// Whether a step or a command has been run before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub struct Overrun {
     /// Who was at fault, and how.
     pub error: Error,
     /// The command that takes the culprit out of the run, unless the culprit was the abandoned command itself.
-    pub remedy: Option<Order>,
+    pub remedy: Option<AnyCommand>,
 }
 
 /// Measures the code that a universe cannot trust, and stops it.

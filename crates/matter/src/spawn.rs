@@ -2,7 +2,7 @@
 
 use crate::nova::uneven;
 use crate::{MatterSettings, hearts};
-use nullwell_core::{Error, Order, Result, World, ensure};
+use nullwell_core::{AnyCommand, Error, Result, World, ensure};
 use nullwell_model::commands::{AddHalo, SpawnGalaxy, SpawnWell};
 use nullwell_model::queries::{AskHalo, Sphere};
 use nullwell_model::{
@@ -49,7 +49,7 @@ pub(crate) fn galaxy(galaxy: SpawnGalaxy, world: &World) -> Result<WellId> {
     world.read::<Parcels>().has_room_for(count)?;
     world.afford(count as u64 + u64::from(WAVES) * RINGS as u64)?;
 
-    let run = |order: Order| world.run(&order.command, &order.arguments);
+    let run = |order: AnyCommand| world.run(&order.command, &order.arguments);
     let id = run(SpawnWell { mass: HEART * mass, ..whole }.into())?.as_u64().map(WellId);
     let id = id.ok_or_else(|| Error::new("`spawn_well` gave no id"))?;
     // Unlike a placed well, it must turn with its disc.

@@ -183,7 +183,7 @@ fn best_format(offered: &[TextureFormat]) -> Option<TextureFormat> {
 /// Whether the pointer drags in a panel, or is over one and drags nothing else.
 fn holds_pointer(panels: &egui::Context, point: Option<egui::Pos2>) -> bool {
     let layer = point.and_then(|point| panels.layer_id_at(point));
-    let is_over = layer.is_some_and(|layer| layer.order != egui::Order::Background);
+    let is_over = layer.is_some_and(|layer| layer.order != egui::AnyCommand::Background);
     panels.egui_is_using_pointer() || is_over && !panels.input(|input| input.pointer.any_down())
 }
 

@@ -5,7 +5,9 @@ use crate::events::{ModFailed, ModPrinted};
 use crate::mods::Stores;
 use mlua::{ExternalResult, FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
 use nullwell_core::settings::Assignment;
-use nullwell_core::{Configure, Error, Layer, Order, Result, Simulation, Snapshot, Value as Json, ensure};
+use nullwell_core::{
+    AnyCommand, Configure, Error, Layer, Result, Simulation, Snapshot, Value as Json, ensure,
+};
 use nullwell_model::controls::{KeyEvent, check_key, is_for_games};
 use nullwell_model::{WellId, checked_report};
 use nullwell_sandbox::{Allowance, Datum, ModSource, Vm, Watchdog, to_lua};
@@ -65,7 +67,7 @@ impl Life {
         self.listen().map(|()| self.simulation.snapshot())
     }
 
-    fn apply(&mut self, order: impl Into<Order>) -> Result<Json> {
+    fn apply(&mut self, order: impl Into<AnyCommand>) -> Result<Json> {
         let output = self.simulation.apply(order)?;
         self.listen().map(|()| output)
     }
@@ -187,7 +189,7 @@ impl Furnisher<'_> {
             let call = move |lua: &Lua, life: &mut Life, given| {
                 let arguments = Json::Object(arguments(request, name, &fields, given)?);
                 let answer = match request {
-                    Request::Command => life.apply(Order::new(name, arguments)),
+                    Request::Command => life.apply(AnyCommand::new(name, arguments)),
                     Request::Query => life.begun().and_then(|snapshot| snapshot.ask(name, &arguments)),
                 };
                 to_lua(lua, &answer.map_err(|error| error.at(format_args!("world.{name}"))).into_lua_err()?)

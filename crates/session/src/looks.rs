@@ -2,7 +2,7 @@
 //! a rewind, and hold in both of two futures.
 
 use nullwell_core::settings::{Assignment, Settings};
-use nullwell_core::{Command, Configure, Layer, Order, ResetSetting, Result, Snapshot};
+use nullwell_core::{AnyCommand, Command, Configure, Layer, ResetSetting, Result, Snapshot};
 use serde::{Deserialize, Serialize};
 
 /// Live edits of the plugins' `look.` settings.
@@ -17,7 +17,7 @@ impl ChosenLooks {
     }
 
     /// Takes a command that changes looks alone, and says whether that is all there is to do.
-    pub fn take(&mut self, order: &Order, snapshot: &Snapshot) -> Result<bool> {
+    pub fn take(&mut self, order: &AnyCommand, snapshot: &Snapshot) -> Result<bool> {
         let settings = snapshot.all_settings();
         if let Some(Configure { layer: Layer::Live, assignments }) = decode(order) {
             if !assignments.iter().all(|assignment| is_look(&assignment.name, &settings)) {
@@ -54,6 +54,6 @@ fn is_look(name: &str, settings: &Settings) -> bool {
 }
 
 /// The command that an order stands for, if it is of this type.
-pub(crate) fn decode<C: Command>(order: &Order) -> Option<C> {
+pub(crate) fn decode<C: Command>(order: &AnyCommand) -> Option<C> {
     (order.command == C::NAME).then(|| C::deserialize(&order.arguments).ok()).flatten()
 }

@@ -1,7 +1,7 @@
 //! What passes between a player and a session.
 
 use crate::family::Relative;
-use nullwell_core::{Order, Snapshot};
+use nullwell_core::{AnyCommand, Snapshot};
 use nullwell_model::WellId;
 use nullwell_scene::Camera;
 use nullwell_script::ConsoleReply;
@@ -33,7 +33,7 @@ pub struct Question {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     /// Applies a command.
-    Order(Order),
+    AnyCommand(AnyCommand),
     /// Runs a line of Lua, and answers with [`Message::Reply`].
     Console(String),
     /// Pauses, or goes on.

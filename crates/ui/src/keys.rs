@@ -116,7 +116,7 @@ impl Player {
     }
 
     pub(crate) fn flip_switch(&mut self, switch: &str) {
-        self.requests.push(Request::Order(Configure::live(switch, !self.is_on(switch)).into()));
+        self.requests.push(Request::AnyCommand(Configure::live(switch, !self.is_on(switch)).into()));
     }
 
     pub(crate) fn first_well(&self) -> Option<WellId> {

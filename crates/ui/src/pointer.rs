@@ -1,7 +1,7 @@
 //! The pointer's tools.
 
 use crate::Player;
-use nullwell_core::{Color, Order};
+use nullwell_core::{AnyCommand, Color};
 use nullwell_model::commands::{Erase, Paint, SpawnGalaxy, SpawnWell, Spray};
 use nullwell_model::controls::{self, ButtonPress, Click, Listening, Phase, ToolUse};
 use nullwell_model::{Life, Vector, WellId};
@@ -217,8 +217,8 @@ impl Player {
         self.order(Spray { row, col, radius, mass: SPRAY.0 * seconds, ..Spray::default() });
     }
 
-    pub(crate) fn order(&mut self, command: impl Into<Order>) {
-        self.requests.push(Request::Order(command.into()));
+    pub(crate) fn order(&mut self, command: impl Into<AnyCommand>) {
+        self.requests.push(Request::AnyCommand(command.into()));
     }
 
     /// Shapes the pointer, keeps the spray going, and shows what the tool is about to do.
@@ -246,7 +246,7 @@ impl Player {
             // Once a frame at most, since each is logged.
             Some((_, Drag::Added { now, told })) if now != told => {
                 told.clone_from(now);
-                self.requests.push(Request::Order(now.clone().into()));
+                self.requests.push(Request::AnyCommand(now.clone().into()));
             }
             Some((_, Drag::Tool(Tool::Gas, _))) => {
                 let seconds =

@@ -2,7 +2,7 @@
 
 use super::trial::file_of;
 use crate::folder;
-use nullwell::core::{Configure, Order};
+use nullwell::core::{Configure, AnyCommand};
 use nullwell::script::{LoadMod, ModSource};
 use nullwell::session::Family;
 use serde_json::json;
@@ -19,7 +19,7 @@ pub fn saves() -> Vec<Vec<u8>> {
 /// A level 3 universe at this step, with a mod, some commands and a kept future.
 fn fresh(step: u64) -> Vec<u8> {
     let mut timeline = Family::new(nullwell::app().maker(), 1, 3).unwrap().into_timeline();
-    let order = |command: &str, arguments| Order { command: command.into(), arguments };
+    let order = |command: &str, arguments| AnyCommand { command: command.into(), arguments };
     let setup = [
         Configure::live("matter.parcels", 200).into(),
         Configure::live("protos.count", 12).into(),

@@ -4,8 +4,8 @@ use crate::builtin::CorePlugin;
 use crate::plugin::{Subscriber, System};
 use crate::settings::Settings;
 use crate::{
-    Begin, Builder, Envelope, Error, Level, Order, Pass, Plugin, Result, Snapshot, Step, Value, Watchdog,
-    World,
+    AnyCommand, Begin, Builder, Envelope, Error, Level, Pass, Plugin, Result, Snapshot, Step, Value,
+    Watchdog, World,
 };
 use serde::{Deserialize, Serialize};
 use std::cell::{Cell, RefCell};
@@ -19,7 +19,7 @@ pub struct Logged {
     /// How many steps had been taken.
     pub step: u64,
     /// The command.
-    pub order: Order,
+    pub order: AnyCommand,
 }
 
 /// One universe and the code that runs it. Its seed, level and [log](Self::log) are the whole run.
@@ -87,7 +87,7 @@ impl Simulation {
     /// Applies a command between steps, and logs it unless it is refused.
     ///
     /// A mod that takes too long over it is set aside first, by a command of its own.
-    pub fn apply(&mut self, order: impl Into<Order>) -> Result<Value> {
+    pub fn apply(&mut self, order: impl Into<AnyCommand>) -> Result<Value> {
         let order = order.into();
         loop {
             match self.try_apply(order.clone(), Pass::First) {
@@ -97,7 +97,7 @@ impl Simulation {
         }
     }
 
-    fn run_command(&mut self, order: Order) -> Result<Value> {
+    fn run_command(&mut self, order: AnyCommand) -> Result<Value> {
         let output = self.world.run(&order.command, &order.arguments)?;
         self.log.push(Logged { step: self.world.step, order });
         self.reach_boundary();

@@ -1,7 +1,7 @@
 //! Steps and commands that a [`Watchdog`](crate::Watchdog) may have abandoned.
 
 use super::Simulation;
-use crate::{Order, Overrun, Pass, Result, Snapshot, Value};
+use crate::{AnyCommand, Overrun, Pass, Result, Snapshot, Value};
 
 /// A recent moment, from which the log leads to the present.
 pub(super) struct Fallback {
@@ -21,7 +21,7 @@ impl Simulation {
     }
 
     /// Applies a command, refuses it, or abandons it.
-    pub fn try_apply(&mut self, order: Order, pass: Pass) -> Result<Result<Value>, Overrun> {
+    pub fn try_apply(&mut self, order: AnyCommand, pass: Pass) -> Result<Result<Value>, Overrun> {
         if !self.world.registry.is_setup(&order.command) {
             self.begin();
         }

@@ -5,7 +5,7 @@ use crate::comparison::Comparison;
 use crate::looks::decode;
 use crate::pace::Pacing;
 use crate::protocol::{Future, Message, Request};
-use nullwell_core::{Configure, Layer, Order, ResetSetting, Result, ensure};
+use nullwell_core::{AnyCommand, Configure, Layer, ResetSetting, Result, ensure};
 use nullwell_timeline::Timeline;
 
 impl Session {
@@ -58,7 +58,7 @@ impl Session {
             .find(|(_, offered)| *offered == change)
             .map_or("What if".into(), |(words, _)| format!("What if {words}"));
         match change {
-            Request::Order(order) => self.change_alone(order, &mut other)?,
+            Request::AnyCommand(order) => self.change_alone(order, &mut other)?,
             change => self.try_to_answer(change)?,
         }
         let news =
@@ -70,7 +70,7 @@ impl Session {
     }
 
     /// Has a command act on this future and not on the other, even if it is for an earlier time or for a look.
-    fn change_alone(&mut self, order: Order, other: &mut Timeline) -> Result {
+    fn change_alone(&mut self, order: AnyCommand, other: &mut Timeline) -> Result {
         let (snapshot, names) = (self.timeline().snapshot(), settings_edited_by(&order));
         let assignments =
             decode::<Configure>(&order).map(|configure| configure.assignments).unwrap_or_default();
@@ -81,7 +81,7 @@ impl Session {
                 "{reason}, and this past was lived under other rules. Relive it first, under Universe"
             );
             ensure(self.timeline().branch().first_step() == Some(0), &refusal)?;
-            let undoes = |later: &Order| settings_edited_by(later) == names;
+            let undoes = |later: &AnyCommand| settings_edited_by(later) == names;
             self.journey = Some(Journey::Relive(self.family.timeline_mut().relive_with(order, undoes)));
             return Ok(());
         }
@@ -95,7 +95,7 @@ impl Session {
 }
 
 /// The settings whose live edits a command makes or takes back.
-fn settings_edited_by(order: &Order) -> Vec<String> {
+fn settings_edited_by(order: &AnyCommand) -> Vec<String> {
     let live = decode::<Configure>(order).filter(|configure| configure.layer == Layer::Live);
     let assigned =
         live.into_iter().flat_map(|configure| configure.assignments).map(|assignment| assignment.name);

@@ -7,7 +7,7 @@ use crate::pace::{PACES, Pacing};
 use crate::protocol::{Message, Request};
 use crate::saves::Opened;
 use crate::successor::random_seed;
-use nullwell_core::{Error, Order, Result, Value, ensure};
+use nullwell_core::{AnyCommand, Error, Result, Value, ensure};
 use nullwell_files::Claim;
 use nullwell_script::{Console, ModFiles, edits_as_mod};
 use nullwell_timeline::Timeline;
@@ -43,7 +43,7 @@ impl Session {
 
     pub(super) fn try_to_answer(&mut self, request: Request) -> Result {
         match request {
-            Request::Order(order) => {
+            Request::AnyCommand(order) => {
                 let Family { looks, universes, current, .. } = &mut self.family;
                 match looks.take(&order, universes[*current].timeline.snapshot())? {
                     true => self.saving.note_view(),
@@ -129,7 +129,7 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn apply(&mut self, order: impl Into<Order>) -> Result<Value> {
+    pub(super) fn apply(&mut self, order: impl Into<AnyCommand>) -> Result<Value> {
         self.edit(|simulation| simulation.apply(order))
     }
 

@@ -2,7 +2,7 @@
 
 use super::Timeline;
 use crate::Branch;
-use nullwell_core::{Begin, Command, Error, Logged, Order, Result, Simulation};
+use nullwell_core::{AnyCommand, Begin, Command, Error, Logged, Result, Simulation};
 use std::collections::VecDeque;
 
 /// What is left to do of a log that is being lived again.
@@ -42,7 +42,7 @@ impl Timeline {
 
     /// The same for this branch up to the present, with one more command just before the life begins. Those that
     /// would undo it are left out.
-    pub fn relive_with(&mut self, order: Order, undoes: impl Fn(&Order) -> bool) -> Reliving {
+    pub fn relive_with(&mut self, order: AnyCommand, undoes: impl Fn(&AnyCommand) -> bool) -> Reliving {
         let mut log = self.simulation.log().to_vec();
         log.retain(|logged| !undoes(&logged.order));
         let setup = log.iter().take_while(|logged| logged.order.command != Begin::NAME).count();

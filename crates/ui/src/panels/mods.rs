@@ -63,7 +63,7 @@ fn running(ui: &mut Ui, player: &mut Player, mods: &Mods) {
         let mut on = entry.status == ModStatus::On;
         ui.horizontal_wrapped(|ui| {
             let (switched, words) = (!on, if on { "What if it were off" } else { "What if it were on" });
-            let switch = || Request::Order(SwitchMod { name: entry.name.clone(), on: switched }.into());
+            let switch = || Request::AnyCommand(SwitchMod { name: entry.name.clone(), on: switched }.into());
             player.requests.extend(ui.checkbox(&mut on, &entry.name).changed().then(switch));
             player.requests.extend(what_if::button(ui, words, switch));
             let path = entry.source.as_ref().map(|source| source.path()).unwrap_or_default();

@@ -4,7 +4,7 @@ use super::theme::{self, GOLD, GREEN, dim};
 use super::{button, scroll, value, what_if};
 use crate::Player;
 use nullwell_core::settings::{Assignment, Setting};
-use nullwell_core::{Configure, Layer, Order, ResetSetting, Snapshot, Value};
+use nullwell_core::{AnyCommand, Configure, Layer, ResetSetting, Snapshot, Value};
 use nullwell_scene::egui::{TextEdit, Ui};
 use nullwell_session::Request;
 use std::collections::{BTreeMap, HashMap};
@@ -37,7 +37,9 @@ impl Tuning {
         let words: Vec<_> = self.search.split_whitespace().map(str::to_lowercase).collect();
         let mut list = |ui: &mut Ui, listed: &mut dyn Iterator<Item = &Setting>| {
             listed.for_each(|setting| {
-                player.requests.extend(self.row(ui, setting, &player.status.snapshot).map(Request::Order));
+                player
+                    .requests
+                    .extend(self.row(ui, setting, &player.status.snapshot).map(Request::AnyCommand));
                 player.requests.extend(what_if::row(ui, setting));
                 ui.add_space(7.0);
             });
@@ -86,10 +88,10 @@ impl Tuning {
                 .inner
             {
                 player.requests.extend(self.undo.pop().map(|(name, before)| match before {
-                    Some(before) => {
-                        Request::Order(Configure { layer: Layer::Live, assignments: vec![before] }.into())
-                    }
-                    None => Request::Order(ResetSetting { name }.into()),
+                    Some(before) => Request::AnyCommand(
+                        Configure { layer: Layer::Live, assignments: vec![before] }.into(),
+                    ),
+                    None => Request::AnyCommand(ResetSetting { name }.into()),
                 }));
             }
             ui.add(
@@ -113,7 +115,7 @@ impl Tuning {
         });
     }
 
-    fn row(&mut self, ui: &mut Ui, setting: &Setting, snapshot: &Snapshot) -> Option<Order> {
+    fn row(&mut self, ui: &mut Ui, setting: &Setting, snapshot: &Snapshot) -> Option<AnyCommand> {
         let (declaration, name, settings) =
             (&setting.declaration, &setting.declaration.name, snapshot.all_settings());
         let edit = settings.layers().live.iter().rfind(|edit| edit.assignment.name == *name);
