@@ -99,7 +99,7 @@ pub enum Layer {
 /// Gives settings new values, all or none.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Configure {
-    /// The layer that they join. Below the live one, a name that nothing declares waits for its mod.
+    /// The layer that they join. Except in the live layer, an undeclared name is kept until a mod declares it.
     pub layer: Layer,
     /// The new values.
     pub assignments: Vec<Assignment>,

@@ -14,19 +14,19 @@ impl Color {
         Self([red, green, blue])
     }
 
-    /// Whether it is nearer to white than to black.
+    /// Whether the colour is nearer to white than to black.
     pub fn is_light(self) -> bool {
-        self.extremes() > 255
+        self.min_plus_max() > 255
     }
 
-    /// The same hue, as dark as this is light. Doing it twice gives the colour back.
+    /// The same hue with its lightness inverted. Flipping twice gives the original colour.
     pub fn flipped(self) -> Self {
-        let extremes = self.extremes();
-        Self(self.0.map(|channel| (u16::from(channel) + 255 - extremes) as u8))
+        let min_plus_max = self.min_plus_max();
+        Self(self.0.map(|channel| (u16::from(channel) + 255 - min_plus_max) as u8))
     }
 
-    /// The sum of its least and greatest channels.
-    fn extremes(self) -> u16 {
+    /// The sum of the smallest and largest channels.
+    fn min_plus_max(self) -> u16 {
         let [red, green, blue] = self.0.map(u16::from);
         red.min(green).min(blue) + red.max(green).max(blue)
     }

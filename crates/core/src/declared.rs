@@ -7,7 +7,7 @@ type Extend<T> = dyn Fn(&Snapshot, &mut Vec<T>) + Send + Sync;
 struct Declarer<T>(Box<Extend<T>>);
 
 impl Builder {
-    /// Adds to the list of things of one type. `list` is asked afresh each time, so it may read settings and state.
+    /// Adds to the list of things of one type. `list` is called on every read, so it may use settings and state.
     pub fn declare<T: 'static, List: IntoIterator<Item = T>>(
         &mut self,
         list: impl Fn(&Snapshot) -> List + Send + Sync + 'static,

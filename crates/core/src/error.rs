@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-/// A refusal, worded for the user who caused it.
+/// An error, worded for the user who caused it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(pub String);
@@ -14,34 +14,34 @@ impl Error {
         Self(message.to_string())
     }
 
-    /// Puts the place of the fault, such as `file:line`, before the message.
+    /// Prefixes the message with the error's location, such as `file:line`.
     pub fn at(self, place: impl std::fmt::Display) -> Self {
         Self(format!("{place}: {}", self.0))
     }
 }
 
-/// Refuses a name that is not among `known`. It offers one that is near, or else lists them, if they are few.
+/// The error for a name that is not among `known`. It suggests a similar name, or lists them if there are few.
 pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-    const MOST_LISTED: usize = 40;
-    const LONGEST_NAME: usize = 200;
-    let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
+    const MAX_LISTED: usize = 40;
+    const MAX_NAME_BYTES: usize = 200;
+    let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
     let known: BTreeSet<&str> = known.into_iter().collect();
     let group = name.rfind('.').map_or("", |dot| &name[..=dot]);
-    let slips = |known: &str| {
-        let (slips, own) =
-            (strsim::damerau_levenshtein(&name.to_lowercase(), &known.to_lowercase()), &name[group.len()..]);
-        let is_part = own.len() >= 4 && known.contains(own);
-        (is_part || slips <= own.len().div_ceil(3)).then_some(slips)
+    let distance_if_near = |known: &str| {
+        let distance = strsim::damerau_levenshtein(&name.to_lowercase(), &known.to_lowercase());
+        let leaf = &name[group.len()..];
+        let is_substring = leaf.len() >= 4 && known.contains(leaf);
+        (is_substring || distance <= leaf.len().div_ceil(3)).then_some(distance)
     };
-    let nearest = known.iter().filter_map(|known| Some((slips(known)?, known))).min();
+    let nearest = known.iter().filter_map(|known| Some((distance_if_near(known)?, known))).min();
     let mut listed: Vec<&str> = known.iter().copied().filter(|known| known.starts_with(group)).collect();
-    if listed.is_empty() || listed.len() > MOST_LISTED {
+    if listed.is_empty() || listed.len() > MAX_LISTED {
         listed = known.iter().map(|known| known.split_inclusive('.').next().unwrap_or(known)).collect();
         listed.dedup();
     }
     let help = match nearest {
         Some((_, nearest)) => format!("; did you mean `{nearest}`?"),
-        None if (1..=MOST_LISTED).contains(&listed.len()) => {
+        None if (1..=MAX_LISTED).contains(&listed.len()) => {
             let open_ended = |name: &&str| format!("{name}{}", if name.ends_with('.') { "…" } else { "" });
             format!("; the names are {}", listed.iter().map(open_ended).collect::<Vec<_>>().join(", "))
         }
@@ -55,10 +55,10 @@ pub fn ensure(condition: bool, reason: &str) -> Result {
     if condition { Ok(()) } else { Err(Error::new(reason)) }
 }
 
-/// Refuses the first of the named numbers that is not between 0 and its most.
+/// Refuses the first of the named numbers that is not between 0 and its maximum. Each is `(name, value, max)`.
 pub fn ensure_at_most<'a>(numbers: impl IntoIterator<Item = (&'a str, f64, f64)>) -> Result {
-    match numbers.into_iter().find(|(_, value, most)| !(0.0..=*most).contains(value)) {
-        Some((name, value, most)) => Err(Error(format!("{name} must be from 0 to {most}, not {value}"))),
+    match numbers.into_iter().find(|(_, value, max)| !(0.0..=*max).contains(value)) {
+        Some((name, value, max)) => Err(Error(format!("{name} must be from 0 to {max}, not {value}"))),
         None => Ok(()),
     }
 }
@@ -71,7 +71,7 @@ pub fn ensure_finite<'a>(numbers: impl IntoIterator<Item = (&'a str, f64)>) -> R
     }
 }
 
-/// Refuses loaded counts that are so high that counting on could overflow.
+/// Refuses loaded counts that are so high that incrementing them could overflow.
 pub fn ensure_countable(counts: impl IntoIterator<Item = u64>) -> Result {
     ensure(counts.into_iter().all(|count| count <= u64::MAX / 2), "it counts more than any life could")
 }

@@ -2,13 +2,13 @@ use crate::{Message, Value};
 use std::any::Any;
 use std::borrow::Cow;
 
-/// A fact. Every subscriber hears it once, and all hear facts in the same order.
+/// Something that has happened. Every subscriber receives each event once, and all in the same order.
 pub trait Event: Message {
     /// The name that mods and `--events` know it by.
     const NAME: &'static str;
     /// One line on when it happens.
     const HELP: &'static str;
-    /// Whether it leaves the simulation, for `--events` and the window.
+    /// Whether the event is passed out of the simulation, to `--events` and the window.
     const PUBLISHED: bool = true;
 }
 

@@ -18,7 +18,7 @@ impl Level {
         4 << self.field
     }
 
-    /// What lengths and speeds are multiplied by, so that a life unfolds alike at every level.
+    /// What lengths and speeds are multiplied by, so that a life unfolds in the same way at every level.
     pub fn scale(self) -> f64 {
         f64::from(1u32 << self.field) / f64::from(1u32 << Self::DEFAULT)
     }

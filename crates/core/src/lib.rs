@@ -1,4 +1,4 @@
-//! The machinery that every part of Nullwell plugs into. It knows no wells.
+//! The machinery that every part of Nullwell plugs into. It knows nothing about wells.
 //!
 //! A [`Plugin`] registers [`State`], settings, [`Event`]s, [`Command`]s, [`Query`]s, [`Rule`]s and
 //! systems with a [`Builder`]. A [`Simulation`] runs the systems [`Stage`] by stage on a [`World`],
@@ -44,4 +44,4 @@ pub use stage::Stage;
 pub use state::State;
 pub use stored::{REVISION, Stored, StoredState};
 pub use watchdog::{Overrun, Pass, Watchdog};
-pub use world::{Vet, World};
+pub use world::{SettingsValidator, World};

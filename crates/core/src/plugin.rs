@@ -12,9 +12,9 @@ use std::sync::Arc;
 
 /// A part of the universe. Plugins know each other only through events and shared state.
 pub trait Plugin: Send + Sync {
-    /// A short, lasting name. It keys the plugin's random stream.
+    /// A short, stable name. It keys the plugin's random stream.
     fn name(&self) -> &'static str;
-    /// Registers all that the plugin brings.
+    /// Registers everything that the plugin adds.
     fn build(&self, builder: &mut Builder);
 }
 
@@ -28,10 +28,10 @@ type Handler = Box<dyn FnMut(&World, &Envelope)>;
 
 pub(crate) struct Subscriber {
     pub owner: &'static str,
-    pub hear: Handler,
+    pub handler: Handler,
 }
 
-/// Collects what plugins register. To register a name twice is a bug, and panics.
+/// Collects what plugins register. Registering a name twice is a bug, and panics.
 #[derive(Default)]
 pub struct Builder {
     pub(crate) registry: Registry,
@@ -39,8 +39,8 @@ pub struct Builder {
     pub(crate) systems: Vec<System>,
     pub(crate) subscribers: Vec<Subscriber>,
     pub(crate) locals: Vec<Box<dyn Any>>,
-    pub(crate) restorers: Vec<fn(&World)>,
-    pub(crate) settlers: Vec<fn(&World)>,
+    pub(crate) restore_hooks: Vec<fn(&World)>,
+    pub(crate) boundary_hooks: Vec<fn(&World)>,
     pub(crate) watchdog: Option<Rc<dyn Watchdog>>,
     pub(crate) owner: &'static str,
 }
@@ -88,7 +88,7 @@ impl Builder {
     /// Declares an event.
     pub fn event<E: Event>(&mut self) -> &mut Self {
         let call = |payload: &_| decode::<E>(payload).map(Envelope::typed);
-        // Whoever hears an event is given every field, even one that a sender may leave out.
+        // Subscribers receive every field, even those that a sender may omit.
         let input = || SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<E>();
         insert(
             &mut self.registry.events,
@@ -142,34 +142,34 @@ impl Builder {
     }
 
     /// Subscribes to one kind of event.
-    pub fn on<E: Event>(&mut self, mut hear: impl FnMut(&World, &E) + 'static) -> &mut Self {
+    pub fn on<E: Event>(&mut self, mut handler: impl FnMut(&World, &E) + 'static) -> &mut Self {
         self.on_any(move |world, envelope| {
             if let Some(event) = envelope.get() {
-                hear(world, event);
+                handler(world, event);
             }
         })
     }
 
-    /// Subscribes to every event, those that mods make up included.
-    pub fn on_any(&mut self, hear: impl FnMut(&World, &Envelope) + 'static) -> &mut Self {
-        self.subscribers.push(Subscriber { owner: self.owner, hear: Box::new(hear) });
+    /// Subscribes to every event, including those that mods define.
+    pub fn on_any(&mut self, handler: impl FnMut(&World, &Envelope) + 'static) -> &mut Self {
+        self.subscribers.push(Subscriber { owner: self.owner, handler: Box::new(handler) });
         self
     }
 
-    /// Runs `rebuild` after a load or rewind, to bring [local](Self::local) values in line.
+    /// Runs `rebuild` after a load or rewind, to update [local](Self::local) values from the state.
     pub fn on_restore(&mut self, rebuild: fn(&World)) -> &mut Self {
-        self.restorers.push(rebuild);
+        self.restore_hooks.push(rebuild);
         self
     }
 
-    /// Runs `settle` when a step or command is over and its events are heard, to bring state in line
-    /// with [local](Self::local) values. If it sends events, it runs again after them.
-    pub fn on_boundary(&mut self, settle: fn(&World)) -> &mut Self {
-        self.settlers.push(settle);
+    /// Runs `sync` after each step or command, once its events are delivered, to update the state from
+    /// [local](Self::local) values. If `sync` emits events, it runs again after they are delivered.
+    pub fn on_boundary(&mut self, sync: fn(&World)) -> &mut Self {
+        self.boundary_hooks.push(sync);
         self
     }
 
-    /// Has every step and command watched. A universe has at most one watchdog.
+    /// Sets the watchdog for every step and command. A universe has at most one watchdog.
     pub fn watchdog(&mut self, watchdog: impl Watchdog + 'static) -> &mut Self {
         assert!(self.watchdog.replace(Rc::new(watchdog)).is_none(), "two plugins bring a watchdog");
         self

@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 pub struct Random(Pcg64Mcg);
 
 impl Random {
-    /// The stream with this name and these keys. Near keys give unrelated streams.
+    /// The stream with this name and these keys. Similar keys give unrelated streams.
     pub fn keyed(name: &str, keys: &[u64]) -> Self {
         let bytes: Vec<u8> = keys.iter().flat_map(|key| key.to_le_bytes()).chain(name.bytes()).collect();
         Self(Pcg64Mcg::new(xxhash_rust::xxh3::xxh3_128(&bytes)))
@@ -41,7 +41,7 @@ impl Random {
         TAU * self.unit()
     }
 
-    /// Normal, with mean 0 and deviation 1.
+    /// Normal, with mean 0 and standard deviation 1.
     pub fn normal(&mut self) -> f64 {
         (-2.0 * libm::log(1.0 - self.unit())).sqrt() * libm::cos(self.angle())
     }

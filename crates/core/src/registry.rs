@@ -21,9 +21,9 @@ pub struct Signature {
     pub name: &'static str,
     /// One line on what it is.
     pub help: &'static str,
-    /// What it takes, or what an event carries.
+    /// The schema of the arguments, or of an event's payload.
     pub input: fn() -> Schema,
-    /// What it gives back.
+    /// The schema of the result.
     pub output: fn() -> Schema,
 }
 
@@ -62,7 +62,7 @@ pub(crate) struct StateSlot {
 type Decode = fn(u32, &[u8]) -> Result<Arc<dyn AnyState>>;
 type Table<F> = BTreeMap<&'static str, Entry<F>>;
 
-/// All that the plugins registered by name. Hosts serve any plugin from this, with no glue.
+/// Everything that the plugins registered by name. Hosts use it to expose any plugin without glue code.
 #[derive(Default)]
 pub struct Registry {
     pub(crate) plugins: Vec<&'static str>,
@@ -131,9 +131,9 @@ pub(crate) fn look_up<'a, F>(table: &'a Table<F>, what: &str, name: &str) -> Res
     table.get(name).map(|entry| &entry.call).ok_or_else(|| crate::unknown(what, name, table.keys().copied()))
 }
 
-/// Reads a user's value. A refusal names the field, in a modder's words and not in Rust's.
+/// Deserialises a value from a user. An error names the field, in a modder's terms rather than Rust's.
 pub fn decode<'de, T: DeserializeOwned>(value: impl serde::Deserializer<'de>) -> Result<T> {
-    const WORDS: [(&str, &str); 6] = [
+    const REWORDINGS: [(&str, &str); 6] = [
         ("expected f64", "expected a number"),
         ("expected u32", "expected a whole number from 0"),
         ("expected u64", "expected a whole number from 0"),
@@ -142,13 +142,14 @@ pub fn decode<'de, T: DeserializeOwned>(value: impl serde::Deserializer<'de>) ->
         ("invalid type: ", "found "),
     ];
     serde_path_to_error::deserialize(value).map_err(|error| {
-        let places = error.path().iter().map(|place| match place {
+        let path = error.path().iter().map(|segment| match segment {
             serde_path_to_error::Segment::Seq { index } => format!("entry {}: ", index + 1),
             field => format!("`{field}`: "),
         });
-        let cause =
-            WORDS.iter().fold(error.inner().to_string(), |cause, (rust, plain)| cause.replace(rust, plain));
-        crate::Error(places.chain([cause]).collect())
+        let cause = REWORDINGS
+            .iter()
+            .fold(error.inner().to_string(), |cause, (rust, plain)| cause.replace(rust, plain));
+        crate::Error(path.chain([cause]).collect())
     })
 }
 

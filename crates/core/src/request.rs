@@ -9,10 +9,10 @@ pub trait Command: Message {
     const HELP: &'static str;
     /// A setup command may come before the life begins. Any other begins it.
     const SETUP: bool = false;
-    /// What it gives back.
+    /// The result's type.
     type Output: Message;
 
-    /// Carries it out. A refusal must leave the world untouched.
+    /// Applies the command. A refusal must leave the world untouched.
     fn apply(self, world: &World) -> Result<Self::Output>;
 }
 
@@ -25,12 +25,12 @@ pub trait Query: Message {
     /// The answer's type.
     type Answer: Message;
 
-    /// Refuses one that makes no sense.
+    /// Refuses an invalid query.
     fn check(&self, _snapshot: &Snapshot) -> Result {
         Ok(())
     }
 
-    /// Answers it.
+    /// Answers the query.
     fn answer(self, snapshot: &Snapshot) -> Self::Answer;
 }
 

@@ -9,12 +9,12 @@ pub trait Rule: 'static {
     const NAME: &'static str;
     /// One line on what it decides.
     const HELP: &'static str;
-    /// What it is told.
+    /// The rule's input.
     type Input: Message;
-    /// What it decides.
+    /// The rule's answer.
     type Output: Message;
 
-    /// Refuses an override's answer that makes no sense.
+    /// Refuses an invalid answer from an override.
     fn check(_answer: &Self::Output) -> Result {
         Ok(())
     }
@@ -22,7 +22,7 @@ pub trait Rule: 'static {
 
 /// One application of a rule, as a host that does not know its types sees it.
 pub trait RuleCall {
-    /// What the rule is told.
+    /// The rule's input.
     fn input(&self) -> &dyn Serialize;
     /// The built-in answer to this input or, if one is given, to another.
     fn default(&self, other_input: Option<&mut dyn Deserializer>) -> Result<Box<dyn Serialize>>;
@@ -30,10 +30,10 @@ pub trait RuleCall {
     fn answer(&self, answer: &mut dyn Deserializer) -> Result;
 }
 
-/// What stands in for a rule's default.
+/// A replacement for a rule's default.
 pub type RuleOverride = Rc<dyn Fn(&Snapshot, &dyn RuleCall)>;
 
-/// A plugin's stand-in for a rule. It is told the input, and given the rule before it.
+/// A plugin's wrapper for a rule. It receives the input and the rule that it wraps.
 pub type RuleWrapper<R> = fn(
     &Snapshot,
     &<R as Rule>::Input,
@@ -54,7 +54,7 @@ impl Rules {
     }
 }
 
-/// A rule, ready to apply. Untouched, it costs one branch.
+/// A rule, ready to apply. If it is not overridden, it costs one branch.
 pub struct RuleHandle<'a, R: Rule> {
     snapshot: &'a Snapshot,
     replacement: Option<RuleOverride>,
@@ -62,18 +62,19 @@ pub struct RuleHandle<'a, R: Rule> {
 }
 
 impl<R: Rule> RuleHandle<'_, R> {
-    /// Whether a mod or a plugin has touched it.
+    /// Whether a mod or a plugin has replaced or wrapped the rule.
     pub fn is_overridden(&self) -> bool {
         self.replacement.is_some() || !self.wrappers.is_empty()
     }
 
-    /// Decides. An override may read any state, so hold none for writing meanwhile.
+    /// Applies the rule. An override may read any state, so the caller must hold no state borrowed for writing.
     #[inline]
     pub fn apply(&self, input: &R::Input, default: impl Fn(&R::Input) -> R::Output) -> R::Output {
         self.apply_checked(input, default, |_| Ok(()))
     }
 
-    /// The same, with a further `check` of an override's answer, for what [`Rule::check`] cannot know.
+    /// Like [`apply`](Self::apply), with an extra `check` of an override's answer, for conditions that [`Rule::check`]
+    /// cannot know.
     #[inline]
     pub fn apply_checked(
         &self,
@@ -84,14 +85,14 @@ impl<R: Rule> RuleHandle<'_, R> {
         if !self.is_overridden() {
             return default(input);
         }
-        let default = |input: &R::Input| self.through(&self.wrappers, input, &default);
+        let default = |input: &R::Input| self.apply_wrappers(&self.wrappers, input, &default);
         let Some(replacement) = &self.replacement else { return default(input) };
         let call = Call::<R> { input, default: &default, check: &check, answer: None.into() };
         replacement(self.snapshot, &call);
         call.answer.take().unwrap_or_else(|| default(input))
     }
 
-    fn through(
+    fn apply_wrappers(
         &self,
         wrappers: &[RuleWrapper<R>],
         input: &R::Input,
@@ -99,7 +100,7 @@ impl<R: Rule> RuleHandle<'_, R> {
     ) -> R::Output {
         match wrappers.split_last() {
             Some((last, earlier)) => {
-                last(self.snapshot, input, &|input| self.through(earlier, input, default))
+                last(self.snapshot, input, &|input| self.apply_wrappers(earlier, input, default))
             }
             None => default(input),
         }

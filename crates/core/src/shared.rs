@@ -1,6 +1,6 @@
-//! Queries and commands whose types stand in a base crate, apart from the plugin that serves them.
+//! Queries and commands whose types are defined in a base crate, separately from the plugin that serves them.
 //!
-//! So panels and other hosts reach a plugin by type, though they do not depend on it.
+//! This lets panels and other hosts reach a plugin by type without depending on it.
 
 use crate::registry::{CommandCall, QueryCall, decode, encode};
 use crate::{Builder, Envelope, Error, Message, Result, Signature, Simulation, Snapshot, World};
@@ -24,11 +24,11 @@ pub trait SharedCommand: Message {
     const HELP: &'static str;
     /// A setup command may come before the life begins. Any other begins it.
     const SETUP: bool;
-    /// What it gives back.
+    /// The result's type.
     type Output: Message;
 }
 
-/// Makes a struct a [`SharedCommand`] that converts to an [`AnyCommand`](crate::AnyCommand). A last word `setup`
+/// Makes a struct a [`SharedCommand`] that converts to an [`AnyCommand`](crate::AnyCommand). A trailing `setup`
 /// makes it a setup command.
 #[macro_export]
 macro_rules! shared_command {
@@ -87,7 +87,7 @@ impl Builder {
 }
 
 impl Snapshot {
-    /// The answer to a shared query, unless no plugin answers it from a snapshot.
+    /// The answer to a shared query, or `None` if no plugin answers it from a snapshot.
     pub fn query<Q: SharedQuery>(&self, query: Q) -> Option<Q::Answer> {
         self.registry().provided().next().map(|Reads::<Q>(answer)| answer(query, self))
     }
@@ -105,8 +105,8 @@ impl World {
 impl Simulation {
     /// The answer to any shared query, with the events of the mods whose rules it applied.
     ///
-    /// Nothing is logged, so whatever those rules did, such as changing a store, is taken back.
+    /// Nothing is logged, so whatever those rules did, such as changing a store, is undone.
     pub fn query<Q: SharedQuery>(&mut self, query: Q) -> (Result<Q::Answer>, Vec<(u64, Envelope)>) {
-        self.try_out(|world| world.query_by_rules(query))
+        self.dry_run(|world| world.query_by_rules(query))
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
-/// A universe at one moment, to read. A clone shares each piece of state until that is next written.
+/// A read-only view of a universe at one moment. A clone shares each piece of state until it is next written.
 #[derive(Clone)]
 pub struct Snapshot {
     pub(crate) registry: Arc<Registry>,
@@ -18,13 +18,13 @@ pub struct Snapshot {
     pub(crate) settings: RefCell<Arc<Settings>>,
     /// How many random streams each name has opened in this step.
     pub(crate) streams: RefCell<BTreeMap<String, u64>>,
-    /// Loaded state whose plugin is absent. It is saved again as it came.
+    /// Loaded state whose plugin is absent. It is saved again unchanged.
     pub(crate) dormant: Arc<Vec<crate::StoredState>>,
     pub(crate) work: Cell<Work>,
     pub(crate) derived: crate::derived::Derived,
 }
 
-/// What has been spent on a mod's behalf, and the most that may be.
+/// The work done on a mod's behalf, and its limit.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Work {
     spent: u64,
@@ -52,7 +52,7 @@ impl Snapshot {
         &self.registry
     }
 
-    /// Whether a plugin registered this state. One that is left out or replaced has not.
+    /// Whether a plugin registered this state. It is false if that plugin was left out or replaced.
     pub fn has<T: State>(&self) -> bool {
         self.registry.states.iter().any(|slot| slot.type_id == std::any::TypeId::of::<T>())
     }
@@ -74,7 +74,7 @@ impl Snapshot {
         self.settings.borrow().clone()
     }
 
-    /// A copy to look at, with these live edits. Nothing hears of them, so it is no part of any run.
+    /// A copy for display, with these live edits applied. No event is emitted, so the edits are not part of any run.
     pub fn with_edits(&self, edits: &[Assignment]) -> Result<Self> {
         let copy = self.clone();
         if !edits.is_empty() {
@@ -86,7 +86,7 @@ impl Snapshot {
         Ok(copy)
     }
 
-    /// Answers a query given by name, unless it applies rules, which takes a [`World`](crate::World).
+    /// Answers a query by name. A query that applies rules is refused, since it needs a [`World`](crate::World).
     pub fn ask(&self, query: &str, arguments: &Value) -> Result<Value> {
         match look_up(&self.registry.queries, "query", query)? {
             QueryCall::Reads(answer) => answer(self, arguments),
@@ -96,25 +96,26 @@ impl Snapshot {
         }
     }
 
-    /// Notes that a command or query is visiting so many things, so that a mod that asked can be charged.
+    /// Records that a command or query visits `work` items, so that the calling mod can be charged.
     pub fn spend(&self, work: u64) {
         self.work.update(|so_far| Work { spent: so_far.spent.saturating_add(work), ..so_far });
     }
 
-    /// [Spends](Self::spend) ahead of a job that could be long, and refuses it if the mod that asked cannot pay.
+    /// [Spends](Self::spend) before a job that could be long, and refuses the job if it exceeds the mod's budget.
     pub fn afford(&self, work: u64) -> Result {
         self.spend(work);
         let Work { spent, allowed } = self.work.get();
         crate::ensure(allowed.is_none_or(|allowed| spent <= allowed), "it is too much work for one step")
     }
 
-    /// What `job` gives and what it [spends](Self::spend), when it may [afford](Self::afford) so much.
+    /// Runs `job` with `allowed` as the budget for [`afford`](Self::afford). Returns its result and the work that it
+    /// [spent](Self::spend).
     pub fn metered<T>(&self, allowed: u64, job: impl FnOnce() -> T) -> (T, u64) {
         let outer = self.work.replace(Work { spent: 0, allowed: Some(allowed) });
         (job(), self.work.replace(outer).spent)
     }
 
-    /// A digest of each piece of state, by name: where two runs differ, these say in what.
+    /// A digest of each piece of state, by name. When two runs differ, these show which state differs.
     pub fn digests(&self) -> BTreeMap<&'static str, u64> {
         let states = self.registry.states.iter().zip(&self.states).filter(|(slot, _)| slot.hashed);
         states.map(|(slot, state)| (slot.name, state.borrow().digest())).collect()
@@ -129,7 +130,7 @@ impl Snapshot {
         hasher.digest()
     }
 
-    /// The outcome so far, as the plugins tell it.
+    /// The outcome so far, as the plugins report it.
     pub fn report(&self) -> Report {
         let mut report = Report::new();
         report.insert("seed".into(), self.seed.into());

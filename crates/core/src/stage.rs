@@ -1,11 +1,11 @@
 /// The parts of a step, in the order that they run. Within one, systems run in plugin order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
-    /// The pulse: fronts spread and epochs turn.
+    /// Fronts spread and epochs advance.
     Pulse,
-    /// What the pulse calls for comes into being.
+    /// New objects, such as protos, form as a result of the pulse.
     Form,
-    /// Bodies move through the first half of the step, so that forces meet them in its middle.
+    /// Bodies move through the first half of the step, so that forces are evaluated at its midpoint.
     Lead,
     /// Gravity changes velocities.
     Pull,
@@ -13,7 +13,7 @@ pub enum Stage {
     Push,
     /// Fields are measured for the later stages to read.
     Measure,
-    /// Bodies ask for what they need.
+    /// Bodies request what they need, as wells request gas.
     Demand,
     /// Demands are met.
     Supply,

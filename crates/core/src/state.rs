@@ -11,8 +11,8 @@ pub trait State: Any + Clone + Default + Serialize + DeserializeOwned + Send + S
     const NAME: &'static str;
     /// Bulk state is read in place, and only one plugin may write it in any one stage.
     const BULK: bool = false;
-    /// Whether it counts towards the [hash](crate::Snapshot::hash). What only says how the universe
-    /// came to be as it is, such as a mod's source, does not.
+    /// Whether it counts towards the [hash](crate::Snapshot::hash). State that only records how the
+    /// universe came about, such as a mod's source, does not.
     const HASHED: bool = true;
     /// The version of its layout in saves. Raise it when the layout changes, and [upgrade](Self::upgrade).
     const VERSION: u32 = 1;
@@ -22,14 +22,14 @@ pub trait State: Any + Clone + Default + Serialize + DeserializeOwned + Send + S
         Err(Error(format!("its version {version} cannot be read")))
     }
 
-    /// If it holds words for the user, a copy without them. That is what is hashed, so that a change
-    /// of wording spoils no replay.
+    /// A copy without user-facing text, if the state holds any. The copy is hashed instead, so that rewording breaks no
+    /// replay.
     fn without_wording(&self) -> Option<Self> {
         None
     }
 
-    /// If it is large, all of it as plain little-endian bytes. They are then hashed and weighed in place of its
-    /// encoding, which is far slower to make.
+    /// For a large state, its whole contents as plain little-endian bytes. Hashing and memory estimates then use these
+    /// instead of the encoding, which is far slower to make.
     fn plain_bytes(&self) -> Option<Vec<Cow<'_, [u8]>>> {
         None
     }
@@ -63,7 +63,7 @@ impl<T: State> AnyState for T {
     }
 
     fn memory(&self) -> usize {
-        // Decoded state is larger than its encoding, by less than half as much again.
+        // Decoded state is larger than its encoding, but by less than 50%.
         let decoded = || postcard::serialized_size(self).unwrap_or_default() * 3 / 2;
         self.plain_bytes().map_or_else(decoded, |parts| parts.iter().map(|part| part.len()).sum())
     }

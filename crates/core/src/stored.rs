@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The revision of the simulation. It is raised whenever the same seed and log would give other bits,
-/// and a past is replayed only under the revision that lived it.
+/// and a saved history is replayed only under the revision that first ran it.
 pub const REVISION: u32 = 5;
 
 /// One piece of state, encoded.
@@ -24,7 +24,7 @@ pub struct StoredState {
     pub bytes: Vec<u8>,
 }
 
-/// All that a [`Snapshot`] holds.
+/// The whole contents of a [`Snapshot`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stored {
     /// The [revision](REVISION) that it ran under.
@@ -74,7 +74,7 @@ impl Snapshot {
         self.states.iter().map(|state| state.borrow().memory()).sum()
     }
 
-    /// How the rules that `stored` ran under differ from these, if they do, as in "saved … ".
+    /// How the rules that `stored` ran under differ from these, if at all. The text is worded to follow "saved".
     pub fn rules_differ_from(&self, stored: &Stored) -> Option<String> {
         let plugins = &self.registry.plugins;
         let absent = stored.plugins.iter().find(|plugin| !plugins.contains(&plugin.as_str()));
@@ -95,8 +95,8 @@ impl Snapshot {
         }
     }
 
-    /// This snapshot, of a universe that has not begun, filled with what was stored. State whose plugin
-    /// is absent is kept, to be stored again. Settings may stand anywhere in the `released` ranges.
+    /// Loads `stored` into this snapshot, whose universe must not have begun. State whose plugin is absent is kept, to
+    /// be stored again. Settings may have any value in the `released` ranges.
     pub fn filled_with(mut self, stored: Stored, released: &Ranges) -> Result<Self> {
         let is_same = (stored.seed, stored.level) == (self.seed, self.level().own);
         crate::ensure(is_same, "it is of another seed or level")?;
@@ -109,32 +109,32 @@ impl Snapshot {
             stored.resolved,
             released,
         )?));
-        let within = |name: &str| format!("its state `{name}`");
+        let label = |name: &str| format!("its state `{name}`");
         let mut dormant = Vec::new();
         for state in stored.states {
             match self.registry.states.iter().zip(&self.states).find(|(slot, _)| slot.name == state.name) {
                 Some((slot, cell)) => {
                     let decoded = (slot.decode)(state.version, &state.bytes);
-                    cell.replace(decoded.map_err(|error| error.at(within(slot.name)))?);
+                    cell.replace(decoded.map_err(|error| error.at(label(slot.name)))?);
                 }
                 None => dormant.push(state),
             }
         }
         self.dormant = Arc::new(dormant);
         for (slot, state) in self.registry.states.iter().zip(&self.states) {
-            state.borrow().check(&self).map_err(|error| error.at(within(slot.name)))?;
+            state.borrow().check(&self).map_err(|error| error.at(label(slot.name)))?;
         }
         Ok(self)
     }
 
-    /// This snapshot, of a universe that has had no command, with the defaults of a loaded one.
+    /// Gives this snapshot the defaults of a loaded one. No command may have been applied to this one yet.
     pub fn with_defaults_of(self, loaded: &Self) -> Result<Self> {
         self.settings.replace(Arc::new(self.all_settings().over(loaded.all_settings().baseline().clone())?));
         Ok(self)
     }
 
-    /// The same with today's defaults, but able to run the mods of a loaded one: it has that one's
-    /// retired settings and ranges.
+    /// Like [`with_defaults_of`](Self::with_defaults_of), but keeps the current defaults. It takes only what the loaded
+    /// snapshot's mods need to run, such as retired settings and older ranges.
     pub fn with_room_for_mods_of(self, loaded: &Self) -> Result<Self> {
         let mut baseline = loaded.all_settings().baseline().clone();
         baseline.defaults = None;

@@ -5,11 +5,11 @@ use crate::{AnyCommand, Error, World};
 /// Whether a step or a command has been run before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
-    /// It has not.
+    /// This is the first run.
     First,
-    /// It has, perhaps on a quicker machine, and so it is given more room.
+    /// It has run before, perhaps on a faster machine, so it gets looser limits.
     Repeat,
-    /// It has a moment ago, and is run again only to get back to the present. It must not fail.
+    /// It ran a moment ago, and is rerun only to get back to the present. It must not fail.
     CatchUp,
 }
 
@@ -22,18 +22,18 @@ pub struct Overrun {
     pub remedy: Option<AnyCommand>,
 }
 
-/// Measures the code that a universe cannot trust, and stops it.
+/// Monitors untrusted code, and stops it when it overruns.
 ///
-/// What it measures differs from run to run, so it stands outside the simulation. All that it can do to a run is to
-/// have a step or a command abandoned, and to propose a command that is logged like any other.
+/// The measurements differ from run to run, so the watchdog is kept outside the simulation. It can affect a run only by
+/// having a step or a command abandoned, and by proposing a command that is logged like any other.
 pub trait Watchdog {
-    /// Whether a step would run any such code.
+    /// Whether a step would run any untrusted code.
     fn is_needed(&self, world: &World) -> bool;
-    /// Whether the moment to fall back to should move up to the present. To hold one costs a copy of what the next step
-    /// writes, and to use an old one costs the steps since.
+    /// Whether the fallback snapshot should be replaced by one of the present. A new snapshot costs a copy of whatever
+    /// the next step writes; falling back to an old one costs replaying the steps since.
     fn is_fallback_old(&self) -> bool;
-    /// A step or a command starts.
+    /// Called when a step or a command starts.
     fn start(&self, world: &World, pass: Pass);
-    /// It has ended. If this gives an overrun, the state is not to be trusted.
+    /// Called when the step or command has ended. If this returns an overrun, the state cannot be trusted.
     fn finish(&self, world: &World) -> Option<Overrun>;
 }

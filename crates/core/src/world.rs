@@ -16,16 +16,16 @@ pub struct World {
     pub(crate) owner: Cell<&'static str>,
     actor: RefCell<Option<String>>,
     stage: Option<Stage>,
-    /// Who has written which bulk state in this stage.
+    /// The slot of each bulk state written in this stage, with the plugin that wrote it.
     writers: RefCell<Vec<(usize, &'static str)>>,
-    /// How often each state has been borrowed to be changed.
+    /// How many times each state has been borrowed for writing.
     writes: Vec<Cell<u64>>,
     locals: Vec<(TypeId, RefCell<Box<dyn Any>>)>,
     rules: RefCell<Rules>,
 }
 
-/// Refuses new settings that a universe could not honour. A plugin [provides](crate::Builder::provide) it.
-pub struct Vet(pub fn(&Snapshot, &Settings) -> Result);
+/// Refuses new settings that a universe cannot support. A plugin [provides](crate::Builder::provide) it.
+pub struct SettingsValidator(pub fn(&Snapshot, &Settings) -> Result);
 
 impl std::ops::Deref for World {
     type Target = Snapshot;
@@ -57,7 +57,8 @@ impl World {
     pub fn write<T: State>(&self) -> RefMut<'_, T> {
         let slot = self.registry.slot_of::<T>();
         if let (true, Some(stage)) = (T::BULK, self.stage.filter(|stage| *stage != Stage::Push)) {
-            let (mut writers, owner) = (self.writers.borrow_mut(), self.owner.get());
+            let mut writers = self.writers.borrow_mut();
+            let owner = self.owner.get();
             match writers.iter().find(|(written, _)| *written == slot) {
                 Some(&(_, first)) => {
                     assert!(first == owner, "`{first}` and `{owner}` both write `{}` in {stage:?}", T::NAME);
@@ -76,8 +77,8 @@ impl World {
         })
     }
 
-    /// A count that rises with each [`write`](Self::write) of a state, so that what was worked out from that state
-    /// earlier in the step can be told to be stale.
+    /// A counter that rises with each [`write`](Self::write) of a state. Compare it to tell whether a value computed
+    /// from that state earlier in the step is stale.
     pub fn writes<T: State>(&self) -> u64 {
         self.writes[self.registry.slot_of::<T>()].get()
     }
@@ -89,12 +90,12 @@ impl World {
         RefMut::map(local.borrow_mut(), |local| local.downcast_mut().expect("it was found by its type"))
     }
 
-    /// Announces a fact. Subscribers hear it when the running system or command has returned.
+    /// Emits an event. Subscribers receive it once the running system or command has returned.
     pub fn emit<E: Event>(&self, event: E) {
         self.queue.borrow_mut().push_back(Envelope::typed(event));
     }
 
-    /// Announces a fact by name. If a plugin declared the name, the payload must fit its type.
+    /// Emits an event by name. If a plugin declared the name, the payload must fit its type.
     pub fn emit_named(&self, name: &str, payload: Value) -> Result {
         let envelope = match self.registry.events.get(name) {
             Some(entry) => (entry.call)(&payload)?,
@@ -104,8 +105,8 @@ impl World {
         Ok(())
     }
 
-    /// Carries out a command at once, as its own plugin, and does not log it: for what follows from
-    /// the run itself, such as a mod's handler.
+    /// Runs a command immediately, as the plugin that registered it, without logging it. Use this for commands that the
+    /// run itself causes, such as those from a mod's handler.
     pub fn run(&self, command: &str, arguments: &Value) -> Result<Value> {
         let call = look_up(&self.registry.commands, "command", command)?;
         let caller = self.owner.replace(call.owner);
@@ -114,7 +115,7 @@ impl World {
         output
     }
 
-    /// The same, in the name of a mod or a plugin.
+    /// Like [`run`](Self::run), on behalf of a mod or a plugin.
     pub fn run_as(&self, actor: &str, command: &str, arguments: &Value) -> Result<Value> {
         let outer = self.actor.replace(Some(actor.to_owned()));
         let output = self.run(command, arguments);
@@ -122,12 +123,12 @@ impl World {
         output
     }
 
-    /// In whose name the command under way was [given](Self::run_as), unless in the user's.
+    /// The mod or plugin that the current command [runs as](Self::run_as), or `None` for the user.
     pub fn actor(&self) -> Option<String> {
         self.actor.borrow().clone()
     }
 
-    /// Answers a query given by name, one that applies rules included.
+    /// Answers a query by name, including queries that apply rules.
     pub fn ask(&self, query: &str, arguments: &Value) -> Result<Value> {
         match look_up(&self.registry.queries, "query", query)? {
             QueryCall::Reads(answer) => answer(self, arguments),
@@ -142,12 +143,12 @@ impl World {
 
     /// Fresh random numbers from the stream with this name.
     ///
-    /// Streams are keyed by step too, so two futures keep drawing alike where they still agree.
+    /// Streams are also keyed by step, so two futures keep drawing the same numbers wherever they still agree.
     pub fn random_for(&self, name: &str) -> Random {
         let mut streams = self.streams.borrow_mut();
-        let opened = streams.entry(name.to_owned()).or_default();
-        *opened += 1;
-        Random::keyed(name, &[self.seed, self.step, *opened])
+        let count = streams.entry(name.to_owned()).or_default();
+        *count += 1;
+        Random::keyed(name, &[self.seed, self.step, *count])
     }
 
     /// Looks a rule up.
@@ -160,13 +161,13 @@ impl World {
         self.rules.replace(rules);
     }
 
-    /// Changes the layers that settings come from, whole or not at all, and announces what changed.
+    /// Edits the settings layers atomically, and emits an event for each setting that changed.
     pub fn configure(&self, edit: impl FnOnce(&mut Layers)) -> Result {
         let before = self.all_settings();
         let mut layers = before.layers().clone();
         edit(&mut layers);
         let after: Settings = before.with_layers(layers)?;
-        self.registry.provided().try_for_each(|Vet(vet)| vet(self, &after))?;
+        self.registry.provided().try_for_each(|SettingsValidator(validate)| validate(self, &after))?;
         for setting in after.iter().filter(|_| before.layers().begun()) {
             let name = &setting.declaration.name;
             if before.get(name).is_ok_and(|old| old.value != setting.value) {
@@ -182,8 +183,8 @@ impl World {
         Ok(())
     }
 
-    /// Makes 0 the default of a law that this universe goes without, and gives the reason as its source.
-    /// Any value that a user gives still wins. It is part of how the universe starts, and is not announced.
+    /// Switches a law off by making 0 the default of its setting, with `reason` as the source. A value that the user
+    /// gives still wins. This is part of a universe's setup, so it emits no event.
     pub fn go_without(&self, law: &str, reason: &str) {
         let before = self.all_settings();
         let mut layers = before.layers().clone();
@@ -193,12 +194,12 @@ impl World {
         self.derived.clear();
     }
 
-    /// Says which stage's systems run next; with none, commands and subscribers take turns to write.
-    pub(crate) fn enter(&mut self, stage: Option<Stage>) {
+    /// Sets the stage whose systems run next. With `None`, any command or subscriber may write bulk state.
+    pub(crate) fn set_stage(&mut self, stage: Option<Stage>) {
         self.stage = stage;
     }
 
-    pub(crate) fn forget_writers(&mut self) {
+    pub(crate) fn clear_writers(&mut self) {
         self.writers.get_mut().clear();
     }
 }

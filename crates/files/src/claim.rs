@@ -1,11 +1,11 @@
-use crate::lock::{Company, Lock};
+use crate::lock::{Lock, LockMode};
 use crate::target::Target;
 use atomic_write_file::AtomicWriteFile;
 use std::fs::File;
 use std::io::{self, BufWriter, Result, Write};
 use std::path::{Path, PathBuf};
 
-/// The right to write under a name. `-` is standard output.
+/// The right to write to a file name. `-` is standard output.
 pub struct Claim {
     name: PathBuf,
     target: Target,
@@ -15,21 +15,22 @@ pub struct Claim {
 impl Claim {
     /// Refuses a name that cannot be written, that is read-only, or that another process has claimed.
     pub fn new(name: &Path) -> Result<Self> {
-        Self::locked(name, Company::Nobody)
+        Self::locked(name, LockMode::Exclusive)
     }
 
-    /// The same for a file that processes [take turns](crate::lock_in_place) to write. Others may claim it
-    /// in this way too.
+    /// Like [`new`](Self::new), for a file that processes [take turns](crate::lock_in_place) to write. Other processes
+    /// may hold shared claims on it too.
     pub fn shared(name: &Path) -> Result<Self> {
-        Self::locked(name, Company::Sharers)
+        Self::locked(name, LockMode::Shared)
     }
 
-    fn locked(name: &Path, company: Company) -> Result<Self> {
+    fn locked(name: &Path, mode: LockMode) -> Result<Self> {
         let check = || {
-            let (target, mut lock) = (Target::of(name)?, None);
+            let target = Target::of(name)?;
+            let mut lock = None;
             if let Target::File(path) = &target {
-                draft_for(path)?.discard()?;
-                lock = Lock::take(path, company)?;
+                open_temporary(path)?.discard()?;
+                lock = Lock::take(path, mode)?;
             }
             Ok(Self { name: name.to_owned(), target, _lock: lock })
         };
@@ -41,7 +42,7 @@ impl Claim {
         Self { name: "-".into(), target: Target::Stdout, _lock: None }
     }
 
-    /// `STEM.EXTENSION` or, if that exists or is claimed, the first of `STEM-2.EXTENSION` and on that is free.
+    /// Claims the first of `STEM.EXTENSION`, `STEM-2.EXTENSION` and so on that neither exists nor is claimed.
     pub fn unused(stem: &Path, extension: &str) -> Result<Self> {
         let claim = |number: u32| {
             let mut name = stem.as_os_str().to_owned();
@@ -50,7 +51,7 @@ impl Claim {
             let is_free = || name.symlink_metadata().is_err();
             match is_free().then(|| Self::new(name))? {
                 Err(error) if error.kind() == io::ErrorKind::ResourceBusy => None,
-                // Another may have written it and let go since it was first looked for.
+                // Another process may have written the file and released its claim since the first check.
                 claimed => is_free().then_some(claimed),
             }
         };
@@ -62,33 +63,32 @@ impl Claim {
         &self.name
     }
 
-    /// Where the file is or will be, if it is an ordinary one.
+    /// The path that the file has or will have, if it is a regular file.
     pub fn file(&self) -> Option<&Path> {
         if let Target::File(path) = &self.target { Some(path) } else { None }
     }
 
-    /// Writes a whole file or, if that fails, leaves what was there. A stream is added to.
+    /// Writes a whole file or, on failure, leaves the old one intact. A stream is appended to.
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let buffered = |to: &mut dyn Write| {
-            let mut to = BufWriter::new(to);
-            write(&mut to)?;
-            to.flush()
+        let buffered = |writer: &mut dyn Write| {
+            let mut writer = BufWriter::new(writer);
+            write(&mut writer)?;
+            writer.flush()
         };
         let written = match self.file() {
-            Some(path) => {
-                draft_for(path).and_then(|mut draft| buffered(&mut draft).and_then(|()| draft.commit()))
-            }
+            Some(path) => open_temporary(path)
+                .and_then(|mut temporary| buffered(&mut temporary).and_then(|()| temporary.commit())),
             None => self.open(0).and_then(|mut stream| buffered(&mut stream)),
         };
         written.map_err(|error| self.named(error))
     }
 
-    /// Opens it to be written bit by bit. A file keeps its first `kept` bytes.
+    /// Opens the target for incremental writing. A file keeps its first `kept` bytes.
     pub fn open_growing(&self, kept: u64) -> Result<Box<dyn Write>> {
         self.open(kept).map_err(|error| self.named(error))
     }
 
-    /// An error of writing, with the name before it.
+    /// Prefixes a write error with the file's name.
     pub fn named(&self, error: io::Error) -> io::Error {
         named(&self.name, error)
     }
@@ -104,9 +104,10 @@ impl Claim {
     }
 }
 
-/// On Linux it has no name until it is whole, so a kill leaves nothing behind.
-fn draft_for(path: &Path) -> Result<AtomicWriteFile> {
-    // Renaming over a file needs no leave to write it, so that is asked for here.
+/// Opens a temporary file that will replace `path`. On Linux it has no name until it is complete, so a killed process
+/// leaves nothing behind.
+fn open_temporary(path: &Path) -> Result<AtomicWriteFile> {
+    // Renaming over a file needs no permission to write that file, so check the permission here.
     match path.metadata() {
         Ok(found) if found.permissions().readonly() => return Err(io::Error::other("it is read-only")),
         Ok(_) => drop(File::options().append(true).open(path)?),

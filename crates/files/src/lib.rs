@@ -1,8 +1,8 @@
 //! Writes users' files without losing any.
 //!
-//! A [`Claim`] is taken on a name before the work that will fill it. It refuses at once what could not
-//! or must not be written, and keeps other processes off the file. It then writes the file whole or not
-//! at all, through any link and with the mode that the file had.
+//! Take a [`Claim`] on a file name before starting the work that will fill the file. The claim fails at once if the
+//! file cannot or must not be written, and locks out other processes. It then writes the file atomically, following any
+//! links and keeping the file's mode.
 
 mod claim;
 mod lock;

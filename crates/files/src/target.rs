@@ -1,18 +1,18 @@
-//! What a name leads to.
+//! Resolves a file name to the thing that will be written.
 
 use same_file::Handle;
 use std::io::{self, Result};
 use std::path::{Path, PathBuf};
 
 /// As many as Linux follows.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Target {
     Stdout,
-    /// A device, a pipe or an open descriptor. It can be added to, and not replaced.
+    /// A device, a pipe or an open descriptor. It can be appended to, but not replaced.
     Stream,
-    /// An ordinary file, which need not exist, by a path with no links in it.
+    /// A regular file, which need not exist yet. The path contains no links.
     File(PathBuf),
 }
 
@@ -22,13 +22,13 @@ impl Target {
             return Ok(Self::Stdout);
         }
         match name.metadata() {
-            Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
-            Ok(found) if !found.is_file() => return Ok(Self::Stream),
+            Ok(metadata) if metadata.is_dir() => return Err(io::Error::other("it is a folder")),
+            Ok(metadata) if !metadata.is_file() => return Ok(Self::Stream),
             _ => {}
         }
-        // Links are followed one by one, since the last may lead to a file that is yet to be made.
+        // Links are followed one by one, since the last may lead to a file that does not exist yet.
         let mut path = std::path::absolute(name)?;
-        for _ in 0..MOST_LINKS {
+        for _ in 0..MAX_LINKS {
             let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
             let folder = folder.ok_or_else(|| io::Error::other("its folder does not exist"))?;
             if folder == Path::new("/dev/fd") || folder.starts_with("/proc") {
@@ -54,8 +54,10 @@ pub fn is_stdout(name: &Path) -> bool {
 fn is_stdout_by_another_name(name: &Path) -> Result<bool> {
     use std::os::unix::fs::{FileTypeExt, MetadataExt};
     // The name is not opened: for a pipe, that would wait for its other end.
-    let (found, stdout) = (name.metadata()?, Handle::stdout()?);
-    Ok(!found.file_type().is_char_device() && (found.dev(), found.ino()) == (stdout.dev(), stdout.ino()))
+    let metadata = name.metadata()?;
+    let stdout = Handle::stdout()?;
+    Ok(!metadata.file_type().is_char_device()
+        && (metadata.dev(), metadata.ino()) == (stdout.dev(), stdout.ino()))
 }
 
 #[cfg(not(unix))]
@@ -63,7 +65,7 @@ fn is_stdout_by_another_name(name: &Path) -> Result<bool> {
     Ok(name.is_file() && Handle::from_path(name)? == Handle::stdout()?)
 }
 
-/// Whether two names lead to one ordinary file, by any kind of link, or would once it is made.
+/// Whether two names lead to the same regular file, by any kind of link, or would once it is created.
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
     if first.is_file() && second.is_file() {
         return same_file::is_same_file(first, second).unwrap_or(false);

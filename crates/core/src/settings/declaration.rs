@@ -55,7 +55,7 @@ macro_rules! choice {
 
 type Normalise = fn(&Value) -> Result<Value>;
 
-/// The one time in a life at which a setting is used.
+/// The one point in a life at which a setting is used.
 #[derive(Clone, Copy, Debug)]
 pub struct Occasion {
     /// Its name, such as "the Physical Nova".
@@ -64,7 +64,7 @@ pub struct Occasion {
     pub has_passed: fn(&Snapshot) -> bool,
 }
 
-/// All that is known of a setting but its value.
+/// Everything about a setting except its value.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Declaration {
     /// Its dotted name.
@@ -75,26 +75,26 @@ pub struct Declaration {
     pub kind: Kind,
     /// Its default at this universe's level.
     pub default: Value,
-    /// The least and most that a number may be.
+    /// The minimum and maximum, for a number.
     pub range: Option<(f64, f64)>,
     /// The part of the range that a slider covers, if not all.
     pub slider: Option<(f64, f64)>,
     /// Its unit, if it has one.
     pub unit: String,
-    /// Whether a change takes effect at once, and not with the next life.
+    /// Whether a change takes effect at once, rather than with the next life.
     pub live: bool,
     /// Whether panels show it first.
     pub featured: bool,
     /// Its default in a universe that was saved before it existed, if that is not the usual one.
     #[serde(skip)]
     pub older: Option<Value>,
-    /// The part of the range that a mod may use, if the rest would get round its limits of time or memory.
+    /// The part of the range that a mod may use, if other values would evade its time or memory limits.
     #[serde(skip)]
     pub for_mods: Option<(f64, f64)>,
     /// When it is used, if that is only once in a life.
     #[serde(skip)]
     pub occasion: Option<Occasion>,
-    /// Says in a few words what it counts as the universe stands, if it is a threshold.
+    /// For a threshold: a short summary of what meets it in the current universe.
     #[serde(skip)]
     pub tally: Option<fn(&Snapshot) -> String>,
     #[serde(skip)]
@@ -108,7 +108,7 @@ impl Declaration {
         Self { default: encode(default), normalise: Some(normalise), ..Self::untyped(name, help, T::kind()) }
     }
 
-    /// The same for a setting that has no Rust type, such as a mod's. Its default is still to be set.
+    /// Like [`new`](Self::new), for a setting with no Rust type, such as a mod's. The caller must set the default.
     pub fn untyped(name: impl Into<String>, help: &str, kind: Kind) -> Self {
         Self {
             name: name.into(),
@@ -128,14 +128,14 @@ impl Declaration {
         }
     }
 
-    /// Sets the least and most that it accepts.
-    pub fn range(self, least: f64, most: f64) -> Self {
-        Self { range: Some((least, most)), ..self }
+    /// Sets the minimum and maximum.
+    pub fn range(self, min: f64, max: f64) -> Self {
+        Self { range: Some((min, max)), ..self }
     }
 
     /// Narrows its slider.
-    pub fn slider(self, least: f64, most: f64) -> Self {
-        Self { slider: Some((least, most)), ..self }
+    pub fn slider(self, min: f64, max: f64) -> Self {
+        Self { slider: Some((min, max)), ..self }
     }
 
     /// Names its unit.
@@ -143,28 +143,28 @@ impl Declaration {
         Self { unit: unit.to_owned(), ..self }
     }
 
-    /// Fixes it when a life begins.
+    /// Freezes the value when a life begins.
     pub fn per_life(self) -> Self {
         Self { live: false, ..self }
     }
 
-    /// Gives the value under which a universe that was saved before it existed goes on as it was: for
-    /// a new law, the one that switches the law off.
+    /// Sets the value for saves that predate this setting, chosen so that they behave as before. For a new law, that is
+    /// the value that switches it off.
     pub fn in_older_saves(self, value: impl SettingType) -> Self {
         Self { older: Some(encode(value)), ..self }
     }
 
     /// Narrows the range that a mod may use.
-    pub fn for_mods(self, least: f64, most: f64) -> Self {
-        Self { for_mods: Some((least, most)), ..self }
+    pub fn for_mods(self, min: f64, max: f64) -> Self {
+        Self { for_mods: Some((min, max)), ..self }
     }
 
-    /// Says that it is used only on one occasion.
+    /// Marks the setting as having no effect once `occasion` has passed.
     pub fn until(self, occasion: Occasion) -> Self {
         Self { occasion: Some(occasion), ..self }
     }
 
-    /// Why a change to it can do nothing to this life, if that is so.
+    /// The reason, if any, that changing the setting can no longer affect this life.
     pub fn too_late(&self, snapshot: &Snapshot) -> Option<String> {
         if !self.live && snapshot.all_settings().layers().begun() {
             return Some(format!("{} is fixed when a life begins", self.name));
@@ -173,7 +173,7 @@ impl Declaration {
         Some(format!("{} has no effect after {}", self.name, passed.name))
     }
 
-    /// Has panels show what it counts beside it.
+    /// Makes panels show a [`tally`](Self::tally) beside the setting.
     pub fn counting(self, tally: fn(&Snapshot) -> String) -> Self {
         Self { tally: Some(tally), ..self }
     }
@@ -185,22 +185,22 @@ impl Declaration {
 
     /// The value in its one canonical form, or why this setting cannot take it.
     pub fn check(&self, value: &Value) -> Result<Value> {
-        let refuse = |wanted: &str| Error(format!("{} must be {wanted}, not {value}", self.name));
+        let must_be = |wanted: &str| Error(format!("{} must be {wanted}, not {value}", self.name));
         let named = |error: Error| error.at(&self.name);
-        let (least, most) = self.range.unwrap_or((f64::MIN, f64::MAX));
-        let span = self.range.map(|_| format!(" from {least} to {most}")).unwrap_or_default();
-        let number = value.as_f64().filter(|number| (least..=most).contains(number));
+        let (min, max) = self.range.unwrap_or((f64::MIN, f64::MAX));
+        let span = self.range.map(|_| format!(" from {min} to {max}")).unwrap_or_default();
+        let number = value.as_f64().filter(|number| (min..=max).contains(number));
         match &self.kind {
-            Kind::Number => number.map(Value::from).ok_or_else(|| refuse(&format!("a number{span}"))),
+            Kind::Number => number.map(Value::from).ok_or_else(|| must_be(&format!("a number{span}"))),
             Kind::Integer => (number.filter(|number| number.fract() == 0.0))
                 .map(|number| Value::from(number as i64))
-                .ok_or_else(|| refuse(&format!("a whole number{span}"))),
-            Kind::Switch => value.as_bool().map(Value::from).ok_or_else(|| refuse("true or false")),
+                .ok_or_else(|| must_be(&format!("a whole number{span}"))),
+            Kind::Switch => value.as_bool().map(Value::from).ok_or_else(|| must_be("true or false")),
             Kind::Color => {
-                decode::<Color>(value).map(encode).map_err(|_| refuse("a colour such as \"#ffb347\""))
+                decode::<Color>(value).map(encode).map_err(|_| must_be("a colour such as \"#ffb347\""))
             }
             Kind::Choice(words) if words.iter().any(|word| value == word) => Ok(value.clone()),
-            Kind::Choice(words) => Err(refuse(&format!("one of {words:?}"))),
+            Kind::Choice(words) => Err(must_be(&format!("one of {words:?}"))),
             Kind::Table => {
                 self.normalise.map_or_else(|| Ok(value.clone()), |normalise| normalise(value).map_err(named))
             }

@@ -53,11 +53,11 @@ impl ModLayer {
 pub struct LiveEdit {
     /// The change.
     pub assignment: Assignment,
-    /// The mod whose saving made it, if one did.
+    /// The mod that made this edit by being saved, if any.
     pub by_mod: Option<String>,
 }
 
-/// Where values come from. Each layer wins over those before it, and all over the default.
+/// Where values come from. Each layer wins over those before it, and every layer wins over the default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Layers {
     /// The scenario's settings.
@@ -103,7 +103,7 @@ impl Layers {
     }
 
     /// Changes a mod's own layer while it runs. A setting that the mod declared is changed live as well, so that a
-    /// handler can put its own switch back.
+    /// handler can reset the mod's own switch.
     pub fn assign_for_mod(&mut self, name: &str, assignment: Assignment) {
         let mut mods = self.mods.clone();
         let Some(layer) = mods.iter_mut().find(|layer| layer.name == name) else { return };

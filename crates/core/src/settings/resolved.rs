@@ -25,18 +25,17 @@ impl Settings {
 
     /// The same settings, resolved from other layers.
     ///
-    /// An assignment to a name that nothing declares lies dormant: its mod may come back.
+    /// An assignment to an undeclared name is kept but has no effect, since its mod may be loaded again.
     pub fn with_layers(&self, layers: Layers) -> Result<Self> {
         Self::resolve(self.groups.clone(), self.baseline.clone(), layers, self.level)
     }
 
     fn resolve(groups: Vec<Group>, baseline: Arc<Baseline>, layers: Layers, level: Level) -> Result<Self> {
-        let unassigned = Layers::default();
+        let no_layers = Layers::default();
         let resolve_group = |declarations: Vec<Declaration>, level: Level| -> Result<Vec<Setting>> {
             let resolve = |declaration: Declaration| {
                 let saved = baseline.default_of(&declaration, level).cloned();
-                let layers =
-                    if baseline.shadowed.contains(&declaration.name) { &unassigned } else { &layers };
+                let layers = if baseline.shadowed.contains(&declaration.name) { &no_layers } else { &layers };
                 let clamps = baseline.clamped.contains(&declaration.name);
                 Setting::resolve(baseline.widen(declaration), saved.as_ref(), layers, clamps)
             };
@@ -48,24 +47,26 @@ impl Settings {
         let universe = values(&resolve_group(UniverseSettings::declarations(level), level)?);
         let field = level.own.min(UniverseSettings::from_values(&universe).model_level);
         let level = Level { field, ..level };
-        let (mut all, mut typed) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut typed = Vec::new();
         for group in &groups {
             let settings = resolve_group((group.declarations)(level), level)?;
             typed.push((group.build)(&values(&settings)));
             all.extend(settings);
         }
         all.retain(|setting| !baseline.shadowed.contains(&setting.declaration.name));
-        let is_free = |retired: &Declaration| layers.declarations().all(|known| known.name != retired.name);
+        let is_undeclared =
+            |retired: &Declaration| layers.declarations().all(|known| known.name != retired.name);
         for declaration in
-            layers.declarations().cloned().chain(baseline.retired_declarations().filter(is_free))
+            layers.declarations().cloned().chain(baseline.retired_declarations().filter(is_undeclared))
         {
             all.push(Setting::resolve(declaration, None, &layers, false)?);
         }
 
         let mut by_name = BTreeMap::new();
         for setting in all {
-            if let Some(twin) = by_name.insert(setting.declaration.name.clone(), setting) {
-                return Err(Error(format!("the setting `{}` is declared twice", twin.declaration.name)));
+            if let Some(duplicate) = by_name.insert(setting.declaration.name.clone(), setting) {
+                return Err(Error(format!("the setting `{}` is declared twice", duplicate.declaration.name)));
             }
         }
         Ok(Self { groups, baseline, layers, level, by_name, typed })
@@ -80,23 +81,24 @@ impl Settings {
         self.iter().map(record).collect()
     }
 
-    /// The settings of a save. These must be those of a universe that has had no command.
+    /// The settings of a save. `self` must come from a universe to which no command has been applied.
     pub(crate) fn loaded(
         &self,
         layers: Layers,
         recorded: BTreeMap<String, Recorded>,
         released: &Ranges,
     ) -> Result<Self> {
-        let of_mods: BTreeSet<_> = layers.declarations().map(|declaration| &declaration.name).collect();
-        let is_of_plugin = |name: &&String| self.by_name.contains_key(*name);
-        let retired = recorded.iter().filter(|(name, _)| !is_of_plugin(name) && !of_mods.contains(name));
+        let mod_names: BTreeSet<_> = layers.declarations().map(|declaration| &declaration.name).collect();
+        let is_plugin_setting = |name: &&String| self.by_name.contains_key(*name);
+        let retired =
+            recorded.iter().filter(|(name, _)| !is_plugin_setting(name) && !mod_names.contains(name));
         let model_level = recorded.get(MODEL_LEVEL).and_then(|recorded| recorded.value.as_ref()?.as_u64());
         let field = model_level.map_or(self.level.own, |model| model.min(self.level.own.into()) as u32);
         let mut baseline = Baseline {
             retired: retired.map(|(name, recorded)| (name.clone(), recorded.default.clone())).collect(),
-            shadowed: of_mods
+            shadowed: mod_names
                 .into_iter()
-                .filter(is_of_plugin)
+                .filter(is_plugin_setting)
                 .filter(|name| *name != MODEL_LEVEL)
                 .cloned()
                 .collect(),
@@ -104,7 +106,7 @@ impl Settings {
             clamped: self.by_name.keys().cloned().collect(),
             defaults: Some((recorded, field)),
         };
-        // Only those that need it stay clamped, so that the others go on refusing a bad edit.
+        // Keep clamping only the settings that need it, so that the others still refuse a bad edit.
         let clamped = Self::resolve(self.groups.clone(), baseline.clone().into(), layers, self.level)?;
         let is_refused = |Setting { declaration, .. }: &&Setting| {
             let saved = clamped.baseline.default_of(declaration, clamped.level);
@@ -124,7 +126,7 @@ impl Settings {
         Self::resolve(self.groups.clone(), baseline.into(), self.layers.clone(), self.level)
     }
 
-    /// Whether it is a setting of an older save that nothing acts on any more.
+    /// Whether `name` is a setting from an older save that no longer has any effect.
     pub fn is_retired(&self, name: &str) -> bool {
         self.baseline.retired.contains_key(name) && self.layers.declarations().all(|known| known.name != name)
     }
@@ -144,7 +146,7 @@ impl Settings {
         self.by_name.values()
     }
 
-    /// One setting, or a refusal that offers the nearest name.
+    /// One setting, or an error that suggests the nearest name.
     pub fn get(&self, name: &str) -> Result<&Setting> {
         self.by_name
             .get(name)

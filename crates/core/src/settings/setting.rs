@@ -6,17 +6,17 @@ use crate::{Error, Result, Value};
 /// A setting with the value in force.
 #[derive(Clone, Debug)]
 pub struct Setting {
-    /// What it is.
+    /// The setting's declaration.
     pub declaration: Declaration,
     /// The value in force.
     pub value: Value,
-    /// Where that came from.
+    /// Where the value came from.
     pub source: String,
     /// For a per-life setting that has been changed since the life began, the next life's value.
     pub pending: Option<Value>,
 }
 
-/// The sources of a value that nobody has given.
+/// The source labels of a value that was never assigned.
 const DEFAULT: &str = "default";
 const SAVED_DEFAULT: &str = "the save";
 
@@ -27,38 +27,38 @@ impl Setting {
     }
 
     /// Applies the layers to the default or, if there is one, to the `saved` default. With `clamps`, a
-    /// number that is out of range is brought into it.
+    /// number that is out of range is clamped instead of refused.
     pub(super) fn resolve(
         declaration: Declaration,
         saved: Option<&Value>,
         layers: &Layers,
         clamps: bool,
     ) -> Result<Self> {
-        let changed = |below: &Value, change: &Change| changed(&declaration, below, change, clamps);
+        let apply = |below: &Value, change: &Change| apply_change(&declaration, below, change, clamps);
         let mut value = declaration.default.clone();
         let mut source = DEFAULT;
         if let Some(saved) = saved.filter(|saved| **saved != value) {
-            value = changed(&value, &Change::Set(saved.clone()))?;
+            value = apply(&value, &Change::Set(saved.clone()))?;
             source = SAVED_DEFAULT;
         }
         for assignment in layers.assignments().filter(|assignment| assignment.name == declaration.name) {
-            value = changed(&value, &assignment.change).map_err(|error| error.at(&assignment.source))?;
+            value = apply(&value, &assignment.change).map_err(|error| error.at(&assignment.source))?;
             source = &assignment.source;
         }
         let mut pending = None;
         let fixed =
             layers.fixed.iter().flatten().find(|fixed| !declaration.live && fixed.name == declaration.name);
         if let Some(fixed) = fixed {
-            let first = changed(&value, &fixed.change)?;
-            if first != value {
-                (pending, source) = (Some(std::mem::replace(&mut value, first)), &fixed.source);
+            let initial = apply(&value, &fixed.change)?;
+            if initial != value {
+                (pending, source) = (Some(std::mem::replace(&mut value, initial)), &fixed.source);
             }
         }
         Ok(Self { declaration, value, source: source.to_owned(), pending })
     }
 }
 
-fn changed(declaration: &Declaration, below: &Value, change: &Change, clamps: bool) -> Result<Value> {
+fn apply_change(declaration: &Declaration, below: &Value, change: &Change, clamps: bool) -> Result<Value> {
     let value = match (change, below.as_f64()) {
         (Change::Set(value), _) => value.clone(),
         (Change::Scale(factor), Some(number)) if declaration.kind == Kind::Integer => {
@@ -70,9 +70,7 @@ fn changed(declaration: &Declaration, below: &Value, change: &Change, clamps: bo
         }
     };
     match (value.as_f64(), declaration.range) {
-        (Some(number), Some((least, most))) if clamps => {
-            declaration.check(&number.max(least).min(most).into())
-        }
+        (Some(number), Some((min, max))) if clamps => declaration.check(&number.max(min).min(max).into()),
         _ => declaration.check(&value),
     }
 }

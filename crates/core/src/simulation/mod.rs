@@ -18,7 +18,7 @@ use watched::Fallback;
 pub struct Logged {
     /// How many steps had been taken.
     pub step: u64,
-    /// The command.
+    /// The command. Saves hold it under this field name.
     pub order: AnyCommand,
 }
 
@@ -27,8 +27,8 @@ pub struct Simulation {
     world: World,
     systems: Vec<System>,
     subscribers: Vec<Subscriber>,
-    restorers: Vec<fn(&World)>,
-    settlers: Vec<fn(&World)>,
+    restore_hooks: Vec<fn(&World)>,
+    boundary_hooks: Vec<fn(&World)>,
     log: Vec<Logged>,
     published: Vec<(u64, Envelope)>,
     watchdog: Option<Rc<dyn Watchdog>>,
@@ -39,8 +39,8 @@ impl Simulation {
     /// A universe that has not begun, with every setting at its default.
     pub fn new<'a>(plugins: impl IntoIterator<Item = &'a dyn Plugin>, seed: u64, level: u32) -> Result<Self> {
         if !Level::RANGE.contains(&level) {
-            let (least, most) = Level::RANGE.into_inner();
-            return Err(Error(format!("the level must be from {least} to {most}, not {level}")));
+            let (min, max) = Level::RANGE.into_inner();
+            return Err(Error(format!("the level must be from {min} to {max}, not {level}")));
         }
         let mut builder = Builder::default();
         builder.add(&CorePlugin);
@@ -48,7 +48,15 @@ impl Simulation {
             builder.add(plugin);
         }
         let Builder {
-            registry, groups, mut systems, subscribers, locals, restorers, settlers, watchdog, ..
+            registry,
+            groups,
+            mut systems,
+            subscribers,
+            locals,
+            restore_hooks,
+            boundary_hooks,
+            watchdog,
+            ..
         } = builder;
         systems.sort_by_key(|system| system.stage);
         let snapshot = Snapshot {
@@ -63,8 +71,17 @@ impl Simulation {
             derived: Default::default(),
         };
         let world = World::new(snapshot, locals);
-        let (log, published, fallback) = Default::default();
-        Ok(Self { world, systems, subscribers, restorers, settlers, log, published, watchdog, fallback })
+        Ok(Self {
+            world,
+            systems,
+            subscribers,
+            restore_hooks,
+            boundary_hooks,
+            log: Vec::new(),
+            published: Vec::new(),
+            watchdog,
+            fallback: Cell::default(),
+        })
     }
 
     /// The universe as it stands. Clone it to keep it.
@@ -72,9 +89,9 @@ impl Simulation {
         &self.world
     }
 
-    /// The universe with its rules, to put outside data through them. Changes made here are not logged.
+    /// The universe with its rules, for applying them to outside data. Changes made here are not logged.
     pub fn world(&self) -> &World {
-        // The log would no longer lead from there to here.
+        // After an unlogged change, replaying the log from the fallback would no longer reach the present.
         self.fallback.take();
         &self.world
     }
@@ -86,20 +103,20 @@ impl Simulation {
 
     /// Applies a command between steps, and logs it unless it is refused.
     ///
-    /// A mod that takes too long over it is set aside first, by a command of its own.
-    pub fn apply(&mut self, order: impl Into<AnyCommand>) -> Result<Value> {
-        let order = order.into();
+    /// If a mod takes too long, a separate logged command sets it aside, and this command is tried again.
+    pub fn apply(&mut self, command: impl Into<AnyCommand>) -> Result<Value> {
+        let command = command.into();
         loop {
-            match self.try_apply(order.clone(), Pass::First) {
+            match self.try_apply(command.clone(), Pass::First) {
                 Ok(output) => return output,
                 Err(overrun) => self.recover(overrun)?,
             }
         }
     }
 
-    fn run_command(&mut self, order: AnyCommand) -> Result<Value> {
-        let output = self.world.run(&order.command, &order.arguments)?;
-        self.log.push(Logged { step: self.world.step, order });
+    fn run_command(&mut self, command: AnyCommand) -> Result<Value> {
+        let output = self.world.run(&command.command, &command.arguments)?;
+        self.log.push(Logged { step: self.world.step, order: command });
         self.reach_boundary();
         Ok(output)
     }
@@ -113,7 +130,7 @@ impl Simulation {
 
     /// Takes one step: each stage's systems in turn, and after each system the events that it sent.
     ///
-    /// A mod that takes too long over it is set aside first, by a command.
+    /// If a mod takes too long, a logged command sets it aside, and the step is taken again.
     pub fn step(&mut self) {
         while let Err(overrun) = self.try_step(Pass::First) {
             self.recover(overrun).expect("whatever runs in a step can be set aside");
@@ -127,43 +144,43 @@ impl Simulation {
         for index in 0..self.systems.len() {
             let system = &mut self.systems[index];
             if stage.replace(system.stage) != Some(system.stage) {
-                self.world.forget_writers();
+                self.world.clear_writers();
             }
-            self.world.enter(stage);
+            self.world.set_stage(stage);
             self.world.owner.set(system.owner);
             (system.run)(&self.world);
-            self.world.enter(None);
+            self.world.set_stage(None);
             self.deliver();
         }
         self.world.emit(Step { step: self.world.step });
         self.reach_boundary();
     }
 
-    /// The events published since this was last called, each with its step. They wait until taken.
+    /// The events published since this was last called, each with its step. They are kept until taken.
     pub fn take_events(&mut self) -> Vec<(u64, Envelope)> {
         std::mem::take(&mut self.published)
     }
 
-    /// Goes to a moment of a run with the same plugins, given the log that led to it.
+    /// Restores a snapshot from a run with the same plugins, with the log that led to it.
     pub fn restore(&mut self, snapshot: Snapshot, log: Vec<Logged>) {
         assert_eq!(snapshot.registry.plugins, self.world.registry.plugins, "the snapshot has other plugins");
         self.world.snapshot = snapshot;
         self.log = log;
         self.fallback.take();
-        for rebuild in &self.restorers {
+        for rebuild in &self.restore_hooks {
             rebuild(&self.world);
         }
         self.world.queue.get_mut().clear();
         self.published.clear();
     }
 
-    /// What `work` gives and the events that come of it. The universe is then as it was.
-    pub(crate) fn try_out<T>(
+    /// Runs `work`, and returns its result and the events that it caused. The universe is then restored.
+    pub(crate) fn dry_run<T>(
         &mut self,
         work: impl FnOnce(&World) -> Result<T>,
     ) -> (Result<T>, Vec<(u64, Envelope)>) {
         let before = self.snapshot().clone();
-        let waiting = self.take_events();
+        let pending_events = self.take_events();
         let watched = self.watched(Pass::First, |simulation| {
             let output = work(&simulation.world);
             simulation.reach_boundary();
@@ -173,11 +190,11 @@ impl Simulation {
         let events = self.take_events();
         let log = std::mem::take(&mut self.log);
         self.restore(before, log);
-        self.published = waiting;
+        self.published = pending_events;
         (output, events)
     }
 
-    /// Ends a direct use of [`world`](Self::world), as a step or a command is ended.
+    /// Finishes a direct use of [`world`](Self::world) as a step or a command finishes, by delivering its events.
     pub fn settle(&mut self) {
         self.reach_boundary();
         if let Some(overrun) = self.watchdog.as_ref().and_then(|watchdog| watchdog.finish(&self.world)) {
@@ -185,23 +202,23 @@ impl Simulation {
         }
     }
 
-    /// Afterwards no event waits, and the snapshot is the whole universe.
+    /// Delivers events and runs the boundary hooks until no event is queued. The snapshot is then complete.
     fn reach_boundary(&mut self) {
         loop {
             self.deliver();
-            self.settlers.iter().for_each(|settle| settle(&self.world));
+            self.boundary_hooks.iter().for_each(|sync| sync(&self.world));
             if self.world.queue.get_mut().is_empty() {
                 break;
             }
         }
     }
 
-    /// First sent, first heard; each by every subscriber, in plugin order, before the next.
+    /// Delivers queued events in the order sent. Each goes to every subscriber, in plugin order, before the next.
     fn deliver(&mut self) {
         while let Some(envelope) = self.world.queue.get_mut().pop_front() {
             for subscriber in &mut self.subscribers {
                 self.world.owner.set(subscriber.owner);
-                (subscriber.hear)(&self.world, &envelope);
+                (subscriber.handler)(&self.world, &envelope);
             }
             if envelope.published {
                 self.published.push((self.world.step, envelope));
