@@ -1,13 +1,13 @@
-//! Tables over many octaves that are read with no logarithm.
+//! Lookup tables that span many octaves, indexed by a float's bits instead of a logarithm.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// A float's bits above these number its node, which makes 32 nodes to an octave.
+/// The bits of a float above this many give its node's number, which makes 32 nodes per octave.
 const FRACTION_BITS: u32 = 47;
 
-/// A function of a positive number. Beyond its ends it keeps their values.
+/// A tabulated function of a positive number. Outside its range it takes the value at the nearer end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Curve {
     first: u32,
@@ -18,14 +18,14 @@ fn node_below(x: f64) -> u32 {
     (x.to_bits() >> FRACTION_BITS) as u32
 }
 
-fn place_of(node: u32) -> f64 {
+fn argument_of(node: u32) -> f64 {
     f64::from_bits(u64::from(node) << FRACTION_BITS)
 }
 
 impl Curve {
-    /// The places at which a curve over this range has its values.
+    /// The arguments at which a curve over this range is tabulated.
     pub fn places(range: Range<f64>) -> Vec<f64> {
-        (node_below(range.start)..=node_below(range.end) + 1).map(place_of).collect()
+        (node_below(range.start)..=node_below(range.end) + 1).map(argument_of).collect()
     }
 
     /// From its values at its [places](Self::places).
@@ -33,21 +33,22 @@ impl Curve {
         Self { first: node_below(places[0]), values }
     }
 
-    /// That of a function.
+    /// Tabulates a function over a range.
     pub fn of(range: Range<f64>, function: impl Fn(f64) -> f64 + Sync) -> Self {
         let places = Self::places(range);
         Self::new(&places, places.par_iter().map(|place| function(*place)).collect())
     }
 
-    /// Its values at its places.
+    /// The tabulated values.
     pub fn values(&self) -> &[f64] {
         &self.values
     }
 
-    /// Its value anywhere.
+    /// The value at `x`, by linear interpolation.
     #[inline]
     pub fn at(&self, x: f64) -> f64 {
-        let (node, last) = (node_below(x.abs()).wrapping_sub(self.first) as usize, self.values.len() - 1);
+        let node = node_below(x.abs()).wrapping_sub(self.first) as usize;
+        let last = self.values.len() - 1;
         if node >= last {
             return self.values[if node_below(x.abs()) < self.first { 0 } else { last }];
         }

@@ -1,7 +1,7 @@
 //! Hockney and Eastwood's optimal influence function.
 //!
-//! It undoes the blur of depositing and sampling, and takes in the waves that the mesh cannot tell
-//! apart. Those cancel at the shortest wave, so a lone mass rings no cross along the axes.
+//! It undoes the blur of depositing and sampling, and includes the aliases that the mesh cannot tell apart. The aliases
+//! cancel at the shortest wavelength, so a lone mass causes no cross-shaped ringing along the axes.
 
 use nullwell_grid::Vector;
 use std::f64::consts::{PI, TAU};
@@ -11,7 +11,8 @@ pub(crate) struct Wave([(f64, f64); 2]);
 
 impl Wave {
     pub fn new(index: usize, nodes: u32, cells: u32, width: usize) -> Self {
-        let (index, nodes) = (index as f64, f64::from(nodes));
+        let index = index as f64;
+        let nodes = f64::from(nodes);
         let turns = if 2.0 * index > nodes { index - nodes } else { index };
         let sine = libm::sin(PI * turns / nodes);
         let square = sine * sine;
@@ -25,7 +26,7 @@ impl Wave {
     }
 }
 
-/// What a unit of mass in this wave gives to the pull along rows and columns, over i.
+/// The pull along rows and columns from a unit of mass in this wave, divided by i.
 pub(crate) fn influence(row: &Wave, col: &Wave, depth: impl Fn(f64) -> f64) -> Vector {
     let mut pull = Vector::ZERO;
     for (row, row_weight) in row.0 {

@@ -1,6 +1,6 @@
-//! Four floats that pass for one number, so that rustfft's scalar code runs four transforms at once.
+//! Four floats that act as one number, so that rustfft's scalar code runs four transforms at once.
 //!
-//! Its own vector code would be as fast, but gives different bits on different processors.
+//! Its own SIMD code would be as fast, but gives different bits on different processors.
 
 use rustfft::num_complex::Complex;
 use rustfft::num_traits::{FromPrimitive, Num, One, Signed, Zero};

@@ -1,4 +1,4 @@
-//! Any round law of gravity, as a multiple of the inverse square.
+//! Any radial law of gravity, as a multiple of the inverse square.
 
 use crate::{Curve, Green, Solver, hankel};
 use nullwell_grid::{Shape, Torus};
@@ -15,14 +15,14 @@ pub fn inverse_square(distance: f64, softening: f64) -> f64 {
 /// How the pull of a mass falls off.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Law {
-    /// The inverse square, which fades beyond the reciprocal of this.
+    /// The inverse square, fading beyond a distance of 1 ÷ this value.
     Fading(f64),
-    /// At each distance, what the inverse square is multiplied by.
+    /// The inverse square, multiplied by a factor that depends on the distance.
     Scaled(Arc<Curve>),
 }
 
 impl Law {
-    /// What a correction to the pull at this distance is multiplied by. Fading is too gentle to count there.
+    /// The factor for a short-range correction to the pull at this distance. Fading is negligible at such ranges.
     #[inline]
     pub fn factor(&self, distance: f64) -> f64 {
         match self {
@@ -31,55 +31,55 @@ impl Law {
         }
     }
 
-    /// The depth of the potential of a body that is made of Plummer `spheres`, each a mass and a radius, at any of
-    /// these wave numbers.
+    /// The potential's depth as a function of wave number, within `waves`, for a body made of Plummer `spheres`. Each
+    /// sphere is a mass and a radius.
     pub fn depth<'a>(
         &self,
         spheres: &'a [(f64, f64)],
         waves: Range<f64>,
     ) -> Box<dyn Fn(f64) -> f64 + Sync + 'a> {
         let Self::Fading(fading) = *self else {
-            let plain = |distance| {
+            let plummer_pull = |distance| {
                 spheres.iter().map(|(mass, radius)| mass * inverse_square(distance, *radius)).sum::<f64>()
             };
-            return Box::new(depth_of(&|distance| plain(distance) * self.factor(distance), waves));
+            return Box::new(depth_of(&|distance| plummer_pull(distance) * self.factor(distance), waves));
         };
         Box::new(move |k| {
             spheres.iter().map(|&(mass, softening)| mass * Green { softening, fading }.depth(k)).sum()
         })
     }
 
-    /// The [solver](Solver::new) for such bodies, whose spheres' masses add up to 1.
+    /// The [solver](Solver::new) for bodies made of Plummer `spheres`, whose masses must add up to 1.
     pub fn solver(&self, torus: Torus, shape: Shape, width: usize, spheres: &[(f64, f64)]) -> Solver {
-        Solver::new(torus, shape, width, self.depth(spheres, waves_of(torus, shape)))
+        Solver::new(torus, shape, width, self.depth(spheres, wave_number_range(torus, shape)))
     }
 }
 
-/// The depth of a potential at any of these wave numbers, from its `pull` at each distance.
+/// The potential's depth as a function of wave number, within `waves`, given the `pull` at each distance.
 fn depth_of(pull: &(dyn Fn(f64) -> f64 + Sync), waves: Range<f64>) -> impl Fn(f64) -> f64 + Sync + use<> {
     let transform = Curve::of(waves, |k| hankel::transform(pull, k));
     move |k| TAU * transform.at(k) / k
 }
 
-/// The wave numbers that a solver asks about, aliases included.
-fn waves_of(torus: Torus, shape: Shape) -> Range<f64> {
+/// The range of wave numbers that a solver evaluates, including aliases.
+fn wave_number_range(torus: Torus, shape: Shape) -> Range<f64> {
     TAU / torus.size().col..1.5 * TAU * shape.size().row / torus.size().row
 }
 
 impl Solver {
-    /// The same as [`new`](Self::new), for the `pull` of a unit mass at each distance.
+    /// Like [`new`](Self::new), given the `pull` of a unit mass at each distance.
     pub fn for_pull(torus: Torus, shape: Shape, width: usize, pull: impl Fn(f64) -> f64 + Sync) -> Self {
-        Self::new(torus, shape, width, depth_of(&pull, waves_of(torus, shape)))
+        Self::new(torus, shape, width, depth_of(&pull, wave_number_range(torus, shape)))
     }
 }
 
 impl Green {
     /// The share of the inverse square that fading leaves at each of these distances.
     pub fn factors(self, distances: Range<f64>) -> Curve {
-        let taken = |k: f64| k * (Self { fading: 0.0, ..self }.depth(k) - self.depth(k)) / TAU;
+        let removed = |k: f64| k * (Self { fading: 0.0, ..self }.depth(k) - self.depth(k)) / TAU;
         Curve::of(distances, |distance| match self.fading {
             0.0 => 1.0,
-            _ => 1.0 - hankel::transform(taken, distance) / inverse_square(distance, self.softening),
+            _ => 1.0 - hankel::transform(removed, distance) / inverse_square(distance, self.softening),
         })
     }
 }

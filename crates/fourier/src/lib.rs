@@ -1,4 +1,4 @@
-//! From a periodic mesh of mass to a mesh of pulls, for any round law, with the same bits on every machine.
+//! From a periodic mesh of mass to a mesh of pulls, for any radial force law, with the same bits on every machine.
 
 mod curve;
 mod hankel;
@@ -13,7 +13,7 @@ pub use solver::Solver;
 
 use std::f64::consts::TAU;
 
-/// The inverse square in a plane, with G = 1, softened nearby and fading far off.
+/// The inverse square in a plane, with G = 1, softened at short range and fading at long range.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Green {
     /// The Plummer softening, in cells.
@@ -33,19 +33,19 @@ impl Green {
     }
 }
 
-/// A solver or table that is slow to make, with the job that it was made for.
-pub struct Kept<Job, T>(Option<(Job, T)>);
+/// Caches a solver or table that is slow to build, with the key that it was built for.
+pub struct Kept<Key, T>(Option<(Key, T)>);
 
-impl<Job, T> Default for Kept<Job, T> {
+impl<Key, T> Default for Kept<Key, T> {
     fn default() -> Self {
         Self(None)
     }
 }
 
-impl<Job: PartialEq, T> Kept<Job, T> {
-    /// The one that it holds if that was made for this job, and otherwise a new one.
-    pub fn for_job(&mut self, job: Job, make: impl FnOnce() -> T) -> &mut T {
-        self.0.take_if(|(made_for, _)| *made_for != job);
-        &mut self.0.get_or_insert_with(|| (job, make())).1
+impl<Key: PartialEq, T> Kept<Key, T> {
+    /// The cached value if it was built for this key, and otherwise a new one from `make`.
+    pub fn for_job(&mut self, key: Key, make: impl FnOnce() -> T) -> &mut T {
+        self.0.take_if(|(cached_key, _)| *cached_key != key);
+        &mut self.0.get_or_insert_with(|| (key, make())).1
     }
 }

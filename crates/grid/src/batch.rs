@@ -1,26 +1,26 @@
-//! Many places at a time. Their nodes and weights are worked out first, in loops that fill the widest vectors, so
-//! that little is left for the loop that must visit the mesh one place at a time.
+//! Mesh access for many places at a time. Nodes and weights are computed first, in loops that vectorise, so that little
+//! work is left for the loop that must visit the mesh one place at a time.
 //!
-//! All that is here belongs inside [`widest!`](crate::widest!).
+//! Call everything here inside [`widest!`](crate::widest!).
 
 use crate::stencil::{self, along, weights};
 use crate::{Mesh, Node, Shape, Spot, Stencil};
 
-/// The most places in a batch: enough to fill vectors, and few enough to stay in the nearest cache.
+/// The size of a full batch: large enough to fill SIMD registers, and small enough to stay in the L1 cache.
 pub const BATCH: usize = 128;
 
 /// Up to [`BATCH`] places, with room for their [`Stencil`]s of this width.
 #[repr(C, align(64))]
 pub struct Places<const WIDTH: usize> {
-    /// Their spots' rows. Past the last place they mean nothing.
+    /// The row coordinate of each spot. Entries past `count` are meaningless.
     pub rows: [u32; BATCH],
-    /// Their spots' columns.
+    /// The column coordinate of each spot.
     pub cols: [u32; BATCH],
-    /// The row of each one's first node, and then that node's index.
+    /// The row of each stencil's first node. Reads and deposits then overwrite it with that node's index.
     pub(crate) firsts: [u32; BATCH],
     pub(crate) first_cols: [u32; BATCH],
     weights: [[[f32; BATCH]; WIDTH]; WIDTH],
-    /// How many it holds.
+    /// The number of places.
     pub count: usize,
 }
 
@@ -48,7 +48,7 @@ pub fn zip<T: Copy>(pairs: &mut [[T; 2]], firsts: &[T], seconds: &[T]) {
 }
 
 impl<const WIDTH: usize> Places<WIDTH> {
-    /// Takes a batch of spots.
+    /// Loads a batch of spots.
     #[inline(always)]
     pub fn load(&mut self, spots: &[Spot]) {
         self.count = spots.len();
@@ -56,7 +56,7 @@ impl<const WIDTH: usize> Places<WIDTH> {
     }
 
     #[inline(always)]
-    pub(crate) fn weigh(&mut self, shape: Shape) {
+    pub(crate) fn compute_stencils(&mut self, shape: Shape) {
         for at in 0..BATCH {
             let (row, down) = along::<WIDTH>(self.rows[at], shape.rows);
             let (col, across) = along::<WIDTH>(self.cols[at], shape.cols);
@@ -77,12 +77,15 @@ impl<const WIDTH: usize> Places<WIDTH> {
         weights
     }
 
-    /// Writes the value of a mesh at each place.
+    /// Samples a mesh at each place, into `values`.
     #[inline(always)]
     pub fn read<T: Node>(&mut self, mesh: &Mesh<T>, values: &mut [T; BATCH]) {
-        let (shape, nodes, stride) = (mesh.shape(), mesh.nodes(), mesh.shape().cols as usize);
-        self.weigh(shape);
-        // A stencil across the seam of the columns is sent past the mesh's end, where one across the other is.
+        let shape = mesh.shape();
+        let nodes = mesh.nodes();
+        let stride = mesh.shape().cols as usize;
+        self.compute_stencils(shape);
+        // A stencil across the row seam runs past the end of the mesh, and so takes the slow path. Give one across the
+        // column seam an index past the end too.
         for (first, col) in self.firsts.iter_mut().zip(&self.first_cols) {
             *first = if col + WIDTH as u32 <= shape.cols { *first * shape.cols + col } else { u32::MAX };
         }

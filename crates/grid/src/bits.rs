@@ -30,7 +30,7 @@ impl BitGrid {
         self.torus
     }
 
-    /// Whether it has a bit for each cell of this field and no other, as one that was loaded may not.
+    /// Whether the grid has exactly one bit for each cell of this torus. A loaded grid may not.
     pub fn covers(&self, torus: Torus) -> bool {
         self.torus == torus
             && self.words.len() == torus.rows as usize * self.stride()
@@ -46,7 +46,8 @@ impl BitGrid {
     /// Sets or clears a cell, and says whether that changed it.
     #[inline]
     pub fn set(&mut self, cell: [u32; 2], on: bool) -> bool {
-        let (changed, word) = (self.get(cell) != on, self.word_of(cell));
+        let changed = self.get(cell) != on;
+        let word = self.word_of(cell);
         self.words[word] ^= u64::from(changed) << (cell[1] % 64);
         changed
     }
@@ -86,14 +87,15 @@ impl BitGrid {
     /// Adds the runs of a row to a list, from left to right.
     #[inline(always)]
     pub fn runs_of(&self, row: u32, runs: &mut Vec<Run>) {
-        let (mut start, mut carried) = (0, 0);
+        let mut start = 0;
+        let mut carry = 0;
         for (first, &word) in (0..).step_by(64).zip(self.words_of(row)) {
-            if word | carried == 0 {
+            if word | carry == 0 {
                 continue;
             }
-            let shifted = word << 1 | carried;
+            let shifted = word << 1 | carry;
             let (mut starts, mut ends) = (word & !shifted, !word & shifted);
-            if carried == 1 && ends != 0 {
+            if carry == 1 && ends != 0 {
                 runs.push(Run { row, start, end: first + ends.trailing_zeros() });
                 ends &= ends - 1;
             }
@@ -108,9 +110,9 @@ impl BitGrid {
             if starts != 0 {
                 start = first + starts.trailing_zeros();
             }
-            carried = word >> 63;
+            carry = word >> 63;
         }
-        runs.extend((carried == 1).then_some(Run { row, start, end: self.torus.cols }));
+        runs.extend((carry == 1).then_some(Run { row, start, end: self.torus.cols }));
     }
 
     #[inline]
@@ -128,7 +130,7 @@ impl BitGrid {
         row as usize * self.stride() + col as usize / 64
     }
 
-    /// The cell of the lowest of `bits`, which stand in the word at `index`.
+    /// The cell of the lowest set bit of `bits`, which come from the word at `index`.
     #[inline]
     fn first_cell(&self, index: usize, bits: u64) -> [u32; 2] {
         [(index / self.stride()) as u32, (index % self.stride()) as u32 * 64 + bits.trailing_zeros()]

@@ -1,7 +1,7 @@
 //! Breadth-first flood fill over the 8-connected cells of a [`BitGrid`].
 //!
-//! Along a filament each cell waits for the one before it. So many pieces are flooded in one queue, and the processor
-//! works on them side by side.
+//! Along a filament, each cell depends on the one before it. Several pieces are therefore flooded in one queue, so that
+//! the processor can overlap their work.
 
 use crate::{BitGrid, Torus, Vector};
 use std::f32::consts::SQRT_2;
@@ -9,15 +9,15 @@ use std::f32::consts::SQRT_2;
 /// A cell that a flood reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Visit {
-    /// Its row and column counted on from its start, as if nothing wrapped.
+    /// The row and column, continued from the start without wrapping.
     pub unwrapped: [i32; 2],
-    /// The index of the visit that it was reached from. A start names itself.
+    /// The index of the visit that it was reached from. A start holds its own index.
     pub from: u32,
     /// The index of its start.
     pub start: u32,
-    /// The steps from there.
+    /// The number of steps from the start.
     pub steps: u32,
-    /// Their length.
+    /// The total length of those steps.
     pub distance: f32,
 }
 
@@ -43,34 +43,38 @@ const fn bit_of([down, right]: [i32; 2]) -> i32 {
     3 * (down + 1) + right + 1
 }
 
-/// Each window, as a bit for each of the [`STEPS`].
-static IN_ORDER: [u8; 512] = {
-    let (mut table, mut entry) = ([0; 512], 0);
+/// For each 3 × 3 window, a mask with a bit for each of the [`STEPS`] that leads to a set cell.
+static STEPS_BY_WINDOW: [u8; 512] = {
+    let mut table = [0; 512];
+    let mut entry = 0;
     while entry < 512 * 8 {
-        let (window, step) = (entry / 8, entry % 8);
+        let window = entry / 8;
+        let step = entry % 8;
         table[window] |= (window >> bit_of(STEPS[step]) & 1) as u8 * (1 << step);
         entry += 1;
     }
     table
 };
 
-/// Floods, and keeps the visits of the last.
+/// A flood fill, which keeps the visits of its last run.
 #[derive(Debug, Default)]
 pub struct Flood {
-    /// With room to spare at the end.
+    /// Has unused entries at the end.
     visits: Vec<Visit>,
 }
 
 impl Flood {
-    /// Clears all that is joined to some cells, each in a piece of its own, and lists it: the starts, and then each
-    /// piece's nearest cells first.
+    /// Clears every cell connected to the `starts`, which must lie in different pieces. Returns the visits: first the
+    /// starts, and then each piece's cells, nearest first.
     pub fn fill(
         &mut self,
         grid: &mut BitGrid,
         starts: impl Iterator<Item = [i32; 2]>,
         wrap: bool,
     ) -> &[Visit] {
-        let (torus, visits, mut end) = (grid.torus(), &mut self.visits, 0);
+        let torus = grid.torus();
+        let visits = &mut self.visits;
+        let mut end = 0;
         for (start, unwrapped) in (0..).zip(starts) {
             let visit = Visit { unwrapped, from: start, start, steps: 0, distance: 0.0 };
             grid.set(visit.cell(torus), false);
@@ -83,7 +87,7 @@ impl Flood {
     }
 }
 
-/// Goes on from the visits before `end`, and gives the count of all.
+/// Continues the flood from the visits before `end`, and returns the total number of visits.
 #[inline(always)]
 fn spread(grid: &mut BitGrid, visits: &mut Vec<Visit>, mut end: usize, wrap: bool) -> usize {
     let mut from = 0;
@@ -92,8 +96,10 @@ fn spread(grid: &mut BitGrid, visits: &mut Vec<Visit>, mut end: usize, wrap: boo
             visits.resize(2 * (end + STEPS.len()), Visit::default());
         }
         let visit = visits[from];
-        let mut bits = u32::from(IN_ORDER[grid.take_window(visit.unwrapped, wrap) as usize % IN_ORDER.len()]);
-        // Most cells lead to one other or none, so one is written either way, which spares a branch.
+        let mut bits = u32::from(
+            STEPS_BY_WINDOW[grid.take_window(visit.unwrapped, wrap) as usize % STEPS_BY_WINDOW.len()],
+        );
+        // Most cells lead to one new cell or none, so one visit is always written, which saves a branch.
         loop {
             let step = bits.trailing_zeros() as usize % STEPS.len();
             visits[end] = Visit {
@@ -115,19 +121,20 @@ fn spread(grid: &mut BitGrid, visits: &mut Vec<Visit>, mut end: usize, wrap: boo
 }
 
 impl BitGrid {
-    /// Clears the cells round an unwrapped one, and gives those that were set.
+    /// Clears the 3 × 3 window round an unwrapped cell, and returns the bits that were set.
     #[inline(always)]
     fn take_window(&mut self, [row, col]: [i32; 2], wrap: bool) -> u32 {
         let Torus { rows, cols } = self.torus();
         // Few pieces reach further than one turn.
-        let lap = |x: i32, size: u32| {
+        let wrap_once = |x: i32, size: u32| {
             (x + ((x >> 31) & size as i32)) as u32 - if x >= size as i32 { size } else { 0 }
         };
-        let (above, left) = (lap(row, rows).wrapping_sub(1), lap(col, cols).wrapping_sub(1));
+        let (above, left) = (wrap_once(row, rows).wrapping_sub(1), wrap_once(col, cols).wrapping_sub(1));
         if above >= rows.saturating_sub(2) || left >= cols.saturating_sub(9) {
             return self.take_window_on_seam([row, col], wrap);
         }
-        let (stride, shift) = (8 * self.stride(), left % 8);
+        let stride = 8 * self.stride();
+        let shift = left % 8;
         let bytes = &mut bytemuck::cast_slice_mut::<_, u8>(&mut self.words)
             [above as usize * stride + left as usize / 8..][..2 * stride + 2];
         let mut window = 0;

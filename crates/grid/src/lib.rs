@@ -1,4 +1,4 @@
-//! Periodic space, written once: the torus, meshes, bit grids and neighbour search.
+//! Periodic space: the torus, meshes, bit grids and neighbour search.
 
 mod batch;
 mod bits;
@@ -27,16 +27,16 @@ pub use sums::{dot, sum, weighted_sum};
 pub use torus::{Spot, Torus, nearest_whole};
 pub use vector::Vector;
 
-// Words are read as bytes, here and in hashes.
+// Words are reinterpreted as bytes, here and in hashes, so results depend on the byte order.
 const _: () = assert!(cfg!(target_endian = "little"));
 
 /// The fewest bodies or nodes that are worth handing to another thread. With fewer, moving them
 /// between the cores' caches costs more than the work.
 pub const PARALLEL_GRAIN: usize = 1 << 15;
 
-/// Compiles an expression once for each width of vector, and runs the widest that this processor has.
+/// Compiles an expression once for each SIMD width, and runs the widest version that this processor supports.
 ///
-/// Only code that is inlined into it is widened. Rust never reorders or fuses arithmetic, so each width gives
+/// Only code that is inlined into it is vectorised. Rust never reorders or fuses arithmetic, so each width gives
 /// the same bits.
 #[macro_export]
 macro_rules! widest {

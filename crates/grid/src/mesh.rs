@@ -1,4 +1,4 @@
-//! Periodic meshes. Node `(r, c)` stands at `r / rows` and `c / cols` of a turn.
+//! Periodic meshes. Node `(r, c)` lies at `r / rows` and `c / cols` of a full turn.
 
 use crate::{Spot, Stencil, Torus, Vector};
 use std::ops::{Add, Mul};
@@ -39,14 +39,14 @@ impl<T: Node> Mesh<T> {
         Self { shape, nodes: vec![T::default(); shape.cells() as usize] }
     }
 
-    /// Makes it all zero, in this shape, and keeps its buffer.
+    /// Zeroes the mesh and gives it this shape, reusing its buffer.
     pub fn reset(&mut self, shape: Shape) {
         self.shape = shape;
         self.nodes.clear();
         self.nodes.resize(shape.cells() as usize, T::default());
     }
 
-    /// Gives it this shape. It keeps its values if it had that already, and is otherwise all zero.
+    /// Gives the mesh this shape. It keeps its values if the shape is unchanged, and is otherwise zeroed.
     pub fn reshape(&mut self, shape: Shape) {
         if self.shape != shape {
             self.reset(shape);
@@ -85,7 +85,8 @@ impl<T: Node> Mesh<T> {
     /// Shares each value among the nodes of a [`Stencil`] of this width.
     #[inline(always)]
     pub fn spread<const WIDTH: usize>(&mut self, values: impl Iterator<Item = (Spot, T)>) {
-        let (shape, nodes) = (self.shape, &mut self.nodes[..]);
+        let shape = self.shape;
+        let nodes = &mut self.nodes[..];
         for (spot, value) in values {
             Stencil::<WIDTH>::new(shape, spot).add(nodes, value);
         }
@@ -113,17 +114,17 @@ impl<T: Node> Mesh<T> {
         Stencil::<WIDTH>::new(self.shape, spot).read(&self.nodes)
     }
 
-    /// Blurs by a Gaussian whose deviation is `sigma` nodes.
+    /// Blurs by a Gaussian whose standard deviation is `sigma` nodes.
     pub fn blur(&mut self, sigma: f64) {
         let reach = ((3.0 * sigma).ceil() as i64).min(i64::from(self.shape.rows) / 2);
-        let bell =
+        let gaussian =
             |offset: i64| libm::exp(-0.5 * (offset * offset) as f64 / (sigma * sigma).max(f64::MIN_POSITIVE));
-        let total: f64 = (-reach..=reach).map(bell).sum();
+        let total: f64 = (-reach..=reach).map(gaussian).sum();
         for [down, right] in [[1, 0], [0, 1]] {
             let mut blurred = Self::new(self.shape);
             let cols = self.shape.cols as usize;
             for offset in -reach..=reach {
-                let weight = (bell(offset) / total) as f32;
+                let weight = (gaussian(offset) / total) as f32;
                 for (row, sums) in blurred.nodes.chunks_mut(cols).enumerate() {
                     let [row, col] = self.shape.cell(row as i64 + offset * down, offset * right);
                     let (head, tail) = self.nodes[row as usize * cols..][..cols].split_at(col as usize);
@@ -142,13 +143,13 @@ fn add_scaled<T: Node>(sums: &mut [T], values: &[T], weight: f32) {
 }
 
 impl Torus {
-    /// The shape of a mesh over it whose nodes stand about `spacing` apart, within what memory allows.
+    /// The shape of a mesh over this torus with nodes about `spacing` apart, capped to limit memory.
     pub fn mesh(self, spacing: f64) -> Shape {
         Shape::with_rows(((f64::from(self.rows) / spacing).round() as u32).clamp(1, 1024))
     }
 
     /// Visits each node of a mesh over this torus that lies within `radius` of `at`, once, with the
-    /// step from `at` to it.
+    /// offset from `at` to the node.
     #[inline]
     pub fn nodes_within(
         self,
@@ -167,9 +168,9 @@ impl Torus {
         for row in span(at.row, spacing.row, shape.rows) {
             let mut node = shape.cell(row, *cols.start());
             for col in *cols.start()..*cols.end() + 1 {
-                let step = Vector::new(row as f64 * spacing.row, col as f64 * spacing.col) - at;
-                if step.length_squared() <= radius * radius {
-                    visit(node, step);
+                let offset = Vector::new(row as f64 * spacing.row, col as f64 * spacing.col) - at;
+                if offset.length_squared() <= radius * radius {
+                    visit(node, offset);
                 }
                 node[1] = if node[1] + 1 == shape.cols { 0 } else { node[1] + 1 };
             }
@@ -187,7 +188,8 @@ mod tests {
 
     #[test]
     fn a_deposit_on_the_seam_wraps_and_is_sampled_back() {
-        let (mut mesh, spot) = (Mesh::<f32>::new(SHAPE), TORUS.spot(Vector::new(15.5, 31.0)));
+        let mut mesh = Mesh::<f32>::new(SHAPE);
+        let spot = TORUS.spot(Vector::new(15.5, 31.0));
         mesh.deposit(spot, 8.0);
         assert_eq!([mesh[[7, 15]], mesh[[7, 0]], mesh[[0, 15]], mesh[[0, 0]]], [1.0, 1.0, 3.0, 3.0]);
         assert_eq!(mesh.sample(spot), 2.5);

@@ -1,7 +1,7 @@
-//! Finds the discs that overlap, in time that grows with their number and not with the largest.
+//! Finds overlapping discs, in time that grows with their number and not with the largest radius.
 //!
-//! Discs are sorted into bins. Each looks twice its own radius around it, so the larger of two that
-//! overlap always finds the smaller, and a giant costs only what it covers.
+//! Discs are sorted into bins. Each searches out to twice its own radius, so the larger of an overlapping pair always
+//! finds the smaller, and a huge disc costs only the area that it covers.
 
 use crate::{Shape, Spot, Torus, Vector, nearest_whole};
 use rayon::prelude::*;
@@ -30,8 +30,8 @@ pub struct PairSearch {
     spots_per_cell: Vector,
     cells_per_spot: [f32; 2],
     bins: Shape,
-    /// A bin's side has 2³² parts. This is rounded up.
-    bin_parts_a_cell: f32,
+    /// The side of a cell, in units of 2⁻³² of a bin's side, rounded up.
+    bin_units_per_cell: f32,
     unsorted: Vec<Entry>,
     entries: Vec<Entry>,
     /// Where each bin's entries start, and after the last bin, their number.
@@ -41,16 +41,16 @@ pub struct PairSearch {
 const BLOCK: usize = 2048;
 
 impl PairSearch {
-    /// The pairs `[a, b]`, with `a < b` and in order, among bodies `0..count` that `accept` takes.
-    /// It is asked about all pairs whose discs overlap, and a few that nearly do.
+    /// The sorted pairs `[a, b]`, with `a < b`, of bodies in `0..count` for which `accept` is true. `accept` is called
+    /// for all pairs whose discs overlap, and for a few that nearly do.
     ///
-    /// A body stops looking once it has `partners`, so a crowd costs no more than its size.
+    /// A body stops searching once it has `max_partners`, so a dense cluster takes only linear time.
     pub fn find(
         &mut self,
         torus: Torus,
         count: usize,
         disc: impl Fn(usize) -> Disc + Sync,
-        partners: usize,
+        max_partners: usize,
         accept: impl Fn(usize, usize) -> bool + Sync,
     ) -> Vec<[u32; 2]> {
         if count < 2 {
@@ -60,8 +60,9 @@ impl PairSearch {
         let blocks = (0..count.div_ceil(BLOCK)).into_par_iter().map(|block| {
             let mut pairs = Vec::new();
             for own in block * BLOCK..count.min((block + 1) * BLOCK) {
-                let (a, enough) = (self.entries[own].index, pairs.len().saturating_add(partners));
-                _ = self.look_around(own, |b| {
+                let a = self.entries[own].index;
+                let enough = pairs.len().saturating_add(max_partners);
+                _ = self.visit_neighbours(own, |b| {
                     if accept(a.min(b) as usize, a.max(b) as usize) {
                         pairs.push([a.min(b), a.max(b)]);
                     }
@@ -85,13 +86,13 @@ impl PairSearch {
         };
         (0..count).into_par_iter().with_min_len(BLOCK).map(entry).collect_into_vec(&mut self.unsorted);
 
-        // With three bins a body most are alone in theirs, but for many bodies one is better, as it spares the cache.
-        // No bin is much narrower than the smallest disc.
-        let smallest = self.unsorted.iter().fold(f32::MAX, |least, entry| least.min(entry.radius));
+        // With three bins per body, most bodies are alone in their bin. With many bodies, one bin each is faster, as it
+        // is easier on the cache. No bin is much narrower than the smallest disc.
+        let smallest = self.unsorted.iter().fold(f32::MAX, |min, entry| min.min(entry.radius));
         let bins = (3 * count).min(count.max(1 << 18));
         let rows = ((bins / 2).isqrt() as u32).min((torus.rows as f32 / (2.0 * smallest)) as u32).max(1);
         (self.spots_per_cell, self.bins) = (scale, Shape::with_rows(rows));
-        self.bin_parts_a_cell =
+        self.bin_units_per_cell =
             1.001 * (scale.row * f64::from(rows)).max(scale.col * f64::from(2 * rows)) as f32;
         self.cells_per_spot = [scale.row, scale.col].map(|spots| spots.recip() as f32);
 
@@ -113,19 +114,20 @@ impl PairSearch {
         }
     }
 
-    /// Offers each entry near the one at `own`. Those that follow it in its bin come first, so the
-    /// members of a crowd pick different partners.
+    /// Visits each entry near the one at `own`. The entries after it in its bin come first, so that the bodies of a
+    /// dense cluster pick different partners.
     #[inline]
-    fn look_around(&self, own: usize, mut offer: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn visit_neighbours(&self, own: usize, mut visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
         let Entry { spot, radius, .. } = self.entries[own];
-        let (scale, [row_cells, col_cells]) = (self.spots_per_cell, self.cells_per_spot);
+        let scale = self.spots_per_cell;
+        let [row_cells, col_cells] = self.cells_per_spot;
         let mut scan = |range: Range<usize>| {
             self.entries[range].iter().try_for_each(|other| {
                 let down = other.spot[0].wrapping_sub(spot[0]) as i32 as f32 * row_cells;
                 let right = other.spot[1].wrapping_sub(spot[1]) as i32 as f32 * col_cells;
                 let reach = radius + other.radius;
                 if down * down + right * right <= reach * reach {
-                    offer(other.index)
+                    visit(other.index)
                 } else {
                     ControlFlow::Continue(())
                 }
@@ -139,10 +141,10 @@ impl PairSearch {
             scan(home.start..own)?;
         }
 
-        // Most reach no edge of their bin. A coordinate times the count of bins wraps to its place within one.
+        // Most searches stay within one bin. A coordinate times the bin count wraps to the position within the bin.
         let to_edge = |x: u32, bins: u32| (x.wrapping_mul(bins) as i32).unsigned_abs();
         let nearest_edge = to_edge(spot[0], self.bins.rows).min(to_edge(spot[1], self.bins.cols));
-        if (nearest_edge / 2) as f32 > radius * self.bin_parts_a_cell {
+        if (nearest_edge / 2) as f32 > radius * self.bin_units_per_cell {
             return ControlFlow::Continue(());
         }
         let reach = 2.0 * f64::from(radius);
@@ -189,7 +191,8 @@ mod tests {
         let mut search = PairSearch::default();
         for case in 0..200 {
             let torus = Torus::with_rows(1 + random.index(300) as u32);
-            let (spread, size) = (300.0 * random.unit().powi(2), 5.0 * random.unit());
+            let spread = 300.0 * random.unit().powi(2);
+            let size = 5.0 * random.unit();
             let discs: Vec<_> = (0..random.index(250))
                 .map(|_| Disc {
                     at: torus.wrap(Vector::new(random.normal(), random.normal()) * spread),
@@ -212,7 +215,7 @@ mod tests {
     }
 
     #[test]
-    fn a_crowd_is_weighed_a_few_partners_at_a_time() {
+    fn a_dense_cluster_tests_only_a_few_partners_for_each_body() {
         let asked = AtomicUsize::new(0);
         let disc = |_| Disc { at: Vector::new(3.0, 3.0), radius: 1.0 };
         let accept = |_, _| asked.fetch_add(1, Ordering::Relaxed) < usize::MAX;

@@ -1,29 +1,29 @@
-//! Meshes that nest: one has the nodes of the other, and as many again between them.
+//! Nested meshes: the finer has every node of the coarser, and more evenly spaced between them.
 //!
-//! To deposit on the finer and then coarsen gives what a deposit on the coarser would. To refine and then sample
-//! gives what sampling the coarser would. So one pass over the bodies serves meshes of several shapes.
+//! Depositing on the finer mesh and then coarsening equals depositing on the coarser. Refining and then sampling equals
+//! sampling the coarser. So one pass over the bodies serves meshes of several shapes.
 
 use crate::{Mesh, Node, Shape, widest};
 
 impl Shape {
-    /// Whether halving this, any number of times, gives that shape.
+    /// Whether halving this shape zero or more times gives `coarser`.
     pub fn nests(self, coarser: Self) -> bool {
-        let are_usual =
+        let are_two_to_one =
             [self, coarser].iter().all(|shape| shape.rows > 0 && *shape == Self::with_rows(shape.rows));
         self == coarser
-            || are_usual
+            || are_two_to_one
                 && self.rows.is_multiple_of(coarser.rows)
                 && (self.rows / coarser.rows).is_power_of_two()
     }
 }
 
 impl<T: Node> Mesh<T> {
-    /// Writes the same deposits on half as many rows and columns.
+    /// Writes the deposits to a mesh with half the rows and columns, keeping their total.
     pub fn coarsen(&self, half: &mut Self) {
         self.halve_by(half, 1.0);
     }
 
-    /// Writes the same field on half as many rows and columns.
+    /// Writes the field to a mesh with half the rows and columns, keeping its mean.
     pub fn halve(&self, half: &mut Self) {
         self.halve_by(half, 0.25);
     }
@@ -47,15 +47,15 @@ impl<T: Node> Mesh<T> {
         });
     }
 
-    /// Adds one row of the same field, as it is sampled, on a mesh that [nests](Shape::nests) this one and has
-    /// as many columns as `sums`. It belongs inside [`widest!`].
+    /// Interpolates this field along one row of a finer mesh, and adds it to `sums`. The finer mesh must
+    /// [nest](Shape::nests) this one, and has as many columns as `sums`. Call it inside [`widest!`].
     #[inline(always)]
     pub fn add_refined_row(&self, row: usize, sums: &mut [T]) {
         let side = sums.len() / self.shape().cols as usize;
         let (above, below) = (self.row(row / side), self.row(row / side + 1));
         let down = (row % side) as f32 / side as f32;
         let column = |col: usize| above[col] * (1.0 - down) + below[col] * down;
-        // With a side that is known, the loop fills vectors.
+        // With a constant `side`, the loop vectorises.
         match side {
             1 => sums.iter_mut().zip(above).for_each(|(sum, node)| *sum = *sum + *node),
             2 => add_ramps(2, sums, above.len(), column),
@@ -65,7 +65,7 @@ impl<T: Node> Mesh<T> {
     }
 }
 
-/// Adds, to each run of `side` sums, the straight line from one of `count` values towards the next.
+/// Adds to each run of `side` sums the linear interpolation from one of `count` values to the next.
 #[inline(always)]
 fn add_ramps<T: Node>(side: usize, sums: &mut [T], count: usize, value: impl Fn(usize) -> T) {
     let ramp = |sums: &mut [T], left: T, right: T| {

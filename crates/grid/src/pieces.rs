@@ -26,40 +26,40 @@ impl Run {
 /// How large a piece is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Extent {
-    /// Its runs.
+    /// The number of runs.
     pub runs: u32,
-    /// Its cells.
+    /// The number of cells.
     pub cells: u32,
-    /// The sides of its cells that touch no other, or that lie on a seam.
+    /// The perimeter: the number of cell sides that touch no other cell of the piece, or that lie on a seam.
     pub outline: u32,
 }
 
 /// The search for pieces, and its buffers.
 #[derive(Debug, Default)]
 pub struct PieceSearch {
-    strips: Vec<Joiner>,
-    whole: Joiner,
+    strips: Vec<UnionFind>,
+    whole: UnionFind,
 }
 
 impl PieceSearch {
-    /// The runs of each piece of at least `least` cells that `keep` takes, in the order of their first cells.
+    /// The runs of each piece that has at least `min_cells` cells and that `keep` accepts, ordered by first cell.
     pub fn find(
         &mut self,
         grid: &BitGrid,
         wrap: bool,
-        least: u32,
+        min_cells: u32,
         keep: impl Fn(Extent) -> bool,
     ) -> Vec<Vec<Run>> {
-        // Strips of rows are joined side by side. What is small and ends within its strip is dropped.
+        // Strips of rows are processed in parallel. Small pieces that end within their strip are dropped early.
         const STRIP_ROWS: u32 = 128;
         let torus = grid.torus();
-        self.strips.resize_with(torus.rows.div_ceil(STRIP_ROWS) as usize, Joiner::default);
+        self.strips.resize_with(torus.rows.div_ceil(STRIP_ROWS) as usize, UnionFind::default);
         self.strips.par_iter_mut().enumerate().for_each(|(index, strip)| {
             let first = index as u32 * STRIP_ROWS;
             let last = (first + STRIP_ROWS).min(torus.rows) - 1;
             widest!(strip.join_rows(grid, first..=last, wrap));
-            strip.settle();
-            strip.sift(least, [first, last]);
+            strip.flatten_to_roots();
+            strip.drop_small_pieces(min_cells, [first, last]);
         });
 
         let whole = &mut self.whole;
@@ -76,14 +76,15 @@ impl PieceSearch {
         if wrap && torus.rows > 0 {
             whole.join(grid, whole.row(torus.rows - 1), whole.row(0), wrap, false);
         }
-        whole.settle();
+        whole.flatten_to_roots();
 
         let mut pieces: Vec<Vec<Run>> = Vec::new();
         for (index, run) in whole.runs.iter().enumerate() {
-            // A root comes before its other runs, so its link can be turned into its piece's place.
-            let (root, extent) = (whole.links[index] as usize, whole.extents[index]);
+            // A root comes before its other runs, so its link can be turned into its piece's index.
+            let root = whole.links[index] as usize;
+            let extent = whole.extents[index];
             if root == index {
-                let is_kept = extent.cells >= least && keep(extent);
+                let is_kept = extent.cells >= min_cells && keep(extent);
                 whole.links[index] = if is_kept { pieces.len() as u32 } else { u32::MAX };
                 pieces.extend(is_kept.then(|| Vec::with_capacity(extent.runs as usize)));
             }
@@ -97,17 +98,17 @@ impl PieceSearch {
 
 /// Union-find over runs, in which the first run of a piece is its root.
 #[derive(Debug, Default)]
-struct Joiner {
+struct UnionFind {
     /// Row by row.
     runs: Vec<Run>,
     links: Vec<u32>,
-    /// Until they are added up, an outline may have wrapped below 0.
+    /// A run's outline may wrap below 0 until the extents of its piece are summed.
     extents: Vec<Extent>,
-    /// Where each run stands after sifting.
-    places: Vec<u32>,
+    /// The index of each run once small pieces are dropped.
+    new_indices: Vec<u32>,
 }
 
-impl Joiner {
+impl UnionFind {
     fn clear(&mut self) {
         self.runs.clear();
         self.links.clear();
@@ -139,7 +140,8 @@ impl Joiner {
         }
     }
 
-    /// Joins the runs of two rows that touch, given their indices. If the rows `share_sides`, those are no part of the outline.
+    /// Joins the touching runs of two rows, given their index ranges. With `share_sides`, the sides that they share are
+    /// taken off the outline.
     #[inline(always)]
     fn join(
         &mut self,
@@ -152,22 +154,24 @@ impl Joiner {
         if above.is_empty() || below.is_empty() {
             return;
         }
-        let (Self { runs, links, extents, .. }, torus) = (&mut *self, grid.torus());
+        let Self { runs, links, extents, .. } = &mut *self;
+        let torus = grid.torus();
         let [upper, lower] = [&above, &below].map(|row| grid.words_of(runs[row.start].row));
-        // For each row: the runs before this word, and the bit before it.
-        let (mut before, mut carried) = ([above.start, below.start], [0; 2]);
+        // For each row: the index of the first run that starts in this word or later, and the previous word's top bit.
+        let mut before = [above.start, below.start];
+        let mut carry = [0; 2];
         for (&upper, &lower) in upper.iter().zip(lower) {
             if upper | lower == 0 {
-                carried = [0; 2];
+                carry = [0; 2];
                 continue;
             }
-            let shifted = [upper << 1 | carried[0], lower << 1 | carried[1]];
+            let shifted = [upper << 1 | carry[0], lower << 1 | carry[1]];
             let starts = [upper & !shifted[0], lower & !shifted[1]];
             // Two runs touch where the later one starts, if the other is there or has just ended.
             let mut touches = starts[0] & (lower | shifted[1]) | starts[1] & (upper | shifted[0]);
             while touches != 0 {
-                let so_far = touches ^ (touches - 1);
-                let run = |row: usize| before[row] + (starts[row] & so_far).count_ones() as usize - 1;
+                let up_to_touch = touches ^ (touches - 1);
+                let run = |row: usize| before[row] + (starts[row] & up_to_touch).count_ones() as usize - 1;
                 let (a, b) = (run(0), run(1));
                 let shared = runs[a].end.min(runs[b].end) - runs[a].start.max(runs[b].start);
                 extents[b].outline = extents[b].outline.wrapping_sub(2 * shared * u32::from(share_sides));
@@ -176,7 +180,7 @@ impl Joiner {
             }
             before =
                 [before[0] + starts[0].count_ones() as usize, before[1] + starts[1].count_ones() as usize];
-            carried = [upper >> 63, lower >> 63];
+            carry = [upper >> 63, lower >> 63];
         }
         self.join_across_seam(&above, &below, torus, wrap);
         self.join_across_seam(&below, &above, torus, wrap);
@@ -195,10 +199,11 @@ impl Joiner {
     }
 
     /// Links each run straight to its root, and gives each root its piece's extent.
-    fn settle(&mut self) {
+    fn flatten_to_roots(&mut self) {
         let Self { links, extents, .. } = self;
         for index in 0..links.len() {
-            let (root, own) = (links[links[index] as usize], std::mem::take(&mut extents[index]));
+            let root = links[links[index] as usize];
+            let own = std::mem::take(&mut extents[index]);
             links[index] = root;
             let sum = &mut extents[root as usize];
             *sum = Extent {
@@ -209,20 +214,20 @@ impl Joiner {
         }
     }
 
-    /// Drops the pieces of fewer than `least` cells that reach neither of these rows.
-    fn sift(&mut self, least: u32, edges: [u32; 2]) {
+    /// Drops the pieces of fewer than `min_cells` cells that touch neither of the `edges` rows.
+    fn drop_small_pieces(&mut self, min_cells: u32, edges: [u32; 2]) {
         const DROPPED: u32 = u32::MAX;
         let edges = edges.map(|row| self.row(row));
-        let Self { runs, links, extents, places } = self;
-        places.clear();
-        places.extend(extents.iter().map(|extent| if extent.cells >= least { 0 } else { DROPPED }));
-        edges.into_iter().flatten().for_each(|index| places[links[index] as usize] = 0);
+        let Self { runs, links, extents, new_indices } = self;
+        new_indices.clear();
+        new_indices.extend(extents.iter().map(|extent| if extent.cells >= min_cells { 0 } else { DROPPED }));
+        edges.into_iter().flatten().for_each(|index| new_indices[links[index] as usize] = 0);
         let mut kept = 0;
         for index in 0..runs.len() {
             let root = links[index] as usize;
-            let is_kept = places[root] != DROPPED;
-            places[index] = std::hint::select_unpredictable(is_kept, kept as u32, DROPPED);
-            (runs[kept], links[kept], extents[kept]) = (runs[index], places[root], extents[index]);
+            let is_kept = new_indices[root] != DROPPED;
+            new_indices[index] = std::hint::select_unpredictable(is_kept, kept as u32, DROPPED);
+            (runs[kept], links[kept], extents[kept]) = (runs[index], new_indices[root], extents[index]);
             kept += usize::from(is_kept);
         }
         runs.truncate(kept);
@@ -255,9 +260,11 @@ mod tests {
 
     /// Grows each piece by looking at every neighbour of every cell.
     fn brute_force(grid: &BitGrid, wrap: bool) -> Vec<BTreeSet<[u32; 2]>> {
-        let (mut left, mut pieces) = (BTreeSet::from_iter(grid.cells()), Vec::new());
+        let mut left = BTreeSet::from_iter(grid.cells());
+        let mut pieces = Vec::new();
         while let Some(first) = left.pop_first() {
-            let (mut piece, mut open) = (BTreeSet::new(), vec![first]);
+            let mut piece = BTreeSet::new();
+            let mut open = vec![first];
             while let Some([row, col]) = open.pop() {
                 piece.insert([row, col]);
                 for (row, col) in
@@ -276,16 +283,19 @@ mod tests {
 
     #[test]
     fn pieces_and_floods_match_brute_force_at_any_size() {
-        let (mut random, mut search, mut flood) =
-            (Random::keyed("pieces", &[]), PieceSearch::default(), crate::Flood::default());
+        let mut random = Random::keyed("pieces", &[]);
+        let mut search = PieceSearch::default();
+        let mut flood = crate::Flood::default();
         for case in 0..240 {
             let [rows, cols] =
-                if case % 6 < 2 { [700, 12] } else { [12, 200] }.map(|most| 1 + random.index(most) as u32);
-            let (density, wrap, least) = (0.7 * random.unit(), case % 2 == 0, 1 + random.index(12));
+                if case % 6 < 2 { [700, 12] } else { [12, 200] }.map(|max| 1 + random.index(max) as u32);
+            let density = 0.7 * random.unit();
+            let wrap = case % 2 == 0;
+            let min_cells = 1 + random.index(12);
             let mut grid = BitGrid::from_fn(Torus { rows, cols }, |_| random.chance(density));
             let expected: Vec<_> =
-                brute_force(&grid, wrap).into_iter().filter(|piece| piece.len() >= least).collect();
-            let found = search.find(&grid, wrap, least as u32, |_| true);
+                brute_force(&grid, wrap).into_iter().filter(|piece| piece.len() >= min_cells).collect();
+            let found = search.find(&grid, wrap, min_cells as u32, |_| true);
             assert_eq!(
                 found
                     .iter()
@@ -294,7 +304,8 @@ mod tests {
                 expected,
                 "case {case}"
             );
-            let (torus, mut flooded) = (grid.torus(), vec![Vec::new(); expected.len()]);
+            let torus = grid.torus();
+            let mut flooded = vec![Vec::new(); expected.len()];
             let starts = expected.iter().map(|piece| piece.first().unwrap().map(|x| x as i32));
             flood
                 .fill(&mut grid, starts, wrap)

@@ -2,7 +2,7 @@ use crate::{Node, Shape, Spot};
 
 /// The `WIDTH` × `WIDTH` nodes round a place, and their weights, which add up to 1.
 ///
-/// A width of 2 is the cloud in cell, and 3 the smoother triangular cloud.
+/// A width of 2 is cloud-in-cell (CIC), and 3 is the smoother triangular-shaped cloud (TSC).
 #[derive(Clone, Copy, Debug)]
 pub struct Stencil<const WIDTH: usize> {
     shape: Shape,
@@ -12,17 +12,17 @@ pub struct Stencil<const WIDTH: usize> {
     weights: [[f32; WIDTH]; WIDTH],
 }
 
-/// The first node along one axis, and how far the place is into its weights, from 0 to 1.
+/// The stencil's first node along one axis, and the place's fractional offset, from 0 to 1.
 #[inline(always)]
 pub(crate) fn along<const WIDTH: usize>(x: u32, nodes: u32) -> (u32, f32) {
     const { assert!(WIDTH == 2 || WIDTH == 3) };
     let x = if WIDTH == 3 { x.wrapping_sub((1 << 31) / nodes) } else { x };
     // The top 23 bits of the fraction, as the mantissa of a float in [1, 2).
-    let past = f32::from_bits(x.wrapping_mul(nodes) >> 9 | 1f32.to_bits()) - 1.0;
-    (((u64::from(x) * u64::from(nodes)) >> 32) as u32, past)
+    let fraction = f32::from_bits(x.wrapping_mul(nodes) >> 9 | 1f32.to_bits()) - 1.0;
+    (((u64::from(x) * u64::from(nodes)) >> 32) as u32, fraction)
 }
 
-/// The weight of each node, from how far the place is into them along rows and along columns.
+/// The weight of each node, from the fractional offsets along rows and along columns.
 #[inline(always)]
 pub(crate) fn weights<const WIDTH: usize>(down: f32, across: f32) -> [[f32; WIDTH]; WIDTH] {
     let mut weights = [axis_weights(across); WIDTH];
@@ -33,18 +33,19 @@ pub(crate) fn weights<const WIDTH: usize>(down: f32, across: f32) -> [[f32; WIDT
 }
 
 #[inline(always)]
-fn axis_weights<const WIDTH: usize>(past: f32) -> [f32; WIDTH] {
-    let (short, mut weights) = (1.0 - past, [0.0; WIDTH]);
+fn axis_weights<const WIDTH: usize>(fraction: f32) -> [f32; WIDTH] {
+    let rest = 1.0 - fraction;
+    let mut weights = [0.0; WIDTH];
     match WIDTH {
-        2 => weights.copy_from_slice(&[short, past]),
-        _ => weights.copy_from_slice(&[0.5 * short * short, 0.5 + short * past, 0.5 * past * past]),
+        2 => weights.copy_from_slice(&[rest, fraction]),
+        _ => weights.copy_from_slice(&[0.5 * rest * rest, 0.5 + rest * fraction, 0.5 * fraction * fraction]),
     }
     weights
 }
 
-/// Shares a value among the nodes of a square, whose lines stand `stride` apart from the start of `nodes`.
+/// Shares a value among the nodes of a square, which starts at `nodes[0]` and has rows `stride` apart.
 ///
-/// Each node is stored by itself. Neighbours' squares overlap, and a load that straddles two stores is slow.
+/// Nodes are stored one at a time, as nearby squares overlap and a load that straddles two stores is slow.
 #[inline(always)]
 pub(crate) fn add<const WIDTH: usize, T: Node>(
     nodes: &mut [T],
@@ -95,10 +96,12 @@ impl<const WIDTH: usize> Stencil<WIDTH> {
         })
     }
 
-    /// Where its first node stands in the mesh's list, unless it lies across a seam.
+    /// The index of the first node in the mesh, or `None` if the stencil crosses a seam.
     #[inline(always)]
     fn inside(&self) -> Option<usize> {
-        let (rows, cols, [row, col]) = (self.shape.rows as usize, self.shape.cols as usize, self.first);
+        let rows = self.shape.rows as usize;
+        let cols = self.shape.cols as usize;
+        let [row, col] = self.first;
         (row + WIDTH <= rows && col + WIDTH <= cols).then_some(row * cols + col)
     }
 
@@ -118,7 +121,7 @@ impl<const WIDTH: usize> Stencil<WIDTH> {
         }
     }
 
-    // These two start again from the spot, so that the loops round them keep no stencil in memory.
+    // These two rebuild the stencil from the spot, so that the calling loops need not keep it in memory.
     #[cold]
     #[inline(never)]
     fn add_across_seam<T: Node>(shape: Shape, spot: Spot, nodes: &mut [T], value: T) {

@@ -1,18 +1,24 @@
-//! Deposits from many bodies on all threads, with the same bits on any number of them.
+//! Parallel deposits from many bodies, with the same bits on any number of threads.
 //!
-//! Each share of the bodies fills a strip of its own, which has only the rows that they touch. Bodies that are
-//! sorted by row touch few, so all the strips together are little more than one mesh.
+//! The bodies are split into contiguous shares. Each share fills its own strip, which holds only the rows that its
+//! bodies touch. Bodies sorted by row touch few rows, so all the strips together are little larger than one mesh.
 
 use crate::{BATCH, Mesh, Node, PARALLEL_GRAIN, Places, Shape, Spot, stencil, widest};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// The most shares that bodies are cut into.
-const SHARES: usize = 8;
-/// A line has room for a stencil that runs past the seam.
+/// The maximum number of shares that bodies are split into.
+const MAX_SHARES: usize = 8;
+/// Extra nodes at the end of each line of a strip, for a stencil that runs past the seam.
 const OVERHANG: u32 = 2;
 
-/// What one share of the bodies has deposited.
+/// The length of a share, when `count` bodies are split into a power-of-two number of shares of about `grain` or more.
+#[inline]
+fn share_len(count: usize, grain: usize) -> usize {
+    count.div_ceil((count / grain).clamp(1, MAX_SHARES).next_power_of_two()).max(1)
+}
+
+/// The deposits of one share of the bodies.
 #[derive(Debug, Default)]
 pub struct Strip<T> {
     shape: Shape,
@@ -28,26 +34,33 @@ impl<T: Node> Strip<T> {
         (self.shape.cols + OVERHANG) as usize
     }
 
-    /// Shares each of a batch of values among the nodes round its place. It belongs inside [`widest!`].
+    /// Spreads each value of a batch over the nodes round its place. Call it inside [`widest!`].
     #[inline(always)]
     pub fn deposit<const WIDTH: usize>(&mut self, places: &mut Places<WIDTH>, values: &[T; BATCH]) {
         if places.count == 0 {
             return;
         }
-        places.weigh(self.shape);
-        let (rows, stride, count) = (self.shape.rows, self.stride(), places.count.min(BATCH));
+        places.compute_stencils(self.shape);
+        let rows = self.shape.rows;
+        let stride = self.stride();
+        let count = places.count.min(BATCH);
         if self.nodes.is_empty() {
             self.origin = (places.firsts[0] + rows / 2) % rows;
         }
-        let (origin, mut least, mut most) = (self.origin, u32::MAX, 0);
+        let origin = self.origin;
+        let mut min_line = u32::MAX;
+        let mut max_line = 0;
         for row in &mut places.firsts[..count] {
             *row = if *row < origin { *row + rows } else { *row } - origin;
-            (least, most) = (least.min(*row), most.max(*row));
+            (min_line, max_line) = (min_line.min(*row), max_line.max(*row));
         }
-        if least < self.first || (most + WIDTH as u32 - self.first) as usize * stride > self.nodes.len() {
-            self.cover(least, most + WIDTH as u32);
+        if min_line < self.first
+            || (max_line + WIDTH as u32 - self.first) as usize * stride > self.nodes.len()
+        {
+            self.grow_to(min_line, max_line + WIDTH as u32);
         }
-        let (first_line, nodes) = (self.first, &mut self.nodes[..]);
+        let first_line = self.first;
+        let nodes = &mut self.nodes[..];
         for (first, col) in places.firsts[..count].iter_mut().zip(&places.first_cols) {
             *first = (*first - first_line) * stride as u32 + col;
         }
@@ -59,7 +72,7 @@ impl<T: Node> Strip<T> {
     }
 
     /// Grows to hold these lines.
-    fn cover(&mut self, first: u32, end: u32) {
+    fn grow_to(&mut self, first: u32, end: u32) {
         let stride = self.stride();
         if self.nodes.is_empty() {
             self.first = first;
@@ -70,7 +83,7 @@ impl<T: Node> Strip<T> {
         self.nodes.resize(self.nodes.len().max((end - self.first) as usize * stride), T::default());
     }
 
-    /// Its lines that fall on a row of the mesh: more than one if it runs all the way round.
+    /// The strip's lines that map to a row of the mesh: more than one if the strip wraps all the way round.
     #[inline(always)]
     fn lines_on(&self, row: u32) -> impl Iterator<Item = &[T]> {
         let rows = self.shape.rows;
@@ -87,12 +100,12 @@ pub struct Strips<T> {
 }
 
 impl<T: Node> Strips<T> {
-    /// How many of so many bodies make a share, if they are sorted by row.
+    /// The number of bodies in each share, for `count` bodies sorted by row.
     pub fn share(count: usize) -> usize {
-        count.div_ceil((count / PARALLEL_GRAIN).clamp(1, SHARES).next_power_of_two()).max(1)
+        share_len(count, PARALLEL_GRAIN)
     }
 
-    /// So many empty strips, for a mesh of this shape.
+    /// Returns `shares` empty strips for a mesh of this shape.
     pub fn cleared(&mut self, shape: Shape, shares: usize) -> &mut [Strip<T>] {
         self.shape = shape;
         self.strips.resize_with(shares, Strip::default);
@@ -103,14 +116,14 @@ impl<T: Node> Strips<T> {
         &mut self.strips
     }
 
-    /// Writes the sum of all strips along one row. It belongs inside [`widest!`].
+    /// Writes the sum of all strips along one row. Call it inside [`widest!`].
     #[inline(always)]
     pub fn sum_row(&self, row: usize, sums: &mut [T]) {
         sums.fill(T::default());
         for strip in &self.strips {
             for line in strip.lines_on(row as u32) {
-                for lap in line.chunks(sums.len()) {
-                    sums.iter_mut().zip(lap).for_each(|(sum, value)| *sum = *sum + *value);
+                for wrapped in line.chunks(sums.len()) {
+                    sums.iter_mut().zip(wrapped).for_each(|(sum, value)| *sum = *sum + *value);
                 }
             }
         }
@@ -143,9 +156,10 @@ impl<T: Node> Strips<T> {
     ) {
         self.cleared(shape, bodies.len().div_ceil(share)).par_iter_mut().enumerate().for_each(
             |(index, strip)| {
-                let (mut places, mut values) = (Places::default(), [T::default(); BATCH]);
-                let (start, end) =
-                    (bodies.start + index * share, bodies.end.min(bodies.start + (index + 1) * share));
+                let mut places = Places::default();
+                let mut values = [T::default(); BATCH];
+                let start = bodies.start + index * share;
+                let end = bodies.end.min(bodies.start + (index + 1) * share);
                 widest!(for first in (start..end).step_by(BATCH) {
                     places.count = BATCH.min(end - first);
                     place(first..first + places.count, &mut places, &mut values);
@@ -155,7 +169,7 @@ impl<T: Node> Strips<T> {
         );
     }
 
-    /// Gives `mesh` this shape, and on it the `value` of each of some spots, by its index. They may be in any order.
+    /// Reshapes `mesh` and fills it with a deposit of `value(index)` at each spot. The spots may be in any order.
     pub fn fill<const WIDTH: usize>(
         &mut self,
         mesh: &mut Mesh<T>,
@@ -163,9 +177,9 @@ impl<T: Node> Strips<T> {
         spots: &[Spot],
         value: impl Fn(usize) -> T + Sync,
     ) {
-        // A strip may be a whole mesh, to clear and to add up, so its share must have enough to do.
-        let worth = (shape.cells() as usize * size_of::<T>() / 8).max(PARALLEL_GRAIN / 4);
-        let share = spots.len().div_ceil((spots.len() / worth).clamp(1, SHARES).next_power_of_two()).max(1);
+        // A strip may span the whole mesh, which must be cleared and summed, so each share needs enough bodies.
+        let grain = (shape.cells() as usize * size_of::<T>() / 8).max(PARALLEL_GRAIN / 4);
+        let share = share_len(spots.len(), grain);
         self.deposit_shares::<WIDTH>(
             shape,
             0..spots.len(),
@@ -187,12 +201,14 @@ mod tests {
 
     fn batches_match_single_stencils<const WIDTH: usize>(rows: u32, spots: &[Spot]) {
         let shape = Shape::with_rows(rows);
-        let (mut one_by_one, mut batched) = (Mesh::<f32>::new(shape), Mesh::default());
+        let mut one_by_one = Mesh::<f32>::new(shape);
+        let mut batched = Mesh::default();
         one_by_one.spread::<WIDTH>(spots.iter().enumerate().map(|(index, spot)| (*spot, (index % 7) as f32)));
         Strips::default().fill::<WIDTH>(&mut batched, shape, spots, |index| (index % 7) as f32);
         assert_relative_eq!(batched.nodes(), one_by_one.nodes(), max_relative = 1e-4);
 
-        let (mut values, spots) = ([0.0; BATCH], &spots[..BATCH - 3]);
+        let mut values = [0.0; BATCH];
+        let spots = &spots[..BATCH - 3];
         let mut places = Places::<WIDTH>::default();
         places.load(spots);
         places.read(&batched, &mut values);

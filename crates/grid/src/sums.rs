@@ -1,10 +1,10 @@
-//! Long sums, with the same bits from vectors of any width. They belong inside [`widest!`](crate::widest!).
+//! Long sums that give the same bits at any SIMD width. Call them inside [`widest!`](crate::widest!).
 
 use crate::{BATCH, Vector};
 use glam::Vec2;
 use std::ops::AddAssign;
 
-/// So many sums run side by side, whatever the processor's vectors hold.
+/// The number of partial sums. It is fixed, whatever the processor's SIMD width.
 const LANES: usize = 16;
 
 /// Adds the upper half of the lanes to the lower, until two are left: the sums of the even and the odd ones.
@@ -20,13 +20,14 @@ fn fold<T: Copy + AddAssign>(mut lanes: [T; LANES]) -> [T; 2] {
 
 #[inline(always)]
 fn lane_sums<T: Copy + Default + From<f32> + AddAssign>(values: &[f32]) -> [T; 2] {
-    let (mut sums, (full, odd), mut padded) =
-        ([T::default(); LANES], values.as_chunks::<LANES>(), [0.0; LANES]);
-    if !odd.is_empty() {
-        padded[..odd.len()].copy_from_slice(odd);
+    let mut sums = [T::default(); LANES];
+    let (chunks, remainder) = values.as_chunks::<LANES>();
+    let mut padded = [0.0; LANES];
+    if !remainder.is_empty() {
+        padded[..remainder.len()].copy_from_slice(remainder);
         sums = padded.map(T::from);
     }
-    for values in full {
+    for values in chunks {
         for lane in 0..LANES {
             sums[lane] += values[lane].into();
         }
@@ -41,7 +42,7 @@ pub fn sum(values: &[f32]) -> f64 {
     even + odd
 }
 
-/// The sum of a batch of products. Each lane adds up too few for single precision to lose any that counts.
+/// The dot product of two batches. Each lane adds so few terms that single precision is enough.
 #[inline(always)]
 pub fn dot(values: &[f32; BATCH], weights: &[f32; BATCH]) -> f64 {
     let mut products = [0.0; BATCH];
@@ -55,12 +56,13 @@ pub fn dot(values: &[f32; BATCH], weights: &[f32; BATCH]) -> f64 {
 /// The sum of vectors, each times its weight.
 #[inline(always)]
 pub fn weighted_sum(vectors: &[Vec2], weights: &[f32]) -> Vector {
-    let (mut whole, mut products) = (Vector::ZERO, [[0.0; 2]; BATCH]);
+    let mut total = Vector::ZERO;
+    let mut products = [[0.0; 2]; BATCH];
     for (vectors, weights) in vectors.chunks(BATCH).zip(weights.chunks(BATCH)) {
         for ((product, vector), weight) in products.iter_mut().zip(vectors).zip(weights) {
             *product = [vector.x * weight, vector.y * weight];
         }
-        whole += Vec2::from(lane_sums(products[..vectors.len()].as_flattened())).into();
+        total += Vec2::from(lane_sums(products[..vectors.len()].as_flattened())).into();
     }
-    whole
+    total
 }

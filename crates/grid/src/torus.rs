@@ -1,15 +1,15 @@
 use crate::Vector;
 use serde::{Deserialize, Serialize};
 
-/// A place as two fractions of a turn, in units of 2⁻³². Wrapping is free and precision is even.
+/// A place as two fractions of a turn, in units of 2⁻³². Wrapping is free and precision is uniform.
 pub type Spot = [u32; 2];
 
 const TURN: f64 = (1u64 << 32) as f64;
 
-/// The nearest whole number, wrapped as a [`Spot`]'s parts are. Unlike a cast, it fills vectors.
+/// Rounds to the nearest integer, wrapping as a [`Spot`]'s coordinates do. Unlike a cast, this vectorises.
 #[inline(always)]
 pub fn nearest_whole(x: f64) -> u32 {
-    /// Added to a number, this leaves the nearest whole one in the low bits.
+    /// Adding this to a number leaves the nearest integer in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
     (x + ROUNDER).to_bits() as u32
 }
@@ -75,16 +75,17 @@ impl Torus {
         self.wrap(from + self.offset(from, to) * share)
     }
 
-    /// The first of the things that stand nearest to a place.
+    /// The item nearest to a place. The first wins a tie.
     pub fn nearest<T>(
         self,
         to: Vector,
-        things: impl IntoIterator<Item = T>,
+        items: impl IntoIterator<Item = T>,
         at: impl Fn(&T) -> Vector,
     ) -> Option<T> {
         let to = self.wrap(to);
-        let apart = things.into_iter().map(|thing| (self.offset(to, at(&thing)).length_squared(), thing));
-        apart.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, thing)| thing)
+        let with_distances =
+            items.into_iter().map(|item| (self.offset(to, at(&item)).length_squared(), item));
+        with_distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item)
     }
 
     /// The cell with this row and column, wrapped.
@@ -95,16 +96,16 @@ impl Torus {
         [wrap(row, self.rows.into()), wrap(col, self.cols.into())]
     }
 
-    /// The cells that a stroke covers: all that its line crosses or whose middle is within `radius`
-    /// of it. A cell may come more than once.
+    /// Calls `cover` for each cell that a stroke's line crosses, or whose centre is within `radius` of the line. A cell
+    /// may be visited more than once.
     pub fn stroke(self, from: Vector, step: Vector, radius: f64, mut cover: impl FnMut([u32; 2])) {
         let size = self.size();
         let radius = radius.min(size.length() / 2.0);
-        // Past a lap or so a line shows nothing new, and must not take for ever.
+        // After about one lap a line shows nothing new, so cap its length to bound the time.
         let step = step * (2.0 * size.length() / step.length()).min(1.0);
-        let stops = (step.length() / (radius / 4.0).max(0.25)).ceil() as u32;
-        for stop in 0..=stops {
-            let at = self.wrap(from + step * (f64::from(stop) / f64::from(stops.max(1))));
+        let samples = (step.length() / (radius / 4.0).max(0.25)).ceil() as u32;
+        for sample in 0..=samples {
+            let at = self.wrap(from + step * (f64::from(sample) / f64::from(samples.max(1))));
             cover([at.row as u32, at.col as u32]);
             let within =
                 |x: f64, reach: f64| (x - 0.5 - reach).ceil() as i64..=(x - 0.5 + reach).floor() as i64;

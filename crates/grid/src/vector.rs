@@ -11,7 +11,7 @@ pub struct Vector {
 }
 
 impl Vector {
-    /// The origin, or rest.
+    /// The zero vector.
     pub const ZERO: Self = Self::new(0.0, 0.0);
 
     /// From its parts.
@@ -114,7 +114,7 @@ impl From<glam::Vec2> for Vector {
 }
 
 impl Vector {
-    /// The same in single precision, as parcels and meshes hold it.
+    /// The vector in single precision, as parcels and meshes hold it.
     #[inline]
     pub fn narrow(self) -> glam::Vec2 {
         glam::Vec2::new(self.row as f32, self.col as f32)
