@@ -11,26 +11,26 @@ use nullwell_fourier::{Kept, Law};
 use nullwell_model::{Gravity, HeavyBody, Laws, Pulls, Torus, Vector, plummer};
 use rayon::prelude::*;
 
-/// The exact [`Gravity`]. Its time grows with the square of the bodies.
+/// The exact [`Gravity`]. Its time grows with the square of the number of bodies.
 pub struct DirectGravity;
 
-/// For a field, law and softening.
-type Table = Kept<(Torus, Law, f64), Images>;
+/// The table of images, cached by field, law and softening.
+type CachedImages = Kept<(Torus, Law, f64), Images>;
 
-/// The most pulls that a job may need: about ten minutes' work for two cores.
-const MOST_PULLS: f64 = 1e11;
+/// The maximum number of pair interactions in a job: about ten minutes' work for two cores.
+const MAX_PULLS: f64 = 1e11;
 
 impl Gravity for DirectGravity {
     fn build(&self, builder: &mut Builder) {
-        builder.local(Table::default());
+        builder.local(CachedImages::default());
     }
 
     fn can_finish(&self, bodies: usize, steps: u64) -> Result {
-        let most = (MOST_PULLS / steps.max(1) as f64).sqrt() as usize;
-        match bodies <= most {
+        let max_bodies = (MAX_PULLS / steps.max(1) as f64).sqrt() as usize;
+        match bodies <= max_bodies {
             true => Ok(()),
             false => Err(Error(format!(
-                "the exact sum cannot finish this with {bodies} bodies, only with up to {most}; \
+                "the exact sum cannot finish this with {bodies} bodies, only with up to {max_bodies}; \
                  use --physics mesh, with gravity.accuracy raised if need be, or fewer bodies (matter.parcels)"
             ))),
         }
@@ -49,8 +49,9 @@ impl Gravity for DirectGravity {
     }
 
     fn accelerate(&self, world: &World, Pulls { torus, constants, light, heavy }: Pulls<'_>) {
-        let mut images = world.local::<Table>();
-        let (law, softening) = (Laws::law(world), constants.softening);
+        let mut images = world.local::<CachedImages>();
+        let law = Laws::law(world);
+        let softening = constants.softening;
         let images =
             &*images.for_job((torus, law.clone(), softening), || Images::new(torus, &law, softening));
 

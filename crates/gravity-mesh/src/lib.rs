@@ -1,8 +1,8 @@
 //! Periodic gravity by particle mesh.
 //!
-//! All mass goes on a mesh whose nodes stand about one softening apart, and one Fourier solve gives
-//! the pull everywhere. What the mesh cannot know is then put right (`near.rs`): the
-//! wider softening of giants, and the exact pull between wells that are close.
+//! All mass is deposited on a mesh whose nodes are about one softening length apart, and one Fourier solve gives the
+//! pull everywhere. `near.rs` then corrects what the mesh cannot resolve: the pull between close wells, and the wider
+//! softening of giants, which are bodies whose softening exceeds the mesh's.
 
 mod field;
 mod near;
@@ -19,7 +19,7 @@ use rayon::prelude::*;
 nullwell_core::settings! {
     /// How closely the mesh follows the exact sum.
     pub struct MeshSettings in "gravity" {
-        /// Mesh nodes to a softening length. From 2, bodies are spread more smoothly too.
+        /// Mesh nodes per softening length. At 2 or more, bodies are also spread more smoothly.
         accuracy: f64 = 1.0 => range(0.25, 8.0).for_mods(0.25, 4.0);
         /// Pulls between wells, and those of giants, are corrected within this many softenings.
         near_field: f64 = 8.0 => range(0.0, 64.0).slider(0.0, 16.0);
@@ -31,50 +31,53 @@ pub struct MeshGravity;
 
 #[derive(Default)]
 struct Buffers {
-    solver: KeptSolver,
+    solver: CachedSolver,
     search: PairSearch,
 }
 
-/// For a field, mesh, law, softening and width of stencil.
+/// The solver, cached by field, mesh, law, softening and stencil width.
 #[derive(Default)]
-struct KeptSolver(Kept<(Torus, Shape, Law, f64, usize), Solver>);
+struct CachedSolver(Kept<(Torus, Shape, Law, f64, usize), Solver>);
 
-impl KeptSolver {
+impl CachedSolver {
     fn get<const WIDTH: usize>(&mut self, near: &near::NearField<WIDTH>) -> &mut Solver {
         let near::NearField { torus, shape, softening, ref law, .. } = *near;
-        let job = (torus, shape, law.clone(), softening, WIDTH);
-        self.0.for_job(job, || law.solver(torus, shape, WIDTH, &[(1.0, softening)]))
+        let key = (torus, shape, law.clone(), softening, WIDTH);
+        self.0.for_job(key, || law.solver(torus, shape, WIDTH, &[(1.0, softening)]))
     }
 }
 
-/// For when it is given the parcels themselves.
+/// Buffers for [`Gravity::accelerate`], which is given the parcels themselves rather than a mesh of their mass.
 #[derive(Default)]
-struct OwnMeshes {
+struct ParcelMeshes {
     strips: Strips<f32>,
     mass: Mesh<f32>,
     pull: Mesh<Vec2>,
 }
 
 impl MeshSettings {
-    /// On a fine mesh it is the stencil's own error that is left, and a wider one has far less.
+    /// On a fine mesh, the remaining error comes from the stencil, and a wider stencil has far less.
     fn has_wide_stencil(&self) -> bool {
         self.accuracy >= 2.0
     }
 }
 
-/// The rows of nodes that any number of bodies may have, and the most that any may have.
-const ROWS: [f64; 2] = [1024.0, 4096.0];
+/// A mesh may have this many rows however few the bodies are.
+const ALWAYS_AFFORDABLE_ROWS: f64 = 1024.0;
+/// The limit on rows, however many the bodies are.
+const MAX_ROWS: f64 = 4096.0;
 
-/// The mesh for a job, and the softening that it solves for: the one asked for, unless that would
-/// take a mesh out of all proportion to the bodies.
+/// The mesh for a job, and the softening that it solves for. That is the requested softening, unless the mesh would
+/// then be far too large for the number of bodies.
 fn plan(torus: Torus, softening: f64, accuracy: f64, bodies: usize) -> (Shape, f64) {
-    let affordable =
-        ((4.0 * (bodies.next_power_of_two() as f64).sqrt()).max(ROWS[0]) * accuracy.max(1.0)).min(ROWS[1]);
+    let affordable = ((4.0 * (bodies.next_power_of_two() as f64).sqrt()).max(ALWAYS_AFFORDABLE_ROWS)
+        * accuracy.max(1.0))
+    .min(MAX_ROWS);
     let wanted = f64::from(torus.rows) * accuracy / softening;
-    let least = (wanted.min(affordable).ceil() as u32).max(16);
+    let min_rows = (wanted.min(affordable).ceil() as u32).max(16);
     // These sizes transform quickly.
     let rows = [8, 24, 40]
-        .map(|base| base * least.div_ceil(base).next_power_of_two())
+        .map(|base| base * min_rows.div_ceil(base).next_power_of_two())
         .into_iter()
         .fold(u32::MAX, u32::min);
     (Shape::with_rows(rows), softening * (wanted / f64::from(rows)).max(1.0))
@@ -82,7 +85,7 @@ fn plan(torus: Torus, softening: f64, accuracy: f64, bodies: usize) -> (Shape, f
 
 impl Gravity for MeshGravity {
     fn build(&self, builder: &mut Builder) {
-        builder.settings::<MeshSettings>().local(Buffers::default()).local(OwnMeshes::default());
+        builder.settings::<MeshSettings>().local(Buffers::default()).local(ParcelMeshes::default());
         builder.provide(PullField(field::of_bodies));
     }
 
@@ -104,16 +107,16 @@ impl Gravity for MeshGravity {
 
     fn accelerate(&self, world: &World, pulls: Pulls<'_>) {
         match world.settings::<MeshSettings>().has_wide_stencil() {
-            true => pull_each::<3>(world, pulls),
-            false => pull_each::<2>(world, pulls),
+            true => accelerate_with_stencil::<3>(world, pulls),
+            false => accelerate_with_stencil::<2>(world, pulls),
         }
     }
 }
 
 impl ParticleMesh for MeshGravity {
     fn shape(&self, snapshot: &Snapshot, parcels: usize) -> Option<Shape> {
-        let (settings, wanted) =
-            (snapshot.settings::<MeshSettings>(), snapshot.settings::<Constants>().softening);
+        let settings = snapshot.settings::<MeshSettings>();
+        let wanted = snapshot.settings::<Constants>().softening;
         let (shape, softening) = plan(snapshot.read::<Life>().torus, wanted, settings.accuracy, parcels);
         (softening == wanted && !settings.has_wide_stencil()).then_some(shape)
     }
@@ -124,10 +127,13 @@ impl ParticleMesh for MeshGravity {
     }
 }
 
-/// Bodies are spread over `WIDTH` nodes each way.
-fn pull_each<const WIDTH: usize>(world: &World, Pulls { torus, constants, light, heavy }: Pulls<'_>) {
+/// Bodies are spread over `WIDTH` nodes along each axis.
+fn accelerate_with_stencil<const WIDTH: usize>(
+    world: &World,
+    Pulls { torus, constants, light, heavy }: Pulls<'_>,
+) {
     let LightBodies { spots, masses, velocities } = light;
-    let OwnMeshes { strips, mass, pull } = &mut *world.local::<OwnMeshes>();
+    let ParcelMeshes { strips, mass, pull } = &mut *world.local::<ParcelMeshes>();
     let (shape, softening) =
         plan(torus, constants.softening, world.settings::<MeshSettings>().accuracy, spots.len());
     strips.fill::<WIDTH>(mass, shape, spots, |index| masses[index]);
@@ -136,7 +142,8 @@ fn pull_each<const WIDTH: usize>(world: &World, Pulls { torus, constants, light,
 
     let blocks = velocities.par_chunks_mut(PARALLEL_GRAIN / 4).zip(spots.par_chunks(PARALLEL_GRAIN / 4));
     blocks.for_each(|(velocities, spots)| {
-        let (mut places, mut pulls) = (Places::<WIDTH>::default(), [Vec2::ZERO; BATCH]);
+        let mut places = Places::<WIDTH>::default();
+        let mut pulls = [Vec2::ZERO; BATCH];
         widest!(for (velocities, spots) in velocities.chunks_mut(BATCH).zip(spots.chunks(BATCH)) {
             places.load(spots);
             places.read(pull, &mut pulls);
@@ -147,15 +154,15 @@ fn pull_each<const WIDTH: usize>(world: &World, Pulls { torus, constants, light,
     });
 }
 
-/// `softening` is that of the mesh. Where that is coarser than the parcels' own, they must be given.
+/// `softening` is the mesh's. If it is larger than the parcels' own, the parcels must be passed as `light`.
 fn solve<const WIDTH: usize>(
     world: &World,
     pulls: MeshPulls<'_>,
     softening: f64,
     light: Option<LightBodies<'_>>,
 ) {
-    let (MeshPulls { torus, constants, mass, pull, heavy }, settings) =
-        (pulls, world.settings::<MeshSettings>());
+    let MeshPulls { torus, constants, mass, pull, heavy } = pulls;
+    let settings = world.settings::<MeshSettings>();
     let Buffers { solver, search } = &mut *world.local::<Buffers>();
     let is_coarse = softening > constants.softening;
     // On a coarse mesh the error lies beyond the corrections, so they reach further for more accuracy.
@@ -181,7 +188,7 @@ fn solve<const WIDTH: usize>(
     }
     match light.filter(|_| is_coarse) {
         Some(light) => near.correct_all_pairs(solver, search, heavy, light, constants.softening),
-        None => near.correct_pairs(solver, search, heavy, near::PARTNERS),
+        None => near.correct_pairs(solver, search, heavy, near::MAX_PARTNERS),
     }
     if softens_on_mesh {
         near.soften_giants_on_parcels(heavy, pull);

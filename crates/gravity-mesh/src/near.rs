@@ -1,15 +1,15 @@
-//! Corrections to the mesh near wells. Each is made to both bodies, so momentum is kept.
+//! Corrections to the mesh near wells. Each is applied to both bodies, so momentum is conserved.
 
 use glam::Vec2;
 use nullwell_fourier::{Law, Solver};
 use nullwell_grid::{Disc, Mesh, PairSearch, Shape, Stencil};
 use nullwell_model::{HeavyBody, LightBodies, Spot, Torus, Vector, plummer};
 
-/// In a crowd, a well's pull is corrected for this many others.
-pub(crate) const PARTNERS: usize = 32;
-/// The most nodes that are corrected round all giants together, which bounds the time of a step.
-const MOST_NODES: f64 = 2e7;
-/// A correction fades out over this last share of its range, so that no orbit feels a step.
+/// In a dense cluster, a well's pull is corrected for at most this many others.
+pub(crate) const MAX_PARTNERS: usize = 32;
+/// The maximum number of nodes corrected round all giants together, which bounds the time of a step.
+const MAX_NODES: f64 = 2e7;
+/// A correction fades out over this last share of its range, so that the force has no jump.
 const FADE: f64 = 0.3;
 
 pub(crate) struct NearField<const WIDTH: usize> {
@@ -18,7 +18,7 @@ pub(crate) struct NearField<const WIDTH: usize> {
     /// The softening of the mesh.
     pub softening: f64,
     pub g: f64,
-    /// In softenings.
+    /// The range of the corrections, in softening lengths.
     pub range: f64,
     pub law: Law,
 }
@@ -28,53 +28,55 @@ impl<const WIDTH: usize> NearField<WIDTH> {
         (self.range * softening.max(self.softening)).min(f64::from(self.torus.rows) / 2.0)
     }
 
-    /// What a softening other than the mesh's adds to the pull towards a unit mass one `step` away.
-    fn resoften(&self, step: Vector, softening: f64) -> Vector {
+    /// The change in the pull towards a unit mass one `step` away, when `softening` replaces the mesh's softening.
+    fn softening_correction(&self, step: Vector, softening: f64) -> Vector {
         (plummer(step, softening) - plummer(step, self.softening))
             * (self.g * fade(step, self.range_of(softening)) * self.law.factor(step.length()))
     }
 
-    /// The indices of the bodies that are softer than the mesh, in order. In a crowd of them, only the softest.
+    /// The sorted indices of the giants: bodies whose softening exceeds the mesh's. If there are too many, only those
+    /// with the largest softening.
     fn giants(&self, heavy: &[HeavyBody]) -> Vec<usize> {
         let mut giants: Vec<_> =
             (0..heavy.len()).filter(|index| heavy[*index].softening > self.softening).collect();
         giants.sort_by(|a, b| heavy[*b].softening.total_cmp(&heavy[*a].softening));
-        let (nodes_a_cell, mut nodes) = (self.shape.size().row / self.torus.size().row, 0.0);
+        let nodes_per_cell = self.shape.size().row / self.torus.size().row;
+        let mut nodes = 0.0;
         giants.retain(|index| {
-            let width = 2.0 * self.range_of(heavy[*index].softening) * nodes_a_cell;
+            let width = 2.0 * self.range_of(heavy[*index].softening) * nodes_per_cell;
             nodes += width * width;
-            nodes <= MOST_NODES
+            nodes <= MAX_NODES
         });
         giants.sort_unstable();
         giants
     }
 
     /// Visits the nodes round a giant, with the correction towards each.
-    fn round_giant(&self, body: HeavyBody, mut visit: impl FnMut([u32; 2], Vector)) {
-        let correct = |node, step| visit(node, self.resoften(step, body.softening));
+    fn visit_giant_nodes(&self, body: HeavyBody, mut visit: impl FnMut([u32; 2], Vector)) {
+        let correct = |node, step| visit(node, self.softening_correction(step, body.softening));
         self.torus.nodes_within(self.shape, body.at, self.range_of(body.softening), correct);
     }
 
-    /// `parcels` must hold the parcels' mass alone.
+    /// Corrects the parcels' pull on giants. `parcels` must hold only the parcels' mass.
     pub fn soften_parcels_on_giants(&self, parcels: &Mesh<f32>, heavy: &mut [HeavyBody]) {
         for index in self.giants(heavy) {
             let body = &mut heavy[index];
-            self.round_giant(*body, |node, correction| {
+            self.visit_giant_nodes(*body, |node, correction| {
                 body.velocity += correction * f64::from(parcels[node])
             });
         }
     }
 
-    /// After this, `pull` is right for parcels alone.
+    /// Corrects the giants' pull on parcels. Afterwards `pull` is valid only for parcels.
     pub fn soften_giants_on_parcels(&self, heavy: &[HeavyBody], pull: &mut Mesh<Vec2>) {
         for body in self.giants(heavy).into_iter().map(|index| heavy[index]) {
-            self.round_giant(body, |node, correction| {
+            self.visit_giant_nodes(body, |node, correction| {
                 pull[node] -= (correction * body.mass).narrow();
             });
         }
     }
 
-    /// Where the mesh is too coarse for the parcels' `softening`, they are corrected as wells are.
+    /// Corrects close pairs of parcels as well as wells, for a mesh that is too coarse for the parcels' `softening`.
     pub fn correct_all_pairs(
         &self,
         solver: &mut Solver,
@@ -83,7 +85,7 @@ impl<const WIDTH: usize> NearField<WIDTH> {
         light: LightBodies,
         softening: f64,
     ) {
-        const MOST_PAIRS: usize = 30_000_000;
+        const MAX_PAIRS: usize = 30_000_000;
         let parcel = |(spot, mass): (&Spot, &f32)| HeavyBody {
             at: self.torus.place(*spot),
             mass: f64::from(*mass),
@@ -92,7 +94,7 @@ impl<const WIDTH: usize> NearField<WIDTH> {
         };
         let mut all: Vec<_> =
             light.spots.iter().zip(light.masses).map(parcel).chain(heavy.iter().copied()).collect();
-        let partners = (MOST_PAIRS / all.len().max(1)).clamp(1, 8 * PARTNERS);
+        let partners = (MAX_PAIRS / all.len().max(1)).clamp(1, 8 * MAX_PARTNERS);
         self.correct_pairs(solver, search, &mut all, partners);
         heavy.copy_from_slice(&all[light.spots.len()..]);
         for (velocity, body) in light.velocities.iter_mut().zip(all) {
@@ -100,7 +102,7 @@ impl<const WIDTH: usize> NearField<WIDTH> {
         }
     }
 
-    /// Swaps the mesh's pull between wells that are close for the exact one.
+    /// Replaces the mesh's pull between close wells with the exact pull.
     pub fn correct_pairs(
         &self,
         solver: &mut Solver,
@@ -119,7 +121,7 @@ impl<const WIDTH: usize> NearField<WIDTH> {
             let step = self.torus.offset(a.at, b.at);
             let exact = plummer(step, self.softening) * self.law.factor(step.length());
             let mesh_error = self.mesh_pull(solver.unit_pull(), a.at, b.at) - exact;
-            let correction = self.resoften(step, a.softening.max(b.softening))
+            let correction = self.softening_correction(step, a.softening.max(b.softening))
                 - mesh_error * (self.g * fade(step, mesh_range));
             a.velocity += correction * b.mass;
             b.velocity -= correction * a.mass;

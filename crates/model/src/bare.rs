@@ -1,4 +1,4 @@
-//! A bare start has placed bodies alone, and none of the laws that shape a life from its nova.
+//! A bare start has only placed bodies, and none of the laws that shape a life that grows from a nova.
 
 use nullwell_core::World;
 
@@ -6,7 +6,7 @@ use nullwell_core::World;
 pub struct NovaLaw(pub &'static str);
 
 impl NovaLaw {
-    /// Switches off all that no user has set.
+    /// Switches off every such law that the user has not set.
     pub fn go_without_all(world: &World) {
         world.registry().provided().for_each(|Self(law)| world.go_without(law, "a start with no nova"));
     }

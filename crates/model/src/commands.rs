@@ -1,4 +1,4 @@
-//! What the player's tools and the session tell plugins that they do not depend on.
+//! Commands that the player's tools and the session send to plugins without depending on them.
 
 use crate::queries::Ancestor;
 use crate::{Vector, Well, WellId};
@@ -86,7 +86,7 @@ nullwell_core::message! {
         /// The share of its disc that is gas. By default it is a half.
         #[serde(default)]
         pub gas: Option<f64>,
-        /// Whether it turns from columns towards rows, against the galaxies that grow by default.
+        /// Whether it rotates from columns towards rows, opposite to the galaxies that grow by default.
         #[serde(default)]
         pub retrograde: bool,
     }
@@ -95,7 +95,7 @@ nullwell_core::message! {
     pub struct AddHalo {
         /// The id of the site or well.
         pub id: WellId,
-        /// The mass of the matter that it comes with. It weighs `halos.mass` times as much.
+        /// The mass of the matter that the halo comes with. The halo weighs `halos.mass` times as much.
         pub matter: f64,
     }
 
@@ -119,9 +119,10 @@ shared_command!(EndLife as "end_life" -> (), "Returns to the Source now.");
 shared_command!(Inherit as "inherit" -> (), "Tells a new universe whose child it is.", setup);
 
 impl SpawnWell {
-    /// The well that it describes, with no id yet, or why there can be none.
+    /// The well that this describes, with no id yet, or the reason that it is invalid.
     pub fn well(&self) -> Result<Well> {
-        let (at, velocity) = (Vector::new(self.row, self.col), Vector::new(self.v_row, self.v_col));
+        let at = Vector::new(self.row, self.col);
+        let velocity = Vector::new(self.v_row, self.v_col);
         Well {
             at,
             velocity,

@@ -36,8 +36,8 @@ impl Rig {
             softening: constants.softening_of(mass),
             velocity: Vector::ZERO,
         };
-        let (mut velocities, mut heavy): (_, Vec<_>) =
-            (vec![[0.0; 2]; parcels.len()], wells.iter().map(heavy).collect());
+        let mut velocities = vec![[0.0; 2]; parcels.len()];
+        let mut heavy: Vec<_> = wells.iter().map(heavy).collect();
         let light = LightBodies { spots: &spots, masses: &masses, velocities: &mut velocities };
         self.1.accelerate(
             self.0.world(),
@@ -48,7 +48,7 @@ impl Rig {
     }
 }
 
-fn within(what: &str, error: f64, tolerance: f64) -> Result {
+fn ensure_within(what: &str, error: f64, tolerance: f64) -> Result {
     if error <= tolerance {
         Ok(())
     } else {
@@ -67,18 +67,24 @@ fn clump(middle: Vector) -> [Vec<Body>; 2] {
     ]
 }
 
-/// What every law must keep to: momentum, no self-force, no seam, and the same bits on any threads.
+/// Checks what any law must satisfy: conserved momentum, no self-force, no effect of the seam, and the same bits on any
+/// number of threads.
 pub fn check(gravity: impl Gravity) -> Result {
     let gravity = Arc::new(gravity);
-    let (rig, [parcels, wells]) = (Rig::new(gravity.clone())?, clump(TORUS.size() / 2.0));
+    let rig = Rig::new(gravity.clone())?;
+    let [parcels, wells] = clump(TORUS.size() / 2.0);
     let pulls = rig.pulls(&parcels, &wells);
     let forces = || parcels.iter().chain(&wells).zip(&pulls).map(|((_, mass), pull)| *pull * *mass);
     let typical = pulls.iter().map(|pull| pull.length()).sum::<f64>() / pulls.len() as f64;
-    within("momentum", forces().sum::<Vector>().length() / forces().map(Vector::length).sum::<f64>(), 1e-5)?;
+    ensure_within(
+        "momentum",
+        forces().sum::<Vector>().length() / forces().map(Vector::length).sum::<f64>(),
+        1e-5,
+    )?;
 
     let lone = [(Vector::new(17.3, 401.9), 20_000.0)];
-    within("a lone well's pull on itself", rig.pulls(&[], &lone)[0].length() / typical, 1e-4)?;
-    within("a lone parcel's pull on itself", rig.pulls(&lone, &[])[0].length() / typical, 1e-4)?;
+    ensure_within("a lone well's pull on itself", rig.pulls(&[], &lone)[0].length() / typical, 1e-4)?;
+    ensure_within("a lone parcel's pull on itself", rig.pulls(&lone, &[])[0].length() / typical, 1e-4)?;
 
     let [on_seam, wells_on_seam] = clump(Vector::ZERO);
     let moved = rig
@@ -86,7 +92,7 @@ pub fn check(gravity: impl Gravity) -> Result {
         .into_iter()
         .zip(&pulls)
         .map(|(there, here)| (there - *here).length());
-    within("the same bodies on the seam", moved.fold(0.0, f64::max) / typical, 1e-3)?;
+    ensure_within("the same bodies on the seam", moved.fold(0.0, f64::max) / typical, 1e-3)?;
 
     for threads in [1, 2, 7] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::new)?;
@@ -96,31 +102,41 @@ pub fn check(gravity: impl Gravity) -> Result {
     Ok(())
 }
 
-/// What the softened inverse square must give: a two-body orbit's period and energy.
+/// Checks the softened inverse square, by the period and energy of a two-body orbit.
 pub fn check_newtonian(gravity: impl Gravity) -> Result {
     let rig = Rig::new(Arc::new(gravity))?;
-    let (constants, mass, apart) = (rig.0.snapshot().settings::<Constants>(), 2500.0, 12.0);
-    let (pull, softening) = (2.0 * constants.g * mass, constants.softening_of(mass));
-    let speed = (pull * plummer(Vector::new(apart, 0.0), softening).row * apart).sqrt();
-    let period = TAU * apart / speed;
-    let energy = |arm: Vector, velocity: Vector| {
-        velocity.length_squared() / 2.0 - pull / (arm.length_squared() + softening * softening).sqrt()
+    let constants = rig.0.snapshot().settings::<Constants>();
+    let mass = 2500.0;
+    let distance = 12.0;
+    let gm = 2.0 * constants.g * mass;
+    let softening = constants.softening_of(mass);
+    let speed = (gm * plummer(Vector::new(distance, 0.0), softening).row * distance).sqrt();
+    let period = TAU * distance / speed;
+    let energy = |separation: Vector, velocity: Vector| {
+        velocity.length_squared() / 2.0 - gm / (separation.length_squared() + softening * softening).sqrt()
     };
 
-    // The pair turns about the corner of the field, across both seams.
-    let relative_pull = |arm: Vector| {
-        let pulls = rig.pulls(&[], &[(arm * -0.5, mass), (arm * 0.5, mass)]);
+    // The pair orbits the corner of the field, across both seams.
+    let relative_pull = |separation: Vector| {
+        let pulls = rig.pulls(&[], &[(separation * -0.5, mass), (separation * 0.5, mass)]);
         pulls[1] - pulls[0]
     };
-    let (mut arm, mut velocity) = (Vector::new(apart, 0.0), Vector::new(0.0, speed));
-    let (first_energy, steps, mut turned, mut pull) =
-        (energy(arm, velocity), (2.0 * period) as u32, 0.0, relative_pull(arm));
+    let mut separation = Vector::new(distance, 0.0);
+    let mut velocity = Vector::new(0.0, speed);
+    let initial_energy = energy(separation, velocity);
+    let steps = (2.0 * period) as u32;
+    let mut turned = 0.0;
+    let mut pull = relative_pull(separation);
     for _ in 0..steps {
-        let next = arm + velocity + pull * 0.5;
+        let next = separation + velocity + pull * 0.5;
         let next_pull = relative_pull(next);
-        turned += libm::atan2(arm.cross(next), arm.dot(next));
-        (arm, velocity, pull) = (next, velocity + (pull + next_pull) * 0.5, next_pull);
-        within("an orbit's energy", (energy(arm, velocity) / first_energy - 1.0).abs(), 1e-2)?;
+        turned += libm::atan2(separation.cross(next), separation.dot(next));
+        (separation, velocity, pull) = (next, velocity + (pull + next_pull) * 0.5, next_pull);
+        ensure_within(
+            "an orbit's energy",
+            (energy(separation, velocity) / initial_energy - 1.0).abs(),
+            1e-2,
+        )?;
     }
-    within("an orbit's period", (TAU * f64::from(steps) / turned / period - 1.0).abs(), 1e-2)
+    ensure_within("an orbit's period", (TAU * f64::from(steps) / turned / period - 1.0).abs(), 1e-2)
 }

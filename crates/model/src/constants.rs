@@ -33,37 +33,37 @@ impl Constants {
         libm::cbrt(self.reach_factor * self.g * mass)
     }
 
-    /// No less than the reach of a mass, and at most 0.2% more. It takes no cube root.
+    /// An upper bound on the reach of a mass, at most 0.2% too large. It avoids the cube root.
     #[inline]
     pub fn rough_reach(&self, mass: f64) -> f64 {
-        // A third of the exponent is a first guess, and a step of Newton's never falls short.
+        // Dividing the exponent by 3 gives a first guess, and one Newton step from there never underestimates.
         let cube = self.reach_factor * self.g * mass;
         let guess = f64::from_bits(cube.to_bits() / 3 + 0x2a9f_7893_0000_0000);
         (2.0 * guess + cube / (guess * guess)) * (1.000_001 / 3.0)
     }
 
-    /// The reach of a mass or, where that is larger, `least`. It spares most bodies a cube root.
+    /// The larger of the reach of a mass and `min`. For most bodies this avoids the cube root.
     #[inline]
-    pub fn reach_or(&self, least: f64, mass: f64) -> f64 {
-        if self.reach_factor * self.g * mass > least * least * least { self.reach(mass) } else { least }
+    pub fn reach_at_least(&self, min: f64, mass: f64) -> f64 {
+        if self.reach_factor * self.g * mass > min * min * min { self.reach(mass) } else { min }
     }
 
     /// The softening of a pair whose heavier body has this mass.
     #[inline]
     pub fn softening_of(&self, mass: f64) -> f64 {
-        self.reach_or(self.softening, mass)
+        self.reach_at_least(self.softening, mass)
     }
 }
 
 nullwell_core::settings! {
-    /// How wells are told apart and weighed.
+    /// How wells are classified and weighed.
     pub struct Thresholds in "wells" {
         /// The Eddington ratio from which a well is a Seyfert.
         seyfert_ratio: f64 = 0.01 => range(0.0, 1000.0).slider(0.0, 0.2).unit("of Eddington").counting(count_active);
         /// The Eddington ratio from which a well is a quasar.
         quasar_ratio: f64 = 0.1 => range(0.0, 1000.0).slider(0.0, 1.0).unit("of Eddington").featured().counting(count_active);
         /// A well that merges or feeds is Ascendant once its share of the universe, times this, reaches 1.
-        ascendant_factor: f64 = 8.1 => range(1.0, 1e6).slider(1.0, 100.0).counting(count_giants);
+        ascendant_factor: f64 = 8.1 => range(1.0, 1e6).slider(1.0, 100.0).counting(count_heavy_enough);
         /// How many wells one stellar well stands for (starMult).
         star_mult: f64 = 1000.0 => range(1.0, 1e9).slider(1.0, 10_000.0).unit("wells");
         /// How many Suns a unit of mass is at a well's birth.
@@ -78,18 +78,20 @@ fn measure_horizon(snapshot: &Snapshot) -> String {
 }
 
 fn count_active(snapshot: &Snapshot) -> String {
-    let (wells, thresholds) = (snapshot.read::<Wells>(), snapshot.settings::<Thresholds>());
-    let full = || wells.iter().filter(|well| well.kind == WellKind::Well);
+    let wells = snapshot.read::<Wells>();
+    let thresholds = snapshot.settings::<Thresholds>();
+    let full_wells = || wells.iter().filter(|well| well.kind == WellKind::Well);
     let [quasars, seyferts] = [Activity::Quasar, Activity::Seyfert]
-        .map(|activity| full().filter(|well| thresholds.activity(well) == activity).count());
-    format!("Quasars: {quasars} · Seyferts: {seyferts} · wells: {}", full().count())
+        .map(|activity| full_wells().filter(|well| thresholds.activity(well) == activity).count());
+    format!("Quasars: {quasars} · Seyferts: {seyferts} · wells: {}", full_wells().count())
 }
 
-fn count_giants(snapshot: &Snapshot) -> String {
-    let (wells, thresholds) = (snapshot.read::<Wells>(), snapshot.settings::<Thresholds>());
+fn count_heavy_enough(snapshot: &Snapshot) -> String {
+    let wells = snapshot.read::<Wells>();
+    let thresholds = snapshot.settings::<Thresholds>();
     let ledger = snapshot.read::<Ledger>();
-    let is_giant = |well: &&Well| ledger.share(well, &thresholds) * thresholds.ascendant_factor >= 1.0;
-    format!("Wells that are heavy enough: {}", wells.born().filter(is_giant).count())
+    let is_heavy_enough = |well: &&Well| ledger.share(well, &thresholds) * thresholds.ascendant_factor >= 1.0;
+    format!("Wells that are heavy enough: {}", wells.born().filter(is_heavy_enough).count())
 }
 
 impl Thresholds {

@@ -1,7 +1,7 @@
 //! The player's keys, clicks, tools and buttons, for games.
 //!
-//! Each arrives as a logged command, which announces it as an event. So a game rewinds and replays. A plugin
-//! [declares](Builder::declare) what it wants of the player: [`KeyClaim`]s, [`Tool`]s and [`Listening`].
+//! Each input arrives as a logged command that emits an event, so games can rewind and replay. A plugin
+//! [declares](Builder::declare) the input that it wants: [`KeyClaim`]s, [`Tool`]s and [`Listening`].
 
 use crate::WellId;
 use nullwell_core::{
@@ -36,7 +36,7 @@ const NAMED_KEYS: [&str; 21] = [
     "f12",
 ];
 
-/// The keys that the window has a use for, which a game gets only if it claims them.
+/// The keys that the window itself uses, which a game gets only if it claims them.
 const BUILT_IN_KEYS: &str =
     "1 2 3 4 5 6 c d f g h l m n o p r t u v w x z . , + = - ? ` left right up down home tab escape f1";
 
@@ -49,7 +49,7 @@ pub fn is_for_games(key: &str, snapshot: &Snapshot) -> bool {
         && (snapshot.declared::<KeyClaim>().iter().any(|claim| claim.key == key) || is_free())
 }
 
-/// Refuses what is not the name of a key that a game can have.
+/// Refuses a key name that is unknown, or that games may not use.
 pub fn check_key(key: &str) -> Result {
     match key {
         " " | "space" | "s" | "q" => {
@@ -75,7 +75,7 @@ pub struct KeyClaim {
     pub help: String,
 }
 
-/// What is sent to games only if one declares that it listens.
+/// Input that is sent to games only if one of them declares that it listens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Listening {
     /// The keys that have no built-in use.
@@ -105,7 +105,7 @@ impl Default for Tool {
     }
 }
 
-/// How far the use of a tool has come.
+/// The phase of a tool's use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "schemas list undocumented variants as plain words")]
@@ -152,7 +152,7 @@ event! {
         /// How far it has been dragged along rows since it was pressed.
         #[serde(default)]
         pub drag_row: f64,
-        /// The same along columns.
+        /// How far it has been dragged along columns since it was pressed.
         #[serde(default)]
         pub drag_col: f64,
     }
@@ -167,14 +167,14 @@ event! {
 }
 
 event! {
-    /// A mod has asked the window to pause, or to go on.
+    /// A mod has asked the window to pause, or to resume.
     pub struct Pause as "pause" {
         /// Whether to pause.
         pub paused: bool,
     }
 }
 
-/// Makes each event a command too, which checks it and sends it.
+/// Makes each event a command too, which validates and emits it.
 macro_rules! sent_by_command {
     ($($event:ident as $name:literal, $help:literal, $check:expr;)+) => {$(
         impl Command for $event {
@@ -191,19 +191,19 @@ macro_rules! sent_by_command {
 }
 
 sent_by_command! {
-    KeyEvent as "press_key", "Presses or releases a key, as the player does.", note_key;
+    KeyEvent as "press_key", "Presses or releases a key, as the player does.", record_key;
     Click as "click", "Clicks on the field, as the player does.", |_, _| Ok(());
     ToolUse as "use_tool", "Uses a mod's tool, as the player does.", require_tool;
     ButtonPress as "press_button", "Clicks a button of a mod's panel, as the player does.", |_, _| Ok(());
     Pause as "pause", "Pauses the window, or has it go on. A run with no window takes no notice.", |_, _| Ok(());
 }
 
-fn note_key(KeyEvent { key, down }: &KeyEvent, world: &World) -> Result {
+fn record_key(KeyEvent { key, down }: &KeyEvent, world: &World) -> Result {
     /// More than any keyboard has.
-    const MOST_HELD: usize = 256;
+    const MAX_HELD: usize = 256;
     check_key(key)?;
     let held = &mut world.write::<HeldKeys>().0;
-    ensure(!down || held.len() < MOST_HELD, "too many keys are down")?;
+    ensure(!down || held.len() < MAX_HELD, "too many keys are down")?;
     _ = if *down { held.insert(key.clone()) } else { held.remove(key) };
     Ok(())
 }

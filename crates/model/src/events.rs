@@ -1,4 +1,4 @@
-//! The facts that plugins tell each other.
+//! The events that plugins share.
 
 use crate::{Spin, WellId, WellInfo, WellKind};
 use nullwell_core::{Builder, event};
@@ -49,9 +49,9 @@ event! {
 }
 
 event! {
-    /// A site has joined another site, or been taken in by a well. This is no merger.
+    /// A site has joined another site, or been absorbed by a well. This does not count as a merger.
     pub struct SiteJoined as "site_joined" {
-        /// The body that goes on.
+        /// The body that remains.
         pub id: WellId,
         /// The site that is gone.
         pub site: WellId,
@@ -59,7 +59,7 @@ event! {
 }
 
 event! {
-    /// A well has been born, at a site, from dying stars, or by the hand of the player or a mod.
+    /// A well has been born, at a site, from dying stars, or placed by the player or a mod.
     pub struct WellBorn as "well_born" {
         /// Its id.
         pub id: WellId,
@@ -157,13 +157,13 @@ event! {
         pub col: f64,
         /// Its share of its universe.
         pub share: f64,
-        /// The mass that the merger radiated, or 0 if it fed its way there.
+        /// The mass that the merger radiated, or 0 if the well got there by feeding.
         pub radiated: f64,
     }
 }
 
 event! {
-    /// Now and then: the heaviest pair that is spiralling in.
+    /// Sent periodically for the heaviest pair that is spiralling in.
     pub struct Inspiral as "inspiral" {
         /// The heavier well's id.
         pub heavier: WellId,
@@ -193,7 +193,7 @@ event! {
         pub length: f64,
         /// The name of its tier.
         pub tier: String,
-        /// Its tier's place in the table, from 0.
+        /// Its tier's index in the table, from 0.
         pub grade: u32,
         /// Whether its tier pops a notice.
         pub pops: bool,

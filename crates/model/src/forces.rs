@@ -19,10 +19,10 @@ pub enum Subject {
 
 /// One step's acceleration of some parcels.
 pub struct Force {
-    /// Whom it acts on.
+    /// The parcels that it acts on.
     pub on: Subject,
     /// The acceleration at each node, in cells a step². The mesh may have any shape, but is quickest if its rows are a
-    /// power of two. It is let go by the end of the step, so its maker can fill it again.
+    /// power of two. It is released by the end of the step, so its owner can reuse it.
     pub field: Arc<Mesh<Vec2>>,
     /// Books the momentum that the parcels gained.
     pub book: fn(&mut Ledger, Vector),
@@ -32,7 +32,7 @@ pub struct Force {
 #[derive(Default)]
 pub struct Forces {
     all: Vec<Force>,
-    /// The momentum that they give to the parcels as those were measured.
+    /// The momentum that the forces give to the parcels, as the parcels were when measured.
     pub(crate) booked: Vector,
 }
 
@@ -46,7 +46,7 @@ impl Force {
 }
 
 impl Forces {
-    /// Adds one.
+    /// Adds a force.
     pub fn add(&mut self, force: Force) {
         self.all.push(force);
     }
@@ -57,9 +57,10 @@ impl Forces {
     }
 }
 
-/// Once all forces are in, and whatever changed the parcels has done so, books what each will give.
+/// Books the momentum that each force will give. It runs after all forces are added and the parcels are edited.
 pub(crate) fn book(world: &World) {
-    let (mut clouds, forces) = (world.local::<Clouds>(), &mut *world.local::<Forces>());
+    let mut clouds = world.local::<Clouds>();
+    let forces = &mut *world.local::<Forces>();
     clouds.refresh(world);
     for force in &forces.all {
         for cloud in clouds.each.iter_mut().filter(|cloud| force.acts_on(&cloud.species)) {
@@ -70,7 +71,7 @@ pub(crate) fn book(world: &World) {
     }
 }
 
-/// What a field gives to the parcels that were deposited as this mass. They sample it by the same weights.
+/// The momentum that a field gives to the parcels deposited as `mass`. They sample it with the same weights.
 pub(crate) fn momentum_gained(mass: &Mesh<f32>, field: &Mesh<Vec2>) -> Vector {
     let blocks = field.nodes().par_chunks(PARALLEL_GRAIN).zip(mass.nodes().par_chunks(PARALLEL_GRAIN));
     let sums = blocks.map(|(field, mass)| widest!(weighted_sum(field, mass)));

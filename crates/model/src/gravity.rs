@@ -1,4 +1,4 @@
-//! What a physics is given, and what it must do.
+//! The traits that a physics implements, and their inputs.
 
 use crate::{Constants, Life, Spot, Torus, Vector, Well};
 use glam::Vec2;
@@ -31,7 +31,7 @@ pub struct HeavyBody {
 }
 
 impl HeavyBody {
-    /// That of a site or well.
+    /// The body of a site or well.
     #[inline]
     pub fn of(&Well { at, mass, velocity, .. }: &Well, constants: &Constants) -> Self {
         Self { at, mass, softening: constants.softening_of(mass), velocity }
@@ -57,23 +57,23 @@ pub fn plummer(step: Vector, softening: f64) -> Vector {
     step * (square * square.sqrt()).recip()
 }
 
-/// How many bodies a plugin has yet to bring. It [provides](Builder::provide) this, so that a
-/// [`Gravity`] that could not finish with them is refused beforehand.
+/// The number of bodies that a plugin will add later. The plugin [provides](Builder::provide) this, so that a
+/// [`Gravity`] that is too slow for them is refused in advance.
 pub struct Forecast(pub fn(&Snapshot) -> usize);
 
-/// A way to work out how bodies pull each other. Any one can stand in for another.
+/// A way to compute how bodies pull each other. Implementations are interchangeable.
 ///
-/// It must keep momentum, and give the same bits on any number of threads.
+/// It must conserve momentum, and give the same bits on any number of threads.
 pub trait Gravity: Send + Sync + 'static {
     /// Declares its settings and [local](Builder::local) buffers, if it has any.
     fn build(&self, _builder: &mut Builder) {}
 
-    /// Refuses a job of so many bodies and steps if it is too slow for it, and says what to use instead.
+    /// Refuses a job with this many bodies and steps if it would take too long, and says what to use instead.
     fn can_finish(&self, _bodies: usize, _steps: u64) -> Result {
         Ok(())
     }
 
-    /// Whether it honours [`Constants::fading`]. If not, that law is off by default, and to set it is refused.
+    /// Whether it supports [`Constants::fading`]. If not, fading is off by default, and setting it is refused.
     fn can_fade(&self) -> bool {
         false
     }
@@ -83,12 +83,12 @@ pub trait Gravity: Send + Sync + 'static {
         false
     }
 
-    /// Whether close wells pull each other by [`plummer`], so that a passage too quick for a step can be followed.
+    /// Whether close wells pull each other by [`plummer`], so that fast encounters can be integrated in substeps.
     fn is_inverse_square(&self) -> bool {
         false
     }
 
-    /// Itself, if it can work from a mesh. That spares a step two passes over the parcels.
+    /// This gravity as a [`ParticleMesh`], if it is one. That saves two passes over the parcels in each step.
     fn as_mesh(&self) -> Option<&dyn ParticleMesh> {
         None
     }
@@ -103,17 +103,17 @@ pub struct MeshPulls<'a> {
     pub torus: Torus,
     /// G and the softening.
     pub constants: &'a Constants,
-    /// The parcels' mass, as a cloud in cell. It may be spoilt.
+    /// The parcels' mass, deposited by cloud-in-cell. The solver may overwrite it.
     pub mass: &'a mut Mesh<f32>,
-    /// What is to be filled with their acceleration, in the same shape.
+    /// Receives the parcels' acceleration, in the same shape as `mass`.
     pub pull: &'a mut Mesh<Vec2>,
     /// Sites and wells.
     pub heavy: &'a mut [HeavyBody],
 }
 
-/// A [`Gravity`] that needs no more of the parcels than their mass on a mesh.
+/// A [`Gravity`] that needs only the parcels' mass on a mesh, not the parcels themselves.
 pub trait ParticleMesh {
-    /// The mesh for so many parcels, unless under these settings it must see each of them.
+    /// The mesh for this many parcels, or `None` if the current settings need the individual parcels.
     fn shape(&self, snapshot: &Snapshot, parcels: usize) -> Option<Shape>;
 
     /// Does what [`Gravity::accelerate`] would, but leaves the parcels' acceleration on the mesh.
@@ -125,7 +125,7 @@ pub trait ParticleMesh {
 pub struct PullField(pub fn(&Snapshot) -> Option<Mesh<Vec2>>);
 
 impl PullField {
-    /// Those of every plugin that has one.
+    /// The fields of all plugins that provide one.
     pub fn all(snapshot: &Snapshot) -> std::sync::Arc<Vec<Mesh<Vec2>>> {
         let fields = || snapshot.registry().provided().filter_map(|Self(field)| field(snapshot)).collect();
         snapshot.derived(AskGravity::NAME, fields)
@@ -156,9 +156,9 @@ impl Query for AskGravity {
 }
 
 /// Multiplies each pull by the factor of a [response](crate::Laws::response).
-pub fn respond(pulls: &mut Mesh<Vec2>, response: &Curve) {
+pub fn apply_response(pulls: &mut Mesh<Vec2>, response: &Curve) {
     pulls.nodes_mut().par_chunks_mut(BATCH).with_min_len(PARALLEL_GRAIN / BATCH / 4).for_each(|pulls| {
-        // In three loops, so that all but the looking up is done in vectors.
+        // Three separate loops, so that everything except the table lookup vectorises.
         let mut factors = [0.0; BATCH];
         widest!({
             factors.iter_mut().zip(&*pulls).for_each(|(factor, pull)| *factor = pull.length());

@@ -1,4 +1,4 @@
-//! The two rules that change gravity. Each is tabulated, so it costs nothing for each parcel.
+//! The two rules that change gravity. Each is tabulated, so no rule is called per parcel.
 
 use crate::{Constants, Torus};
 use nullwell_core::{Builder, Result, Rule, RuleHandle, Snapshot, State, World, ensure, message};
@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The entries of a table that are asked again in each step. If one has changed, all are.
+/// How many entries of a table are re-evaluated in each step. If any has changed, the table is rebuilt.
 const PROBES: usize = 6;
 /// The pulls that the response is tabulated for, in cells a step².
 const PULLS: Range<f64> = 1e-11..1e2;
-/// The greatest answer of either rule.
-const STRONGEST: f64 = 1e6;
+/// The largest magnitude that either rule may return.
+const MAX_ANSWER: f64 = 1e6;
 
 message! {
     /// Two bodies, of which one pulls the other.
@@ -38,7 +38,7 @@ impl Rule for GravityLaw {
     type Output = f64;
 
     fn check(pull: &f64) -> Result {
-        ensure(pull.abs() <= STRONGEST, "a pull must be within ±1,000,000")
+        ensure(pull.abs() <= MAX_ANSWER, "a pull must be within ±1,000,000")
     }
 }
 
@@ -56,12 +56,12 @@ impl Rule for GravityResponse {
     }
 }
 
-/// What a rule multiplies the plain answer by.
+/// A rule, tabulated as factors of the inverse square (for the law) or of the local pull (for the response).
 #[derive(Clone, Serialize, Deserialize)]
 struct Table {
     range: Range<f64>,
     factors: Arc<Curve>,
-    /// Whether the rule gave its default everywhere, so that no bit changes.
+    /// Whether the rule gave its default everywhere. The table is then ignored, so that no bit changes.
     is_idle: bool,
 }
 
@@ -85,7 +85,7 @@ impl State for Laws {
     }
 }
 
-/// What fading leaves of the inverse square.
+/// The cached share of the inverse square that fading leaves at each distance.
 #[derive(Default)]
 struct Faded(Kept<(Torus, Green), Curve>);
 
@@ -96,31 +96,32 @@ pub(crate) fn register(builder: &mut Builder) {
 impl Laws {
     /// How the pull of a mass falls off.
     pub fn law(snapshot: &Snapshot) -> Law {
-        let scaled = in_force(&snapshot.read::<Self>().law).map(Law::Scaled);
+        let scaled = active_factors(&snapshot.read::<Self>().law).map(Law::Scaled);
         scaled.unwrap_or_else(|| Law::Fading(snapshot.settings::<Constants>().fading))
     }
 
-    /// What a local pull of each strength is multiplied by, if by anything.
+    /// The factor for a local pull of each strength, or `None` if the response is the default.
     pub fn response(snapshot: &Snapshot) -> Option<Arc<Curve>> {
-        in_force(&snapshot.read::<Self>().response)
+        active_factors(&snapshot.read::<Self>().response)
     }
 
-    /// Brings the tables in line with the rules. `honoured` refuses a law that the physics could not follow.
-    pub(crate) fn refresh(world: &World, torus: Torus, honoured: &Result) {
+    /// Updates the tables from the rules. `supported` is an error if the physics cannot follow another law.
+    pub(crate) fn refresh(world: &World, torus: Torus, supported: &Result) {
         let Self { law, response } = world.read::<Self>().clone();
-        let (law_rule, response_rule) = (world.rule::<GravityLaw>(), world.rule::<GravityResponse>());
+        let law_rule = world.rule::<GravityLaw>();
+        let response_rule = world.rule::<GravityResponse>();
         if law.is_none() && response.is_none() && !law_rule.is_overridden() && !response_rule.is_overridden()
         {
             return;
         }
-        let law = law_rule.is_overridden().then(|| tabulate_law(world, torus, &law_rule, honoured, law));
+        let law = law_rule.is_overridden().then(|| tabulate_law(world, torus, &law_rule, supported, law));
         let answer = |pull| (response_rule.apply(&LocalPull { pull }, |local| local.pull) / pull, 1.0);
         let response = response_rule.is_overridden().then(|| tabulate(response, PULLS, world.step(), answer));
         *world.write::<Self>() = Self { law, response };
     }
 }
 
-fn in_force(table: &Option<Table>) -> Option<Arc<Curve>> {
+fn active_factors(table: &Option<Table>) -> Option<Arc<Curve>> {
     table.as_ref().filter(|table| !table.is_idle).map(|table| table.factors.clone())
 }
 
@@ -128,35 +129,43 @@ fn tabulate_law(
     world: &World,
     torus: Torus,
     rule: &RuleHandle<GravityLaw>,
-    honoured: &Result,
-    known: Option<Table>,
+    supported: &Result,
+    cached: Option<Table>,
 ) -> Table {
     let Constants { softening, fading, .. } = *world.settings();
     // The pull of far images counts too.
     let distances = softening.min(torus.size().row) / 8.0..16.0 * torus.size().col;
-    let (green, mut faded) = (Green { softening, fading }, world.local::<Faded>());
+    let green = Green { softening, fading };
+    let mut faded = world.local::<Faded>();
     let faded = &*faded.0.for_job((torus, green), || green.factors(distances.clone()));
     let default = |pair: &Separation| inverse_square(pair.distance, softening) * faded.at(pair.distance);
-    tabulate(known, distances, world.step(), |distance| {
-        let (pair, plain) = (Separation { distance }, inverse_square(distance, softening));
-        (rule.apply_checked(&pair, default, |_| honoured.clone()) / plain, default(&pair) / plain)
+    tabulate(cached, distances, world.step(), |distance| {
+        let pair = Separation { distance };
+        let unscaled = inverse_square(distance, softening);
+        (rule.apply_checked(&pair, default, |_| supported.clone()) / unscaled, default(&pair) / unscaled)
     })
 }
 
-/// `answer` gives the rule's factor at a place, and the default's.
-fn tabulate(known: Option<Table>, range: Range<f64>, step: u64, answer: impl Fn(f64) -> (f64, f64)) -> Table {
+/// Returns `cached` if it still matches, or else a new table. `answer` gives the rule's factor and the default's.
+fn tabulate(
+    cached: Option<Table>,
+    range: Range<f64>,
+    step: u64,
+    answer: impl Fn(f64) -> (f64, f64),
+) -> Table {
     let places = Curve::places(range.clone());
-    let holds = |table: &Table| {
+    let is_current = |table: &Table| {
         // A prime stride, so that the probes of a few steps are spread evenly.
-        let (factors, gap) = (table.factors.values(), places.len().div_ceil(PROBES));
+        let factors = table.factors.values();
+        let gap = places.len().div_ceil(PROBES);
         let mut probes = places.iter().zip(factors).skip(step as usize % gap * 1009 % gap).step_by(gap);
         table.range == range
-            && probes.all(|(place, known)| {
+            && probes.all(|(place, cached_factor)| {
                 let (factor, default) = answer(*place);
-                factor == *known && (factor == default || !table.is_idle)
+                factor == *cached_factor && (factor == default || !table.is_idle)
             })
     };
-    known.filter(holds).unwrap_or_else(|| {
+    cached.filter(is_current).unwrap_or_else(|| {
         let (factors, defaults): (Vec<_>, Vec<_>) = places.iter().map(|place| answer(*place)).unzip();
         Table { range, is_idle: factors == defaults, factors: Curve::new(&places, factors).into() }
     })

@@ -67,7 +67,7 @@ impl std::iter::Sum for Amount {
     }
 }
 
-/// Where mass and momentum came from and went. Whoever adds or takes any books it here.
+/// Where mass and momentum came from and went. Any code that adds or removes either must book it here.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
     /// What the Physical Nova brought.
@@ -86,11 +86,11 @@ pub struct Ledger {
     pub turning: Vector,
     /// The momentum that gas left behind in the fountain.
     pub fountain: Vector,
-    /// The momentum that dark halos took. Their own mass and momentum are not on the books.
+    /// The momentum that dark halos took. Their own mass and momentum are not in the ledger.
     pub halos: Vector,
     /// The momentum that the brake on halos took from their sites and wells.
     pub brake: Vector,
-    /// The momentum that gravity took for want of a reaction, by species that only pull or are only pulled.
+    /// The momentum lost to gravity that has no reaction, from species that only pull or are only pulled.
     pub one_sided: Vector,
 }
 
@@ -107,13 +107,13 @@ impl State for Ledger {
 }
 
 impl Ledger {
-    /// What the bodies should hold, by the books.
+    /// The mass and momentum that the bodies should hold, according to the ledger.
     pub fn balance(&self) -> Amount {
         let momentum = self.turning + self.fountain + self.halos + self.brake + self.one_sided;
         self.nova + self.added - self.light - self.waves - self.expansion - Amount { mass: 0.0, momentum }
     }
 
-    /// The mass that shares are shares of: max(matterMax, matterTotal).
+    /// The mass that shares of the universe are measured against: max(matterMax, matterTotal).
     pub fn whole(&self) -> f64 {
         self.matter_max.max(self.balance().mass)
     }
@@ -123,19 +123,19 @@ impl Ledger {
         thresholds.own_mass(well) / self.whole()
     }
 
-    /// What the bodies do hold, counted one by one.
+    /// The mass and momentum that the bodies really hold, summed one by one.
     pub fn held(snapshot: &Snapshot) -> Amount {
-        snapshot.read::<Parcels>().whole() + snapshot.read::<Wells>().iter().map(Well::amount).sum()
+        snapshot.read::<Parcels>().total() + snapshot.read::<Wells>().iter().map(Well::amount).sum()
     }
 
-    /// How far the count is from the books, as a share of the universe's mass.
+    /// The difference between the bodies' mass and the ledger's, as a share of the universe's mass.
     pub fn mass_error(snapshot: &Snapshot) -> f64 {
         let ledger = snapshot.read::<Self>();
         (Self::held(snapshot).mass - ledger.balance().mass).abs() / ledger.whole().max(f64::MIN_POSITIVE)
     }
 
     /// Brings [`matter_max`](Self::matter_max) up to date.
-    pub fn note_matter(&mut self) {
+    pub fn update_matter_max(&mut self) {
         self.matter_max = self.whole();
     }
 }

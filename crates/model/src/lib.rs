@@ -37,7 +37,7 @@ pub use forces::{Force, Forces, Subject};
 pub use gas::{GasField, Meal};
 pub use gravity::{
     AskGravity, Forecast, Gravity, HeavyBody, LightBodies, MeshPulls, ParticleMesh, PullField, Pulls,
-    plummer, respond,
+    apply_response, plummer,
 };
 pub use laws::{GravityLaw, GravityResponse, Laws, LocalPull, Separation};
 pub use ledger::{Amount, Ledger};
@@ -67,16 +67,16 @@ impl Plugin for Model {
         builder.settings::<Constants>().settings::<Thresholds>().settings::<Turning>();
         builder.provide(NovaLaw("matter.turning")).provide(NovaLaw("gravity.fading"));
         builder.local(Clouds::default()).local(Forces::default());
-        builder.system(Stage::Lead, motion::lead).system(Stage::Measure, forces::book);
-        builder.system(Stage::Move, motion::follow);
+        builder.system(Stage::Lead, motion::first_half).system(Stage::Measure, forces::book);
+        builder.system(Stage::Move, motion::second_half);
         builder.state::<Life>().state::<Lit>().state::<Parcels>().state::<Wells>().state::<Ledger>();
         builder.state::<Census>().local(GasField::default());
         events::declare(builder);
         laws::register(builder);
         controls::register(builder);
         builder.query::<AskGravity>();
-        // By this stage all that comes has come, and nothing has left yet.
-        builder.on(lay_out).system(Stage::Demand, |world| world.write::<Ledger>().note_matter());
+        // By this stage all of the step's new mass has been added, and none has been removed yet.
+        builder.on(create_field).system(Stage::Demand, |world| world.write::<Ledger>().update_matter_max());
         builder.report(|snapshot, report| {
             report.insert("epoch".into(), snapshot.read::<Life>().epoch.word().into());
             report.insert("mass_error".into(), Ledger::mass_error(snapshot).into());
@@ -85,7 +85,7 @@ impl Plugin for Model {
     }
 }
 
-fn lay_out(world: &World, _: &Begun) {
+fn create_field(world: &World, _: &Begun) {
     let torus = Torus::with_rows(world.level().rows());
     world.write::<Life>().torus = torus;
     world.write::<Lit>().0 = BitGrid::new(torus);

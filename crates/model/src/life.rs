@@ -23,7 +23,7 @@ impl Epoch {
         name: "the Data Nova",
         has_passed: |snapshot| snapshot.read::<Life>().epoch >= Self::Proto,
     };
-    /// For one that is not used after the Physical Nova.
+    /// For a setting that is not used after the Physical Nova.
     pub const PHYSICAL_NOVA: Occasion = Occasion {
         name: "the Physical Nova",
         has_passed: |snapshot| snapshot.read::<Life>().epoch >= Self::Physical,

@@ -24,15 +24,15 @@ pub struct WebDensity {
 }
 
 impl WebDensity {
-    const MOST_ROWS: u32 = 256;
+    const MAX_ROWS: u32 = 256;
 
-    /// Blurs the lit cells by a Gaussian whose deviation is `blur` cells.
+    /// Blurs the lit cells by a Gaussian whose standard deviation is `blur` cells.
     pub fn new(lit: &Lit, blur: f64) -> Self {
         let torus = lit.0.torus();
-        let mut web = Self { mesh: Mesh::new(Shape::with_rows(torus.rows.min(Self::MOST_ROWS))), torus };
-        let cells_a_node = web.spacing() as u32;
+        let mut web = Self { mesh: Mesh::new(Shape::with_rows(torus.rows.min(Self::MAX_ROWS))), torus };
+        let cells_per_node = web.spacing() as u32;
         for cell in lit.0.cells() {
-            web.mesh[cell.map(|x| x / cells_a_node)] += 1.0;
+            web.mesh[cell.map(|x| x / cells_per_node)] += 1.0;
         }
         web.mesh.blur(blur / web.spacing());
         web

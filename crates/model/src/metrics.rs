@@ -7,7 +7,7 @@ pub type Readings = Vec<(String, Option<f64>)>;
 
 /// Where a host's metrics come from. The host [provides](Builder::provide) it.
 pub struct MetricSource {
-    /// Reads them in a step. A fault is the host's to deal with.
+    /// Reads them in a step. The host must handle any error itself.
     pub in_step: fn(&World) -> Readings,
     /// Reads them between steps, and changes nothing.
     pub at_rest: fn(&Snapshot) -> Result<Readings>,
@@ -30,7 +30,7 @@ impl DeclareMetric for Builder {
 /// The key under which a report says why it lacks some metrics.
 const METRIC_ERROR: &str = "metric_error";
 
-/// A report, unless a metric failed as it was made.
+/// Returns the report, or the error of a metric that failed while the report was made.
 pub fn checked_report(report: Report) -> Result<Report> {
     match report.get(METRIC_ERROR).and_then(|message| message.as_str()) {
         Some(message) => Err(Error::new(message)),
@@ -38,7 +38,7 @@ pub fn checked_report(report: Report) -> Result<Report> {
     }
 }
 
-fn of_plugins(snapshot: &Snapshot) -> impl Iterator<Item = (String, Option<f64>)> {
+fn plugin_readings(snapshot: &Snapshot) -> impl Iterator<Item = (String, Option<f64>)> {
     let has_begun = snapshot.all_settings().layers().begun();
     let read = move |Metric(name, measure): &Metric| {
         (name.to_string(), has_begun.then(|| measure(snapshot)).filter(|value| value.is_finite()))
@@ -48,12 +48,12 @@ fn of_plugins(snapshot: &Snapshot) -> impl Iterator<Item = (String, Option<f64>)
 
 /// Every metric, from within a step.
 pub fn read_metrics(world: &World) -> Readings {
-    let of_hosts = world.registry().provided().flat_map(|source: &MetricSource| (source.in_step)(world));
-    of_plugins(world).chain(of_hosts).collect()
+    let host_readings = world.registry().provided().flat_map(|source: &MetricSource| (source.in_step)(world));
+    plugin_readings(world).chain(host_readings).collect()
 }
 
 pub(crate) fn report(snapshot: &Snapshot, report: &mut Report) {
-    let mut readings: Readings = of_plugins(snapshot).collect();
+    let mut readings: Readings = plugin_readings(snapshot).collect();
     for source in snapshot.registry().provided::<MetricSource>() {
         match (source.at_rest)(snapshot) {
             Ok(more) => readings.extend(more),

@@ -1,5 +1,5 @@
-//! How bodies move. A step is half a move, all the forces, and the other half, so that between steps places
-//! and velocities are of one moment. The turning is split in the same way, and so does no work.
+//! How bodies move. A step is half a drift, all the forces, and the other half of the drift, so that places and
+//! velocities are synchronised between steps. The turning is split in the same way, and so does no work.
 //!
 //! Parcels are visited twice in a step: to move and measure them, and to kick and move them.
 
@@ -18,57 +18,59 @@ nullwell_core::settings! {
     }
 }
 
-/// Half a step's move and turn. The turn is held as the change that it makes, so that rounding adds no speed.
+/// Half a step's move and turn. The turn is stored as a change of velocity, so that rounding adds no speed.
 #[derive(Clone, Copy)]
 struct HalfStep {
-    cos_less_one: f64,
+    cos_minus_one: f64,
     sin: f64,
-    /// The spots that a cell a step covers in it.
-    spots_a_speed: Vector,
+    /// The distance covered in half a step at one cell per step, in spot units.
+    spots_per_speed: Vector,
 }
 
 impl HalfStep {
     fn new(world: &World) -> Self {
         let angle = world.settings::<Turning>().turning / 2.0;
-        let spots_a_speed = world.read::<Life>().torus.spots_per_cell() * 0.5;
-        Self { cos_less_one: libm::cos(angle) - 1.0, sin: libm::sin(angle), spots_a_speed }
+        let spots_per_speed = world.read::<Life>().torus.spots_per_cell() * 0.5;
+        Self { cos_minus_one: libm::cos(angle) - 1.0, sin: libm::sin(angle), spots_per_speed }
     }
 
     /// What the turn adds to a velocity or a momentum.
-    fn change(self, velocity: Vector) -> Vector {
-        velocity * self.cos_less_one + Vector::new(-velocity.col, velocity.row) * self.sin
+    fn turn_delta(self, velocity: Vector) -> Vector {
+        velocity * self.cos_minus_one + Vector::new(-velocity.col, velocity.row) * self.sin
     }
 
     /// Moves sites and wells by their velocities from before the turn or after it, and books the turn.
     fn move_wells(self, world: &World, is_turned_first: bool) {
-        let (torus, mut ledger) = (world.read::<Life>().torus, world.write::<Ledger>());
+        let torus = world.read::<Life>().torus;
+        let mut ledger = world.write::<Ledger>();
         world.write::<Wells>().update(|well| {
-            let change = if well.placed { Vector::ZERO } else { self.change(well.velocity) };
-            let velocity = if is_turned_first { well.velocity + change } else { well.velocity };
+            let turn_delta = if well.placed { Vector::ZERO } else { self.turn_delta(well.velocity) };
+            let velocity = if is_turned_first { well.velocity + turn_delta } else { well.velocity };
             well.at = torus.wrap(well.at + velocity * 0.5);
-            well.velocity += change;
-            ledger.turning -= change * well.mass;
+            well.velocity += turn_delta;
+            ledger.turning -= turn_delta * well.mass;
         });
     }
 
-    /// Turns parcels, and gives the momentum that they had.
+    /// Turns the parcels' velocities, and returns their momentum before the turn.
     #[inline(always)]
     fn turn(self, batch: &mut Batch) -> Vector {
-        let (momentum, cos_less_one, sin) =
-            (batch.momentum(&batch.masses), self.cos_less_one as f32, self.sin as f32);
-        for (down, across) in batch.downs.iter_mut().zip(&mut batch.acrosses) {
+        let momentum = batch.momentum(&batch.masses);
+        let cos_minus_one = self.cos_minus_one as f32;
+        let sin = self.sin as f32;
+        for (down, across) in batch.v_rows.iter_mut().zip(&mut batch.v_cols) {
             (*down, *across) = (
-                *down + (*down * cos_less_one - *across * sin),
-                *across + (*across * cos_less_one + *down * sin),
+                *down + (*down * cos_minus_one - *across * sin),
+                *across + (*across * cos_minus_one + *down * sin),
             );
         }
         momentum
     }
 
     #[inline(always)]
-    fn drift(self, Batch { places, downs, acrosses, .. }: &mut Batch) {
-        let Vector { row, col } = self.spots_a_speed;
-        for (spots, speeds, scale) in [(&mut places.rows, downs, row), (&mut places.cols, acrosses, col)] {
+    fn drift(self, Batch { places, v_rows, v_cols, .. }: &mut Batch) {
+        let Vector { row, col } = self.spots_per_speed;
+        for (spots, speeds, scale) in [(&mut places.rows, v_rows, row), (&mut places.cols, v_cols, col)] {
             for (spot, speed) in spots.iter_mut().zip(speeds) {
                 *spot = spot.wrapping_add(nearest_whole(f64::from(*speed) * scale));
             }
@@ -77,7 +79,7 @@ impl HalfStep {
 }
 
 /// The first half of a step, after which the parcels are measured.
-pub(crate) fn lead(world: &World) {
+pub(crate) fn first_half(world: &World) {
     let half = HalfStep::new(world);
     if !world.read::<Wells>().is_empty() {
         half.move_wells(world, false);
@@ -92,7 +94,8 @@ pub(crate) fn lead(world: &World) {
         );
         let momenta = shares.into_par_iter().map(|(spots, velocities, masses, mut deposit)| {
             let batches = spots.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH)).zip(masses.chunks(BATCH));
-            let (mut momentum, mut batch) = (Vector::ZERO, Batch::default());
+            let mut momentum = Vector::ZERO;
+            let mut batch = Batch::default();
             widest!(for ((spots, velocities), masses) in batches {
                 batch.load(spots, velocities, masses);
                 half.drift(&mut batch);
@@ -102,12 +105,12 @@ pub(crate) fn lead(world: &World) {
             });
             momentum
         });
-        world.write::<Ledger>().turning -= half.change(momenta.collect::<Vec<_>>().into_iter().sum());
+        world.write::<Ledger>().turning -= half.turn_delta(momenta.collect::<Vec<_>>().into_iter().sum());
     });
 }
 
 /// Applies all forces, takes the wells' meals from the gas, and makes the second half of the step.
-pub(crate) fn follow(world: &World) {
+pub(crate) fn second_half(world: &World) {
     let half = HalfStep::new(world);
     if !world.read::<Wells>().is_empty() {
         half.move_wells(world, true);
@@ -115,11 +118,12 @@ pub(crate) fn follow(world: &World) {
     let forces = std::mem::take(&mut *world.local::<Forces>());
     let runs = world.read::<Parcels>().by_species(world);
     let mut clouds = world.local::<Clouds>();
-    // A mod that hears of a well's birth may add parcels, whose kicks have no reaction.
+    // A mod's handler for a well's birth may have added parcels, whose kicks have no reaction.
     let is_edited = clouds.measured_at != world.writes::<Parcels>();
-    let before = is_edited.then(|| world.read::<Parcels>().whole().momentum);
+    let before = is_edited.then(|| world.read::<Parcels>().total().momentum);
 
-    let (mut momentum, mut eaten) = (Vector::ZERO, Amount::default());
+    let mut momentum = Vector::ZERO;
+    let mut eaten = Amount::default();
     for (species, run) in runs {
         let cloud = clouds.each.iter_mut().find(|cloud| cloud.species.name == species.name);
         let kicks = Kicks::new(&species, cloud.and_then(|cloud| cloud.kick.take()), &forces);
@@ -132,11 +136,13 @@ pub(crate) fn follow(world: &World) {
         let sums = blocks.into_par_iter().map(|(spots, velocities, masses)| {
             let batches =
                 spots.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH)).zip(masses.chunks_mut(BATCH));
-            let (mut momentum, mut eaten, mut batch) = (Vector::ZERO, Amount::default(), Batch::default());
+            let mut momentum = Vector::ZERO;
+            let mut eaten = Amount::default();
+            let mut batch = Batch::default();
             widest!(for ((spots, velocities), masses) in batches {
                 batch.load(spots, velocities, masses);
-                if let Some(bite) = kicks.apply(&mut batch) {
-                    eaten += bite;
+                if let Some(batch_eaten) = kicks.apply(&mut batch) {
+                    eaten += batch_eaten;
                     masses.copy_from_slice(&batch.masses[..masses.len()]);
                 }
                 momentum += half.turn(&mut batch);
@@ -145,14 +151,14 @@ pub(crate) fn follow(world: &World) {
             });
             (momentum, eaten)
         });
-        for (its_momentum, its_eaten) in sums.collect::<Vec<_>>() {
-            momentum += its_momentum;
-            eaten += its_eaten;
+        for (block_momentum, block_eaten) in sums.collect::<Vec<_>>() {
+            momentum += block_momentum;
+            eaten += block_eaten;
         }
     }
-    world.local::<GasField>().settle(eaten);
+    world.local::<GasField>().adjust_meals(eaten);
     let mut ledger = world.write::<Ledger>();
-    ledger.turning -= half.change(momentum);
+    ledger.turning -= half.turn_delta(momentum);
     if let Some(before) = before {
         ledger.added.momentum += momentum + eaten.momentum - before - forces.booked;
     }

@@ -15,7 +15,7 @@ pub struct Parcel {
     pub velocity: [f32; 2],
     /// Its mass.
     pub mass: f32,
-    /// The step at which it became what it is.
+    /// The step at which it joined its current species.
     pub since: u32,
 }
 
@@ -27,7 +27,7 @@ impl Parcel {
     }
 }
 
-/// A parcel's dye, in one word: red, green, blue, and whether it has one.
+/// A parcel's dye, in four bytes: red, green, blue, and whether it is dyed at all.
 pub type Tint = [u8; 4];
 
 /// The tint of a colour, or of none.
@@ -35,7 +35,7 @@ pub fn tint_of(color: Option<Color>) -> Tint {
     color.map_or_else(Tint::default, |Color([red, green, blue])| [red, green, blue, 1])
 }
 
-/// All parcels, in columns of one length, one species after another.
+/// All parcels, in columns of equal length, one species after another.
 ///
 /// Parcels have no identity; they are sorted by place now and then.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -46,7 +46,7 @@ pub struct Parcels {
     pub velocities: Vec<[f32; 2]>,
     /// Masses.
     pub masses: Vec<f32>,
-    /// The step at which each became what it is.
+    /// The step at which each joined its current species.
     pub since: Vec<u32>,
     /// The name of each species in turn, and how many parcels it has.
     pub counts: Vec<(String, usize)>,
@@ -95,7 +95,7 @@ impl State for Parcels {
 }
 
 impl Parcels {
-    /// The most that a universe may hold.
+    /// The maximum number of parcels in a universe.
     pub const LIMIT: usize = 50_000_000;
 
     /// How many there are.
@@ -116,7 +116,8 @@ impl Parcels {
         })
     }
 
-    /// Each species that has parcels, with their indices. One that no plugin declares is a [plain](Species::named) one.
+    /// Each species that has parcels, with their indices. An undeclared species gets the [default](Species::named)
+    /// properties.
     pub fn by_species(&self, snapshot: &Snapshot) -> Vec<(Species, Range<usize>)> {
         let declared = Species::declared(snapshot);
         let describe = |name: &str| {
@@ -143,7 +144,7 @@ impl Parcels {
         self.of(Species::STARS)
     }
 
-    /// Where a species stands in [`counts`](Self::counts). One that is new is put last.
+    /// The index of a species in [`counts`](Self::counts). A new species is appended.
     pub fn place_of(&mut self, species: &str) -> usize {
         self.counts.iter().position(|(name, _)| name == species).unwrap_or_else(|| {
             self.counts.push((species.into(), 0));
@@ -151,7 +152,7 @@ impl Parcels {
         })
     }
 
-    /// Refuses so many more parcels if they would pass the limit.
+    /// Refuses `more` parcels if they would exceed the limit.
     pub fn has_room_for(&self, more: usize) -> Result {
         ensure(
             self.len() + more <= Self::LIMIT,
@@ -159,7 +160,7 @@ impl Parcels {
         )
     }
 
-    /// Refuses a species if it is new, and there is no place left for one.
+    /// Refuses a new species if the limit on added species has been reached.
     pub fn has_place_for(&self, species: &str) -> Result {
         let is_new = ![Species::GAS, Species::STARS].contains(&species)
             && self.runs().all(|(name, _)| name != species);
@@ -191,9 +192,10 @@ impl Parcels {
         self.add_tinted(species, parcels.into_iter().map(|parcel| (parcel, Tint::default())))
     }
 
-    /// The same for parcels with their tints.
+    /// Like [`add`](Self::add), with a tint for each parcel.
     pub fn add_tinted(&mut self, species: &str, parcels: impl IntoIterator<Item = (Parcel, Tint)>) -> Amount {
-        let (place, mut added) = (self.place_of(species), Amount::default());
+        let slot = self.place_of(species);
+        let mut added = Amount::default();
         for (parcel, tint) in parcels {
             let mut at = self.len();
             self.spots.push(parcel.spot);
@@ -202,31 +204,33 @@ impl Parcels {
             self.since.push(parcel.since);
             self.set_tint(at, tint);
             // Each later species makes room by moving its first parcel to its end.
-            for later in (place + 1..self.counts.len()).rev() {
+            for later in (slot + 1..self.counts.len()).rev() {
                 self.swap(at - self.counts[later].1, at);
                 at -= self.counts[later].1;
             }
-            self.counts[place].1 += 1;
+            self.counts[slot].1 += 1;
             added += parcel.amount();
         }
         added
     }
 
-    /// Takes out the parcels with these ascending indices, for the caller to book.
+    /// Removes the parcels at these ascending indices. The caller books them in the ledger.
     pub fn take(&mut self, indices: &[usize]) -> Vec<(Parcel, Tint)> {
         let mut taken = Vec::with_capacity(indices.len());
         for &index in indices.iter().rev() {
             taken.push((self.get(index), self.tint(index)));
-            // It goes to the end of its species, and then of each later one.
-            let (mut at, mut end, mut own) = (index, 0, None);
-            for place in 0..self.counts.len() {
-                end += self.counts[place].1;
+            // Swap the parcel to the end of its species, and then to the end of each later one.
+            let mut at = index;
+            let mut end = 0;
+            let mut own_slot = None;
+            for slot in 0..self.counts.len() {
+                end += self.counts[slot].1;
                 if end > index {
                     self.swap(at, end - 1);
-                    (at, own) = (end - 1, own.or(Some(place)));
+                    (at, own_slot) = (end - 1, own_slot.or(Some(slot)));
                 }
             }
-            self.counts[own.expect("it is of some species")].1 -= 1;
+            self.counts[own_slot.expect("it is of some species")].1 -= 1;
             self.spots.truncate(at);
             self.velocities.truncate(at);
             self.masses.truncate(at);
@@ -262,8 +266,8 @@ impl Parcels {
         }
     }
 
-    /// The mass and momentum of them all.
-    pub fn whole(&self) -> Amount {
+    /// The mass and momentum of all parcels.
+    pub fn total(&self) -> Amount {
         self.amount(0..self.len())
     }
 

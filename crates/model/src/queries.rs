@@ -1,4 +1,4 @@
-//! What the panels and the session ask of plugins that they do not depend on, and the answers.
+//! Queries that the panels and the session put to plugins without depending on them, and their answers.
 
 use crate::WellId;
 use crate::events::Merger;
@@ -10,11 +10,11 @@ use nullwell_core::SharedQuery;
 )]
 #[serde(rename_all = "snake_case")]
 pub enum GalaxyKind {
-    /// Its matter goes round as one.
+    /// Its matter rotates together.
     Spiral,
-    /// Its matter goes every way.
+    /// Its matter moves in all directions.
     Elliptical,
-    /// Another heart of some weight is within its disc.
+    /// The heart of another galaxy of significant mass is within its disc.
     Merging,
     /// It is too light to be any of those.
     #[default]
@@ -42,7 +42,7 @@ nullwell_core::message! {
         pub masses: std::collections::BTreeMap<String, f64>,
         /// The mass of its dark halo.
         pub halo: f64,
-        /// Its angular momentum over the most that its speeds could give: 1 for a cold disc, 0 for a heap.
+        /// Its angular momentum over the maximum for its speeds: 1 for a cold disc, 0 for no net rotation.
         pub rotation: f64,
         /// Its rotation curve: radii in cells, each with the mean speed round the heart in cells a step.
         pub curve: Vec<[f64; 2]>,
@@ -58,7 +58,7 @@ nullwell_core::message! {
 
     /// Asks for the galaxies.
     pub struct AskGalaxies {
-        /// Leaves out all but the one with this heart.
+        /// If given, only the galaxy with this heart is returned.
         #[serde(default)]
         pub id: Option<WellId>,
     }
@@ -69,7 +69,7 @@ nullwell_core::message! {
         pub id: WellId,
     }
 
-    /// Something worth telling.
+    /// A notable moment in the life.
     pub struct Find {
         /// When it happened.
         pub step: u64,
@@ -128,7 +128,7 @@ nullwell_core::message! {
         pub well: WellId,
         /// That well's rank at the dive.
         pub rank: u32,
-        /// The clock of the universe within that well, against its parent's.
+        /// The clock of the universe within that well, relative to its parent's.
         pub clock: f64,
     }
 

@@ -1,4 +1,4 @@
-//! The kinds of parcel. Gravity, forces, the ledger, saves, tables and drawing serve any that is declared.
+//! The kinds of parcel. Gravity, forces, the ledger, saves, tables and drawing work for any declared species.
 
 use nullwell_core::{Builder, Color, Result, Snapshot, ensure, unknown};
 use serde::{Deserialize, Serialize};
@@ -30,16 +30,16 @@ pub struct Glow {
     pub color: Color,
     /// Its brightness for a unit of mass, where that of old stars is 1.
     pub strength: f64,
-    /// The steps in which it comes up, once a parcel is of this species.
+    /// The time that it takes to brighten after a parcel joins this species, in steps.
     pub rises: f64,
-    /// The steps in which it fades to 1/e.
+    /// The time that it takes to fade to 1/e, in steps.
     pub lasts: f64,
     /// Whether it comes from a few bright knots, and not from every parcel alike.
     pub knotted: bool,
 }
 
 impl Glow {
-    /// One that does not change with age.
+    /// A glow that does not change with age.
     pub const fn steady(color: Color, strength: f64) -> Self {
         Self { color, strength, rises: 0.0, lasts: f64::INFINITY, knotted: false }
     }
@@ -50,12 +50,12 @@ impl Species {
     pub const GAS: &str = "gas";
     /// The name of the species that makes galaxies.
     pub const STARS: &str = "stars";
-    /// The most that a universe may hold.
+    /// The maximum number of species in a universe.
     pub const LIMIT: usize = 256;
-    /// The most that commands and conversions may bring to a life. Each has meshes of its own.
+    /// The maximum number of species that commands and conversions may add to a life. Each needs its own meshes.
     pub const MOST_ADDED: usize = 16;
 
-    /// One that pulls and is pulled, is collisionless, and shines white.
+    /// A species that pulls and is pulled, is collisionless, and shines white.
     pub fn named(name: &str) -> Self {
         let glows = vec![Glow::steady(Color::hex(0xffffff), 1.0)];
         Self { name: name.into(), pulls: true, pulled: true, sound_speed: 0.0, drag: 0.0, glows, cloud: 0.0 }
@@ -66,14 +66,15 @@ impl Species {
         self.sound_speed > 0.0 || self.drag > 0.0 || self.name == Self::GAS
     }
 
-    /// All that plugins and mods have declared, under the settings in force.
+    /// Every species that plugins and mods have declared, under the settings in force.
     pub fn declared(snapshot: &Snapshot) -> Vec<Self> {
         snapshot.declared()
     }
 
-    /// Refuses a name that is not declared, unless a mod that has gone left parcels of it.
+    /// Refuses an undeclared name, unless parcels of that species remain from a mod that was removed.
     pub fn require(snapshot: &Snapshot, name: &str) -> Result {
-        let (declared, parcels) = (Self::declared(snapshot), snapshot.read::<crate::Parcels>());
+        let declared = Self::declared(snapshot);
+        let parcels = snapshot.read::<crate::Parcels>();
         let names =
             || declared.iter().map(|species| &*species.name).chain(parcels.runs().map(|(name, _)| name));
         if names().any(|known| known == name) { Ok(()) } else { Err(unknown("species", name, names())) }
@@ -89,7 +90,7 @@ nullwell_core::message! {
         pub to: String,
         /// The share that changes in a step, of the parcels that meet the conditions below.
         pub rate: f64,
-        /// Only parcels that have been of their species for more than so many steps.
+        /// Only parcels that have been of their species for more than this many steps.
         #[serde(default)]
         pub older_than: Option<f64>,
         /// Only where the density is above this, in mass a cell.
@@ -98,14 +99,14 @@ nullwell_core::message! {
         /// Only where the density is below this.
         #[serde(default)]
         pub thinner_than: Option<f64>,
-        /// The species whose density that is. By default it is `from`.
+        /// The species whose density is tested. By default it is `from`.
         #[serde(default)]
         pub density_of: Option<String>,
     }
 }
 
 impl Conversion {
-    /// Refuses one that makes no sense.
+    /// Refuses an invalid conversion.
     pub fn check(&self) -> Result {
         ensure((0.0..=1.0).contains(&self.rate), "`rate` must be from 0 to 1")
     }
@@ -118,7 +119,7 @@ impl Conversion {
 
 /// Lets a plugin declare a species. A [`Conversion`] is [declared](Builder::declare) in the same way.
 pub trait DeclareSpecies {
-    /// `describe` is asked afresh in each step and frame, so it may read settings. The name must not change.
+    /// `describe` is called in each step and frame, so it may read settings. The name must not change.
     fn species(&mut self, describe: fn(&Snapshot) -> Species) -> &mut Self;
 }
 

@@ -3,7 +3,7 @@ use nullwell_core::{Error, Result, ensure_finite};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A well's number for life. No two wells of a universe ever share one.
+/// A well's permanent id. No two wells of a universe ever share one.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
@@ -36,7 +36,7 @@ pub fn check_spin(spin: Spin) -> Result {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum WellKind {
-    /// Where a well will be born. It pulls, but is not counted, drawn, ranked or shining.
+    /// Where a well will be born. It pulls, but does not shine and is not counted, drawn or ranked.
     Site,
     /// A black hole.
     #[default]
@@ -53,14 +53,14 @@ pub enum Activity {
     Dark,
     /// A glow.
     Seyfert,
-    /// A blaze, with jets.
+    /// Very bright, with jets.
     Quasar,
 }
 
 /// A site, a well or a stellar well.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Well {
-    /// Its number for life.
+    /// Its permanent id.
     pub id: WellId,
     /// What it is.
     pub kind: WellKind,
@@ -84,7 +84,7 @@ pub struct Well {
     pub ascendant: bool,
     /// Whether the player, a scenario or a mod put it here.
     pub placed: bool,
-    /// Its place by mass, heaviest first, from 1. Sites have 0.
+    /// Its rank by mass, heaviest first, from 1. Sites have 0.
     pub rank: u32,
     /// The step of its birth.
     pub born: u64,
@@ -98,13 +98,14 @@ impl Well {
     /// Thorne's limit on the spin of a hole that a disc feeds (Thorne 1974, ApJ 191, 507).
     pub const MOST_SPIN: f64 = 0.998;
 
-    /// The well, or what is wrong with a place, mass, velocity or spin that came from outside.
+    /// Returns the well if its place, mass, velocity and spin are valid. Use it on values from outside.
     pub fn check(self) -> Result<Self> {
-        let (Vector { row, col }, speed) = (self.at, self.velocity.length());
+        let Vector { row, col } = self.at;
+        let speed = self.velocity.length();
         ensure_finite([("row", row), ("col", col), ("mass", self.mass), ("the speed", speed)])?;
-        let (least, most) = Self::MASSES.into_inner();
+        let (min, max) = Self::MASSES.into_inner();
         if !Self::MASSES.contains(&self.mass) {
-            Err(Error(format!("mass must be from {least:e} to {most:e}, not {}", self.mass)))
+            Err(Error(format!("mass must be from {min:e} to {max:e}, not {}", self.mass)))
         } else if speed > Self::FASTEST {
             Err(Error(format!("the speed must be at most {:e} cells a step, not {speed:e}", Self::FASTEST)))
         } else {
@@ -117,7 +118,7 @@ impl Well {
         Amount::moving(self.mass, self.velocity)
     }
 
-    /// Gives it this mass and momentum.
+    /// Sets the well's mass and momentum.
     pub fn hold(&mut self, amount: Amount) {
         (self.mass, self.velocity) = (amount.mass, amount.momentum / amount.mass);
     }
@@ -152,11 +153,11 @@ pub struct WellInfo {
     pub spin_y: f64,
     /// Its spin along the normal.
     pub spin_z: f64,
-    /// Its number for life.
+    /// Its permanent id.
     pub id: WellId,
     /// What it is.
     pub kind: WellKind,
-    /// Its place by mass, heaviest first, from 1. Sites have 0.
+    /// Its rank by mass, heaviest first, from 1. Sites have 0.
     pub rank: u32,
     /// How fast it feeds, as a share of its Eddington rate.
     pub eddington: f64,
@@ -173,8 +174,9 @@ pub struct WellInfo {
 impl From<&Well> for WellInfo {
     fn from(well: &Well) -> Self {
         let &Well { id, kind, at, velocity, mass, eddington, suns, heart, ascendant, rank, born, .. } = well;
-        let (Vector { row, col }, Vector { row: v_row, col: v_col }, [spin_x, spin_y, spin_z]) =
-            (at, velocity, well.spin);
+        let Vector { row, col } = at;
+        let Vector { row: v_row, col: v_col } = velocity;
+        let [spin_x, spin_y, spin_z] = well.spin;
         Self {
             row,
             col,

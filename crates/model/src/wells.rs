@@ -19,18 +19,18 @@ impl State for Wells {
 
     fn check(&self, snapshot: &Snapshot) -> Result {
         let torus = snapshot.read::<Life>().torus;
-        let stands =
+        let is_valid =
             |well: &Well| well.id.0 <= self.last_id && torus.wrap(well.at) == well.at && well.mass > 0.0;
         ensure_countable([self.last_id])?;
-        ensure(self.iter().all(stands), "a well is off the field or has no mass")?;
-        // Far looser than `Well::check`, since mergers can pass that.
+        ensure(self.iter().all(is_valid), "a well is off the field or has no mass")?;
+        // Far looser than `Well::check`, since mergers can exceed its limits.
         let is_absurd = |well: &Well| well.mass > 1e40 || spin_size(well.spin) > 2.0;
         ensure(!self.iter().any(is_absurd), "a well has more mass or spin than any life could give it")
     }
 }
 
 impl Wells {
-    /// The most that a universe may hold.
+    /// The maximum number of wells in a universe.
     pub const LIMIT: usize = 2_000_000;
 
     /// An id that no well has had.
@@ -62,7 +62,7 @@ impl Wells {
         self.slots.remove(self.keys.remove(&id)?)
     }
 
-    /// The well with this id, if it still stands.
+    /// The well with this id, if it still exists.
     pub fn get(&self, id: WellId) -> Option<&Well> {
         self.keys.get(&id).map(|key| &self.slots[*key])
     }
@@ -72,7 +72,7 @@ impl Wells {
         self.keys.get(&id).map(|key| &mut self.slots[*key])
     }
 
-    /// The well with this id, or a refusal for whoever named it.
+    /// The well with this id, or an error for the user.
     pub fn require(&self, id: WellId) -> Result<&Well> {
         self.get(id).ok_or_else(|| Error(format!("there is no well with the id {}", id.0)))
     }
@@ -123,15 +123,15 @@ impl Wells {
         order.into_iter().map(|(_, well)| well).collect()
     }
 
-    /// One well's place in that order. A site has none, and gets 0.
+    /// One well's rank in the order of [`heaviest_first`](Self::heaviest_first). A site gets 0.
     pub fn rank_of(&self, well: &Well, thresholds: &Thresholds) -> u32 {
-        let standing = |well: &Well| (thresholds.own_mass(well), Reverse(well.id));
-        let own = standing(well);
-        let ahead = self.slots.values().filter(|other| !other.is_site() && standing(other) > own);
+        let rank_key = |well: &Well| (thresholds.own_mass(well), Reverse(well.id));
+        let own = rank_key(well);
+        let ahead = self.slots.values().filter(|other| !other.is_site() && rank_key(other) > own);
         if well.is_site() { 0 } else { 1 + ahead.count() as u32 }
     }
 
-    /// Numbers the wells in that order.
+    /// Sets every well's rank, in the order of [`heaviest_first`](Self::heaviest_first).
     pub fn rank(&mut self, thresholds: &Thresholds) {
         let ranked = self.heaviest_first(thresholds).into_iter().zip(1..);
         let moved: Vec<_> =
