@@ -9,19 +9,19 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-/// How many are kept.
+/// How many autosaves are kept.
 const KEPT: usize = 12;
-/// Holds the head of each file as it was autosaved. Any other file in the folder is the user's.
+/// The subfolder that holds a copy of each autosave's header. A file with no matching receipt is the user's own.
 const RECEIPTS: &str = ".receipts";
-/// A save's head ends with a digest of all the rest.
-const HEAD_BYTES: u64 = 28;
+/// The size of a save's header, which ends with a digest of the rest of the file.
+const HEADER_BYTES: u64 = 28;
 
 /// Where autosaves are, and whether to write more.
 #[derive(Clone, Debug)]
 pub struct Autosaves {
     /// The folder. It is made when it is first needed.
     pub folder: PathBuf,
-    /// The time between autosaves. With none, the old ones are only listed.
+    /// The time between autosaves. With `None`, old autosaves are listed but no new ones are written.
     pub every: Option<Duration>,
 }
 
@@ -38,13 +38,13 @@ impl Autosaves {
             })
     }
 
-    /// Writes one, and drops the oldest.
+    /// Writes an autosave, and deletes the oldest beyond [`KEPT`].
     pub(crate) fn write(&self, draft: Draft, to: &Claim) -> Result {
         draft.write(to)?;
         let tidy = || {
-            fs::write(self.receipt_of(to.name()), head_of(to.name())?)?;
+            fs::write(self.receipt_of(to.name()), header_of(to.name())?)?;
             let own = self.saves().into_iter().filter(|(_, path)| self.is_autosave(path));
-            // One that is claimed belongs to a window that is still open, and a read-only one is wanted.
+            // A claimed file belongs to a window that is still open, and a read-only one is meant to be kept.
             for claim in own.skip(KEPT).filter_map(|(_, path)| Claim::new(&path).ok()) {
                 fs::remove_file(claim.name())?;
                 fs::remove_file(self.receipt_of(claim.name()))?;
@@ -81,7 +81,8 @@ impl Autosaves {
 
     fn is_autosave(&self, path: &Path) -> bool {
         let receipt = fs::read(self.receipt_of(path));
-        !path.is_symlink() && receipt.is_ok_and(|receipt| head_of(path).is_ok_and(|head| head == receipt))
+        !path.is_symlink()
+            && receipt.is_ok_and(|receipt| header_of(path).is_ok_and(|header| header == receipt))
     }
 
     fn receipt_of(&self, path: &Path) -> PathBuf {
@@ -89,7 +90,7 @@ impl Autosaves {
     }
 }
 
-fn head_of(path: &Path) -> io::Result<Vec<u8>> {
-    let mut head = Vec::new();
-    File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head).map(|_| head)
+fn header_of(path: &Path) -> io::Result<Vec<u8>> {
+    let mut header = Vec::new();
+    File::open(path)?.take(HEADER_BYTES).read_to_end(&mut header).map(|_| header)
 }

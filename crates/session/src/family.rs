@@ -2,7 +2,7 @@
 
 use crate::looks::ChosenLooks;
 use crate::protocol::Future;
-use crate::successor::furnish;
+use crate::successor::inherit_setup;
 use nullwell_core::{Error, Event, Logged, Random, Result, Simulation};
 use nullwell_model::commands::Inherit;
 use nullwell_model::events::{Ascendant, DataNova, Merger, PhysicalNova, ReturnToSource};
@@ -23,7 +23,7 @@ pub(crate) type Maker = Rc<dyn Fn(u64, u32) -> Result<Simulation>>;
 /// The well that a universe lies within.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Parent {
-    /// The place of the well's universe in the family. It is less than the child's.
+    /// The index of the well's universe in the family. It is less than the child's.
     pub universe: usize,
     pub well: WellId,
     /// The step of the well's birth. Another future may give its id to another well.
@@ -35,7 +35,7 @@ pub(crate) struct Parent {
     pub commands: (usize, u64),
 }
 
-/// The kept future that stood beside the current universe when that was saved, and the names of the two.
+/// The kept future that the current universe was being compared with when it was saved, and the names of the two.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Compared {
     pub kept: usize,
@@ -52,18 +52,18 @@ pub(crate) struct Universe {
     pub timeline: Timeline,
     pub parent: Option<Parent>,
     pub camera: Camera,
-    /// Whether it waits, paused, when the player next comes to it.
+    /// Whether the universe is paused when the player next visits it.
     pub was_paused: bool,
 }
 
 /// One universe of a family, as a list shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Relative {
-    /// Its place in the family, by which it is [visited](crate::Request::Visit).
+    /// The universe's index in the family, by which it is [visited](crate::Request::Visit).
     pub place: usize,
-    /// Its parent's place.
+    /// The index of its parent.
     pub parent: Option<usize>,
-    /// How many universes stand above it.
+    /// How many ancestors it has.
     pub depth: usize,
     /// The well that it lies within, and that well's rank at the first dive.
     pub well: Option<(WellId, u32)>,
@@ -77,20 +77,20 @@ pub struct Relative {
     pub epoch: Epoch,
 }
 
-/// A first universe and all that have been dived into from it. One of them is the current one.
+/// A root universe and every universe reached from it by dives. One of them is the current one.
 pub struct Family {
     pub(crate) make: Maker,
     pub(crate) universes: Vec<Universe>,
     pub(crate) current: usize,
-    /// The steps a second at which it is watched.
+    /// The playback pace, in steps a second.
     pub pace: f64,
-    /// The looks in which it is seen.
+    /// The looks that the player has chosen.
     pub looks: ChosenLooks,
     pub(crate) compared: Option<Compared>,
 }
 
 impl Family {
-    /// One universe that has had no command. `make` gives such a one from a seed and a level.
+    /// A family of one universe that has had no command. `make` creates such a universe from a seed and a level.
     pub fn new(
         make: impl Fn(u64, u32) -> Result<Simulation> + 'static,
         seed: u64,
@@ -98,7 +98,8 @@ impl Family {
     ) -> Result<Self> {
         let timeline = Timeline::new(make(seed, level)?, MARKED);
         let first = Universe { timeline, parent: None, camera: Camera::default(), was_paused: false };
-        let (pace, looks) = (Time::STEPS_A_SECOND, ChosenLooks::default());
+        let pace = Time::STEPS_A_SECOND;
+        let looks = ChosenLooks::default();
         Ok(Self { make: Rc::new(make), universes: vec![first], current: 0, pace, looks, compared: None })
     }
 
@@ -112,22 +113,22 @@ impl Family {
         &mut self.universes[self.current].timeline
     }
 
-    /// The current universe alone.
+    /// Takes the current universe, and drops the others.
     pub fn into_timeline(mut self) -> Timeline {
         self.universes.swap_remove(self.current).timeline
     }
 
-    /// From where the current universe is seen.
+    /// The current universe's camera.
     pub fn camera(&self) -> Camera {
         self.universes[self.current].camera
     }
 
-    /// Sets from where the current universe is seen.
+    /// Sets the current universe's camera.
     pub fn set_camera(&mut self, camera: Camera) {
         self.universes[self.current].camera = camera;
     }
 
-    /// A copy of the current universe that goes its own way.
+    /// An independent copy of the current universe.
     pub fn copy(&self) -> Result<Timeline> {
         Ok(self.timeline().copy(self.blank()?))
     }
@@ -141,13 +142,13 @@ impl Family {
         Ok(other)
     }
 
-    /// The future that it was saved beside, if any, with the names of the two.
+    /// Takes the future that was being compared when the family was saved, if any, with the names of the two.
     pub fn take_beside(&mut self) -> Result<Option<(Timeline, [String; 2])>> {
         let Some(Compared { kept, names }) = self.compared.take() else { return Ok(None) };
         Ok(Some((self.other_future(Future::Kept(kept))?, names)))
     }
 
-    /// A simulation like the current universe's.
+    /// A new simulation with the current universe's seed and level.
     pub(crate) fn blank(&self) -> Result<Simulation> {
         let snapshot = self.timeline().snapshot();
         (self.make)(snapshot.seed(), snapshot.level().own)
@@ -159,7 +160,8 @@ impl Family {
         for (place, universe) in self.universes.iter().enumerate().rev() {
             universe.parent.inspect(|parent| children[parent.universe].push(place));
         }
-        let (mut relatives, mut waiting) = (Vec::new(), vec![(0, 0)]);
+        let mut relatives = Vec::new();
+        let mut waiting = vec![(0, 0)];
         while let Some((place, depth)) = waiting.pop() {
             let Universe { timeline, parent, .. } = &self.universes[place];
             let snapshot = timeline.snapshot();
@@ -178,17 +180,17 @@ impl Family {
         relatives
     }
 
-    /// The place of the universe within a well of the current one. It is made at the first dive.
+    /// The index of the universe within a well of the current one. That universe is created at the first dive.
     pub(crate) fn child_of(&mut self, id: WellId) -> Result<usize> {
         let well = self.timeline().snapshot().read::<Wells>().require(id)?.clone();
         let log = &self.timeline().branch().log;
-        let led = &log[..log.partition_point(|logged| logged.step <= well.born)];
-        let commands = (led.len(), digest(led));
+        let before_birth = &log[..log.partition_point(|logged| logged.step <= well.born)];
+        let commands = (before_birth.len(), digest(before_birth));
         let parent = Parent { universe: self.current, well: id, born: well.born, rank: well.rank, commands };
         let is_within = |universe: &Universe| {
             universe.parent.is_some_and(|known| {
                 (known.universe, known.well, known.born) == (parent.universe, parent.well, parent.born)
-                    && led.get(..known.commands.0).map(digest) == Some(known.commands.1)
+                    && before_birth.get(..known.commands.0).map(digest) == Some(known.commands.1)
             })
         };
         if let Some(place) = self.universes.iter().position(is_within) {
@@ -201,7 +203,7 @@ impl Family {
     }
 
     /// A new family, whose first universe has the current one's mods and tuning.
-    pub(crate) fn afresh(&self, seed: u64, level: u32) -> Result<Self> {
+    pub(crate) fn restarted(&self, seed: u64, level: u32) -> Result<Self> {
         let universes = vec![self.successor(seed, level, None)?];
         Ok(Self {
             make: self.make.clone(),
@@ -220,10 +222,11 @@ impl Family {
     }
 
     fn successor(&self, seed: u64, level: u32, inherit: Option<Inherit>) -> Result<Universe> {
-        let (mut simulation, before) = ((self.make)(seed, level)?, self.timeline().snapshot());
+        let mut simulation = (self.make)(seed, level)?;
+        let before = self.timeline().snapshot();
         simulation.restore(simulation.snapshot().clone().with_room_for_mods_of(before)?, Vec::new());
         let mut timeline = Timeline::new(simulation, MARKED);
-        timeline.edit(|simulation| furnish(simulation, before, inherit))?;
+        timeline.edit(|simulation| inherit_setup(simulation, before, inherit))?;
         let camera = Camera { view: self.camera().view, ..Camera::default() };
         Ok(Universe { timeline, parent: None, camera, was_paused: false })
     }

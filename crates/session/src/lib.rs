@@ -1,6 +1,6 @@
 //! A running Nullwell, with no window: its universes, dives, comparison, pace and saving.
 //!
-//! A [`Family`] is a first universe and all that have been dived into from it; it is what a save holds.
+//! A [`Family`] is a root universe and every universe reached from it by dives; it is what a save holds.
 //! A [`Session`] runs one. Hand it [`Request`]s and call [`Session::tick`], which never waits, or let
 //! [`Session::run`] do so in a loop. [`Status`] and [`Message`]s tell a player how things stand.
 //!
@@ -45,5 +45,5 @@ pub use protocol::{
     Future, History, KeptFuture, Message, Opening, Question, Request, Resumable, Status, Watched,
 };
 pub use saves::{EXTENSION, Opened, file_stem, is_save};
-pub use session::{LateSave, Options, Session, Tick};
+pub use session::{EmergencySave, Options, Session, Tick};
 pub use successor::{random_seed, reload};

@@ -1,5 +1,5 @@
-//! The looks that the player has chosen. Like the camera they are no part of a run: they start no branch, stay through
-//! a rewind, and hold in both of two futures.
+//! The looks that the player has chosen. Like the camera they are not part of a run: they start no branch, survive a
+//! rewind, and apply to both compared futures.
 
 use nullwell_core::settings::{Assignment, Settings};
 use nullwell_core::{AnyCommand, Command, Configure, Layer, ResetSetting, Result, Snapshot};
@@ -10,16 +10,16 @@ use serde::{Deserialize, Serialize};
 pub struct ChosenLooks(Vec<Assignment>);
 
 impl ChosenLooks {
-    /// A universe as it is to be seen.
+    /// The snapshot with the chosen looks applied.
     pub fn over(&self, snapshot: &Snapshot) -> Snapshot {
         // A save may hold a choice that its setting no longer allows.
         snapshot.with_edits(&self.0).unwrap_or_else(|_| snapshot.clone())
     }
 
-    /// Takes a command that changes looks alone, and says whether that is all there is to do.
-    pub fn take(&mut self, order: &AnyCommand, snapshot: &Snapshot) -> Result<bool> {
+    /// Handles a command that only changes looks. Returns false if the command must go to the simulation instead.
+    pub fn take(&mut self, command: &AnyCommand, snapshot: &Snapshot) -> Result<bool> {
         let settings = snapshot.all_settings();
-        if let Some(Configure { layer: Layer::Live, assignments }) = decode(order) {
+        if let Some(Configure { layer: Layer::Live, assignments }) = decode(command) {
             if !assignments.iter().all(|assignment| is_look(&assignment.name, &settings)) {
                 return Ok(false);
             }
@@ -30,30 +30,30 @@ impl ChosenLooks {
             }
             return Ok(true);
         }
-        let Some(ResetSetting { name }) = decode(order) else { return Ok(false) };
+        let Some(ResetSetting { name }) = decode(command) else { return Ok(false) };
         Ok(!self.withdraw(|chosen| chosen == name).is_empty())
     }
 
-    /// Drops the choices for the settings that `is_named`, and gives them.
+    /// Removes and returns the choices for the settings that `is_named` selects.
     pub fn withdraw(&mut self, is_named: impl Fn(&str) -> bool) -> Vec<Assignment> {
         self.0.extract_if(.., |chosen| is_named(&chosen.name)).collect()
     }
 
-    /// Drops the choices that a later edit, such as a mod's new value, has beaten.
-    pub fn give_way(&mut self, before: &Settings, after: &Settings) {
+    /// Drops the choices that a later edit, such as a mod's new value, has overridden.
+    pub fn drop_overridden(&mut self, before: &Settings, after: &Settings) {
         let value =
             |settings: &Settings, name: &str| settings.get(name).ok().map(|setting| setting.value.clone());
         self.0.retain(|chosen| value(before, &chosen.name) == value(after, &chosen.name));
     }
 }
 
-/// A mod's own setting may steer its handlers, whatever its name.
+/// A mod's own setting is never a look, whatever its name, since it may affect the mod's handlers.
 fn is_look(name: &str, settings: &Settings) -> bool {
     let is_of_mod = settings.layers().declarations().any(|declared| declared.name == name);
     name.starts_with("look.") && settings.get(name).is_ok() && !is_of_mod
 }
 
-/// The command that an order stands for, if it is of this type.
-pub(crate) fn decode<C: Command>(order: &AnyCommand) -> Option<C> {
-    (order.command == C::NAME).then(|| C::deserialize(&order.arguments).ok()).flatten()
+/// Decodes a command, if it is of type `C`.
+pub(crate) fn decode<C: Command>(command: &AnyCommand) -> Option<C> {
+    (command.command == C::NAME).then(|| C::deserialize(&command.arguments).ok()).flatten()
 }

@@ -1,11 +1,11 @@
-//! What passes between a player and a session.
+//! The requests, notifications and status that pass between a player and a session.
 
 use crate::family::Relative;
 use nullwell_core::{AnyCommand, Snapshot};
 use nullwell_model::WellId;
 use nullwell_scene::Camera;
 use nullwell_script::ConsoleReply;
-use nullwell_timeline::Mark;
+use nullwell_timeline::EventMark;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -23,9 +23,9 @@ pub struct Opening {
 pub struct Question {
     /// The scenario's title.
     pub title: String,
-    /// A line on it.
+    /// A line that describes the scenario.
     pub hint: String,
-    /// Changes for [`Request::WhatIf`], each with its words.
+    /// Changes for [`Request::WhatIf`], each with its label.
     pub offers: Vec<(String, Request)>,
 }
 
@@ -36,7 +36,7 @@ pub enum Request {
     AnyCommand(AnyCommand),
     /// Runs a line of Lua, and answers with [`Message::Reply`].
     Console(String),
-    /// Pauses, or goes on.
+    /// Pauses or resumes.
     Pause(bool),
     /// Pauses, and takes one step.
     Step,
@@ -44,29 +44,29 @@ pub enum Request {
     Pace(f64),
     /// Pauses, and goes to a step of this branch.
     Seek(u64),
-    /// Notes from where the player looks, for saves and for coming back.
+    /// Records the player's camera, for saves and for returning to this universe.
     Look {
         /// The [arrival](Status::arrival) that it is meant for.
         arrival: u64,
         /// The camera.
         camera: Camera,
     },
-    /// Pauses, and goes over to the end of a kept future.
+    /// Pauses, and switches to the end of a kept future.
     Switch(usize),
-    /// Lives this branch's commands, or a kept one's, again from the seed, as a new future.
+    /// Reruns the commands of this branch, or of a kept one, from the seed, as a new future.
     Relive(Option<usize>),
-    /// Drops a kept future for good.
+    /// Deletes a kept future.
     Forget(usize),
-    /// Shows another future beside this one, or stops. One that is no longer shown is kept.
+    /// Shows another future beside this one, or stops comparing. A future that is no longer shown is kept.
     Compare(Option<Future>),
     /// Stops comparing, and goes on with the other future.
     TakeOther,
-    /// Forks the present, makes a change in this future alone, and runs both side by side. If it is too late in the life
-    /// for a setting, this future is first lived again with it.
+    /// Forks the present, makes a change in this future alone, and runs both side by side. If it is too late in the
+    /// life to change a setting, this future is first rerun with the change.
     WhatIf(Box<Request>),
     /// Opens a scenario, with mods.
     Start(Opening),
-    /// Starts afresh, with the same mods and tuning.
+    /// Starts a new family, with the same mods and tuning.
     NewUniverse {
         /// Its seed; by default, a random one.
         seed: Option<u64>,
@@ -101,7 +101,7 @@ pub enum Future {
 pub enum Message {
     /// Something has been done.
     News(String),
-    /// A save is not quite as it was.
+    /// A warning, such as that a save could not be restored exactly.
     Caveat(String),
     /// Something could not be done.
     Problem(String),
@@ -112,7 +112,7 @@ pub enum Message {
 }
 
 impl Message {
-    /// What it says.
+    /// The text to show.
     pub fn text(&self) -> &str {
         match self {
             Self::News(text) | Self::Caveat(text) | Self::Problem(text) | Self::Printed(text) => text,
@@ -126,12 +126,12 @@ impl Message {
     }
 }
 
-/// A future that was left.
+/// A future that the player has left, and can return to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KeptFuture {
     /// The step at which it was left.
     pub left_at: u64,
-    /// The earliest step that can be gone to. With none, it can only be [relived](Request::Relive).
+    /// The earliest reachable step. With `None`, the future can only be [rerun](Request::Relive).
     pub first: Option<u64>,
     /// Its furthest step.
     pub end: u64,
@@ -140,15 +140,15 @@ pub struct KeptFuture {
 /// The history of the universe on screen.
 #[derive(Clone, Debug, Default)]
 pub struct History {
-    /// The earliest step that can be gone to. What came before was lived under other rules.
+    /// The earliest reachable step. Earlier steps were simulated under other rules.
     pub first: u64,
     /// The furthest step of this branch.
     pub end: u64,
     /// Its novas, mergers and Ascendants.
-    pub marks: Vec<Mark>,
+    pub marks: Vec<EventMark>,
     /// The steps at which it was edited.
     pub edits: Vec<u64>,
-    /// The step at which it parts from the future that it is compared with, if it does.
+    /// The step at which it diverges from the future that it is compared with, if it does.
     pub parting: Option<u64>,
     /// The futures that were left, oldest first.
     pub kept: Vec<KeptFuture>,
@@ -163,38 +163,38 @@ pub struct Resumable {
     pub label: String,
 }
 
-/// How the session stands.
+/// The state of the session, for display.
 #[derive(Clone)]
 pub struct Status {
     /// The universe.
     pub snapshot: Snapshot,
     /// The future that it is being compared with, at the same step.
     pub other: Option<Snapshot>,
-    /// What sets each of the two apart.
+    /// A title for each of the two futures that says how it differs.
     pub titles: Option<[String; 2]>,
     /// What the scenario invites the player to try.
     pub question: Option<Question>,
-    /// Changes when another universe comes on screen.
+    /// A counter that changes when another universe comes on screen.
     pub arrival: u64,
-    /// Changes when another family does.
+    /// A counter that changes when another family comes on screen.
     pub family: u64,
     /// The universe's place in its family.
     pub place: usize,
     /// Every universe of the family, each followed by those within it.
     pub relatives: Vec<Relative>,
-    /// From where the universe was last seen.
+    /// The universe's last recorded camera.
     pub camera: Camera,
-    /// Whether steps are held.
+    /// Whether the session is paused.
     pub paused: bool,
     /// Whether a new universe is waiting to be drawn on.
     pub inviting: bool,
-    /// The step that a seek is on its way to.
+    /// The target step of the seek or rerun in progress.
     pub seeking: Option<u64>,
-    /// Whether that way is a past that is lived again.
+    /// Whether a rerun is in progress.
     pub reliving: bool,
-    /// The steps a second that were asked for.
+    /// The requested pace, in steps a second.
     pub pace: f64,
-    /// Whether the pace is quickened through the wait for the Data Nova.
+    /// Whether the pace is raised during the wait for the Data Nova.
     pub hurrying: bool,
     /// When the snapshot's step was taken, and how long until the next.
     pub beat: Option<(Instant, Duration)>,

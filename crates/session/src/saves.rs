@@ -9,13 +9,13 @@ use nullwell_files::Claim;
 use nullwell_model::Wells;
 use nullwell_model::queries::AskLineage;
 use nullwell_scene::{Camera, Time};
-use nullwell_timeline::{Caveat, MAGIC, MOST_BYTES, Save, Saved, Timeline};
+use nullwell_timeline::{Caveat, MAGIC, MAX_BYTES, Save, Saved, Timeline};
 use serde::{Deserialize, Serialize};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// How a save's name ends.
+/// The file extension of a save.
 pub const EXTENSION: &str = "nullwell";
 
 /// Whether a file is a save: by its name or, under another name, by how it begins.
@@ -32,7 +32,7 @@ pub fn file_stem(snapshot: &Snapshot) -> PathBuf {
     format!("nullwell-{}-{}", snapshot.seed(), snapshot.step()).into()
 }
 
-/// What a save holds beside its universes.
+/// What a save holds apart from its universes.
 #[derive(Serialize, Deserialize)]
 struct Notes {
     /// One for each universe.
@@ -49,12 +49,12 @@ struct Notes {
 #[derive(Serialize, Deserialize)]
 struct UniverseNotes {
     parent: Option<Parent>,
-    /// Untyped, so that a camera that cannot be read costs only the view.
+    /// Untyped, so that an unreadable camera loses only the view and not the whole save.
     camera: Value,
 }
 
 impl Notes {
-    /// Those of a save with none, in which each universe is the child of the one before.
+    /// Notes for a save that has none, in which each universe is the child of the one before.
     fn of_chain(timelines: &[Timeline]) -> Self {
         let parent = |place: usize| {
             let universe = place.checked_sub(1)?;
@@ -89,9 +89,9 @@ impl Notes {
 pub struct Opened {
     /// Its universes.
     pub family: Family,
-    /// How they are not quite as they were saved, each way once.
+    /// The ways in which the universes differ from what was saved, without duplicates.
     pub caveats: Vec<Caveat>,
-    /// What its writer [attached](crate::Session::attach).
+    /// The value that the save's writer [attached](crate::Session::attach).
     pub attachment: Value,
 }
 
@@ -104,14 +104,15 @@ impl Opened {
     pub(crate) fn read(make: Maker, path: &Path) -> Result<Self> {
         let read = || {
             let size = path.metadata().map_err(Error::new)?.len();
-            ensure(size <= MOST_BYTES, &format!("it is larger than the limit of {} GiB", MOST_BYTES >> 30))?;
+            ensure(size <= MAX_BYTES, &format!("it is larger than the limit of {} GiB", MAX_BYTES >> 30))?;
             Self::load(make, nullwell_timeline::read(&std::fs::read(path).map_err(Error::new)?)?)
         };
         read().map_err(|error| error.at(path.display()))
     }
 
     fn load(make: Maker, Save { universes, notes }: Save) -> Result<Self> {
-        let (mut timelines, mut caveats) = (Vec::new(), Vec::new());
+        let mut timelines = Vec::new();
+        let mut caveats = Vec::new();
         for saved in universes {
             let mut timeline = Timeline::new(make(saved.state().seed, saved.state().level)?, MARKED);
             for caveat in timeline.load(saved)? {
@@ -158,14 +159,14 @@ impl Opened {
     }
 }
 
-/// A family at one moment, which any thread can write.
+/// A snapshot of a family, which any thread can write as a save.
 pub(crate) struct Draft {
     universes: Vec<Saved<Snapshot>>,
     notes: Notes,
 }
 
 impl Draft {
-    /// It is quick, since it shares the states.
+    /// Takes the snapshot. This is cheap, since the states are shared.
     pub fn of(family: &Family, comparison: Option<&Comparison>, attachment: Value) -> Self {
         let notes = |universe: &Universe| UniverseNotes {
             parent: universe.parent,
@@ -178,12 +179,14 @@ impl Draft {
             Some(Compared { kept: universes[family.current].kept.len() - 1, names: other.names.clone() })
         });
         let compared = compared.or(family.compared.clone());
-        let (current, pace, looks) = (family.current, family.pace, family.looks.clone());
+        let current = family.current;
+        let pace = family.pace;
+        let looks = family.looks.clone();
         let notes = family.universes.iter().map(notes).collect();
         Self { universes, notes: Notes { universes: notes, current, pace, looks, compared, attachment } }
     }
 
-    /// Writes it, whole or not at all.
+    /// Writes the save atomically.
     pub fn write(self, to: &Claim) -> Result {
         let notes = serde_json::to_value(self.notes).map_err(Error::new)?;
         let save = Save { universes: self.universes.into_iter().map(Saved::encode).collect(), notes };

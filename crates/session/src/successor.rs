@@ -18,11 +18,15 @@ pub fn reload(readings: Vec<Reading>, simulation: &mut Simulation) {
     }
 }
 
-/// Gives a new universe another's physics, mods, `--set` and live edits, and begins it. A scenario is
-/// not handed on.
-pub(crate) fn furnish(simulation: &mut Simulation, before: &Snapshot, inherit: Option<Inherit>) -> Result {
-    hand_on_mods(before, simulation);
-    let (settings, known) = (before.all_settings(), simulation.snapshot().all_settings());
+/// Gives a new universe another's physics, mods, `--set` and live edits, and begins it. A scenario is not inherited.
+pub(crate) fn inherit_setup(
+    simulation: &mut Simulation,
+    before: &Snapshot,
+    inherit: Option<Inherit>,
+) -> Result {
+    inherit_mods(before, simulation);
+    let settings = before.all_settings();
+    let known = simulation.snapshot().all_settings();
     let live = settings.layers().live.iter().filter(|edit| edit.by_mod.is_none());
     let live = live.map(|edit| edit.assignment.clone()).collect();
     for (layer, mut assignments) in
@@ -33,13 +37,13 @@ pub(crate) fn furnish(simulation: &mut Simulation, before: &Snapshot, inherit: O
     }
     inherit.map(|inherit| simulation.apply(inherit)).transpose()?;
     simulation.begin();
-    // A physics that cannot finish the new life leaves it to the default one.
+    // If that physics cannot handle the new life, the default one stays.
     _ = simulation.apply(UsePhysics { name: Physics::chosen(before)?.0.clone() });
     Ok(())
 }
 
-/// A mod that the new universe refuses says so on its bus, and is left out.
-fn hand_on_mods(before: &Snapshot, simulation: &mut Simulation) {
+/// A mod that the new universe refuses is reported on the bus, and left out.
+fn inherit_mods(before: &Snapshot, simulation: &mut Simulation) {
     for entry in before.read::<Mods>().iter() {
         let Some(source) = entry.source.as_deref().cloned() else { continue };
         let loaded = Reading { name: entry.name.clone(), source: Ok(source) }.apply(simulation);

@@ -4,13 +4,13 @@ use nullwell_core::{Error, Result};
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-/// The file, if the player is to be told of it.
+/// The result of a job, with the file's path if the player should be told about it.
 pub(crate) type Outcome = Result<Option<PathBuf>>;
 type Job = Box<dyn FnOnce() -> Outcome + Send>;
 
 #[derive(Default)]
 pub(crate) struct Writer {
-    /// It starts with the first job.
+    /// The channels to the thread, which starts with the first job.
     thread: Option<(Sender<Job>, Receiver<Outcome>)>,
     unfinished: usize,
 }
@@ -18,7 +18,8 @@ pub(crate) struct Writer {
 impl Writer {
     pub fn start(&mut self, job: impl FnOnce() -> Outcome + Send + 'static) {
         let (jobs, _) = self.thread.get_or_insert_with(|| {
-            let ((jobs, inbox), (done, outcomes)) = (channel::<Job>(), channel());
+            let (jobs, inbox) = channel::<Job>();
+            let (done, outcomes) = channel();
             std::thread::spawn(move || inbox.into_iter().try_for_each(|job| done.send(job())));
             (jobs, outcomes)
         });
@@ -30,7 +31,7 @@ impl Writer {
         self.unfinished > 0
     }
 
-    /// What came of the next job, if it is over.
+    /// The outcome of the next job, if it has finished.
     pub fn poll(&mut self) -> Option<Outcome> {
         let outcome = self.thread.as_ref()?.1.try_recv().ok()?;
         self.unfinished -= 1;

@@ -9,7 +9,7 @@ use std::rc::Rc;
 pub struct Moment<S = Snapshot> {
     /// The state.
     pub state: S,
-    /// How many of the branch's commands it has had.
+    /// How many of the branch's commands have been applied to the state.
     pub commands: usize,
 }
 
@@ -18,7 +18,7 @@ impl Moment {
         self.state.step()
     }
 
-    /// Whether it comes no later than a step and so many commands.
+    /// Whether this moment is at or before `step`, with at most `commands` commands applied.
     pub(crate) fn is_within(&self, step: u64, commands: usize) -> bool {
         self.step() <= step && self.commands <= commands
     }
@@ -31,15 +31,15 @@ pub enum Root<M> {
     /// At the seed.
     #[default]
     Seed,
-    /// At this moment. What came before it was lived under other rules.
+    /// At this moment. Earlier steps were simulated under other rules.
     Moment(M),
-    /// Nowhere: all of it was lived under other rules, and only its log is left.
+    /// Nowhere: the whole branch was simulated under other rules, and only its log is left.
     Lost,
 }
 
 /// An event that is worth showing on a timeline.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mark {
+pub struct EventMark {
     /// When it happened.
     pub step: u64,
     /// The event's name.
@@ -48,7 +48,7 @@ pub struct Mark {
 
 /// One history of a universe, from its seed to the furthest step that it has reached.
 ///
-/// `M` is how it holds a moment: branches in memory share them, and those of a save number them.
+/// `M` is how the branch refers to a moment: by `Rc` in memory, and by index in a save.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Branch<M = Rc<Moment>> {
     /// Its commands, in order.
@@ -60,15 +60,15 @@ pub struct Branch<M = Rc<Moment>> {
     /// Its checkpoints, in order.
     pub checkpoints: Vec<Checkpoint>,
     /// Its marks, in order.
-    pub marks: Vec<Mark>,
+    pub marks: Vec<EventMark>,
     /// Where its exact history starts.
     pub root: Root<M>,
-    /// Its last moment, once the present has been elsewhere.
+    /// Its last moment, which is stored once the present has moved away from it.
     pub last: Option<M>,
-    /// Its moments that came from a save, in order. They stay, since a replay might not reach them.
+    /// The moments that came from a save, in order. They are kept, since a replay might not reproduce them.
     #[serde(skip, default = "Vec::new")]
     pub(crate) loaded: Vec<M>,
-    /// The steps of the checkpoints and moments from a save that no replay here has yet been held to.
+    /// The steps of the save's checkpoints and moments that no replay on this machine has been checked against yet.
     #[serde(skip)]
     pub(crate) unchecked: BTreeSet<u64>,
 }
@@ -90,7 +90,7 @@ impl<M> Default for Branch<M> {
 }
 
 impl<M> Branch<M> {
-    /// The same history, with its root and its last moment held another way.
+    /// The same history, with its root and its last moment converted to another representation.
     pub(crate) fn convert<N>(self, mut convert: impl FnMut(M) -> Result<N>) -> Result<Branch<N>> {
         let root = match self.root {
             Root::Seed => Root::Seed,
@@ -109,7 +109,7 @@ impl<M> Branch<M> {
 }
 
 impl Branch {
-    /// The earliest step that can be gone back to exactly, if any can.
+    /// The earliest step that can be reached exactly, if any can.
     pub fn first_step(&self) -> Option<u64> {
         match &self.root {
             Root::Seed => Some(0),
@@ -118,14 +118,14 @@ impl Branch {
         }
     }
 
-    /// The moments that it holds whole.
+    /// The moments whose whole state the branch holds.
     pub(crate) fn moments(&self) -> impl Iterator<Item = &Rc<Moment>> {
         let root = if let Root::Moment(root) = &self.root { Some(root) } else { None };
         root.into_iter().chain(&self.loaded).chain(&self.last)
     }
 
-    /// Has all that came from a save checked when it is next replayed.
-    pub(crate) fn doubt(&mut self) {
+    /// Marks everything that came from a save to be checked at its next replay.
+    pub(crate) fn mark_unchecked(&mut self) {
         let first = self.first_step().unwrap_or(u64::MAX);
         let checkpoints =
             self.checkpoints.iter().map(|checkpoint| checkpoint.step).filter(|step| *step > first);
@@ -134,19 +134,19 @@ impl Branch {
         self.unchecked = checkpoints.chain(moments).collect();
     }
 
-    /// Gives up the past before its first moment from a step and so many commands on, which becomes
-    /// its root. With no such moment, only its log is left.
-    pub(crate) fn disown_until(&mut self, step: u64, commands: usize) {
+    /// Makes the first loaded moment at or after `step` and `commands` the root, and gives up the past before it. With
+    /// no such moment, only the log is left.
+    pub(crate) fn drop_history_before(&mut self, step: u64, commands: usize) {
         self.loaded.retain(|moment| moment.step() >= step && moment.commands >= commands);
         let root = self.loaded.first().or(self.last.as_ref());
         let first = root.map_or(u64::MAX, |root| root.step());
         self.root = root.cloned().map_or(Root::Lost, Root::Moment);
         self.checkpoints.retain(|checkpoint| checkpoint.step > first);
-        self.doubt();
+        self.mark_unchecked();
     }
 
-    /// The last step, and the number of commands, up to which this is known to be the same history as
-    /// another. There is none if their roots differ.
+    /// The last step and number of commands up to which this branch is known to be the same history as `other`, or
+    /// `None` if their roots differ.
     pub(crate) fn shared_with(&self, other: &Self) -> Option<(u64, usize)> {
         match (&self.root, &other.root) {
             (Root::Seed, Root::Seed) => {}
@@ -154,11 +154,11 @@ impl Branch {
             _ => return None,
         }
         let commands = self.log.iter().zip(&other.log).take_while(|(a, b)| a == b).count();
-        let partings = [self, other].into_iter().filter_map(|branch| branch.log.get(commands));
-        Some((partings.fold(self.end.min(other.end), |step, logged| step.min(logged.step)), commands))
+        let first_unshared = [self, other].into_iter().filter_map(|branch| branch.log.get(commands));
+        Some((first_unshared.fold(self.end.min(other.end), |step, logged| step.min(logged.step)), commands))
     }
 
-    /// Forgets all that comes after a step and so many commands.
+    /// Drops everything after `step` and the first `commands` commands.
     pub(crate) fn cut(&mut self, step: u64, commands: usize) {
         self.end = step;
         self.log.truncate(commands);

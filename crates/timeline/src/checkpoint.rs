@@ -20,7 +20,7 @@ impl Checkpoint {
         Self { step: snapshot.step(), digests: digests.collect() }
     }
 
-    /// Refuses a universe that is not the one it was taken of, and names the plugins that differ.
+    /// Fails if the snapshot's digests differ from this checkpoint's, and names the plugins that differ.
     pub(crate) fn verify(&self, snapshot: &Snapshot) -> Result {
         let now = snapshot.digests();
         let differing = self.digests.iter().filter(|(name, digest)| now.get(name.as_str()) != Some(digest));

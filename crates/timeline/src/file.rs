@@ -7,12 +7,12 @@ use xxhash_rust::xxh3::xxh3_128;
 
 /// How every save begins.
 pub const MAGIC: &[u8; 8] = b"NULLWELL";
-/// The version of the file's frame. Each piece of state within has a version of its own.
+/// The version of the file's container. Each piece of state within has a version of its own.
 pub const FORMAT: u32 = 2;
-/// The most that a save may be, packed or unpacked.
-pub const MOST_BYTES: u64 = 2 << 30;
+/// The maximum size of a save, compressed or not.
+pub const MAX_BYTES: u64 = 2 << 30;
 
-/// The bytes of a file.
+/// Encodes a save as the bytes of a file.
 pub fn write(save: &Save) -> Result<Vec<u8>> {
     let index = serde_json::to_string(save).map_err(Error::new)?;
     let moments = save.universes.iter().flat_map(|saved| &saved.moments);
@@ -20,14 +20,14 @@ pub fn write(save: &Save) -> Result<Vec<u8>> {
         moments.flat_map(|moment| &moment.state.states).map(|state| Bytes(&state.bytes)).collect();
     let body = postcard::to_vec(&(index, states)).map_err(Error::new)?;
     ensure(
-        body.len() as u64 <= MOST_BYTES,
+        body.len() as u64 <= MAX_BYTES,
         "it would be larger than the limit of 2 GiB; forget some of its kept futures",
     )?;
     let packed = [&(body.len() as u64).to_le_bytes()[..], &lz4_flex::block::compress(&body)].concat();
     Ok([&MAGIC[..], &FORMAT.to_le_bytes(), &xxh3_128(&packed).to_le_bytes(), &packed].concat())
 }
 
-/// What a file of any released format holds, or why it cannot be trusted.
+/// Decodes and validates a file of any released format.
 pub fn read(file: &[u8]) -> Result<Save> {
     let damaged = || Error::new("the save is damaged or cut short");
     let rest = file.strip_prefix(MAGIC).ok_or_else(|| {
@@ -50,8 +50,8 @@ pub fn read(file: &[u8]) -> Result<Save> {
         .ok_or_else(damaged)?;
     let (size, packed) = packed.split_first_chunk().ok_or_else(damaged)?;
     let size = u64::from_le_bytes(*size);
-    ensure(size <= MOST_BYTES, "it unpacks to more than the limit of 2 GiB")?;
-    // LZ4 packs no tighter than this, so a larger size is a lie that must not be allocated for.
+    ensure(size <= MAX_BYTES, "it unpacks to more than the limit of 2 GiB")?;
+    // LZ4 cannot compress further than this, so a larger size is false and must not be allocated.
     ensure(size <= 256 * packed.len() as u64, &damaged().0)?;
     let body = lz4_flex::block::decompress(packed, size as usize).map_err(|_| damaged())?;
 
@@ -63,11 +63,11 @@ pub fn read(file: &[u8]) -> Result<Save> {
     for state in moments.flat_map(|moment| &mut moment.state.states) {
         state.bytes = states.next().ok_or_else(damaged)?.to_vec();
     }
-    let is_hollow = save.universes.is_empty() || save.universes.iter().any(|saved| saved.moments.is_empty());
-    if is_hollow { Err(damaged()) } else { Ok(save) }
+    let is_empty = save.universes.is_empty() || save.universes.iter().any(|saved| saved.moments.is_empty());
+    if is_empty { Err(damaged()) } else { Ok(save) }
 }
 
-/// Written in one piece, where a plain slice would go byte by byte.
+/// A byte slice that is serialised in one piece, where a plain slice would go byte by byte.
 struct Bytes<'a>(&'a [u8]);
 
 impl Serialize for Bytes<'_> {

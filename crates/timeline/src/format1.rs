@@ -3,7 +3,7 @@
 //! That format named no revision, held only the settings that had been changed, and kept no state of
 //! the futures that were left.
 
-use crate::{Branch, Checkpoint, Mark, Moment, Save, Saved};
+use crate::{Branch, Checkpoint, EventMark, Moment, Save, Saved};
 use nullwell_core::settings::{Change, Layers, MODEL_LEVEL, Ranges, Recorded};
 use nullwell_core::{Level, Logged, Stored, StoredState, Value};
 use serde::Deserialize;
@@ -12,15 +12,15 @@ use std::sync::LazyLock;
 
 /// The revision of every save in this format.
 const REVISION: u32 = 1;
-/// The state whose digests took in the wording of notices.
-const WORDED: &str = "finds";
+/// The state whose digests in this format included the wording of notices, and so cannot be checked.
+const FINDS_STATE: &str = "finds";
 
 /// A setting of release 0.1.0.
 #[derive(Deserialize)]
 struct Released {
-    /// At level 6.
+    /// The default at level 6.
     default: Value,
-    /// The default goes as the rows to this power.
+    /// The default scales as the number of rows to this power.
     power: Option<i32>,
     range: Option<(f64, f64)>,
 }
@@ -29,8 +29,8 @@ static SETTINGS: LazyLock<BTreeMap<String, Released>> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../format1-settings.json")).expect("the table is valid")
 });
 
-/// The ranges that release 0.1.0 allowed. A save's own word is not taken for them, since its values
-/// could then be ones that no system can run on.
+/// The ranges that release 0.1.0 allowed. They are not read from the save, which could then allow values that no system
+/// can run on.
 pub(crate) static RANGES: LazyLock<Ranges> = LazyLock::new(|| {
     SETTINGS.iter().filter_map(|(name, setting)| Some((name.clone(), setting.range?))).collect()
 });
@@ -60,7 +60,7 @@ struct OldBranch {
     end: u64,
     left_at: Option<u64>,
     checkpoints: Vec<Checkpoint>,
-    marks: Vec<Mark>,
+    marks: Vec<EventMark>,
 }
 
 pub(crate) fn read_index(index: &str) -> serde_json::Result<Save> {
@@ -104,7 +104,7 @@ fn recorded_settings(level: u32, layers: &Layers) -> BTreeMap<String, Recorded> 
 
 impl From<OldBranch> for Branch<usize> {
     fn from(OldBranch { log, end, left_at, mut checkpoints, marks }: OldBranch) -> Self {
-        checkpoints.iter_mut().for_each(|checkpoint| _ = checkpoint.digests.remove(WORDED));
+        checkpoints.iter_mut().for_each(|checkpoint| _ = checkpoint.digests.remove(FINDS_STATE));
         Self { log, end, left_at, checkpoints, marks, ..Self::default() }
     }
 }

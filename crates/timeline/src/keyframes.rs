@@ -1,13 +1,13 @@
 use crate::Moment;
 use nullwell_core::Snapshot;
 
-/// Moments along a branch: evenly spaced, as close together as their memory budget allows, and closer just behind the
-/// present, where each gap is about twice the one after it.
+/// Moments along a branch. They are evenly spaced, as close together as the memory budget allows. Just behind the
+/// present they are denser, and each gap is about twice the one after it.
 #[derive(Clone)]
 pub(crate) struct Keyframes {
     /// In order of step, each with its size.
     frames: Vec<(Moment, usize)>,
-    /// One more, outside the budget: the goal of a seek that has gone past it to a checkpoint.
+    /// One more moment, outside the budget: the target of a seek that has gone past it to verify a checkpoint.
     pub bookmark: Option<Moment>,
     every: u64,
     budget: usize,
@@ -15,18 +15,18 @@ pub(crate) struct Keyframes {
 
 impl Default for Keyframes {
     fn default() -> Self {
-        Self { frames: Vec::new(), bookmark: None, every: Self::CLOSEST, budget: 0 }
+        Self { frames: Vec::new(), bookmark: None, every: Self::MIN_SPACING, budget: 0 }
     }
 }
 
 impl Keyframes {
-    /// The least gap between the even ones.
-    const CLOSEST: u64 = 32;
+    /// The smallest gap between the evenly spaced keyframes.
+    const MIN_SPACING: u64 = 32;
     /// The gap just behind the present.
-    pub const NEAR: u64 = 8;
+    pub const NEAR_SPACING: u64 = 8;
 
     pub fn set_budget(&mut self, bytes: usize, present: u64) {
-        (self.budget, self.every) = (bytes, Self::CLOSEST);
+        (self.budget, self.every) = (bytes, Self::MIN_SPACING);
         self.thin(present);
     }
 
@@ -34,7 +34,7 @@ impl Keyframes {
         self.frames.iter().map(|(_, bytes)| bytes).sum()
     }
 
-    /// Whether there is sure to be room just behind the present for two of this size.
+    /// Whether two keyframes of this size are sure to fit just behind the present.
     pub fn has_room_near(&self, bytes: usize) -> bool {
         2 * bytes <= self.budget / 4
     }
@@ -45,7 +45,7 @@ impl Keyframes {
 
     /// Keeps the snapshot if one is due at its step.
     pub fn offer(&mut self, snapshot: &Snapshot, commands: usize) {
-        if self.budget == 0 || !snapshot.step().is_multiple_of(Self::NEAR) {
+        if self.budget == 0 || !snapshot.step().is_multiple_of(Self::NEAR_SPACING) {
             return;
         }
         if let Err(place) = self.frames.binary_search_by_key(&snapshot.step(), |(moment, _)| moment.step()) {
@@ -71,14 +71,14 @@ impl Keyframes {
         self.every = every.expect("with none, they fit");
         let is_even = |moment: &Moment| moment.step().is_multiple_of(self.every);
         self.frames.retain(|(moment, _)| is_even(moment) || is_near(moment.step(), present));
-        // Of the near ones, the furthest back go first.
+        // Drop the near keyframes, oldest first.
         while self.bytes() > self.budget {
             let furthest = self.frames.iter().position(|(moment, _)| !is_even(moment));
             self.frames.remove(furthest.expect("the even ones fit"));
         }
     }
 
-    /// Whether those at this spacing fit: in a third of the budget or, if they are few, in three quarters.
+    /// Whether the keyframes at this spacing fit: in a third of the budget or, if they are few, in three quarters.
     fn fit(&self, every: u64) -> bool {
         const FEW: usize = 48;
         let even = self.frames.iter().filter(|(moment, _)| moment.step().is_multiple_of(every));
@@ -87,7 +87,8 @@ impl Keyframes {
     }
 }
 
-/// A step is near for twice as long as the greatest power of two that divides it: 24 for 16 steps, and 64 for 128.
+/// Whether the keyframe at `step` counts as near. It does for twice the greatest power of two that divides `step`: step
+/// 24 for 16 steps, and step 64 for 128.
 fn is_near(step: u64, present: u64) -> bool {
-    step <= present + Keyframes::NEAR && present <= step + (2 << step.trailing_zeros())
+    step <= present + Keyframes::NEAR_SPACING && present <= step + (2 << step.trailing_zeros())
 }

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 /// [encoded](Saved::encode).
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Saved<S = Stored> {
-    /// Every moment that is held whole. The first is the present.
+    /// Every moment whose whole state is saved. The first is the present.
     pub moments: Vec<Moment<S>>,
-    /// The history that it stands on.
+    /// The current branch.
     pub branch: Branch<usize>,
     /// The futures that were left.
     pub kept: Vec<Branch<usize>>,
@@ -24,7 +24,7 @@ impl<S> Saved<S> {
 }
 
 impl Saved<Snapshot> {
-    /// The same, ready to [write](crate::write). This is the slow part, and any thread may do it.
+    /// Encodes the states, ready to [write](crate::write). This is the slow part, and any thread may do it.
     pub fn encode(self) -> Saved {
         let encode = |Moment::<Snapshot> { state, commands }| Moment { state: state.store(), commands };
         Saved {
@@ -35,12 +35,12 @@ impl Saved<Snapshot> {
     }
 }
 
-/// All that a file holds.
+/// The contents of a save file.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Save {
     /// Its universes. There is at least one.
     pub universes: Vec<Saved>,
-    /// What its writer knows of them, such as how they are related. Format 1 has none: there each
-    /// universe is the child of the one before.
+    /// The writer's notes on the universes, such as how they are related. Format 1 has none: there each universe is the
+    /// child of the one before.
     pub notes: Value,
 }

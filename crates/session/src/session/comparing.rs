@@ -1,6 +1,6 @@
-//! How a second future comes and goes.
+//! Starting and stopping the comparison with a second future.
 
-use super::{Journey, Session};
+use super::{Navigation, Session};
 use crate::comparison::Comparison;
 use crate::looks::decode;
 use crate::pace::Pacing;
@@ -9,7 +9,8 @@ use nullwell_core::{AnyCommand, Configure, Layer, ResetSetting, Result, ensure};
 use nullwell_timeline::Timeline;
 
 impl Session {
-    /// Keeps another future in step with this one. The two may have names. One that was there before is kept.
+    /// Keeps another future in step with this one, with optional names for the two. Any future that was being compared
+    /// becomes a kept one.
     pub fn compare_with(&mut self, mut other: Timeline, names: Option<[String; 2]>) {
         if self.pacing == Pacing::Played {
             other.set_budget(Timeline::BUDGET / 2);
@@ -19,20 +20,21 @@ impl Session {
         self.has_changed = true;
     }
 
-    /// Gives the place at which the other future is kept, if it differs.
+    /// Stops comparing. If the other future differs it is kept, and its index is returned.
     pub(super) fn stop_comparing(&mut self) -> Option<usize> {
         let other = self.comparison.take()?;
-        self.note_work();
+        self.mark_unsaved();
         self.family.timeline_mut().keep(&other.timeline)
     }
 
-    /// What sets each of two futures apart, the current one first.
+    /// A title for each compared future that says how it differs, the current one first.
     pub fn titles(&self) -> Option<[String; 2]> {
         self.comparison.as_ref().map(|other| other.titles(self.timeline()))
     }
 
     pub(super) fn take_other(&mut self) -> Result {
-        let (step, was_paused) = (self.timeline().snapshot().step(), self.paused);
+        let step = self.timeline().snapshot().step();
+        let was_paused = self.paused;
         if let Some(kept) = self.stop_comparing() {
             self.family.timeline_mut().switch_to(kept)?;
             self.seek(step);
@@ -42,13 +44,13 @@ impl Session {
         Ok(())
     }
 
-    /// Shows the future that stood beside this one when it was saved.
+    /// Restores the comparison that was on screen when the family was saved.
     pub(super) fn compare_as_saved(&mut self) {
         let beside = self.family.take_beside();
         let shown = beside.map(|beside| {
             beside.into_iter().for_each(|(other, names)| self.compare_with(other, Some(names)))
         });
-        self.tell_failure(shown);
+        self.report_failure(shown);
     }
 
     pub(super) fn what_if(&mut self, change: Request) -> Result {
@@ -58,7 +60,7 @@ impl Session {
             .find(|(_, offered)| *offered == change)
             .map_or("What if".into(), |(words, _)| format!("What if {words}"));
         match change {
-            Request::AnyCommand(order) => self.change_alone(order, &mut other)?,
+            Request::AnyCommand(command) => self.apply_to_this_future(command, &mut other)?,
             change => self.try_to_answer(change)?,
         }
         let news =
@@ -69,11 +71,12 @@ impl Session {
         Ok(())
     }
 
-    /// Has a command act on this future and not on the other, even if it is for an earlier time or for a look.
-    fn change_alone(&mut self, order: AnyCommand, other: &mut Timeline) -> Result {
-        let (snapshot, names) = (self.timeline().snapshot(), settings_edited_by(&order));
+    /// Applies a command to this future and not to the other, even if it is for an earlier time or for a look.
+    fn apply_to_this_future(&mut self, command: AnyCommand, other: &mut Timeline) -> Result {
+        let snapshot = self.timeline().snapshot();
+        let names = settings_edited_by(&command);
         let assignments =
-            decode::<Configure>(&order).map(|configure| configure.assignments).unwrap_or_default();
+            decode::<Configure>(&command).map(|configure| configure.assignments).unwrap_or_default();
         let settings = snapshot.with_edits(&assignments)?.all_settings();
         let too_late = names.iter().find_map(|name| settings.get(name).ok()?.declaration.too_late(snapshot));
         if let Some(reason) = too_late {
@@ -82,7 +85,7 @@ impl Session {
             );
             ensure(self.timeline().branch().first_step() == Some(0), &refusal)?;
             let undoes = |later: &AnyCommand| settings_edited_by(later) == names;
-            self.journey = Some(Journey::Relive(self.family.timeline_mut().relive_with(order, undoes)));
+            self.navigation = Some(Navigation::Rerun(self.family.timeline_mut().rerun_with(command, undoes)));
             return Ok(());
         }
         let chosen = self.family.looks.withdraw(|name| names.iter().any(|changed| changed == name));
@@ -90,14 +93,14 @@ impl Session {
             other
                 .edit(|simulation| simulation.apply(Configure { layer: Layer::Live, assignments: chosen }))?;
         }
-        self.apply(order).map(drop)
+        self.apply(command).map(drop)
     }
 }
 
-/// The settings whose live edits a command makes or takes back.
-fn settings_edited_by(order: &AnyCommand) -> Vec<String> {
-    let live = decode::<Configure>(order).filter(|configure| configure.layer == Layer::Live);
+/// The settings whose live edits a command sets or resets.
+fn settings_edited_by(command: &AnyCommand) -> Vec<String> {
+    let live = decode::<Configure>(command).filter(|configure| configure.layer == Layer::Live);
     let assigned =
         live.into_iter().flat_map(|configure| configure.assignments).map(|assignment| assignment.name);
-    assigned.chain(decode::<ResetSetting>(order).map(|reset| reset.name)).collect()
+    assigned.chain(decode::<ResetSetting>(command).map(|reset| reset.name)).collect()
 }

@@ -1,11 +1,11 @@
-//! The session and its loop. Its modules answer the player, compare futures, save, and say how things stand.
+//! The session and its loop. The submodules answer requests, compare futures, save, and report the status.
 
 mod comparing;
 mod requests;
 mod saving;
 mod status;
 
-pub use saving::LateSave;
+pub use saving::EmergencySave;
 
 use crate::autosaves::Autosaves;
 use crate::comparison::Comparison;
@@ -20,18 +20,18 @@ use nullwell_model::controls::Pause;
 use nullwell_model::events::ReturnToSource;
 use nullwell_model::{Epoch, Life};
 use nullwell_script::{Mods, Reading, Shelf, Watcher};
-use nullwell_timeline::{Reliving, Timeline};
+use nullwell_timeline::{Rerun, Timeline};
 use saving::Saving;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-/// The longest that a session rests, and so goes without looking at its mods' files.
+/// The longest that a session sleeps, and so the longest between checks of its mods' files.
 const POLL: Duration = Duration::from_millis(10);
 /// A universe that cannot keep the pace runs as fast as it can, and falls no further behind than this.
-const MOST_DEBT: Duration = Duration::from_millis(15);
-/// A scenario that has only been watched, and for fewer steps than this, must not push a player's own autosave out.
-const SAMPLE_STEPS: u64 = 2000;
+const MAX_LAG: Duration = Duration::from_millis(15);
+/// A scenario that has only been watched, and for fewer steps than this, must not displace a player's own autosave.
+const MIN_STEPS_TO_AUTOSAVE: u64 = 2000;
 
 /// How a session runs. By default it goes at full speed and writes nothing.
 #[derive(Default)]
@@ -54,20 +54,19 @@ pub struct Options {
 pub struct Tick {
     /// Whether the universe took a step at its pace.
     pub stepped: bool,
-    /// The events since the last tick, each with its step: this future's, then those of the one that it
-    /// is compared with.
+    /// The events since the last tick, each with its step: first this future's, then the compared future's.
     pub events: [Vec<(u64, Envelope)>; 2],
-    /// How long there is nothing to do, unless something is asked.
+    /// How long the caller may sleep, unless a request arrives.
     pub rest: Duration,
 }
 
-/// A way to another step, which takes many ticks.
-enum Journey {
+/// A move to another step, which takes many ticks.
+enum Navigation {
     Seek(u64),
-    Relive(Reliving),
+    Rerun(Rerun),
 }
 
-/// A [`Family`] that runs: it keeps the pace, answers requests, reloads mods and saves.
+/// A running [`Family`]: it keeps the pace, answers requests, reloads mods and saves.
 pub struct Session {
     family: Family,
     pacing: Pacing,
@@ -77,8 +76,8 @@ pub struct Session {
     question: Option<Question>,
     saving: Saving,
     comparison: Option<Comparison>,
-    journey: Option<Journey>,
-    /// What was asked during the journey, for its end.
+    navigation: Option<Navigation>,
+    /// Requests that arrived during a navigation, to be answered when it ends.
     waiting: VecDeque<Request>,
     messages: Vec<Message>,
     resumable: Vec<Resumable>,
@@ -87,13 +86,13 @@ pub struct Session {
     families: u64,
     paused: bool,
     inviting: bool,
-    /// When the last step was due, unless the pace starts afresh with the next tick.
+    /// When the last step was due, or `None` if the timing restarts at the next tick.
     beat: Option<Instant>,
     has_changed: bool,
 }
 
 impl Session {
-    /// One that has not ticked yet.
+    /// A session that has not ticked yet.
     pub fn new(
         family: Family,
         Options { pacing, watcher, shelf, save, autosaves, launcher }: Options,
@@ -107,7 +106,7 @@ impl Session {
             question: None,
             saving: Saving::new(save, autosaves),
             comparison: None,
-            journey: None,
+            navigation: None,
             waiting: VecDeque::new(),
             messages: Vec::new(),
             resumable: Vec::new(),
@@ -122,7 +121,7 @@ impl Session {
         session
     }
 
-    /// One that starts from a launch, whose watcher it takes.
+    /// A session that starts from a launch. The launch's watcher replaces the one in `options`.
     pub fn launched(Launch { family, watcher, beside, question, notices }: Launch, options: Options) -> Self {
         let mut session = Self::new(family, Options { watcher, ..options });
         session.present(beside, question, &notices);
@@ -155,13 +154,13 @@ impl Session {
         [self.timeline()].into_iter().chain(self.comparison.as_ref().map(|other| &other.timeline))
     }
 
-    /// Whether it is on its way to another step, or has requests still to answer.
+    /// Whether the session is moving to another step, or has requests still to answer.
     pub fn is_busy(&self) -> bool {
-        self.journey.is_some() || !self.waiting.is_empty()
+        self.navigation.is_some() || !self.waiting.is_empty()
     }
 
-    /// Ticks and rests until `host` breaks off or fails. `host` has the start, as if a step had led to it,
-    /// and then each tick. Unparking the thread ends a rest.
+    /// Ticks and sleeps until `host` breaks or fails. `host` is called for the initial state, as if a step had led to
+    /// it, and then after each tick. Unparking the thread ends a sleep.
     pub fn run<E>(
         &mut self,
         mut host: impl FnMut(&mut Self, Tick) -> Result<ControlFlow<()>, E>,
@@ -181,43 +180,44 @@ impl Session {
 
     /// Does what is due, and at most one step of each future. It never waits.
     pub fn tick(&mut self, now: Instant) -> Tick {
-        self.tend_saves(now);
+        self.poll_saves(now);
         self.answer_waiting();
-        // A reload is an edit, so it waits until a journey is over.
-        let readings = self.watcher.as_mut().filter(|_| self.journey.is_none()).map(Watcher::poll);
+        // A reload is an edit, so it waits until any navigation is over.
+        let readings = self.watcher.as_mut().filter(|_| self.navigation.is_none()).map(Watcher::poll);
         self.reload(readings.unwrap_or_default());
 
         let interval = self.interval();
         let due = *self.beat.get_or_insert(now) + interval;
         let step = self.timeline().snapshot().step();
-        let (mut stepped, mut rest) = (false, Duration::ZERO);
-        let was_travelling = self.journey.is_some();
-        if was_travelling {
-            self.travel();
-        } else if self.comparison.as_ref().is_some_and(|other| !other.is_level_with(step)) {
-            self.bring_other_along();
+        let mut stepped = false;
+        let mut rest = Duration::ZERO;
+        let was_navigating = self.navigation.is_some();
+        if was_navigating {
+            self.advance_navigation();
+        } else if self.comparison.as_ref().is_some_and(|other| !other.is_synced_with(step)) {
+            self.sync_comparison();
         } else if !self.paused && due <= now {
-            self.beat = Some(due.max(now.checked_sub(MOST_DEBT).unwrap_or(now)));
+            self.beat = Some(due.max(now.checked_sub(MAX_LAG).unwrap_or(now)));
             self.step();
             stepped = true;
-        } else if !self.scout() {
+        } else if !self.backfill_if_idle() {
             rest = if self.paused { POLL } else { POLL.min(due - now) };
         }
-        Tick { stepped, events: self.take_events(was_travelling), rest }
+        Tick { stepped, events: self.take_events(was_navigating), rest }
     }
 
-    /// What there is to tell the player since this was last called.
+    /// The notifications for the player since the last call.
     pub fn take_messages(&mut self) -> Vec<Message> {
         std::mem::take(&mut self.messages)
     }
 
-    /// What mods asked of the pace on the way to another step is past.
-    fn take_events(&mut self, was_travelling: bool) -> [Vec<(u64, Envelope)>; 2] {
+    /// Takes both futures' events, and acts on those that pause. A mod's pause during a navigation is ignored.
+    fn take_events(&mut self, was_navigating: bool) -> [Vec<(u64, Envelope)>; 2] {
         let events = self.family.timeline_mut().take_events();
         let is_over = events.iter().any(|(_, event)| event.get::<ReturnToSource>().is_some());
         self.paused |= is_over && self.pacing == Pacing::Played;
         let asked = events.iter().rev().find_map(|(_, event)| event.get::<Pause>());
-        if let Some(&Pause { paused }) = asked.filter(|_| self.pacing == Pacing::Played && !was_travelling) {
+        if let Some(&Pause { paused }) = asked.filter(|_| self.pacing == Pacing::Played && !was_navigating) {
             (self.paused, self.inviting, self.has_changed) = (paused, false, true);
             self.beat.take_if(|_| paused);
         }
@@ -233,36 +233,36 @@ impl Session {
             self.messages.push(Message::Caveat(format!("{difference}. This goes on as a new future.")));
         }
         self.inviting = false;
-        match self.saving.is_sample && self.timeline().snapshot().step() < SAMPLE_STEPS {
+        match self.saving.is_unedited_scenario && self.timeline().snapshot().step() < MIN_STEPS_TO_AUTOSAVE {
             true => self.has_changed = true,
-            false => self.note_work(),
+            false => self.mark_unsaved(),
         }
-        self.bring_other_along();
+        self.sync_comparison();
     }
 
-    fn bring_other_along(&mut self) {
+    fn sync_comparison(&mut self) {
         let step = self.timeline().snapshot().step();
         let followed = self.comparison.as_mut().map_or(Ok(()), |other| other.follow(step));
         self.comparison.take_if(|_| followed.is_err());
         self.has_changed = true;
-        self.tell_failure(followed);
+        self.report_failure(followed);
     }
 
-    fn travel(&mut self) {
+    fn advance_navigation(&mut self) {
         let timeline = self.family.timeline_mut();
-        match self.journey.take() {
-            Some(Journey::Seek(step)) => {
+        match self.navigation.take() {
+            Some(Navigation::Seek(step)) => {
                 let arrived = timeline.seek_a_little(step);
-                self.journey = (arrived == Ok(false)).then_some(Journey::Seek(step));
-                self.tell_failure(arrived.map(drop));
+                self.navigation = (arrived == Ok(false)).then_some(Navigation::Seek(step));
+                self.report_failure(arrived.map(drop));
             }
-            Some(Journey::Relive(mut reliving)) => {
-                let is_over = timeline.relive_a_little(&mut reliving);
+            Some(Navigation::Rerun(mut rerun)) => {
+                let is_over = timeline.advance_rerun(&mut rerun);
                 timeline.take_events();
-                self.note_work();
+                self.mark_unsaved();
                 match is_over {
-                    true => self.messages.push(Message::News(reliving.summary())),
-                    false => self.journey = Some(Journey::Relive(reliving)),
+                    true => self.messages.push(Message::News(rerun.summary())),
+                    false => self.navigation = Some(Navigation::Rerun(rerun)),
                 }
             }
             None => {}
@@ -270,9 +270,9 @@ impl Session {
         self.has_changed = true;
     }
 
-    fn scout(&mut self) -> bool {
+    fn backfill_if_idle(&mut self) -> bool {
         if self.paused && self.pacing == Pacing::Played && self.timeline().needs_scout_nearby() {
-            // A family that cannot make a blank universe has said so already.
+            // A failure to make a blank universe has been reported already.
             self.family.blank().into_iter().for_each(|blank| self.family.timeline_mut().send_scout(blank));
         }
         self.family.timeline_mut().scout_a_little().unwrap_or_else(|difference| {
@@ -285,7 +285,7 @@ impl Session {
     fn send_scout(&mut self) {
         if self.pacing == Pacing::Played && self.timeline().needs_scout() {
             let sent = self.family.blank().map(|blank| self.family.timeline_mut().send_scout(blank));
-            self.tell_failure(sent);
+            self.report_failure(sent);
         }
     }
 
@@ -295,7 +295,7 @@ impl Session {
         }
     }
 
-    /// Reloads the watched mods of this universe that were edited while it was away.
+    /// Reloads this universe's watched mods whose files were edited while it was not the current one.
     fn catch_up_with_files(&mut self) {
         let mut readings = self.watcher.as_ref().map(Watcher::read_all).unwrap_or_default();
         let mods = self.timeline().snapshot().read::<Mods>().clone();
@@ -309,11 +309,11 @@ impl Session {
     }
 
     fn edit<T>(&mut self, edit: impl FnOnce(&mut Simulation) -> T) -> T {
-        self.note_work();
+        self.mark_unsaved();
         let before = self.timeline().snapshot().all_settings();
         let output = self.family.timeline_mut().edit(edit);
         let after = self.timeline().snapshot().all_settings();
-        self.family.looks.give_way(&before, &after);
+        self.family.looks.drop_overridden(&before, &after);
         // A game may have skipped the painting.
         if self.inviting && self.timeline().snapshot().read::<Life>().epoch != Epoch::Data {
             (self.inviting, self.paused) = (false, false);
@@ -321,13 +321,13 @@ impl Session {
         output
     }
 
-    /// Something has happened that a save must hold.
-    fn note_work(&mut self) {
+    /// Records a change that the next save must include.
+    fn mark_unsaved(&mut self) {
         self.has_changed = true;
-        (self.saving.is_stale, self.saving.is_sample) = (true, false);
+        (self.saving.is_stale, self.saving.is_unedited_scenario) = (true, false);
     }
 
-    /// Takes up the universe that has just become the current one.
+    /// Sets the session up for the universe that has just become the current one.
     fn arrive(&mut self) {
         self.arrivals += 1;
         self.comparison = None;
@@ -345,7 +345,7 @@ impl Session {
         }
     }
 
-    fn tell_failure(&mut self, outcome: Result) {
+    fn report_failure(&mut self, outcome: Result) {
         self.messages.extend(outcome.err().map(|error| Message::Problem(error.0)));
     }
 }

@@ -1,6 +1,6 @@
-//! What the session does for the player.
+//! Handles the player's requests.
 
-use super::{Journey, Session};
+use super::{Navigation, Session};
 use crate::family::Family;
 use crate::launch::Launch;
 use crate::pace::{PACES, Pacing};
@@ -14,15 +14,15 @@ use nullwell_timeline::Timeline;
 use std::path::Path;
 
 impl Session {
-    /// Takes a request. One that acts on the universe waits for a seek to arrive, so that it lands on
-    /// the step that the player chose. A refusal comes back as a [`Message::Problem`].
+    /// Takes a request. One that acts on the universe waits for any seek to finish, so that it applies at the step that
+    /// the player chose. A refusal comes back as a [`Message::Problem`].
     pub fn ask(&mut self, request: Request) {
-        let is_aside = matches!(request, Request::Look { .. } | Request::Pace(_));
-        // A past that is lived again for a comparison must have all its commands.
-        let must_finish = self.comparison.is_some() && matches!(self.journey, Some(Journey::Relive(_)));
-        let can_cut_in = matches!(request, Request::Pause(_) | Request::Save)
+        let is_view_only = matches!(request, Request::Look { .. } | Request::Pace(_));
+        // A rerun for a comparison must not be cut short, or it would miss some of its commands.
+        let must_finish = self.comparison.is_some() && matches!(self.navigation, Some(Navigation::Rerun(_)));
+        let can_interrupt = matches!(request, Request::Pause(_) | Request::Save)
             || matches!(request, Request::Seek(_)) && !must_finish;
-        if is_aside || !self.is_busy() || can_cut_in && self.waiting.is_empty() {
+        if is_view_only || !self.is_busy() || can_interrupt && self.waiting.is_empty() {
             self.answer(request);
         } else {
             self.waiting.push_back(request);
@@ -30,7 +30,7 @@ impl Session {
     }
 
     pub(super) fn answer_waiting(&mut self) {
-        while let Some(request) = self.waiting.pop_front_if(|_| self.journey.is_none()) {
+        while let Some(request) = self.waiting.pop_front_if(|_| self.navigation.is_none()) {
             self.answer(request);
         }
     }
@@ -38,16 +38,16 @@ impl Session {
     fn answer(&mut self, request: Request) {
         self.has_changed |= !matches!(request, Request::Look { .. });
         let answered = self.try_to_answer(request);
-        self.tell_failure(answered);
+        self.report_failure(answered);
     }
 
     pub(super) fn try_to_answer(&mut self, request: Request) -> Result {
         match request {
-            Request::AnyCommand(order) => {
+            Request::AnyCommand(command) => {
                 let Family { looks, universes, current, .. } = &mut self.family;
-                match looks.take(&order, universes[*current].timeline.snapshot())? {
-                    true => self.saving.note_view(),
-                    false => _ = self.apply(order)?,
+                match looks.take(&command, universes[*current].timeline.snapshot())? {
+                    true => self.saving.mark_view_changed(),
+                    false => _ = self.apply(command)?,
                 }
             }
             Request::Console(line) => {
@@ -74,27 +74,27 @@ impl Session {
             Request::Pace(pace) => {
                 ensure(PACES.contains(&pace), "that pace is out of range")?;
                 self.family.pace = pace;
-                self.saving.note_view();
+                self.saving.mark_view_changed();
             }
             Request::Look { arrival, camera } if arrival == self.arrivals => {
                 self.family.set_camera(camera);
-                self.saving.note_view();
+                self.saving.mark_view_changed();
             }
             Request::Look { .. } => {}
             Request::Seek(step) => self.seek(step),
             Request::Switch(kept) => {
-                self.note_work();
+                self.mark_unsaved();
                 self.family.timeline_mut().switch_to(kept)?;
                 self.seek(u64::MAX);
                 self.send_scout();
             }
             Request::Relive(kept) => {
-                self.journey = Some(Journey::Relive(self.family.timeline_mut().relive(kept)?));
+                self.navigation = Some(Navigation::Rerun(self.family.timeline_mut().rerun(kept)?));
                 (self.paused, self.inviting) = (true, false);
             }
             Request::Forget(kept) => {
                 self.family.timeline_mut().forget(kept)?;
-                self.note_work();
+                self.mark_unsaved();
             }
             Request::Compare(None) => _ = self.stop_comparing(),
             Request::TakeOther => self.take_other()?,
@@ -104,17 +104,17 @@ impl Session {
                 let launcher =
                     self.launcher.as_ref().ok_or_else(|| Error::new("no scenario can be opened here"))?;
                 let Launch { family, watcher, beside, question, notices } = launcher(&opening)?;
-                self.leave_for(family)?;
-                (self.watcher, self.saving.is_sample) = (watcher, true);
+                self.switch_family(family)?;
+                (self.watcher, self.saving.is_unedited_scenario) = (watcher, true);
                 self.present(beside, question, &notices);
             }
             Request::NewUniverse { seed, level } => {
-                self.leave_for(self.family.afresh(seed.unwrap_or_else(random_seed), level)?)?;
+                self.switch_family(self.family.restarted(seed.unwrap_or_else(random_seed), level)?)?;
             }
             Request::Open(path) => {
                 let opened = Opened::read(self.family.make.clone(), &path)?;
                 let notice = opened.notice();
-                self.leave_for(opened.family)?;
+                self.switch_family(opened.family)?;
                 self.messages.extend(notice.map(Message::Caveat));
                 self.catch_up_with_files();
             }
@@ -129,36 +129,36 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn apply(&mut self, order: impl Into<AnyCommand>) -> Result<Value> {
-        self.edit(|simulation| simulation.apply(order))
+    pub(super) fn apply(&mut self, command: impl Into<AnyCommand>) -> Result<Value> {
+        self.edit(|simulation| simulation.apply(command))
     }
 
-    /// Sets out for the nearest step that this branch can reach exactly.
+    /// Starts a seek to the nearest step that this branch can reach exactly.
     pub(super) fn seek(&mut self, step: u64) {
         let branch = self.timeline().branch();
-        self.journey = Some(Journey::Seek(step.clamp(branch.first_step().unwrap_or(0), branch.end)));
+        self.navigation = Some(Navigation::Seek(step.clamp(branch.first_step().unwrap_or(0), branch.end)));
         self.paused = true;
-        self.saving.note_view();
+        self.saving.mark_view_changed();
     }
 
     fn visit(&mut self, place: usize) {
         self.stop_comparing();
         let left = std::mem::replace(&mut self.family.current, place);
         self.family.universes[left].was_paused = self.paused && !self.inviting;
-        // Only the universe that was just left keeps any keyframes, however many there are.
+        // Of the other universes, only the one just left keeps any keyframes, however many universes there are.
         for (each, universe) in
             self.family.universes.iter_mut().enumerate().filter(|(each, _)| *each != place)
         {
             let is_kept = each == left && self.pacing == Pacing::Played;
             universe.timeline.set_budget(if is_kept { Timeline::BUDGET / 4 } else { 0 });
         }
-        self.note_work();
+        self.mark_unsaved();
         self.arrive();
         self.catch_up_with_files();
     }
 
-    /// Saves this family, and goes over to another.
-    fn leave_for(&mut self, family: Family) -> Result {
+    /// Saves this family, and switches to another.
+    fn switch_family(&mut self, family: Family) -> Result {
         self.save_for_leaving()?;
         self.family = family;
         self.families += 1;

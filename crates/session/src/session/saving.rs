@@ -16,11 +16,11 @@ pub(super) struct Saving {
     autosaves: Option<Autosaves>,
     /// This family's autosave, once it has one.
     autosave: Option<Arc<Claim>>,
-    /// When that was last due, and whether anything has happened since it was written.
+    /// When the autosave was last due, and whether anything has changed since it was written.
     last_due: Option<Instant>,
     pub is_stale: bool,
     /// Whether the family is a scenario that was opened, and has not been changed.
-    pub is_sample: bool,
+    pub is_unedited_scenario: bool,
     /// Whether the player has just been told that leaving would lose this family.
     is_warned: bool,
     attachment: Value,
@@ -35,19 +35,19 @@ impl Saving {
             autosave: None,
             last_due: None,
             is_stale: false,
-            is_sample: false,
+            is_unedited_scenario: false,
             is_warned: false,
             attachment: Value::Null,
             writer: Writer::default(),
         }
     }
 
-    /// A change of view is worth keeping, though not worth a file of its own.
-    pub fn note_view(&mut self) {
+    /// A change of view updates an existing autosave, but does not justify a new file.
+    pub fn mark_view_changed(&mut self) {
         self.is_stale |= self.autosave.is_some();
     }
 
-    /// The saves among the autosaves, but for this family's.
+    /// The saves in the autosave folder, except this family's.
     pub fn other_saves(&self) -> Vec<Resumable> {
         let mut saves = self.autosaves.as_ref().map(Autosaves::resumable).unwrap_or_default();
         saves.retain(|save| self.autosave.as_ref().is_none_or(|own| own.name() != save.path));
@@ -55,16 +55,17 @@ impl Saving {
     }
 }
 
-/// What [closing](Session::close) would have written at some moment, for another thread to write if the session cannot.
-pub struct LateSave {
+/// What [closing](Session::close) would have written at some moment, for another thread to write if the session is
+/// stuck.
+pub struct EmergencySave {
     step: u64,
     seed: u64,
     named: Option<(Draft, Arc<Claim>)>,
     autosave: Option<(Draft, Autosaves, Option<Arc<Claim>>)>,
 }
 
-impl LateSave {
-    /// Writes it, and gives its step.
+impl EmergencySave {
+    /// Writes the saves, and returns their step.
     pub fn write(self) -> Result<u64> {
         let named = self.named.map_or(Ok(()), |(draft, claim)| draft.write(&claim));
         let autosaved = self.autosave.map_or(Ok(()), |(draft, autosaves, claim)| {
@@ -75,11 +76,11 @@ impl LateSave {
 }
 
 impl Session {
-    /// The saves as they would be now. It is quick, since it shares the states.
-    pub fn late_save(&self) -> LateSave {
+    /// The saves as they would be now. This is cheap, since the states are shared.
+    pub fn emergency_save(&self) -> EmergencySave {
         let Saving { named, autosaves, autosave, .. } = &self.saving;
         let autosaves = autosaves.clone().filter(|autosaves| autosaves.every.is_some());
-        LateSave {
+        EmergencySave {
             step: self.timeline().snapshot().step(),
             seed: self.family.universes[0].timeline.snapshot().seed(),
             named: named.clone().map(|claim| (self.draft(), claim)),
@@ -87,7 +88,7 @@ impl Session {
         }
     }
 
-    /// Has the saves from now on hold this, for whoever [opens](crate::Opened) them.
+    /// Attaches a value to all later saves, for whoever [opens](crate::Opened) them.
     pub fn attach(&mut self, attachment: Value) {
         self.saving.attachment = attachment;
     }
@@ -112,18 +113,18 @@ impl Session {
         Ok(())
     }
 
-    /// Tells of the saves that are over, and starts an autosave if one is due.
-    pub(super) fn tend_saves(&mut self, now: Instant) {
+    /// Reports the saves that have finished, and starts an autosave if one is due.
+    pub(super) fn poll_saves(&mut self, now: Instant) {
         while let Some(outcome) = self.saving.writer.poll() {
-            let written = self.hear(outcome);
-            self.tell_failure(written);
+            let written = self.handle_outcome(outcome);
+            self.report_failure(written);
         }
         let every = self.saving.autosaves.as_ref().and_then(|autosaves| autosaves.every);
         let since = now.saturating_duration_since(*self.saving.last_due.get_or_insert(now));
         if every.is_some_and(|every| since >= every) && !self.saving.writer.is_busy() {
             self.saving.last_due = Some(now);
             let started = self.start_autosaving();
-            self.tell_failure(started);
+            self.report_failure(started);
         }
     }
 
@@ -141,7 +142,7 @@ impl Session {
     fn save_and_wait(&mut self) -> Result {
         // An autosave that is under way may yet fail, and must then be tried again.
         let earlier = self.finish_writing();
-        self.tell_failure(earlier);
+        self.report_failure(earlier);
         if let Some(claim) = self.saving.named.clone() {
             let draft = self.draft();
             self.saving.writer.start(move || draft.write(&claim).map(|()| None));
@@ -170,12 +171,12 @@ impl Session {
     fn finish_writing(&mut self) -> Result {
         let mut written = Ok(());
         while let Some(outcome) = self.saving.writer.wait() {
-            written = written.and(self.hear(outcome));
+            written = written.and(self.handle_outcome(outcome));
         }
         written
     }
 
-    fn hear(&mut self, outcome: Outcome) -> Result {
+    fn handle_outcome(&mut self, outcome: Outcome) -> Result {
         self.saving.is_stale |= outcome.is_err();
         self.messages.extend(outcome?.as_deref().map(Message::wrote));
         self.saving.is_warned = false;

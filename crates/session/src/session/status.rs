@@ -1,19 +1,19 @@
-//! How a session stands, for a player on another thread.
+//! The session's status, for a player on another thread.
 
-use super::{Journey, Session};
+use super::{Navigation, Session};
 use crate::pace;
 use crate::protocol::{History, KeptFuture, Status, Watched};
 use nullwell_timeline::Branch;
 
 impl Session {
-    /// How it stands, if that has changed since this was last called.
+    /// The status, if it has changed since the last call.
     ///
-    /// While a status is held, the next step copies what it writes, so take none in vain.
+    /// While a status is held, the next step must copy the state that it writes, so take one only when it is needed.
     pub fn take_status(&mut self) -> Option<Status> {
         std::mem::take(&mut self.has_changed).then(|| self.status())
     }
 
-    /// How it stands.
+    /// The current status.
     pub fn status(&self) -> Status {
         let snapshot = self.timeline().snapshot();
         let watched = self.watcher.iter().flat_map(|watcher| watcher.files_in(snapshot));
@@ -29,11 +29,11 @@ impl Session {
             camera: self.family.camera(),
             paused: self.paused,
             inviting: self.inviting,
-            seeking: self.journey.as_ref().map(|journey| match journey {
-                Journey::Seek(step) => *step,
-                Journey::Relive(reliving) => reliving.end(),
+            seeking: self.navigation.as_ref().map(|navigation| match navigation {
+                Navigation::Seek(step) => *step,
+                Navigation::Rerun(rerun) => rerun.end(),
             }),
-            reliving: matches!(self.journey, Some(Journey::Relive(_))),
+            reliving: matches!(self.navigation, Some(Navigation::Rerun(_))),
             pace: self.family.pace,
             hurrying: pace::is_hurrying(snapshot),
             beat: self.beat.map(|stepped| (stepped, self.interval())),

@@ -1,15 +1,15 @@
-//! A simulation with its history. This file has the way forward; its modules, the ways back.
+//! A simulation with its history. This file steps forward; the submodules seek, rerun, backfill and save.
 
-mod reliving;
+mod backfill;
+mod rerun;
 mod saving;
-mod scouting;
 mod seeking;
 
-pub use reliving::Reliving;
+pub use rerun::Rerun;
 pub use saving::Caveat;
 
 use crate::keyframes::Keyframes;
-use crate::{Branch, Checkpoint, Mark, Moment};
+use crate::{Branch, Checkpoint, EventMark, Moment};
 use nullwell_core::{Envelope, Error, Overrun, Pass, Result, SharedQuery, Simulation, Snapshot};
 use std::rc::Rc;
 
@@ -21,10 +21,10 @@ pub struct Timeline {
     branch: Branch,
     kept: Vec<Branch>,
     keyframes: Keyframes,
-    /// A copy that replays the past, to check it and for its keyframes, with the step at which it stops.
-    scout: Option<(Box<Timeline>, u64)>,
-    /// Where the present stood when one last set out.
-    scouted_from: Option<(u64, usize)>,
+    /// A copy that replays the past to check it and to make keyframes, and the step at which it stops.
+    backfill: Option<(Box<Timeline>, u64)>,
+    /// The position of the present when a nearby backfill last started.
+    backfilled_from: Option<(u64, usize)>,
     marked: &'static [&'static str],
     events: Vec<(u64, Envelope)>,
 }
@@ -43,14 +43,14 @@ impl Timeline {
             branch: Branch::default(),
             kept: Vec::new(),
             keyframes: Keyframes::default(),
-            scout: None,
-            scouted_from: None,
+            backfill: None,
+            backfilled_from: None,
             marked,
             events: Vec::new(),
         }
     }
 
-    /// A copy that goes its own way, on a simulation with the same plugins.
+    /// An independent copy, which runs on `simulation`. That must have the same plugins.
     pub fn copy(&self, mut simulation: Simulation) -> Self {
         simulation.restore(self.snapshot().clone(), self.simulation.log().to_vec());
         Self {
@@ -59,14 +59,14 @@ impl Timeline {
             branch: self.branch.clone(),
             kept: self.kept.clone(),
             keyframes: self.keyframes.clone(),
-            scout: None,
-            scouted_from: None,
+            backfill: None,
+            backfilled_from: None,
             marked: self.marked,
             events: Vec::new(),
         }
     }
 
-    /// The universe as it stands.
+    /// The universe's present state.
     pub fn snapshot(&self) -> &Snapshot {
         self.simulation.snapshot()
     }
@@ -83,7 +83,7 @@ impl Timeline {
         answer
     }
 
-    /// The history that it stands on.
+    /// The current branch.
     pub fn branch(&self) -> &Branch {
         &self.branch
     }
@@ -93,38 +93,40 @@ impl Timeline {
         &self.kept
     }
 
-    /// Keeps the branch of a [copy](Self::copy) as its last future, and gives that one's place. One that has had the same
-    /// commands as this branch is not worth keeping.
+    /// Adds the branch of a [copy](Self::copy) as the last kept future, and returns its index. A branch with the same
+    /// commands as this one is not kept.
     pub fn keep(&mut self, other: &Self) -> Option<usize> {
         self.kept = self.kept_with(other)?;
         Some(self.kept.len() - 1)
     }
 
     fn kept_with(&self, other: &Self) -> Option<Vec<Branch>> {
-        let is_alike =
+        let is_same_history =
             |branch: &Branch| branch.log == other.branch.log && branch.shared_with(&other.branch).is_some();
         let left_at = Some(self.branch.shared_with(&other.branch).map_or(0, |(step, _)| step));
-        let older = self.kept.iter().filter(|kept| !is_alike(kept) || kept.end > other.branch.end).cloned();
-        (!is_alike(&self.branch)).then(|| older.chain([Branch { left_at, ..other.whole_branch() }]).collect())
+        let older =
+            self.kept.iter().filter(|kept| !is_same_history(kept) || kept.end > other.branch.end).cloned();
+        (!is_same_history(&self.branch))
+            .then(|| older.chain([Branch { left_at, ..other.branch_with_last() }]).collect())
     }
 
     /// The branch, with its last moment even if that is the present.
-    fn whole_branch(&self) -> Branch {
+    fn branch_with_last(&self) -> Branch {
         let last = if self.is_at_end() { Some(self.shared_present()) } else { self.branch.last.clone() };
         Branch { last, ..self.branch.clone() }
     }
 
-    /// Drops a kept future for good.
+    /// Deletes a kept future.
     pub fn forget(&mut self, kept: usize) -> Result {
         self.require_kept(kept)?;
         self.kept.remove(kept);
         Ok(())
     }
 
-    /// Sets the memory that keyframes may take. With less they stand further apart.
+    /// Sets the memory that keyframes may take. With less they are further apart.
     pub fn set_budget(&mut self, bytes: usize) {
         self.keyframes.set_budget(bytes, self.snapshot().step());
-        self.scout = None;
+        self.backfill = None;
     }
 
     /// The memory that keyframes take now.
@@ -137,7 +139,7 @@ impl Timeline {
         std::mem::take(&mut self.events)
     }
 
-    /// Has `edit` apply commands. If there is a future, it is kept and a new branch starts.
+    /// Lets `edit` apply commands. If there is a future, it is kept and a new branch starts.
     pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Simulation) -> T) -> T {
         let commands = self.simulation.log().len();
         let output = edit(&mut self.simulation);
@@ -149,18 +151,18 @@ impl Timeline {
         output
     }
 
-    /// Takes a step. It repeats no command of the old future: where that had one, a branch starts.
+    /// Takes a step. The old future's commands are not repeated: where it had one, a new branch starts.
     ///
-    /// So does one if the step shows that a loaded past was lived otherwise, and it then says how.
+    /// A new branch also starts if the step differs from a loaded past. The returned error then says how.
     ///
-    /// If a mod takes too long, it is set aside and no step is taken, so that the caller is never kept waiting twice.
+    /// If a mod takes too long, it is set aside and no step is taken, so that one call never waits twice.
     pub fn step(&mut self) -> Option<Error> {
         self.edit(Simulation::begin);
         let is_new = match self.advance() {
             Ok(is_new) => is_new,
             Err(overrun) => return self.edit(|simulation| simulation.recover(overrun)).err(),
         };
-        let difference = self.check_step().err().map(|difference| self.part_from_loaded(difference));
+        let difference = self.check_step().err().map(|difference| self.fork_from_loaded(difference));
         self.collect_events(is_new || difference.is_some());
         let (step, commands) = self.position();
         if self.branch.commands_until(step) > commands {
@@ -189,13 +191,13 @@ impl Timeline {
         Moment { state: self.snapshot().clone(), commands: self.simulation.log().len() }
     }
 
-    /// The present, as the branch holds it if it does, so that a save has it once.
+    /// The present moment, shared with the branch if that holds it already, so that a save stores it only once.
     fn shared_present(&self) -> Rc<Moment> {
         let held = self.branch.moments().find(|moment| (moment.step(), moment.commands) == self.position());
         held.cloned().unwrap_or_else(|| Rc::new(self.present()))
     }
 
-    /// Holds on to the branch's last moment, if the present is that and is about to move.
+    /// Stores the present as the branch's last moment, if it is at the end. Call this before the present moves.
     fn hold_last(&mut self) {
         if self.is_at_end() && self.branch.last.is_none() {
             self.branch.last = Some(self.shared_present());
@@ -206,10 +208,10 @@ impl Timeline {
         self.kept.get(kept).ok_or_else(|| Error::new("there is no such future"))
     }
 
-    /// Steps, records the step, and says whether the branch had not been this far.
+    /// Takes and records a step. Returns whether the step extended the branch.
     fn advance(&mut self) -> Result<bool, Overrun> {
         if self.is_at_end() {
-            // Let go first, or the step would copy all that it writes.
+            // Drop the snapshot first, or the step would copy all the state that it writes.
             self.branch.last = None;
         }
         let is_new = self.snapshot().step() >= self.branch.end;
@@ -234,7 +236,7 @@ impl Timeline {
 
     fn collect_events(&mut self, are_new: bool) {
         for (step, event) in self.simulation.take_events() {
-            let mark = Mark { step, event: event.name().to_owned() };
+            let mark = EventMark { step, event: event.name().to_owned() };
             if are_new && self.marked.contains(&event.name()) && self.branch.marks.last() != Some(&mark) {
                 self.branch.marks.push(mark);
             }

@@ -1,4 +1,4 @@
-//! A timeline to plain data, and back.
+//! Converts a timeline to plain data, and back.
 
 use super::Timeline;
 use crate::format1::RANGES;
@@ -7,31 +7,31 @@ use nullwell_core::settings::Settings;
 use nullwell_core::{Error, Result, Snapshot, Stored, Value, ensure};
 use std::rc::Rc;
 
-/// How a loaded universe is not quite as it was saved.
+/// A way in which a loaded universe differs from what was saved.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Caveat {
-    /// It was saved under other rules, so exact history starts at the loaded moment. This says how they
-    /// differ, as in "saved … ".
+    /// The universe was saved under other rules, so exact history starts at the loaded moment. The text says how they
+    /// differ, and completes "saved … ".
     OtherRules(String),
-    /// It sets this setting, which no longer does anything.
+    /// The save sets this setting, which no longer does anything.
     Retired(String),
     /// This setting could not keep its value, and now has this one.
     Changed(String, Value),
 }
 
 impl Timeline {
-    /// This moment and its history. It is quick, since it shares the states.
+    /// The present and its history, ready to encode. This is cheap, since the states are shared.
     pub fn save(&self) -> Saved<Snapshot> {
         self.save_keeping(self.kept.clone())
     }
 
-    /// The same as if it [kept](Self::keep) a copy's branch, unless it would not.
+    /// Like [`save`](Self::save) after [keeping](Self::keep) a copy's branch, or `None` if that would not be kept.
     pub fn save_with(&self, other: &Self) -> Option<Saved<Snapshot>> {
         self.kept_with(other).map(|kept| self.save_keeping(kept))
     }
 
     fn save_keeping(&self, kept: Vec<Branch>) -> Saved<Snapshot> {
-        let branch = self.whole_branch();
+        let branch = self.branch_with_last();
         let present =
             branch.last.clone().filter(|_| self.is_at_end()).unwrap_or_else(|| self.shared_present());
         let mut moments = vec![present];
@@ -70,10 +70,10 @@ impl Timeline {
             }
             for kept in &mut kept {
                 kept.loaded.clear();
-                kept.disown_until(0, 0);
+                kept.drop_history_before(0, 0);
             }
             branch.cut(step, present.commands);
-            branch.disown_until(0, 0);
+            branch.drop_history_before(0, 0);
         }
         self.origin.state = self.snapshot().clone().with_defaults_of(&present.state)?;
         (self.branch, self.kept) = (branch, kept);
@@ -90,30 +90,30 @@ impl Timeline {
     }
 }
 
-/// A saved branch with its moments in place, if they all lie on it and in order.
+/// Resolves a saved branch's moments from their indices, and checks that they all lie on the branch, in order.
 fn link(branch: Branch<usize>, moments: &[Rc<Moment>], present: Option<&Rc<Moment>>) -> Result<Branch> {
-    const ASTRAY: &str = "its log does not lead to its state";
+    const INCONSISTENT: &str = "its log does not lead to its state";
     let mut branch =
-        branch.convert(|number| moments.get(number).cloned().ok_or_else(|| Error::new(ASTRAY)))?;
+        branch.convert(|number| moments.get(number).cloned().ok_or_else(|| Error::new(INCONSISTENT)))?;
     branch.loaded = present.into_iter().chain(&branch.last).cloned().collect();
     branch.loaded.dedup_by(|a, b| Rc::ptr_eq(a, b));
 
-    let lies_on_it = |moment: &Rc<Moment>| {
+    let is_on_branch = |moment: &Rc<Moment>| {
         let earlier = branch.log.partition_point(|logged| logged.step < moment.step());
         moment.step() <= branch.end
             && (earlier..=branch.commands_until(moment.step())).contains(&moment.commands)
     };
-    let is_sound = branch.end <= u32::MAX.into()
+    let is_valid = branch.end <= u32::MAX.into()
         && branch.log.iter().map(|logged| logged.step).chain([branch.end]).is_sorted()
-        && branch.moments().all(lies_on_it)
+        && branch.moments().all(is_on_branch)
         && branch.moments().is_sorted_by_key(|moment| (moment.step(), moment.commands))
         && branch
             .last
             .as_ref()
             .is_none_or(|last| (last.step(), last.commands) == (branch.end, branch.log.len()))
         && !(matches!(branch.root, Root::Lost) && present.is_some());
-    ensure(is_sound, ASTRAY)?;
-    branch.doubt();
+    ensure(is_valid, INCONSISTENT)?;
+    branch.mark_unchecked();
     Ok(branch)
 }
 

@@ -1,13 +1,13 @@
-//! Going to another step or another future, and holding a loaded past to its checkpoints on the way.
+//! Going to another step or another future, and checking a loaded past against its checkpoints on the way.
 
 use super::Timeline;
 use crate::{Branch, Checkpoint, Moment, Root};
 use nullwell_core::{Error, Overrun, Pass, Result, Simulation};
 
-/// How a replay has failed to be the past that was saved.
+/// How a replay differs from the saved past.
 pub(super) struct Difference {
     cause: Error,
-    /// The least number of commands, at the present step, from which the saved past is another.
+    /// The fewest commands, at the present step, after which the saved past differs.
     pub commands: usize,
 }
 
@@ -20,7 +20,7 @@ impl Difference {
 /// Why a replay has stopped.
 pub(super) enum Halt {
     Differs(Difference),
-    /// A mod is too slow on this machine. That says nothing against the past.
+    /// A mod is too slow on this machine. That does not mean that the past differs.
     Overrun(Error),
 }
 
@@ -44,16 +44,16 @@ impl Halt {
 }
 
 impl Timeline {
-    /// Goes to a step of this branch, after its commands. Past the branch's end it steps on.
+    /// Goes to a step of this branch, after its commands. Past the branch's end, this simulates new steps.
     pub fn seek(&mut self, step: u64) -> Result {
         while !self.seek_a_little(step)? {}
         Ok(())
     }
 
-    /// Goes at most one step on the way to `step`, and says whether it is there.
+    /// Takes at most one step of a seek to `step`, and returns whether it has arrived.
     ///
-    /// A loaded past counts as reached only once its next checkpoint has been passed. If it differs
-    /// here, the timeline goes to the next moment that was saved whole, and says why.
+    /// A step of a loaded past counts as reached only once the next checkpoint has been verified. If the replay
+    /// differs, the timeline goes to the next moment whose state was saved, and the error says why.
     pub fn seek_a_little(&mut self, step: u64) -> Result<bool> {
         if let Some(first) = self.branch.first_step().filter(|first| step < *first) {
             return Err(Error(format!("the past before step {first} was lived under other rules")));
@@ -73,8 +73,8 @@ impl Timeline {
         Ok(self.snapshot().step() == step && self.goal_for(step) == step)
     }
 
-    /// Swaps this branch for a kept one, and goes to the latest moment of it that is at hand: its last,
-    /// unless a save in format 1 did not hold that. [Seek](Self::seek) from there.
+    /// Swaps this branch for a kept one, and goes to its latest stored moment. That is its last moment, unless it comes
+    /// from a save in format 1, which did not hold that. [Seek](Self::seek) from there.
     pub fn switch_to(&mut self, kept: usize) -> Result {
         if matches!(self.require_kept(kept)?.root, Root::Lost) {
             return Err(Error::new("that future was lived under other rules, and only its log is left"));
@@ -86,19 +86,20 @@ impl Timeline {
 
         // Past a moment that has not been checked, the same log may have led to another state.
         let left = &self.kept[kept];
-        let doubted = [&self.branch, left].into_iter().filter_map(|branch| branch.unchecked.first()).min();
+        let first_unchecked =
+            [&self.branch, left].into_iter().filter_map(|branch| branch.unchecked.first()).min();
         let shared = self.branch.shared_with(left);
         self.keyframes.retain(|moment| {
             shared.is_some_and(|(step, commands)| moment.is_within(step, commands))
-                && doubted.is_none_or(|doubted| moment.step() < *doubted)
+                && first_unchecked.is_none_or(|first_unchecked| moment.step() < *first_unchecked)
         });
-        self.scout = None;
+        self.backfill = None;
         self.restore(self.moment_before(self.branch.end).clone());
         self.repeat_commands().map_err(|halt| self.return_to_loaded(halt))
     }
 
-    /// Lives this branch again from its root up to the present, and checks it all the way. After a
-    /// refusal the timeline stands where the replay first differed.
+    /// Replays this branch from its root up to the present, checking it all the way. After an error the timeline is at
+    /// the step where the replay first differed.
     pub fn replay(&mut self, mut progress: impl FnMut(u64)) -> Result {
         let goal = self.snapshot().step();
         self.go_to_root().map_err(Halt::cause)?;
@@ -114,7 +115,7 @@ impl Timeline {
         self.go_to_and_repeat(root.clone())
     }
 
-    /// Goes to a moment, and on through the commands of its step.
+    /// Goes to a moment, and applies the remaining commands of its step.
     pub(super) fn go_to_and_repeat(&mut self, moment: Moment) -> Result<(), Halt> {
         self.go_to(moment);
         self.repeat_commands()?;
@@ -130,7 +131,7 @@ impl Timeline {
         Ok(())
     }
 
-    /// How far a seek must go to be sure of `step`.
+    /// How far a seek must go to verify `step`.
     fn goal_for(&self, step: u64) -> u64 {
         if self.branch.moments().any(|moment| moment.step() == step) {
             return step;
@@ -143,7 +144,7 @@ impl Timeline {
             .unwrap_or(step)
     }
 
-    /// The last moment at hand that is no later than a step.
+    /// The latest stored moment at or before `step`.
     pub(super) fn moment_before(&self, step: u64) -> &Moment {
         let moments = self.keyframes.iter().chain(self.branch.moments().map(|moment| &**moment));
         let earlier = moments.filter(|moment| moment.step() <= step);
@@ -163,9 +164,9 @@ impl Timeline {
     fn repeat_commands(&mut self) -> Result<(), Halt> {
         let (step, done) = self.position();
         for commands in done + 1..=self.branch.commands_until(step) {
-            let order = self.branch.log[commands - 1].order.clone();
-            let place = format!("the command `{}` of step {step} cannot be repeated", order.command);
-            let applied = self.simulation.try_apply(order, Pass::Repeat)?;
+            let command = self.branch.log[commands - 1].order.clone();
+            let place = format!("the command `{}` of step {step} cannot be repeated", command.command);
+            let applied = self.simulation.try_apply(command, Pass::Repeat)?;
             applied.map_err(|error| Difference { cause: error.at(place), commands })?;
             self.check_moment()?;
         }
@@ -173,7 +174,7 @@ impl Timeline {
         Ok(())
     }
 
-    /// Holds the step just taken to what a save says of it, unless that has been done.
+    /// Checks the step just taken against the save's record of it, unless that has been done.
     pub(super) fn check_step(&self) -> Result<(), Difference> {
         let step = self.snapshot().step();
         if !self.branch.unchecked.contains(&step) {
@@ -197,12 +198,12 @@ impl Timeline {
         checkpoint.verify(self.snapshot()).map_err(|cause| Difference { cause, commands })
     }
 
-    /// The present has turned out not to be the loaded past. It goes on as a future of its own, and the
-    /// loaded one is kept from its next whole moment on.
-    pub(super) fn part_from_loaded(&mut self, difference: Difference) -> Error {
+    /// Handles a present that has turned out to differ from the loaded past. The present continues as its own future,
+    /// and the loaded one is kept from its next stored moment on.
+    pub(super) fn fork_from_loaded(&mut self, difference: Difference) -> Error {
         let (step, commands) = self.position();
         let mut loaded = Branch { left_at: Some(step), ..self.branch.clone() };
-        loaded.disown_until(step, difference.commands);
+        loaded.drop_history_before(step, difference.commands);
         self.kept.push(loaded);
 
         self.branch.cut(step, commands);
@@ -211,23 +212,23 @@ impl Timeline {
         self.branch.loaded.retain(|moment| moment.step() < step || moment.commands < difference.commands);
         self.branch.unchecked.remove(&step);
         self.keyframes.retain(|moment| moment.step() < step);
-        self.scout = None;
+        self.backfill = None;
         self.edit(Simulation::begin);
         difference.explained()
     }
 
-    /// The same, but it then goes over to the loaded future if that has a moment to go to.
+    /// Like [`Self::fork_from_loaded`], but then switches to the loaded future if that has a moment to go to.
     fn return_to_loaded(&mut self, halt: Halt) -> Error {
         let Halt::Differs(difference) = halt else { return halt.cause() };
-        let difference = self.part_from_loaded(difference);
+        let difference = self.fork_from_loaded(difference);
         let loaded = self.kept.len() - 1;
         if let Root::Moment(root) = self.kept[loaded].root.clone() {
             self.hold_last();
-            let parted = std::mem::replace(&mut self.branch, self.kept.remove(loaded));
+            let diverged = std::mem::replace(&mut self.branch, self.kept.remove(loaded));
             self.branch.left_at = None;
-            // Unless it holds a moment from the save, it was only the way here.
-            if !parted.loaded.is_empty() || matches!(parted.root, Root::Moment(_)) {
-                self.kept.push(Branch { left_at: Some(parted.end), ..parted });
+            // Keep the diverged branch only if it holds a moment from the save.
+            if !diverged.loaded.is_empty() || matches!(diverged.root, Root::Moment(_)) {
+                self.kept.push(Branch { left_at: Some(diverged.end), ..diverged });
             }
             self.keyframes.retain(|_| false);
             self.restore(Moment::clone(&root));
