@@ -19,7 +19,7 @@ pub enum Datum {
     Table(#[serde(deserialize_with = "entries")] Vec<(Datum, Datum)>),
 }
 
-/// A table's entries from a save, which must not nest deeply enough to overflow the stack.
+/// Deserialises a table's entries, limiting the depth so that a save cannot overflow the stack.
 fn entries<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<(Datum, Datum)>, D::Error> {
     thread_local!(static DEPTH: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
     let depth = DEPTH.replace(DEPTH.get() + 1);
@@ -38,27 +38,27 @@ impl Default for Datum {
     }
 }
 
-/// Why a value cannot leave Lua.
-pub(crate) struct Unfit {
+/// Why a value cannot be copied out of Lua.
+pub(crate) struct CopyError {
     /// The keys that lead to the part at fault.
     pub keys: Vec<Datum>,
     cause: String,
 }
 
-impl Unfit {
-    /// The refusal, which calls the whole value `what`.
+impl CopyError {
+    /// The error message, in which `what` names the whole value.
     pub fn words(&self, what: &str) -> String {
         let step = |key: &Datum| key.as_name().map_or_else(|| format!("[{key}]"), |name| format!(".{name}"));
         format!("{what}{} {}", self.keys.iter().map(step).collect::<String>(), self.cause)
     }
 }
 
-/// Copies values out of Lua, within the limits. Which fault it tells never depends on how a table is laid out.
+/// Copies values out of Lua, within the limits. The error that it reports never depends on a table's layout.
 struct Reader {
     allows_infinity: bool,
     values: usize,
     text: usize,
-    /// The keys that lead to the value being read. A refusal leaves them in place.
+    /// The keys that lead to the value being read. An error leaves them in place.
     keys: Vec<Datum>,
     tables: HashSet<*const c_void>,
     is_tree: bool,
@@ -128,32 +128,32 @@ impl Reader {
 }
 
 impl Datum {
-    /// Copies a value that may hold infinities, as a store may. Also says whether a mod could tell it from the copy: it
-    /// could if one of its tables stands twice, or is read-only.
-    pub(crate) fn read(value: &Value) -> Result<(Self, bool), Unfit> {
+    /// Copies a value that may hold infinities, as a store may. Also returns whether a mod could tell the value from
+    /// its copy, which it could if one of its tables appears twice or is read-only.
+    pub(crate) fn read(value: &Value) -> Result<(Self, bool), CopyError> {
         Self::read_with(value, true)
     }
 
-    fn read_with(value: &Value, allows_infinity: bool) -> Result<(Self, bool), Unfit> {
+    fn read_with(value: &Value, allows_infinity: bool) -> Result<(Self, bool), CopyError> {
         let (keys, tables) = Default::default();
         let mut reader = Reader { allows_infinity, values: 0, text: 0, keys, tables, is_tree: true };
         match reader.count(value).and_then(|()| reader.read(value)) {
             Ok(datum) => Ok((datum, !reader.is_tree)),
-            Err(cause) => Err(Unfit { keys: reader.keys, cause }),
+            Err(cause) => Err(CopyError { keys: reader.keys, cause }),
         }
     }
 
-    /// A value on its way to the host, where every number is finite. A refusal calls it `what`.
+    /// Converts a value to JSON for the host, where every number must be finite. `what` names the value in errors.
     pub fn json_of(value: &Value, what: &str) -> mlua::Result<Json> {
         if value.is_nil() {
             return Ok(Json::Null);
         }
-        let (datum, _) =
-            Self::read_with(value, false).map_err(|unfit| mlua::Error::runtime(unfit.words(what)))?;
+        let (datum, _) = Self::read_with(value, false)
+            .map_err(|copy_error| mlua::Error::runtime(copy_error.words(what)))?;
         Ok(datum.to_json())
     }
 
-    /// The same as JSON. A table that is no list becomes a record.
+    /// Converts to JSON. A table that is not a list becomes an object.
     pub fn to_json(&self) -> Json {
         match self {
             Self::Boolean(boolean) => (*boolean).into(),
@@ -172,7 +172,7 @@ impl Datum {
         }
     }
 
-    /// Makes `table` a copy of this one. With `frozen`, it and all within it are read-only.
+    /// Makes `table` a copy of this datum. With `frozen`, it and all nested tables are read-only.
     pub(crate) fn fill(&self, lua: &Lua, table: &Table, frozen: bool) -> mlua::Result<()> {
         table.set_readonly(false);
         table.clear()?;
@@ -187,7 +187,7 @@ impl Datum {
         Ok(())
     }
 
-    /// The same in Lua. With `frozen`, its tables are read-only.
+    /// Converts to a Lua value. With `frozen`, its tables are read-only.
     pub fn to_lua(&self, lua: &Lua, frozen: bool) -> mlua::Result<Value> {
         Ok(match self {
             Self::Boolean(boolean) => Value::Boolean(*boolean),
@@ -202,7 +202,7 @@ impl Datum {
         })
     }
 
-    /// The same value, unless it is null. A record's fields keep their order.
+    /// Converts from JSON, or returns `None` for null. An object's fields keep their order.
     pub fn from_json(json: &Json) -> Option<Self> {
         let entry = |(key, value)| Some((key, Self::from_json(value)?));
         Some(match json {
@@ -236,7 +236,7 @@ impl Datum {
     }
 }
 
-/// Whether Lua can write it after a dot.
+/// Whether `text` is a Lua identifier, and so can follow a dot.
 pub fn is_name(text: &str) -> bool {
     const KEYWORDS: &str = "and break do else elseif end false for function if in local nil not or repeat return then true until while";
     text.starts_with(|first: char| !first.is_ascii_digit())

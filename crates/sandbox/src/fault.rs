@@ -1,15 +1,15 @@
-//! Words a Lua error for the mod's author.
+//! Formats a Lua error for the mod's author.
 
 use crate::{ModSource, limits};
 use mlua::{Function, Lua};
 
-/// What stands before an error raised in the host's own Lua.
+/// The prefix of an error raised in the host's own Lua.
 const HOST_PLACE: &str = "nullwell:0: ";
 const TRACEBACK: &str = "stack traceback:";
 const TRACEBACK_LINES: usize = 12;
 pub(crate) const KEEP_IN_STORE: &str = "keep what changes in `store`, which saves and rewinds bring back";
 
-/// An error for the mod, in these words.
+/// Fails with a Lua error that has this message.
 pub fn refuse<T>(message: impl std::fmt::Display) -> mlua::Result<T> {
     Err(mlua::Error::runtime(message))
 }
@@ -33,7 +33,7 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
-/// An error's own words, without its kind or traceback.
+/// An error's message, without its kind or traceback.
 pub fn cause_of(error: &mlua::Error) -> String {
     let text = match error {
         mlua::Error::CallbackError { cause, .. } => return cause_of(cause),
@@ -45,21 +45,22 @@ pub fn cause_of(error: &mlua::Error) -> String {
     text.split(TRACEBACK).next().unwrap_or_default().trim_start_matches(HOST_PLACE).trim().to_owned()
 }
 
-/// An error that is a table or a function is worded by its address. Mods can read that, and it is another in each run.
+/// Lua describes an error that is a table or a function by its address. Mods can read the message, and the address
+/// differs in each run, so it is removed.
 fn without_addresses(text: &str) -> String {
-    const LEAST_DIGITS: usize = 6;
+    const MIN_DIGITS: usize = 6;
     let mut parts = text.split(": 0x");
     let start = parts.next().unwrap_or_default().to_owned();
     parts.fold(start, |so_far, part| {
         let rest = part.trim_start_matches(|letter: char| letter.is_ascii_hexdigit());
         match part.len() - rest.len() {
-            LEAST_DIGITS.. => so_far + ", raised with no message" + rest,
+            MIN_DIGITS.. => so_far + ", raised with no message" + rest,
             _ => so_far + ": 0x" + part,
         }
     })
 }
 
-/// Its innermost traceback with the heading, or nothing.
+/// The error's innermost traceback with its heading, or an empty string.
 pub(crate) fn traceback_of(error: &mlua::Error) -> String {
     without_addresses(&error.to_string())
         .split(TRACEBACK)
@@ -68,26 +69,27 @@ pub(crate) fn traceback_of(error: &mlua::Error) -> String {
         .unwrap_or_default()
 }
 
-pub(crate) fn is_lack_of_memory(error: &mlua::Error) -> bool {
+pub(crate) fn is_out_of_memory(error: &mlua::Error) -> bool {
     match error {
         mlua::Error::CallbackError { cause, .. } | mlua::Error::BadArgument { cause, .. } => {
-            is_lack_of_memory(cause)
+            is_out_of_memory(cause)
         }
         other => matches!(other, mlua::Error::MemoryError(_)),
     }
 }
 
-/// `file:line: cause`, then that line's text, then the mod's part of the traceback. With `words`, the error gives
-/// only the place.
+/// `file:line: cause`, then that line's text, then the mod's part of the traceback. If `words` is given it replaces the
+/// cause, and the error gives only the location.
 ///
-/// An error that names no line, such as a refused answer, is laid on the function to `blame`.
+/// An error that names no line, such as a refused return value, is attributed to the function `blame`.
 pub(crate) fn describe(
     source: &ModSource,
     error: &mlua::Error,
     words: Option<&str>,
     blame: Option<&Function>,
 ) -> String {
-    let (cause, traceback) = (cause_of(error), traceback_of(error));
+    let cause = cause_of(error);
+    let traceback = traceback_of(error);
     let frames: Vec<&str> = (traceback.lines().map(|frame| frame.trim().trim_start_matches('>')))
         .filter(|frame| line_at(source, frame).is_some())
         .take(TRACEBACK_LINES)
@@ -121,7 +123,7 @@ pub fn definition(function: &Function) -> Option<String> {
     Some(format!("{}:{}", info.source?.strip_prefix('@')?, info.line_defined?))
 }
 
-/// If `text` starts with a place in the mod, that `file:line` and the source there.
+/// If `text` starts with a location in the mod, returns that `file:line` and the source line there.
 fn line_at<'a>(source: &'a ModSource, text: &str) -> Option<(String, &'a str)> {
     source.files.iter().find_map(|(file, content)| {
         let path = source.path_of(file);

@@ -1,10 +1,10 @@
-//! What one mod may use of Lua.
+//! The limits on one mod's use of Lua.
 
 use std::time::Duration;
 
 /// Calls, returns and turns of loops in a step, a load or a frame.
 pub const WORK: u64 = 10_000_000;
-/// The work that each call of a handler or rule adds to [`WORK`], so that a crowd of wells is no fault.
+/// The work that each call of a handler or rule adds to [`WORK`], so that having many wells does not stop a mod.
 pub const WORK_PER_CALL: u64 = 200;
 /// The work that is counted for each value that crosses into or out of Lua.
 pub const WORK_PER_VALUE: u64 = 10;
@@ -12,7 +12,7 @@ pub const WORK_PER_VALUE: u64 = 10;
 pub const TIME: Duration = Duration::from_millis(1200);
 /// Bytes of Lua memory in use.
 pub const MEMORY: usize = 64 << 20;
-/// The length of a text times that of the pattern that is sought in it, which bounds the time of one search.
+/// The length of a text multiplied by the length of the pattern searched for, which bounds the time of one search.
 pub const SEARCH: usize = 1 << 28;
 /// Lines printed in a step. Further ones are dropped.
 pub const PRINTED_LINES: usize = 100;
@@ -20,9 +20,9 @@ pub const PRINTED_LINES: usize = 100;
 pub const LINE_LENGTH: usize = 2_000;
 /// Values in a store, or in anything else that leaves Lua.
 pub const VALUES: usize = 200_000;
-/// Bytes of text in the same.
+/// Bytes of text in a store, or in anything else that leaves Lua.
 pub const TEXT: usize = 4 << 20;
-/// How deep tables may nest in the same.
+/// How deep tables may nest in a store, or in anything else that leaves Lua.
 pub const DEPTH: usize = 32;
 /// Files in one mod.
 pub const FILES: usize = 200;

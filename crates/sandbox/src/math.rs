@@ -2,7 +2,7 @@
 
 use mlua::{Function, Lua, Table, Value};
 
-/// A function of one number, or of two. As in Luau, one that is not needed may be anything.
+/// A function of one or two numbers. As in Luau, an unused second argument may have any type.
 type Body = Box<dyn Fn(&Lua, (f64, Value)) -> mlua::Result<f64>>;
 type Formula = fn(f64, Option<f64>) -> Option<f64>;
 

@@ -1,4 +1,4 @@
-//! Holds one mod to its limits: it counts work itself, and has the watchdog judge time and memory.
+//! Enforces one mod's limits. The meter counts work itself, and has the watchdog check time and memory.
 
 use crate::fault::refuse;
 use crate::native::{self, Collector, Gauges};
@@ -10,12 +10,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// The least garbage that is worth a collection.
-const LEAST_GARBAGE: usize = 2 << 20;
-/// Garbage is also collected after this much running. Strings that share a hash take as long to free as they took to
-/// make, and a collection cannot be cut short, so they must not pile up over many steps.
-const MOST_RUNNING: Duration = Duration::from_millis(150);
+const MIN_GARBAGE: usize = 2 << 20;
+/// Garbage is also collected after this much run time. Strings that share a hash take as long to free as they took to
+/// make, and a collection cannot be interrupted, so they must not pile up over many steps.
+const MAX_RUN_TIME: Duration = Duration::from_millis(150);
 
-/// What a mod has used in a step. Once a limit is passed every check fails, which defeats `pcall`.
+/// What a mod has used in a step. Once a limit is exceeded every check fails, so `pcall` cannot get round it.
 pub struct Meter {
     pub(crate) gauges: Rc<Gauges>,
     pub(crate) watchdog: Rc<Watchdog>,
@@ -28,14 +28,14 @@ pub struct Meter {
     /// The bytes that the last collection left, and how long the mod has run since.
     held: Cell<usize>,
     running: Cell<Duration>,
-    passed: OnceCell<String>,
+    exceeded: OnceCell<String>,
 }
 
 impl Meter {
     pub(crate) fn new(lua: &Lua, source: Arc<ModSource>, watchdog: Rc<Watchdog>) -> mlua::Result<Self> {
         lua.set_app_data(watchdog.clone());
         let (collector, metatables) = Collector::new(lua)?;
-        let gauges = Rc::new(Gauges { memory_mark: LEAST_GARBAGE.into(), ..Gauges::default() });
+        let gauges = Rc::new(Gauges { collect_above: MIN_GARBAGE.into(), ..Gauges::default() });
         let meter = Self {
             gauges,
             watchdog,
@@ -46,7 +46,7 @@ impl Meter {
             memory_limit: 0.into(),
             held: 0.into(),
             running: Cell::default(),
-            passed: OnceCell::new(),
+            exceeded: OnceCell::new(),
         };
         meter.renew();
         Ok(meter)
@@ -58,7 +58,7 @@ impl Meter {
         if self.gauges.work_left.get() < 0 {
             self.stop("it did too much work in one step; is there an endless loop?");
         }
-        self.verdict()
+        self.ensure_running()
     }
 
     /// The work that may still be done.
@@ -66,31 +66,32 @@ impl Meter {
         self.gauges.work_left.get().try_into().unwrap_or(0)
     }
 
-    /// Allows for the work of so many calls of a handler, a rule or a field.
+    /// Raises the work allowance for this many calls of a handler, a rule or a field.
     pub fn allow_calls(&self, calls: usize) {
         self.gauges
             .work_left
             .update(|left| left.saturating_add_unsigned(calls as u64 * limits::WORK_PER_CALL));
     }
 
-    /// Runs what a rebuilt state might do more or less of, such as filling a cache.
+    /// Calls `run` without counting its work. This is for work that may differ in a rebuilt state, such as filling a
+    /// cache.
     pub fn uncounted<T>(&self, run: impl FnOnce() -> T) -> T {
         let before = self.gauges.work_left.replace(i64::MAX);
         let output = run();
-        self.gauges.work_left.set(if self.passed.get().is_some() { i64::MIN } else { before });
+        self.gauges.work_left.set(if self.exceeded.get().is_some() { i64::MIN } else { before });
         output
     }
 
-    /// Stops the mod for good, since it has passed a limit that every run would count alike.
+    /// Stops the mod permanently, because it has exceeded a limit that every run counts the same way.
     #[cold]
     pub fn stop(&self, cause: &str) {
-        self.passed.get_or_init(|| cause.to_owned());
+        self.exceeded.get_or_init(|| cause.to_owned());
         self.gauges.work_left.set(i64::MIN);
     }
 
-    /// An error if the mod may not go on.
-    pub fn verdict(&self) -> mlua::Result<()> {
-        match self.passed.get() {
+    /// Fails if the mod has been stopped.
+    pub fn ensure_running(&self) -> mlua::Result<()> {
+        match self.exceeded.get() {
             _ if self.watchdog.is_overrun() => refuse("the mod was stopped"),
             Some(cause) => refuse(format!("the mod was stopped: {cause}")),
             None => Ok(()),
@@ -98,14 +99,14 @@ impl Meter {
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
-        self.passed.get().is_some()
+        self.exceeded.get().is_some()
     }
 
     pub(crate) fn renew(&self) {
         self.gauges.work_left.set(limits::WORK as i64);
     }
 
-    /// Looks at work, time and memory.
+    /// Checks work, time and memory.
     pub(crate) fn check(&self, lua: &Lua) -> mlua::Result<()> {
         let tick = native::ticks();
         self.running.set(self.running.get() + self.watchdog.read_clock());
@@ -120,12 +121,12 @@ impl Meter {
     pub(crate) fn check_memory(&self, lua: &Lua) {
         let limit = self.watchdog.allowance().memory;
         if self.memory_limit.replace(limit) != limit {
-            // Luau's own limit counts garbage and names no line, so it stands well back.
+            // Luau's own limit counts garbage and reports no line, so it is set well above ours.
             lua.set_memory_limit(4 * limit).expect("mlua allocates for this state");
         }
-        let is_overdue = self.running.get() > MOST_RUNNING;
-        let mark = if is_overdue { self.held.get() + LEAST_GARBAGE / 64 } else { usize::MAX };
-        if lua.used_memory() <= mark.min(self.gauges.memory_mark.get()) {
+        let is_overdue = self.running.get() > MAX_RUN_TIME;
+        let mark = if is_overdue { self.held.get() + MIN_GARBAGE / 64 } else { usize::MAX };
+        if lua.used_memory() <= mark.min(self.gauges.collect_above.get()) {
             return;
         }
         match self.collector.collect() {
@@ -134,7 +135,7 @@ impl Meter {
                 self.has_collected.set(true);
                 self.held.set(held);
                 self.running.take();
-                self.gauges.memory_mark.set((held + held.max(LEAST_GARBAGE)).min(limit + limit / 8));
+                self.gauges.collect_above.set((held + held.max(MIN_GARBAGE)).min(limit + limit / 8));
             }
             None => {}
         }

@@ -10,7 +10,7 @@ use std::cell::RefCell;
 pub(crate) struct Printer(pub RefCell<Vec<String>>);
 
 impl Printer {
-    /// Tables are shown with their contents, and all else as `text_of` has it.
+    /// Prints tables with their contents, and other values as `text_of` formats them.
     pub fn print(&self, meter: &Meter, text_of: &Function, values: MultiValue) -> mlua::Result<()> {
         let mut words = Vec::new();
         for value in values {

@@ -1,7 +1,7 @@
 //! Makes sure that a loaded mod has no state but its `store`.
 //!
-//! It walks all that the mod's handlers, rules and forces can reach. Tables are frozen, and a
-//! function that would change a variable outside itself is refused by that variable's name.
+//! Sealing walks everything that the mod's handlers, rules and forces can reach. Tables are frozen, and a function that
+//! would change an outer variable is refused, with that variable's name.
 
 use crate::fault::{KEEP_IN_STORE, refuse};
 use crate::library::Library;
@@ -14,9 +14,9 @@ struct Walk {
     /// The host's own tables and functions, the store among them.
     provided: HashSet<*const c_void>,
     seen: HashSet<*const c_void>,
-    /// In Lua, since Rust can hold only so many of its values.
+    /// The values still to visit. The stack is a Lua table, since Rust can hold only a limited number of Lua values.
     waiting: Table,
-    /// All are noted, so that the one that is told does not depend on the order of the walk.
+    /// All errors are collected, so that the one reported does not depend on the order of the walk.
     refusals: BTreeSet<String>,
 }
 

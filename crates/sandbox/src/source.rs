@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 pub struct ModSource {
     /// Its name, which keys its store and its random numbers.
     pub name: String,
-    /// What stands before a file's name in messages, such as `scripts/`.
+    /// The prefix of file names in messages, such as `scripts/`.
     pub folder: String,
     /// The file that runs first.
     pub main: String,

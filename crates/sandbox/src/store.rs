@@ -1,6 +1,6 @@
-//! A store is checked after a step, when the line that spoiled it has long run. This finds that line in the text.
+//! A store is checked after a step, long after the line that put a bad value in it. This finds that line in the text.
 
-use crate::datum::Unfit;
+use crate::datum::CopyError;
 use crate::outline::StoreWrite;
 
 /// Each assignment to `store.…` in a mod, with its file.
@@ -12,11 +12,12 @@ impl StoreWrites {
         self.0.extend(writes.iter().map(|write| (path.to_owned(), write.clone())));
     }
 
-    /// The refusal, at the assignment that reaches deepest towards the bad value. It names any others that do as well.
-    pub fn explain(&self, unfit: &Unfit) -> String {
+    /// The error message, located at the assignment whose path matches the bad value's most deeply. Any ties are listed
+    /// too.
+    pub fn explain(&self, copy_error: &CopyError) -> String {
         let leads_there = |write: &StoreWrite| {
-            let mut steps = write.keys.iter().zip(&unfit.keys);
-            write.keys.len() <= unfit.keys.len()
+            let mut steps = write.keys.iter().zip(&copy_error.keys);
+            write.keys.len() <= copy_error.keys.len()
                 && steps.all(|(written, key)| written.is_none() || written.as_deref() == key.as_name())
         };
         let suspects = || self.0.iter().filter(|(_, write)| leads_there(write));
@@ -25,7 +26,7 @@ impl StoreWrites {
             .map(|(path, write)| format!("{path}:{}", write.line))
             .collect();
         places.dedup();
-        let refusal = unfit.words("store");
+        let refusal = copy_error.words("store");
         match &places[..] {
             [] => refusal,
             [only] => format!("{only}: {refusal}"),

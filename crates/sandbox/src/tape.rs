@@ -1,5 +1,5 @@
-//! A host's value, laid out flat. Lua builds its tables from this, and compares them with it, in one call each, which is
-//! several times as quick as a call for each field.
+//! A host value, flattened into tokens. Lua builds tables from a tape, or compares them with one, in a single call,
+//! which is several times faster than a call for each field.
 
 use mlua::Error;
 use serde::ser::{self, Serialize};
@@ -18,7 +18,7 @@ pub(crate) enum Token {
 pub struct Tape(pub(crate) Vec<Token>);
 
 impl Tape {
-    /// Lays a value out.
+    /// Flattens a value.
     pub fn of(value: &(impl Serialize + ?Sized)) -> mlua::Result<Self> {
         /// Enough for a rule's input.
         const USUAL_TOKENS: usize = 48;
@@ -36,7 +36,7 @@ impl Tape {
         Ok(OpenTable { start: self.0.len() - 1, tape: self })
     }
 
-    /// What follows stands under the variant's name.
+    /// Wraps the next value in a table, with the variant's name as its key.
     fn variant(&mut self, name: &'static str) -> &mut Self {
         self.0.extend([Token::Table { entries: 1, is_list: false }, Token::Text(name.as_bytes().into())]);
         self
@@ -50,7 +50,7 @@ pub struct OpenTable<'a> {
 }
 
 impl OpenTable<'_> {
-    /// Counts an entry, and gives its number.
+    /// Counts an entry, and returns its index from 1.
     fn count(&mut self) -> usize {
         let Token::Table { entries, .. } = &mut self.tape.0[self.start] else {
             unreachable!("it was opened there")

@@ -15,7 +15,7 @@ use std::sync::Arc;
 /// Luau lets calls through Rust nest 200 deep in each state, and one mod's rule calls the next's.
 const STACK_PER_STATE: usize = 1 << 20;
 
-/// A sandboxed Lua state. A fault stops it for good.
+/// A sandboxed Lua state. An error stops it permanently.
 pub struct Vm {
     lua: Lua,
     library: Library,
@@ -27,18 +27,19 @@ pub struct Vm {
 }
 
 impl Vm {
-    /// A state in which nothing of the mod has run yet. `furnish` adds the host's names to it.
+    /// A state in which none of the mod has run yet. `install_api` adds the host's globals to it.
     pub fn new<T>(
         source: Arc<ModSource>,
         watchdog: Rc<Watchdog>,
-        furnish: impl FnOnce(&Self) -> mlua::Result<T>,
+        install_api: impl FnOnce(&Self) -> mlua::Result<T>,
     ) -> (Self, T) {
         let build = || {
             let libraries =
                 StdLib::TABLE | StdLib::STRING | StdLib::MATH | StdLib::UTF8 | StdLib::BIT | StdLib::BUFFER;
             let lua = Lua::new_with(libraries, LuaOptions::default())?;
             lua.sandbox(true)?;
-            let (meter, printer) = (Rc::new(Meter::new(&lua, source, watchdog)?), Rc::<Printer>::default());
+            let meter = Rc::new(Meter::new(&lua, source, watchdog)?);
+            let printer = Rc::<Printer>::default();
             let library = Library::new(&lua, &meter, printer.clone())?;
             let methods = lua.create_table_from([("__index", library.names.get::<Table>("string")?)])?;
             methods.set_readonly(true);
@@ -55,9 +56,9 @@ impl Vm {
             let _interrupts = Interrupts::new(&lua, meter.gauges.clone(), check)?;
             let (store_writes, failure) = Default::default();
             let vm = Self { lua, library, meter, printer, store_writes, failure, _interrupts };
-            let furnished = vm.meter.watchdog.excuse(|| furnish(&vm))?;
+            let installed = vm.meter.watchdog.untimed(|| install_api(&vm))?;
             vm.renew();
-            mlua::Result::Ok((vm, furnished))
+            mlua::Result::Ok((vm, installed))
         };
         build().expect("nothing of the mod has run yet")
     }
@@ -72,22 +73,22 @@ impl Vm {
         &self.meter.source
     }
 
-    /// What counts its work.
+    /// The meter that counts the mod's work.
     pub fn meter(&self) -> &Meter {
         &self.meter
     }
 
-    /// Why it stopped for good, if it has. An [overrun](crate::Overrun) is no such failure.
+    /// Why the mod stopped permanently, if it has. An [overrun](crate::Overrun) does not count as a failure.
     pub fn failure(&self) -> Option<&str> {
         self.failure.get().map(String::as_str)
     }
 
-    /// Whether it can go on from another store, though it may have been cut off in a call.
-    pub fn is_sound(&self) -> bool {
+    /// Whether the state can be reused with another store, even if a call was interrupted.
+    pub fn is_reusable(&self) -> bool {
         self.failure.get().is_none() && !self.meter.is_stopped()
     }
 
-    /// Stops it for good.
+    /// Stops the mod permanently.
     pub fn fail(&self, message: String) {
         _ = self.failure.set(message);
     }
@@ -126,7 +127,7 @@ impl Vm {
         self.library.tools.get::<Table>("fixed")?.set(name, false)
     }
 
-    /// Has the mod's globals kept in its store, as a console's are.
+    /// Keeps the mod's globals in its store, as the console needs.
     pub fn keep_globals_in_store(&self) -> mlua::Result<()> {
         let Library { names, tools, store, .. } = &self.library;
         names.set_metatable(Some(self.lua.create_table_from([("__index", store)])?))?;
@@ -150,15 +151,15 @@ impl Vm {
         let outline = self
             .meter
             .watchdog
-            .excuse(|| Outline::of(text))
+            .untimed(|| Outline::of(text))
             .or_else(|fault| refuse(format!("{path}:{fault}")))?;
         self.store_writes.borrow_mut().add(&path, &outline.store_writes);
         let chunk = self.lua.load(&outline.bytecode).set_name(format!("@{path}"));
         chunk.set_mode(ChunkMode::Binary).set_environment(self.library.globals.clone()).into_function()
     }
 
-    /// Runs `work` within the mod's limits. It gives `None` after a fault, which is laid on the function to `blame` if
-    /// it names no line, and after any mod's overrun.
+    /// Runs `work` within the mod's limits. Returns `None` after an error, or after any mod's overrun. An error that
+    /// names no line is attributed to the function `blame`.
     pub fn attempt<T>(&self, blame: Option<&Function>, work: impl FnOnce() -> mlua::Result<T>) -> Option<T> {
         let Meter { watchdog, source, .. } = &*self.meter;
         if self.failure.get().is_some() || watchdog.is_overrun() {
@@ -173,7 +174,7 @@ impl Vm {
             Ok(output) => return Some(output),
             Err(error) => error,
         };
-        if fault::is_lack_of_memory(&error) {
+        if fault::is_out_of_memory(&error) {
             self.meter.run_out_of_memory();
         }
         if watchdog.is_overrun() {
@@ -202,8 +203,8 @@ impl Vm {
     pub fn copy_store(&self, blame: Option<&Function>) -> Option<Datum> {
         self.attempt(blame, || {
             let (store, differs) = Datum::read(&Value::Table(self.library.store.clone()))
-                .or_else(|unfit| refuse(self.store_writes.borrow().explain(&unfit)))?;
-            // An emptied table keeps its room, so once memory has grown, that is given back too.
+                .or_else(|copy_error| refuse(self.store_writes.borrow().explain(&copy_error)))?;
+            // An emptied table keeps its capacity, so the store is also rebuilt after memory has grown, to free that.
             if self.meter.has_collected.take() || differs || !self.is_sealed() {
                 store.fill(&self.lua, &self.library.store, false)?;
             }
@@ -211,7 +212,7 @@ impl Vm {
         })
     }
 
-    /// Starts the counted allowance afresh.
+    /// Resets the allowance of counted work.
     pub fn renew(&self) {
         self.meter.renew();
         self.library.cursors.clear().expect("it is not read-only");
@@ -222,7 +223,7 @@ impl Vm {
         self.printer.add(text);
     }
 
-    /// What it has printed since this was last called.
+    /// The lines that the mod has printed since the last call.
     pub fn take_printed(&self) -> Vec<String> {
         self.printer.0.take()
     }

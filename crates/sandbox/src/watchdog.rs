@@ -16,13 +16,13 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// For what has not been run before.
+    /// For code that runs for the first time.
     pub const FIRST: Self =
         Self { time: limits::TIME, time_per_call: Duration::ZERO, memory: limits::MEMORY };
-    /// For what has passed once, and so must not fail by a little.
+    /// For code that has run within its limits before, and so must not fail by a small margin.
     pub const REPEAT: Self =
         Self { time: Duration::from_millis(1600), memory: 2 * limits::MEMORY, ..Self::FIRST };
-    /// For what has passed a moment ago, and must not fail now.
+    /// For code that ran within its limits a moment ago, and must not fail now.
     pub const UNTIMED: Self = Self { time: Duration::MAX, ..Self::REPEAT };
     /// Between rounds, where a host may put any amount of data through a rule.
     const BATCH: Self = Self { time_per_call: Duration::from_micros(100), ..Self::FIRST };
@@ -67,7 +67,7 @@ impl Watchdog {
         self.allowance.set(allowance);
     }
 
-    /// Ends a round, and gives its overrun.
+    /// Ends a round, and returns its overrun, if any.
     pub fn finish(&self) -> Option<Overrun> {
         self.allowance.set(Allowance::BATCH);
         self.spent.borrow_mut().clear();
@@ -83,7 +83,7 @@ impl Watchdog {
         self.allowance.get()
     }
 
-    /// Charges a mod for the time that `work` takes, but for that of other mods which it calls.
+    /// Charges a mod for the time that `work` takes, excluding the time of other mods that it calls.
     pub fn time<T>(&self, source: &Arc<ModSource>, work: impl FnOnce() -> T) -> T {
         self.read_clock();
         let caller = self.running.replace(Some(source.clone()));
@@ -97,8 +97,9 @@ impl Watchdog {
     }
 
     /// Runs the host's own work, which no mod is charged for and no overrun stops.
-    pub(crate) fn excuse<T>(&self, work: impl FnOnce() -> T) -> T {
-        let (overrun, running) = (self.overrun.take(), self.running.take());
+    pub(crate) fn untimed<T>(&self, work: impl FnOnce() -> T) -> T {
+        let overrun = self.overrun.take();
+        let running = self.running.take();
         let output = work();
         self.read_clock();
         self.overrun.replace(overrun);
@@ -106,10 +107,11 @@ impl Watchdog {
         output
     }
 
-    /// To read the clock costs as much as a short rule, so it is read once a tick, and whoever is running then is
-    /// charged for all of that tick. It gives that charge.
+    /// Reading the clock costs as much as a short rule, so it is read once a tick, and the mod that is running then is
+    /// charged for the whole tick. Returns that charge.
     pub(crate) fn read_clock(&self) -> Duration {
-        let ((last_tick, last_time), tick) = (self.reading.get(), native::ticks());
+        let (last_tick, last_time) = self.reading.get();
+        let tick = native::ticks();
         if tick == last_tick {
             return Duration::ZERO;
         }
@@ -130,7 +132,7 @@ impl Watchdog {
         time - last_time
     }
 
-    /// An error after an overrun, for a long loop outside Lua.
+    /// Fails if there has been an overrun. Long loops outside Lua call this.
     pub(crate) fn check_time(&self) -> mlua::Result<()> {
         self.read_clock();
         if self.is_overrun() { Err(mlua::Error::runtime("the mod was stopped")) } else { Ok(()) }
@@ -141,7 +143,7 @@ impl Watchdog {
         self.overrun.borrow_mut().get_or_insert(Overrun { source: source.clone(), message });
     }
 
-    /// Lets the mod at fault add its line to the message. `locate` is given the message without a place.
+    /// Lets the mod at fault add its line to the message. `locate` is given the message without a location.
     pub(crate) fn locate(&self, source: &Arc<ModSource>, locate: impl FnOnce(&str) -> String) {
         if let Some(overrun) = self.overrun.borrow_mut().as_mut()
             && Arc::ptr_eq(&overrun.source, source)

@@ -1,4 +1,4 @@
-//! Goes from one set of running mods to another, whole or not at all.
+//! Changes from one set of running mods to another, atomically.
 
 use crate::declarations::Declarations;
 use crate::events::{ModFailed, ModLoaded};
@@ -25,17 +25,20 @@ pub(crate) enum Cause<'a> {
 
 /// Makes `mods` the mods in force.
 ///
-/// A mod loads afresh if it is new or saved, or if a setting that it read while loading now differs.
-/// If the mod that is the cause cannot load, nothing changes; any other is set aside.
+/// A mod is loaded again if it is new or saved, or if a setting that it read while loading now differs. If the mod that
+/// caused the change cannot load, nothing changes. Any other mod that cannot load is set aside.
 pub(crate) fn arrange(world: &World, mods: Mods, cause: Cause) -> Result {
     let mut entries = in_load_order(mods.0, |entry| (&entry.name, &entry.after))?;
     if let Cause::Saved(name) | Cause::Switched(name) = cause {
-        world.local::<Running>().round.newcomer = Some(name.to_owned());
+        world.local::<Running>().round.incoming_mod = Some(name.to_owned());
     }
-    let (settings, watchdog) = (world.all_settings(), Running::watchdog(world));
-    let (mut instances, mut layers) = (Vec::new(), Vec::new());
+    let settings = world.all_settings();
+    let watchdog = Running::watchdog(world);
+    let mut instances = Vec::new();
+    let mut layers = Vec::new();
     let mut fresh = Vec::new();
-    let (mut news, mut failures) = (None, Vec::new());
+    let mut news = None;
+    let mut failures = Vec::new();
 
     for entry in &mut entries {
         let Some(source) = entry.running_source().cloned() else { continue };
@@ -55,7 +58,7 @@ pub(crate) fn arrange(world: &World, mods: Mods, cause: Cause) -> Result {
         let load = |()| Instance::new(world.registry(), source.clone(), &watchdog).load(world, store, below);
         match has_needs.and_then(load) {
             Ok(Loaded { instance, layer, declared, store }) => {
-                entry.witness = instance.witness.clone();
+                entry.load_record = instance.load_record.clone();
                 instances.push(Rc::new(instance));
                 layers.push(layer);
                 fresh.push((name.clone(), store, declared));
@@ -94,7 +97,7 @@ fn check_needs(source: &ModSource, running: &[Rc<Instance>]) -> Result {
     }
 }
 
-/// A slider's old place must not hold up a mod that has changed that slider's range or kind.
+/// A slider's old value must not block a mod that has changed the slider's range or kind.
 fn drop_outdated_edits(Layers { mods, live, .. }: &mut Layers) {
     live.retain(|LiveEdit { assignment, .. }| {
         let mut declarations = mods.iter().flat_map(|layer| &layer.declarations);
@@ -105,9 +108,9 @@ fn drop_outdated_edits(Layers { mods, live, .. }: &mut Layers) {
     });
 }
 
-/// The mod as it runs now, if loading it again would make no difference.
+/// The mod's running instance and layer, if loading it again would make no difference.
 fn still_valid(world: &World, entry: &ModEntry, below: &Settings) -> Option<(Rc<Instance>, ModLayer)> {
     let instance = Running::instances(world).iter().find(|instance| instance.name() == entry.name)?.clone();
     let layer = world.all_settings().layers().mods.iter().find(|layer| layer.name == entry.name)?.clone();
-    entry.witness.holds(below).then_some((instance, layer))
+    entry.load_record.holds(below).then_some((instance, layer))
 }

@@ -84,8 +84,8 @@ impl Command for SwitchMod {
 
 /// Announces that a version of a mod was refused.
 ///
-/// A refused command leaves no trace in the log, and mods can hear `mod_failed`, so the news is a
-/// command of its own.
+/// A refused command leaves no trace in the log, but mods can handle `mod_failed`, so the announcement is a command of
+/// its own.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct ReportRefusal {
     pub name: String,

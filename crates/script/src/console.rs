@@ -27,15 +27,16 @@ impl Command for Console {
     const HELP: &'static str = "Runs a line of Lua.";
     type Output = ConsoleReply;
 
-    // A line that fails halfway has acted already and must be logged, so its error is no refusal.
+    // A line that fails halfway has already acted and must be logged, so its error does not refuse the command.
     fn apply(self, world: &World) -> Result<ConsoleReply> {
-        world.local::<Running>().round.newcomer = Some(CONSOLE.to_owned());
+        world.local::<Running>().round.incoming_mod = Some(CONSOLE.to_owned());
         let store = world.read::<Stores>().of(CONSOLE);
         let console = Instance::run_line(world, &self.line, &store, &Running::watchdog(world));
         if let Some(store) = console.settle() {
             world.write::<Stores>().keep(CONSOLE, store);
         }
-        let (mut lines, failure) = (console.vm.take_printed(), console.vm.failure());
+        let mut lines = console.vm.take_printed();
+        let failure = console.vm.failure();
         lines.extend(failure.and_then(|message| message.lines().next()).map(str::to_owned));
         Ok(ConsoleReply { text: lines.join("\n"), failed: failure.is_some() })
     }

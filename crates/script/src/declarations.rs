@@ -1,4 +1,4 @@
-//! What mods declare as plain data: species, conversions, keys and tools. It is saved, so any snapshot can tell of it.
+//! What mods declare as plain data: species, conversions, keys and tools. It is saved state, so any snapshot has it.
 
 use crate::mods::Mods;
 use nullwell_core::{Builder, Color, Result, Snapshot, State, ensure_at_most};
@@ -19,7 +19,7 @@ pub(crate) struct Declared {
     pub metrics: Vec<String>,
 }
 
-/// By mod. Those of a mod that has stopped stay, so that its parcels go on as they were.
+/// Each mod's declarations. Those of a stopped mod stay, so that its parcels behave as before.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Declarations(pub BTreeMap<String, Declared>);
 
@@ -45,7 +45,8 @@ pub(crate) fn register(builder: &mut Builder) {
 
 /// One part of what the running mods have declared, in load order.
 pub(crate) fn of_running<T>(snapshot: &Snapshot, part: impl Fn(&Declared) -> Vec<T>) -> Vec<T> {
-    let (mods, all) = (snapshot.read::<Mods>(), snapshot.read::<Declarations>());
+    let mods = snapshot.read::<Mods>();
+    let all = snapshot.read::<Declarations>();
     let running = mods.iter().filter(|entry| entry.running_source().is_some());
     running.filter_map(|entry| all.0.get(&entry.name)).flat_map(part).collect()
 }

@@ -21,7 +21,7 @@ pub(crate) fn push(world: &World) {
     }
 }
 
-/// Sites and wells are few, so each feels the field where it stands.
+/// Sites and wells are few, so the field is sampled at each one's own position.
 fn push_wells(world: &World, instance: &Instance, force: &Force) {
     let places: Vec<_> = world.read::<Wells>().iter().map(|well| (well.at, well.id)).collect();
     let Some(mut pushes) = sample(world, instance, force, &places).map(Vec::into_iter) else { return };

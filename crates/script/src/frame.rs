@@ -6,7 +6,7 @@ use nullwell_core::{Random, Snapshot, World};
 use nullwell_sandbox::{Vm, refuse};
 use std::cell::{Cell, RefCell};
 
-/// What the console goes by where mods go by their names.
+/// The name that the console has in place of a mod's name.
 pub(crate) const CONSOLE: &str = "console";
 
 /// What `default(given)` returns to the rule that is running.
@@ -32,7 +32,7 @@ impl<'a> Access<'a> {
     }
 }
 
-/// What a mod has done in this step, beside its work.
+/// What a mod has done in this step, apart from its counted work.
 #[derive(Default)]
 pub(crate) struct Turn {
     pub random: RefCell<Option<Random>>,
@@ -40,7 +40,7 @@ pub(crate) struct Turn {
     pub acts: Cell<u32>,
 }
 
-/// Who is running, and what it may do.
+/// The mod that is running, and what it may do.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame<'a> {
     pub vm: &'a Vm,
@@ -50,7 +50,7 @@ pub(crate) struct Frame<'a> {
 
 scoped_tls_hkt::scoped_thread_local!(static FRAME: for<'a> Frame<'a>);
 
-/// A function for Lua that is told the frame it is called in.
+/// Wraps a function for Lua, passing it the frame that it is called in.
 pub(crate) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
     vm: &Vm,
     body: impl Fn(&Lua, Frame, A) -> mlua::Result<R> + 'static,
@@ -68,7 +68,7 @@ impl<'a> Frame<'a> {
         &self.vm.source().name
     }
 
-    /// The load under way, or a refusal of `what`.
+    /// The load in progress, or an error that `what` is not allowed here.
     pub fn loading(self, what: &str) -> mlua::Result<&'a Loading> {
         match self.access {
             Access::Load(_, loading) => Ok(loading),
@@ -76,7 +76,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// The world to change, or a refusal of `what`.
+    /// The world to change, or an error that `what` is not allowed here.
     pub fn acting(self, what: &str) -> mlua::Result<&'a World> {
         match self.access {
             Access::Act(world) => Ok(world),

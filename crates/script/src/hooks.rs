@@ -1,9 +1,9 @@
-//! The functions that a mod hands over while it loads.
+//! The functions that a mod registers while it loads.
 
 use mlua::Function;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// What a force names to push sites and wells.
+/// The name in a force's `on` that stands for sites and wells.
 pub(crate) const WELLS: &str = "wells";
 
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub(crate) struct Hooks {
 pub(crate) struct Force {
     /// Species, and perhaps [`WELLS`].
     pub on: BTreeSet<String>,
-    /// From a row, a column, the size of the field and any well's id to the acceleration along each.
+    /// Takes a row, a column, the field's size and any well's id, and returns the acceleration along each axis.
     pub field: Function,
     /// The rows of the grid on which the field is sampled for parcels.
     pub rows: u32,

@@ -1,14 +1,14 @@
 //! One mod as it runs.
 //!
-//! A mod runs once, to load, and is then *sealed*: all that its functions can reach is read-only
-//! except its `store`. So its source, the [`Witness`] of its load and its store rebuild it exactly.
+//! A mod runs once, to load, and is then *sealed*: all that its functions can reach is read-only except its `store`. So
+//! its source, its [`LoadRecord`] and its store are enough to rebuild it exactly.
 
 use crate::api::{self, Helpers};
 use crate::declarations::Declared;
 use crate::frame::{Access, CONSOLE, Frame, Turn};
 use crate::hooks::{Hooks, is_look};
+use crate::load_record::LoadRecord;
 use crate::loading::Loading;
-use crate::witness::Witness;
 use mlua::{Function, Lua, MultiValue};
 use nullwell_core::settings::{ModLayer, Settings};
 use nullwell_core::{Error, Event, Registry, Result, Snapshot, World};
@@ -23,8 +23,8 @@ use std::sync::Arc;
 pub(crate) struct Instance {
     pub hooks: Hooks,
     pub helpers: Helpers,
-    pub witness: Arc<Witness>,
-    /// Why it could not be rebuilt, if the watchdog stopped that.
+    pub load_record: Arc<LoadRecord>,
+    /// The overrun, if the watchdog stopped the mod while it was being rebuilt.
     pub overrun: Option<Overrun>,
     pub vm: Vm,
     turn: Turn,
@@ -49,10 +49,10 @@ pub(crate) struct Loaded {
 impl Instance {
     /// A state in which nothing of the mod has run yet.
     pub fn new(registry: &Registry, source: Arc<ModSource>, watchdog: &Rc<Watchdog>) -> Self {
-        let (vm, helpers) = Vm::new(source, watchdog.clone(), |vm| api::furnish(vm, registry));
-        let (hooks, witness, overrun, turn, cached_settings, has_run, last_called, called) =
+        let (vm, helpers) = Vm::new(source, watchdog.clone(), |vm| api::install(vm, registry));
+        let (hooks, load_record, overrun, turn, cached_settings, has_run, last_called, called) =
             Default::default();
-        Self { hooks, helpers, witness, overrun, vm, turn, cached_settings, has_run, last_called, called }
+        Self { hooks, helpers, load_record, overrun, vm, turn, cached_settings, has_run, last_called, called }
     }
 
     /// Loads the mod for the first time, over the settings `below` it. The universe is not touched.
@@ -71,30 +71,35 @@ impl Instance {
         let declared = Declared { listening, ..loading.declared.take() };
         let (layer, reads) = loading.finish();
         let has_looks = self.hooks.rules.iter().any(|(name, _)| is_look(name));
-        self.witness = Arc::new(Witness { store, reads, has_looks });
+        self.load_record = Arc::new(LoadRecord { store, reads, has_looks });
         Ok(Loaded { instance: self, layer, declared, store: left })
     }
 
-    /// Loads the mod just as it once loaded. Should that fail, as it may with other plugins, it holds the failure.
-    pub fn revive(mut self, snapshot: &Snapshot, witness: &Arc<Witness>) -> Self {
-        self.witness = witness.clone();
-        self.run_files(snapshot, &witness.store, &Loading::again(self.vm.source(), witness));
+    /// Repeats a recorded load. If that fails, as it may with different plugins, the instance holds the failure.
+    pub fn rebuild(mut self, snapshot: &Snapshot, load_record: &Arc<LoadRecord>) -> Self {
+        self.load_record = load_record.clone();
+        self.run_files(snapshot, &load_record.store, &Loading::again(self.vm.source(), load_record));
         self.vm.take_printed();
         self
     }
 
-    /// The same, as a round of its own for the watchdog.
-    pub fn revive_in_time(self, snapshot: &Snapshot, witness: &Arc<Witness>, watchdog: &Watchdog) -> Self {
+    /// Like [`Self::rebuild`], as a separate round for the watchdog.
+    pub fn rebuild_timed(
+        self,
+        snapshot: &Snapshot,
+        load_record: &Arc<LoadRecord>,
+        watchdog: &Watchdog,
+    ) -> Self {
         watchdog.start(Allowance::REPEAT);
-        let revived = self.revive(snapshot, witness);
-        Self { overrun: watchdog.finish(), ..revived }
+        let rebuilt = self.rebuild(snapshot, load_record);
+        Self { overrun: watchdog.finish(), ..rebuilt }
     }
 
     fn run_files(&mut self, snapshot: &Snapshot, store: &Datum, loading: &Loading) -> Option<Datum> {
         let main = self.start(store)?;
         self.enter(Access::Load(snapshot, loading), &main, |_| main.call::<()>(()))?;
         let hooks = loading.take_hooks();
-        // Settling first parts the store from any table that sealing is about to freeze.
+        // Settling first detaches the store from any table that sealing is about to freeze.
         let store = self.settle()?;
         self.vm.seal(hooks.functions().cloned())?;
         self.hooks = hooks;
@@ -139,7 +144,8 @@ impl Instance {
             || !metrics.is_empty()
     }
 
-    /// The hooks that have never been called, each as `file:line: what it is`. `is_drawing` picks the looks, or all else.
+    /// The hooks that have never been called, each as `file:line: what it is`. `is_drawing` selects either the look
+    /// rules or all other hooks.
     pub fn idle_hooks(&self, is_drawing: bool) -> Vec<String> {
         let Hooks { handlers, rules, forces, metrics } = &self.hooks;
         let handlers = handlers
@@ -158,12 +164,12 @@ impl Instance {
         handlers.chain(rules).chain(forces).chain(metrics).filter(is_idle).map(describe).collect()
     }
 
-    /// Whether it has been entered since it was last [settled](Self::settle).
+    /// Whether the mod has been entered since it was last [settled](Self::settle).
     pub fn has_run(&self) -> bool {
         self.has_run.get()
     }
 
-    /// Runs `call`, which calls the mod's `function`. A fault stops the mod, and gives `None`.
+    /// Runs `call`, which calls the mod's `function`. An error stops the mod, and returns `None`.
     pub fn enter<T>(
         &self,
         access: Access,
@@ -198,7 +204,7 @@ impl Instance {
         self.vm.copy_store(blame.as_ref())
     }
 
-    /// Starts the allowances and the random numbers afresh.
+    /// Resets the allowances and the random stream.
     pub fn renew(&self) {
         self.vm.renew();
         self.has_run.set(false);

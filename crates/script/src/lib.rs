@@ -57,6 +57,7 @@ mod hooks;
 mod instance;
 mod lifecycle;
 pub mod limits;
+mod load_record;
 mod loading;
 mod looks;
 mod manifest;
@@ -67,7 +68,6 @@ mod rules;
 mod running;
 mod testing;
 mod watchdog;
-mod witness;
 
 pub use authoring::{completions, edits_as_mod, reference_pages, type_definitions};
 pub use commands::{LoadMod, SwitchMod};
@@ -100,7 +100,7 @@ impl Plugin for Script {
         builder.event::<ModLoaded>().event::<ModFailed>().event::<ModPrinted>().event::<ModStarted>();
         builder.command::<LoadMod>().command::<SwitchMod>().command::<commands::ReportRefusal>();
         builder.command::<Console>().command::<commands::SetAside>();
-        builder.on_any(running::hear).system(Stage::Push, forces::push);
+        builder.on_any(running::dispatch).system(Stage::Push, forces::push);
         builder.on_boundary(lifecycle::settle).on_restore(lifecycle::restore);
         declarations::register(builder);
         builder.provide(metrics::SOURCE).watchdog(watchdog::ModWatchdog::default());

@@ -1,4 +1,4 @@
-//! Keeps the running mods and the saved state in step.
+//! Keeps the running mods and the saved state consistent.
 
 use crate::arrange::{Cause, arrange};
 use crate::events::{ModFailed, ModPrinted};
@@ -40,29 +40,31 @@ pub(crate) fn set_aside(world: &World, failures: &[(String, String)]) {
     let stays = |instance: &&Rc<Instance>| failures.iter().all(|(name, _)| name != instance.name());
     Running::install(world, Running::instances(world).iter().filter(stays).cloned().collect());
     let mods = world.read::<Mods>().clone();
-    // This is refused only if a `*=` above would leave its range; the mod's settings then stay.
+    // This fails only if a `*=` in a higher layer would go out of range. The mod's settings then stay.
     let _ = arrange(world, mods, Cause::Failure);
 }
 
-/// Brings the running mods in line with a snapshot. A sealed mod has no state but its store, so one that loaded
-/// the same way is used again.
+/// Brings the running mods in line with a snapshot. A sealed mod has no state but its store, so an instance with the
+/// same load record is reused.
 pub(crate) fn restore(world: &World) {
-    let (before, watchdog) = (Running::instances(world), Running::watchdog(world));
+    let before = Running::instances(world);
+    let watchdog = Running::watchdog(world);
     let is_catching_up = world.local::<Running>().round.pass == Some(Pass::CatchUp);
     let restore = |entry: &ModEntry| {
         let source = entry.running_source()?;
-        let is_same =
-            |known: &&Rc<Instance>| Arc::ptr_eq(&known.witness, &entry.witness) && known.vm.is_sound();
+        let is_same = |known: &&Rc<Instance>| {
+            Arc::ptr_eq(&known.load_record, &entry.load_record) && known.vm.is_reusable()
+        };
         Some(before.iter().find(is_same).cloned().unwrap_or_else(|| {
             let fresh = Instance::new(world.registry(), source.clone(), &watchdog);
             Rc::new(match is_catching_up {
-                true => fresh.revive(world, &entry.witness),
-                false => fresh.revive_in_time(world, &entry.witness, &watchdog),
+                true => fresh.rebuild(world, &entry.load_record),
+                false => fresh.rebuild_timed(world, &entry.load_record, &watchdog),
             })
         }))
     };
     let instances: Vec<_> = world.read::<Mods>().iter().filter_map(restore).collect();
-    // A store that is half filled would fork the run.
+    // No time limit, since a half-filled store would make the run diverge.
     watchdog.start(Allowance::UNTIMED);
     for instance in &instances {
         instance.renew();

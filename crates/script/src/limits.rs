@@ -1,4 +1,4 @@
-//! What one mod may use. All but [`TIME`] and [`MEMORY`] is counted, so a mod is stopped alike in every replay.
+//! The limits on one mod. All but [`TIME`] and [`MEMORY`] are counted, so every replay stops a mod at the same point.
 
 pub use nullwell_sandbox::limits::*;
 
@@ -22,5 +22,5 @@ pub const FORCES: usize = 100;
 pub const DECLARATIONS: usize = 64;
 /// Bytes in the name of an event, a setting or a force.
 pub const NAME: usize = 200;
-/// The greatest push of a force, in cells a step, each step.
+/// The greatest acceleration of a force, in cells per step squared.
 pub const FORCE: f64 = 1000.0;

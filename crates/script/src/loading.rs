@@ -1,9 +1,9 @@
-//! A mod's load, while it is under way.
+//! The state of a mod's load while it is in progress.
 
 use crate::declarations::Declared;
 use crate::hooks::{Force, Hooks};
 use crate::limits;
-use crate::witness::{Found, Read, Witness};
+use crate::load_record::{Found, LoadRecord, Read};
 use mlua::{Lua, Value};
 use nullwell_core::settings::{ModLayer, Settings};
 use nullwell_core::{Error, Result, Snapshot, ensure, unknown};
@@ -15,9 +15,9 @@ use std::sync::Arc;
 
 /// Where a loading mod's settings come from.
 enum View {
-    /// The layers below it, and those with its own on top.
+    /// A first load: the layers below the mod, and those layers with its own on top.
     First { below: Box<Settings>, settings: Box<Settings>, layer: ModLayer, reads: Vec<Read> },
-    /// What it read the first time. Its layer is in force already.
+    /// A rebuild: what the mod read the first time. Its layer is in force already.
     Again(std::vec::IntoIter<Read>),
 }
 
@@ -26,7 +26,7 @@ pub(crate) struct Loading {
     pub modules: RefCell<BTreeMap<String, Option<Value>>>,
     pub after: LazyCell<Vec<String>, Box<dyn FnOnce() -> Vec<String>>>,
     pub declared: RefCell<Declared>,
-    /// Each species that it has named, with where it first did.
+    /// Each species that the mod has named, with the location of the first mention.
     wanted_species: RefCell<BTreeMap<String, String>>,
     hooks: RefCell<Hooks>,
     hook_count: Cell<usize>,
@@ -42,8 +42,8 @@ impl Loading {
         )
     }
 
-    pub fn again(source: &Arc<ModSource>, witness: &Witness) -> Self {
-        Self::new(source, View::Again(witness.reads.clone().into_iter()))
+    pub fn again(source: &Arc<ModSource>, load_record: &LoadRecord) -> Self {
+        Self::new(source, View::Again(load_record.reads.clone().into_iter()))
     }
 
     fn new(source: &Arc<ModSource>, view: View) -> Self {
@@ -73,8 +73,8 @@ impl Loading {
         Ok(())
     }
 
-    /// Notes a name to [check](Self::check_species) once the mod has loaded. To refuse it here would let the load depend
-    /// on other mods, which may be gone when it is rebuilt.
+    /// Records a name to [check](Self::check_species) once the mod has loaded. Refusing it here would make the load
+    /// depend on other mods, which may be gone when this one is rebuilt.
     pub fn want_species(&self, lua: &Lua, name: &str, what: &str) {
         let mut wanted = self.wanted_species.borrow_mut();
         if wanted.len() <= Species::LIMIT {
@@ -128,7 +128,8 @@ impl Loading {
     /// Edits the mod's layer, unless the settings would then be invalid.
     pub fn change(&self, edit: impl FnOnce(&mut ModLayer, &Settings) -> Result) -> Result {
         let View::First { below, settings, layer, .. } = &mut *self.view.borrow_mut() else { return Ok(()) };
-        let (mut edited, mut layers) = (layer.clone(), below.layers().clone());
+        let mut edited = layer.clone();
+        let mut layers = below.layers().clone();
         edit(&mut edited, settings)?;
         layers.mods.push(edited.clone());
         (**settings, *layer) = (below.with_layers(layers)?, edited);

@@ -8,7 +8,7 @@ use nullwell_sandbox::{Allowance, Datum, Watchdog};
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// The mods' `look.` rules, for whoever draws.
+/// The mods' `look.` rules, for drawing.
 ///
 /// It runs copies of the mods, built from the snapshots that it is given. They can read the world
 /// and their stores, and change nothing. Keep one for as long as frames are drawn.
@@ -30,9 +30,9 @@ impl Looks {
     pub fn rules(&mut self, snapshot: &Snapshot) -> &Rules {
         self.end_frame();
         let mods = snapshot.read::<Mods>();
-        let has_looks = |entry: &&ModEntry| entry.running_source().is_some() && entry.witness.has_looks;
-        let versions = mods.iter().filter(has_looks).map(|entry| Arc::as_ptr(&entry.witness));
-        if versions.ne(self.copies.iter().map(|copy| Arc::as_ptr(&copy.instance.witness))) {
+        let has_looks = |entry: &&ModEntry| entry.running_source().is_some() && entry.load_record.has_looks;
+        let versions = mods.iter().filter(has_looks).map(|entry| Arc::as_ptr(&entry.load_record));
+        if versions.ne(self.copies.iter().map(|copy| Arc::as_ptr(&copy.instance.load_record))) {
             self.copies =
                 mods.iter().filter(has_looks).filter_map(|entry| self.copy(snapshot, entry)).collect();
             let instances: Vec<_> = self.copies.iter().map(|copy| copy.instance.clone()).collect();
@@ -51,7 +51,7 @@ impl Looks {
 
     fn copy(&self, snapshot: &Snapshot, entry: &ModEntry) -> Option<Copy> {
         let fresh = Instance::new(snapshot.registry(), entry.running_source()?.clone(), &self.watchdog);
-        let instance = fresh.revive_in_time(snapshot, &entry.witness, &self.watchdog);
+        let instance = fresh.rebuild_timed(snapshot, &entry.load_record, &self.watchdog);
         instance.overrun.iter().for_each(|overrun| instance.vm.fail(overrun.message.clone()));
         Some(Copy { instance: Rc::new(instance), store: None, is_reported: false })
     }
@@ -63,8 +63,8 @@ impl Looks {
         culprit.inspect(|copy| copy.instance.vm.fail(overrun.message));
     }
 
-    /// The mods whose looks have failed since this was last called. Until such a mod is reloaded it
-    /// draws nothing; the rest of it runs on, since drawing never touches the universe.
+    /// The mods whose looks have failed since the last call. Such a mod draws nothing until it is reloaded. The rest of
+    /// it keeps running, since drawing never changes the universe.
     pub fn take_failures(&mut self) -> Vec<ModFailed> {
         self.end_frame();
         let failure = |copy: &mut Copy| {

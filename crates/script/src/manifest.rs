@@ -4,11 +4,11 @@ use nullwell_core::{Error, Result};
 use nullwell_sandbox::{ModSource, printable};
 use serde::{Deserialize, Serialize};
 
-/// What a mod says of itself.
+/// A mod's name, version, description and dependencies.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
-    /// The name that keys its store, and by which other mods need it.
+    /// The name that keys the mod's store, and that other mods list in `needs`.
     pub name: String,
     /// Its version, such as `1.0.0`.
     #[serde(default)]
@@ -22,11 +22,11 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// Its name, beside a mod's `init.lua`.
+    /// The manifest's file name, beside a mod's `init.lua`.
     pub const FILE: &str = "mod.toml";
-    const LONGEST: usize = 10_000;
+    const MAX_BYTES: usize = 10_000;
 
-    /// A mod's own or, if it has none, one made from its name and the first sentence of its comments.
+    /// A mod's manifest or, if it has none, one made from its name and the first sentence of its comments.
     pub fn of(source: &ModSource) -> Result<Self> {
         if let Some(text) = source.files.get(Self::FILE) {
             return Self::parse(text, &source.path_of(Self::FILE));
@@ -41,7 +41,7 @@ impl Manifest {
         Ok(Self { name: source.name.clone(), description, ..Self::default() })
     }
 
-    /// Whether a manifest can have this as a name.
+    /// Whether `name` is valid in a manifest.
     pub fn is_name(name: &str) -> bool {
         (1..=64).contains(&name.len())
             && name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter))
@@ -51,8 +51,8 @@ impl Manifest {
         let refuse = |at: usize, cause: &str| {
             Error::new(printable(cause)).at(format!("{path}:{}", 1 + text[..at].matches('\n').count()))
         };
-        if text.len() > Self::LONGEST {
-            return Err(refuse(0, &format!("a manifest may have {} bytes", Self::LONGEST)));
+        if text.len() > Self::MAX_BYTES {
+            return Err(refuse(0, &format!("a manifest may have {} bytes", Self::MAX_BYTES)));
         }
         let manifest: Self = toml::from_str(text).map_err(|error| {
             refuse(text.floor_char_boundary(error.span().unwrap_or_default().start), error.message())
@@ -71,7 +71,7 @@ impl Manifest {
     }
 }
 
-/// The mods that one loads after: those that it names in `after`, and those that it needs.
+/// The mods that must load before this one: those that it names in `after`, and those that it needs.
 pub(crate) fn predecessors(source: &ModSource) -> Vec<String> {
     [source.after(), Manifest::of(source).unwrap_or_default().needs].concat()
 }

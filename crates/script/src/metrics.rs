@@ -33,22 +33,23 @@ fn in_step(world: &World) -> Readings {
     Running::instances(world).iter().flat_map(|instance| read(instance, world)).collect()
 }
 
-/// From copies of the mods, which are then dropped, so that a report leaves no trace in the run.
+/// Reads the metrics from temporary copies of the mods, so that a report leaves no trace in the run.
 fn at_rest(snapshot: &Snapshot) -> Result<Readings> {
     if !snapshot.all_settings().layers().begun() {
         let names = of_running(snapshot, |declared| declared.metrics.clone());
         return Ok(names.into_iter().map(|name| (name, None)).collect());
     }
-    let (mods, declarations, mut readings) =
-        (snapshot.read::<Mods>(), snapshot.read::<Declarations>(), Readings::new());
+    let mods = snapshot.read::<Mods>();
+    let declarations = snapshot.read::<Declarations>();
+    let mut readings = Readings::new();
     let has_metrics =
         |name: &str| declarations.0.get(name).is_some_and(|declared| !declared.metrics.is_empty());
     let watchdog = Rc::<Watchdog>::default();
     watchdog.start(Allowance::REPEAT);
     for entry in mods.iter().filter(|entry| has_metrics(&entry.name)) {
         let Some(source) = entry.running_source() else { continue };
-        let copy =
-            Instance::new(snapshot.registry(), source.clone(), &watchdog).revive(snapshot, &entry.witness);
+        let copy = Instance::new(snapshot.registry(), source.clone(), &watchdog)
+            .rebuild(snapshot, &entry.load_record);
         copy.vm.set_store(&snapshot.read::<Stores>().of(&entry.name), false);
         readings.extend(read(&copy, snapshot));
         copy.vm.failure().map_or(Ok(()), |message| Err(Error::new(message)))?;

@@ -1,6 +1,6 @@
-//! The saved side of mods. Their Lua states are rebuilt from this.
+//! The saved state of mods, from which their Lua states are rebuilt.
 
-use crate::witness::Witness;
+use crate::load_record::LoadRecord;
 use nullwell_core::{State, Value};
 use nullwell_sandbox::{Datum, ModSource};
 use serde::{Deserialize, Serialize};
@@ -30,8 +30,9 @@ pub struct ModEntry {
     /// Its last good version, if it has had one.
     pub source: Option<Arc<ModSource>>,
     pub(crate) after: Vec<String>,
-    /// What it saw when it last loaded.
-    pub(crate) witness: Arc<Witness>,
+    /// What the mod saw when it last loaded.
+    #[serde(rename = "witness")]
+    pub(crate) load_record: Arc<LoadRecord>,
 }
 
 impl ModEntry {
@@ -56,7 +57,7 @@ impl Mods {
         self.0.iter()
     }
 
-    /// The mod of this name. One that is new keeps its place in the order from now on.
+    /// The entry with this name, which is added if there is none. A new entry keeps its place in the order from now on.
     pub(crate) fn entry(&mut self, name: &str) -> &mut ModEntry {
         let index = self.0.iter().position(|entry| entry.name == name).unwrap_or_else(|| {
             self.0.push(ModEntry {
@@ -65,7 +66,7 @@ impl Mods {
                 problem: None,
                 source: None,
                 after: Vec::new(),
-                witness: Arc::default(),
+                load_record: Arc::default(),
             });
             self.0.len() - 1
         });

@@ -33,7 +33,7 @@ pub(crate) fn overrides(instances: &[Rc<Instance>], wanted: impl Fn(&str) -> boo
     Rules(chains.into_iter().map(replacement).collect())
 }
 
-/// The links that have yet to speak in one application of a rule.
+/// The links that have yet to be called in one application of a rule.
 #[derive(Clone, Copy)]
 struct Chain<'a> {
     rule: &'a str,
@@ -45,7 +45,7 @@ struct Chain<'a> {
 }
 
 impl Chain<'_> {
-    /// Gives the call the answer of the last link that does not fail, and returns it.
+    /// Answers the call with the result of the last link that does not fail, and returns that result.
     fn decide(mut self) -> Option<Json> {
         while let Some((Link { instance, function }, earlier)) = self.links.split_last() {
             self.links = earlier;
@@ -63,7 +63,7 @@ impl Chain<'_> {
         None
     }
 
-    /// What the link after these is told.
+    /// The input of the link that follows these.
     fn input(&self) -> &dyn erased_serde::Serialize {
         self.input.map_or(self.call.input(), |input| input)
     }
@@ -80,7 +80,7 @@ impl Chain<'_> {
 
     /// What `default(given)` returns to the link after these.
     fn default(&self, lua: &Lua, given: &Value, input: &Tape) -> mlua::Result<Value> {
-        // To read an input back costs several times what it does to compare it.
+        // Converting an input back from Lua costs several times as much as comparing it.
         let is_changed = !given.is_nil() && !input.matches(lua, given)?;
         let given = is_changed.then(|| Datum::json_of(given, "default's input")).transpose()?;
         let chain = Chain { input: given.as_ref().or(self.input), ..*self };

@@ -18,12 +18,12 @@ pub(crate) struct Running {
     pub round: Round,
 }
 
-/// What is known of the step or command under way, should it have to be abandoned.
+/// What is known about the current step or command, in case it has to be abandoned.
 #[derive(Default)]
 pub(crate) struct Round {
     pub pass: Option<Pass>,
-    /// The mod that the command brings in.
-    pub newcomer: Option<String>,
+    /// The mod that the command loads or switches, or the console.
+    pub incoming_mod: Option<String>,
     /// The mods that the command sets aside, each with its message.
     pub culprits: Vec<(String, String)>,
 }
@@ -44,11 +44,12 @@ impl Running {
     }
 }
 
-pub(crate) fn hear(world: &World, event: &Envelope) {
+pub(crate) fn dispatch(world: &World, event: &Envelope) {
     if event.name() == ModPrinted::NAME {
         return;
     }
-    let (loaded, started) = (event.get::<ModLoaded>(), event.get::<ModStarted>());
+    let loaded = event.get::<ModLoaded>();
+    let started = event.get::<ModStarted>();
     for instance in Running::instances(world).iter() {
         let is_new = loaded
             .is_some_and(|loaded| loaded.name == instance.name() && world.all_settings().layers().begun());
@@ -60,7 +61,7 @@ pub(crate) fn hear(world: &World, event: &Envelope) {
         }
         for handler in instance.hooks.handlers.get(event.name()).into_iter().flatten() {
             let call = |lua: &Lua| handler.call::<()>(to_lua(lua, event.payload())?);
-            // It has been stopped, and it may have thousands more, for thousands of events.
+            // The mod has been stopped. It may have thousands more handlers, for thousands of events.
             if instance.enter(Access::Act(world), handler, call).is_none() {
                 break;
             }

@@ -1,6 +1,6 @@
 //! A mod's own tests. They run in a sandbox of their own, and each drives a fresh life from outside, as a player would.
 
-use crate::api::{Request, arguments, field_names, requests};
+use crate::api::{CallKind, arguments, field_names, world_functions};
 use crate::events::{ModFailed, ModPrinted};
 use crate::mods::Stores;
 use mlua::{ExternalResult, FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
@@ -15,12 +15,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// The steps that one test may take.
-const MOST_STEPS: u64 = 100_000;
-/// The steps that `life.await` waits for, unless it is told.
-const PATIENCE: u64 = 5000;
+/// The most steps that one test may take.
+const MAX_STEPS: u64 = 100_000;
+/// The default number of steps that `life.await` waits for.
+const DEFAULT_AWAIT_STEPS: u64 = 5000;
 
-/// All the words in a frame of a snapshot, with a well chosen or none.
+/// Returns all the text in a frame of a snapshot, optionally with a well selected.
 type ReadScreen = fn(&Snapshot, Option<WellId>) -> Result<Vec<String>>;
 
 /// What a mod's tests need.
@@ -51,7 +51,7 @@ struct Life {
 }
 
 impl Life {
-    /// Takes in the events. A mod that has failed fails the test.
+    /// Collects new events. A mod that has failed fails the test.
     fn listen(&mut self) -> Result {
         for (_, event) in self.simulation.take_events() {
             self.printed.extend(event.get::<ModPrinted>().map(|printed| printed.text.clone()));
@@ -67,14 +67,14 @@ impl Life {
         self.listen().map(|()| self.simulation.snapshot())
     }
 
-    fn apply(&mut self, order: impl Into<AnyCommand>) -> Result<Json> {
-        let output = self.simulation.apply(order)?;
+    fn apply(&mut self, command: impl Into<AnyCommand>) -> Result<Json> {
+        let output = self.simulation.apply(command)?;
         self.listen().map(|()| output)
     }
 
     fn step(&mut self, steps: u64) -> Result {
-        let has_room = self.simulation.snapshot().step().saturating_add(steps) <= MOST_STEPS;
-        ensure(has_room, &format!("a test may take {MOST_STEPS} steps"))?;
+        let has_room = self.simulation.snapshot().step().saturating_add(steps) <= MAX_STEPS;
+        ensure(has_room, &format!("a test may take {MAX_STEPS} steps"))?;
         (0..steps).try_for_each(|_| {
             self.simulation.step();
             self.listen()
@@ -109,13 +109,13 @@ impl Life {
     }
 }
 
-/// Gives a state the functions that act on one life.
-struct Furnisher<'a> {
+/// Builds the Lua functions that act on one test's life.
+struct ApiBuilder<'a> {
     vm: &'a Vm,
     life: &'a Rc<RefCell<Life>>,
 }
 
-impl Furnisher<'_> {
+impl ApiBuilder<'_> {
     fn function<A: FromLuaMulti, R: IntoLuaMulti>(
         &self,
         body: impl Fn(&Lua, &mut Life, A) -> mlua::Result<R> + 'static,
@@ -124,7 +124,7 @@ impl Furnisher<'_> {
         self.vm.function(move |lua, given| body(lua, &mut life.borrow_mut(), given))
     }
 
-    /// The same for one that answers in JSON.
+    /// Like [`Self::function`], for a body that returns JSON.
     fn plain<A: FromLuaMulti>(
         &self,
         body: impl Fn(&mut Life, A) -> Result<Json> + 'static,
@@ -133,7 +133,8 @@ impl Furnisher<'_> {
     }
 
     fn life(&self, read_screen: ReadScreen) -> mlua::Result<Table> {
-        let (name, done) = (self.vm.source().name.clone(), |()| Json::Null);
+        let name = self.vm.source().name.clone();
+        let done = |()| Json::Null;
         let set = |_: &Lua, life: &mut Life, (name, value): (String, Value)| {
             life.set(&name, Datum::json_of(&value, &name)?).into_lua_err()
         };
@@ -153,7 +154,7 @@ impl Furnisher<'_> {
             (
                 "await",
                 self.plain(|life, (name, steps): (String, Option<u64>)| {
-                    life.await_event(&name, steps.unwrap_or(PATIENCE))
+                    life.await_event(&name, steps.unwrap_or(DEFAULT_AWAIT_STEPS))
                 })?,
             ),
             (
@@ -182,15 +183,16 @@ impl Furnisher<'_> {
     }
 
     fn world(&self) -> mlua::Result<Table> {
-        let (world, snapshot) =
-            (self.vm.lua().create_table()?, self.life.borrow().simulation.snapshot().clone());
-        for (request, signature) in requests(snapshot.registry()) {
-            let (name, fields) = (signature.name, field_names((signature.input)().as_value()));
+        let world = self.vm.lua().create_table()?;
+        let snapshot = self.life.borrow().simulation.snapshot().clone();
+        for (kind, signature) in world_functions(snapshot.registry()) {
+            let name = signature.name;
+            let fields = field_names((signature.input)().as_value());
             let call = move |lua: &Lua, life: &mut Life, given| {
-                let arguments = Json::Object(arguments(request, name, &fields, given)?);
-                let answer = match request {
-                    Request::Command => life.apply(AnyCommand::new(name, arguments)),
-                    Request::Query => life.begun().and_then(|snapshot| snapshot.ask(name, &arguments)),
+                let arguments = Json::Object(arguments(kind, name, &fields, given)?);
+                let answer = match kind {
+                    CallKind::Command => life.apply(AnyCommand::new(name, arguments)),
+                    CallKind::Query => life.begun().and_then(|snapshot| snapshot.ask(name, &arguments)),
                 };
                 to_lua(lua, &answer.map_err(|error| error.at(format_args!("world.{name}"))).into_lua_err()?)
             };
@@ -202,13 +204,13 @@ impl Furnisher<'_> {
 
 impl TestBench<'_> {
     /// Runs each test in turn. A file that does not load, or that has no test, is an error.
-    pub fn run(&self, mut tell: impl FnMut(TestOutcome)) -> Result {
+    pub fn run(&self, mut report_outcome: impl FnMut(TestOutcome)) -> Result {
         for index in 0.. {
             let Some(outcome) = self.run_one(index)? else {
                 return ensure(index > 0, "it has no `test(name, function)`")
                     .map_err(|error| error.at(self.source.path()));
             };
-            tell(outcome);
+            report_outcome(outcome);
         }
         Ok(())
     }
@@ -219,19 +221,20 @@ impl TestBench<'_> {
             events: Vec::new(),
             printed: Vec::new(),
         }));
-        let (watchdog, tests) =
-            (Rc::<Watchdog>::default(), Rc::<RefCell<Vec<(String, Function)>>>::default());
+        let watchdog = Rc::<Watchdog>::default();
+        let tests = Rc::<RefCell<Vec<(String, Function)>>>::default();
         let (vm, ()) = Vm::new(self.source.clone(), watchdog.clone(), |vm| {
-            let (furnisher, tests) = (Furnisher { vm, life: &life }, Rc::downgrade(&tests));
-            vm.provide("life", furnisher.life(self.read_screen)?)?;
-            vm.provide("world", furnisher.world()?)?;
+            let builder = ApiBuilder { vm, life: &life };
+            let tests = Rc::downgrade(&tests);
+            vm.provide("life", builder.life(self.read_screen)?)?;
+            vm.provide("world", builder.world()?)?;
             let note = move |_: &Lua, test| {
                 tests.upgrade().expect("it outlives the file's run").borrow_mut().push(test);
                 Ok(())
             };
             vm.provide("test", vm.function(note)?)
         });
-        // Its time is mostly the life's, which the steps bound.
+        // A test's time is mostly spent in the simulation, and the step limit bounds that.
         watchdog.start(Allowance::UNTIMED);
         let failure = || watchdog.finish().map(|overrun| overrun.message).or(vm.failure().map(str::to_owned));
         if vm.attempt(None, || vm.compile(&self.source.main)?.call::<()>(())).is_none() {

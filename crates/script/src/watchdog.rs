@@ -7,7 +7,7 @@ use nullwell_sandbox::Allowance;
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-/// The most work that is done again when a step is abandoned.
+/// The most work that is redone when a step is abandoned.
 const FALLBACK_AGE: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
@@ -39,12 +39,12 @@ impl Watchdog for ModWatchdog {
     }
 
     fn finish(&self, world: &World) -> Option<Overrun> {
-        let Round { newcomer, mut culprits, .. } = std::mem::take(&mut world.local::<Running>().round);
+        let Round { incoming_mod, mut culprits, .. } = std::mem::take(&mut world.local::<Running>().round);
         let never_rebuilt = || Running::instances(world).iter().find_map(|instance| instance.overrun.clone());
         let overrun = Running::watchdog(world).finish().or_else(never_rebuilt)?;
         let name = &overrun.source.name;
         culprits.push((name.clone(), overrun.message.clone()));
-        let remedy = (newcomer.as_ref() != Some(name)).then(|| SetAside { mods: culprits }.into());
+        let remedy = (incoming_mod.as_ref() != Some(name)).then(|| SetAside { mods: culprits }.into());
         Some(Overrun { error: Error(overrun.message), remedy })
     }
 }

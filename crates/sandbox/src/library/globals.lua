@@ -26,8 +26,8 @@ function library.setmetatable(items: Table, metatable: any): any
 	return setmetatable(items, metatable)
 end
 
--- When memory runs out depends on the garbage at hand, and Luau may keep a higher limit after its stack has overflowed.
--- So a mod may catch neither.
+-- Running out of memory depends on how much garbage there is, and Luau may keep a higher limit after a stack overflow.
+-- So a mod may catch neither error.
 local function caught(fault: any): any
 	if fault == "not enough memory" then
 		tools.run_out_of_memory()

@@ -75,7 +75,7 @@ local function ordered_pairs(items: Table): ...any
 	end
 end
 
--- A walk with `next` keeps its place, so that it is not quadratic. The host empties this between steps.
+-- Iteration with `next` keeps a cursor, so that it is not quadratic. The host clears the cursors between steps.
 local cursors: any = setmetatable({}, { __mode = "k" })
 
 -- In one pass and with no sort, since `next(t)` is how Lua asks whether a table is empty.

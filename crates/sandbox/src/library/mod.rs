@@ -1,4 +1,4 @@
-//! Builds all that a mod can see. Each Lua file here is given `tools`, which they share, and adds to `library`.
+//! Builds everything that a mod can see. Each Lua file here is given the shared `tools`, and adds to `library`.
 
 use crate::fault::cause_of;
 use crate::printer::Printer;
@@ -21,7 +21,7 @@ static PARTS: LazyLock<[Vec<u8>; 6]> = LazyLock::new(|| {
     .map(compile)
 });
 
-/// The host's own Lua has no line numbers, so that its errors fall on the mod that called it.
+/// Compiles the host's own Lua without line numbers, so that its errors are attributed to the calling mod.
 pub(crate) fn compile(code: &str) -> Vec<u8> {
     Compiler::new().set_debug_level(0).compile(code).expect("the host's own Lua is sound")
 }
@@ -30,7 +30,7 @@ pub(crate) fn load(lua: &Lua, bytecode: &[u8]) -> mlua::Result<Function> {
     lua.load(bytecode).set_name("=nullwell").set_mode(ChunkMode::Binary).into_function()
 }
 
-/// What the files have made.
+/// The tables that the library's files build.
 pub(crate) struct Library {
     /// The globals that every mod is given.
     pub names: Table,
@@ -44,7 +44,8 @@ pub(crate) struct Library {
 
 impl Library {
     pub fn new(lua: &Lua, meter: &Rc<Meter>, printer: Rc<Printer>) -> mlua::Result<Self> {
-        let (tools, names) = (lua.create_table()?, lua.create_table()?);
+        let tools = lua.create_table()?;
+        let names = lua.create_table()?;
         tools.set("probing", outline::PROBING)?;
         tools.set("memory", limits::MEMORY)?;
         tools.set("search", limits::SEARCH)?;
@@ -55,22 +56,25 @@ impl Library {
         let [shared, rest @ ..] = &*PARTS;
         load(lua, shared)?.call::<()>(&tools)?;
 
-        let [charged, spared, starved, stopped, printing] = std::array::from_fn(|_| meter.clone());
+        let [charge_meter, uncounted_meter, memory_meter, stop_meter, print_meter] =
+            std::array::from_fn(|_| meter.clone());
         let text_of: Function = tools.get("text_of")?;
         let uncounted = move |_: &Lua, (run, arguments): (Function, MultiValue)| {
-            spared.uncounted(|| run.call::<MultiValue>(arguments))
+            uncounted_meter.uncounted(|| run.call::<MultiValue>(arguments))
         };
         let run_out_of_memory = move |_: &Lua, ()| {
-            starved.run_out_of_memory();
-            starved.verdict()
+            memory_meter.run_out_of_memory();
+            memory_meter.ensure_running()
         };
         let stop = move |_: &Lua, cause: String| {
-            stopped.stop(&cause);
-            stopped.verdict()
+            stop_meter.stop(&cause);
+            stop_meter.ensure_running()
         };
-        let print = move |_: &Lua, values| printer.print(&printing, &text_of, values);
-        tools
-            .set("charge", function(lua, &tools, meter, move |_, work: f64| charged.charge(work as u64))?)?;
+        let print = move |_: &Lua, values| printer.print(&print_meter, &text_of, values);
+        tools.set(
+            "charge",
+            function(lua, &tools, meter, move |_, work: f64| charge_meter.charge(work as u64))?,
+        )?;
         tools.set("uncounted", function(lua, &tools, meter, uncounted)?)?;
         tools.set("run_out_of_memory", function(lua, &tools, meter, run_out_of_memory)?)?;
         tools.set("stop", function(lua, &tools, meter, stop)?)?;
@@ -81,12 +85,13 @@ impl Library {
         for (operation, name) in outline::OPERATIONS {
             names.set(name, tools.get::<Function>(operation)?)?;
         }
-        let (globals, cursors) = (tools.get("globals")?, tools.get("cursors")?);
+        let globals = tools.get("globals")?;
+        let cursors = tools.get("cursors")?;
         Ok(Self { store: names.get("store")?, names, globals, cursors, tools })
     }
 }
 
-/// A Rust function for mods. Its errors reach Lua as plain text, which is quick to catch and holds no address.
+/// Wraps a Rust function for mods. Its errors reach Lua as plain text, which is quick to catch and holds no address.
 pub(crate) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
     lua: &Lua,
     tools: &Table,
@@ -96,10 +101,10 @@ pub(crate) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
     let meter = meter.clone();
     let attempt = lua.create_function(move |lua, arguments: MultiValue| {
         let run = || body(lua, A::from_lua_args(arguments, 1, None, lua)?)?.into_lua_multi(lua);
-        match meter.verdict().and_then(|()| run()) {
+        match meter.ensure_running().and_then(|()| run()) {
             Ok(values) => Ok((true, values)),
             Err(error) => {
-                if crate::fault::is_lack_of_memory(&error) {
+                if crate::fault::is_out_of_memory(&error) {
                     meter.run_out_of_memory();
                 }
                 let traceback = crate::fault::traceback_of(&error);

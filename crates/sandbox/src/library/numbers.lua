@@ -14,7 +14,7 @@ end
 local maths: Table = table.clone(math :: any)
 maths.random, maths.randomseed = nil, nil
 maths.ldexp = guard("math.ldexp", math.ldexp, 2, 2)
--- It rounds to single precision before it makes integers.
+-- `math.noise` rounds its arguments to single precision before it converts them to integers.
 maths.noise = guard("math.noise", math.noise, 1, 3, 31)
 for _, name in { "max", "min" } do
 	local run, label = maths[name], `math.{name}`

@@ -69,7 +69,7 @@ function strings.rep(text: any, times: any): string
 	return rep(text, times)
 end
 
--- As a parameter, `unpack` is no builtin, whose quick path would count less work for some tables than for others.
+-- Passed as a parameter, `unpack` is not a builtin. The builtin's fast path would count less work for some tables.
 local spread = guard("unpack", table.unpack, 1, 0)
 
 local function is_plain(value: any): boolean

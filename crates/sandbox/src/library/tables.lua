@@ -1,16 +1,16 @@
 --!nonstrict
--- `table` and `#`. They go by `border`, which depends only on what a table holds, and they count what they move.
+-- `table` and `#`. They use `border`, which depends only on a table's contents, and they count the items they move.
 local tools: any, library: any = ...
 
 type Table = { [any]: any }
 
 local border, guard = tools.border, tools.guard
 
--- Work that is less than that of counting it.
+-- Work up to this amount costs less than counting it would.
 local FREE_WORK = 256
 -- Items that are shifted for one unit of work.
 local SHIFTED = 8
--- `unpack({ 1, nil, 3 })` gives all three: it goes on past so many holes in a row.
+-- `unpack({ 1, nil, 3 })` gives all three: it continues past this many holes in a row.
 local MOST_HOLES = 3
 
 local function charge(work: number)
@@ -121,7 +121,7 @@ local function is_less(a: any, b: any): boolean
 	return a < b
 end
 
--- It never calls a mod's `__lt`, so it may go uncounted.
+-- This never calls a mod's `__lt`, so its work need not be counted.
 local function is_plainly_less(a: any, b: any): boolean
 	return if type(a) == "table" then error("attempt to compare a table with another type", 0) else a < b
 end

@@ -11,14 +11,14 @@ local function raise_unless(is_fine: boolean, ...: any): ...any
 	error(..., 0)
 end
 
--- From a function that returns as `pcall` does, one that raises.
+-- Turns a function that returns as `pcall` does into one that raises errors.
 function tools.raising(attempt: Function): Function
 	return function(...: any): ...any
 		return raise_unless(attempt(...))
 	end
 end
 
--- It is not fooled by `__metatable`.
+-- Whether a value has a metamethod, even if `__metatable` hides its metatable.
 function tools.has_metamethod(value: any, name: string): boolean
 	return type(value) == "table"
 		and getmetatable(value) ~= nil

@@ -1,5 +1,5 @@
-//! Collects garbage so that a mod cannot tell when. It makes no call, since one could fail deep in a recursion, and
-//! whether a collection falls there depends on the garbage at hand.
+//! Collects garbage in a way that a mod cannot observe. The collector makes no Lua call, since a call could fail deep
+//! in a recursion, and whether a collection happens there depends on how much garbage there is.
 
 use mlua::ffi::{self, lua_State};
 use mlua::{Lua, Table, WeakLua};
@@ -8,7 +8,7 @@ use std::ffi::{CStr, c_int};
 const METATABLES: &CStr = c"nullwell.metatables";
 const MODE: &CStr = c"__mode";
 
-/// Stands in for Luau's own collector, which stays stopped.
+/// Replaces Luau's own collector, which stays stopped.
 pub(crate) struct Collector {
     /// Weak, since the state's own functions hold this.
     lua: WeakLua,
@@ -16,7 +16,7 @@ pub(crate) struct Collector {
 }
 
 impl Collector {
-    /// Also gives a table in which each of the mod's metatables must be made a key.
+    /// Also returns a table, to which each of the mod's metatables must be added as a key.
     pub fn new(lua: &Lua) -> mlua::Result<(Self, Table)> {
         lua.gc_stop();
         let metatables = lua.create_table()?;
@@ -25,13 +25,15 @@ impl Collector {
         Ok((Self { lua: lua.weak(), state: super::main_state(lua)? }, metatables))
     }
 
-    /// Collects it all, and gives the bytes that are left, unless the stack is full.
+    /// Runs a full collection and returns the bytes still in use, or `None` if the stack is full.
     ///
-    /// A mod can give `__mode` to a metatable that is already in use. That is hidden meanwhile, so no table is weak.
+    /// A mod can add `__mode` to a metatable that is already in use. It is hidden during the collection, so that no
+    /// table is weak.
     pub fn collect(&self) -> Option<usize> {
         /// For the table of metatables, a key, a value and one more.
         const SLOTS: c_int = 4;
-        let (lua, state) = (self.lua.try_upgrade()?, self.state);
+        let lua = self.lua.try_upgrade()?;
+        let state = self.state;
         // SAFETY: the state is open and the stack has room. Nothing here can raise an error, since the two strings
         // exist and only keys that exist are set.
         unsafe {
@@ -55,7 +57,8 @@ impl Collector {
 /// That table's keys must be tables, and the stack must have room for three more values.
 unsafe fn swap_modes(state: *mut lua_State, is_due: fn(c_int, c_int) -> bool) {
     unsafe {
-        let (metatables, mut place) = (ffi::lua_gettop(state), 0);
+        let metatables = ffi::lua_gettop(state);
+        let mut place = 0;
         let (metatable, kept) = (metatables + 1, metatables + 2);
         loop {
             place = ffi::lua_rawiter(state, metatables, place);

@@ -1,4 +1,4 @@
-//! Counts a state's work, and stops it anywhere to be checked.
+//! Counts a state's work, and interrupts it at any instruction for a check.
 
 use mlua::Lua;
 use mlua::ffi::{self, lua_State};
@@ -12,10 +12,10 @@ use std::time::Duration;
 const TICK: Duration = Duration::from_millis(10);
 
 static TICKS: AtomicU64 = AtomicU64::new(0);
-/// The place of each open state's `debugstep` callback.
+/// The address of each open state's `debugstep` callback.
 static STEP_HOOKS: Mutex<Vec<&AtomicPtr<c_void>>> = Mutex::new(Vec::new());
 
-/// A count that rises every few milliseconds once there is a state.
+/// A counter that rises every few milliseconds, once the first state exists.
 pub(crate) fn ticks() -> u64 {
     TICKS.load(Relaxed)
 }
@@ -26,7 +26,7 @@ fn step_hooks() -> MutexGuard<'static, Vec<&'static AtomicPtr<c_void>>> {
 
 /// Luau interrupts only at calls and loops, and a line with neither can take minutes. So each tick also stops every
 /// state once, at its next instruction.
-fn keep_time() {
+fn tick_forever() {
     loop {
         std::thread::sleep(TICK);
         TICKS.fetch_add(1, Relaxed);
@@ -34,30 +34,30 @@ fn keep_time() {
     }
 }
 
-/// What is looked at in each call, return and turn of a loop, to tell whether a full check is due.
+/// The values that are tested at each call, return and loop iteration, to tell whether a full check is due.
 #[derive(Default)]
 pub(crate) struct Gauges {
     pub work_left: Cell<i64>,
     /// The bytes above which garbage is to be collected.
-    pub memory_mark: Cell<usize>,
+    pub collect_above: Cell<usize>,
     pub checked_tick: Cell<u64>,
-    /// Whether the check under way has cut in between two instructions. Luau then understates the size of the running
-    /// frame, so a collection could shrink the stack from under it.
+    /// Whether the current check has interrupted between two instructions. Luau then understates the size of the
+    /// running frame, so a collection could shrink the stack while it is in use.
     pub is_mid_line: Cell<bool>,
 }
 
-struct Tap {
+struct InterruptContext {
     gauges: Rc<Gauges>,
     /// mlua's own interrupt, which runs the full check.
     check: ffi::lua_InterruptFunction,
 }
 
-/// While this lives, a state counts its work and runs its interrupt whenever its gauges say so.
+/// While this exists, a state counts its work and runs its interrupt whenever its gauges call for it.
 pub(crate) struct Interrupts {
     /// Keeps `state` open.
     _lua: Lua,
     state: *mut lua_State,
-    _tap: Rc<Tap>,
+    _context: Rc<InterruptContext>,
 }
 
 impl Interrupts {
@@ -67,18 +67,19 @@ impl Interrupts {
         check: impl Fn(&Lua) -> mlua::Result<()> + 'static,
     ) -> mlua::Result<Self> {
         static CLOCK: Once = Once::new();
-        CLOCK.call_once(|| _ = std::thread::spawn(keep_time));
+        CLOCK.call_once(|| _ = std::thread::spawn(tick_forever));
         lua.set_interrupt(move |lua| check(lua).map(|()| mlua::VmState::Continue));
         let state = super::main_state(lua)?;
-        // SAFETY: the state is open, and `Self` keeps it so. `drop` takes the tap and the hook away before either ends.
+        // SAFETY: the state is open, and `Self` keeps it so. `drop` removes the interrupt and the hook before the state
+        // or the context is freed.
         unsafe {
             let interrupt = &raw mut (*ffi::lua_callbacks(state)).interrupt;
             let check = interrupt.replace(Some(on_interrupt)).expect("it has just been set");
-            let tap = Rc::new(Tap { gauges, check });
-            ffi::lua_setthreaddata(state, Rc::as_ptr(&tap).cast_mut().cast());
+            let context = Rc::new(InterruptContext { gauges, check });
+            ffi::lua_setthreaddata(state, Rc::as_ptr(&context).cast_mut().cast());
             ffi::lua_singlestep(state, 1);
             step_hooks().push(step_hook(state));
-            Ok(Self { _lua: lua.clone(), state, _tap: tap })
+            Ok(Self { _lua: lua.clone(), state, _context: context })
         }
     }
 }
@@ -104,7 +105,7 @@ unsafe fn step_hook(state: *mut lua_State) -> &'static AtomicPtr<c_void> {
 
 /// # Safety
 /// The state must have [`Interrupts`].
-unsafe fn tap_of<'a>(state: *mut lua_State) -> &'a Tap {
+unsafe fn context_of<'a>(state: *mut lua_State) -> &'a InterruptContext {
     unsafe { &*ffi::lua_getthreaddata(ffi::lua_mainthread(state)).cast() }
 }
 
@@ -114,11 +115,11 @@ unsafe extern "C-unwind" fn on_interrupt(state: *mut lua_State, collector_phase:
     }
     // SAFETY: Luau calls this only while it is installed. An error unwinds through it, and it owns nothing.
     unsafe {
-        let Tap { gauges, check } = tap_of(state);
+        let InterruptContext { gauges, check } = context_of(state);
         gauges.work_left.update(|left| left.saturating_sub(1));
         if gauges.work_left.get() < 0
             || gauges.checked_tick.get() != ticks()
-            || ffi::lua_totalbytes(state, -1) > gauges.memory_mark.get()
+            || ffi::lua_totalbytes(state, -1) > gauges.collect_above.get()
         {
             check(state, -1);
         }
@@ -129,7 +130,7 @@ unsafe extern "C-unwind" fn on_step(state: *mut lua_State, _: *mut ffi::lua_Debu
     // SAFETY: as in `on_interrupt`.
     unsafe {
         step_hook(state).store(std::ptr::null_mut(), Relaxed);
-        let Tap { gauges, check } = tap_of(state);
+        let InterruptContext { gauges, check } = context_of(state);
         gauges.is_mid_line.set(true);
         check(state, -1);
     }

@@ -6,7 +6,7 @@ use mlua::{Function, Lua, Value};
 use std::ffi::c_int;
 use std::slice::Iter;
 
-/// A host's value, in Lua.
+/// Converts a host value to Lua.
 pub fn to_lua(lua: &Lua, value: &(impl serde::Serialize + ?Sized)) -> mlua::Result<Value> {
     Tape::of(value)?.build(lua)
 }
@@ -21,10 +21,10 @@ impl Tape {
         unsafe { lua.exec_raw((), |state| push(state, &mut self.0.iter())) }
     }
 
-    /// Whether a mod's value holds just what a fresh copy would.
+    /// Whether a mod's value holds exactly what a fresh copy would.
     pub fn matches(&self, lua: &Lua, given: &Value) -> mlua::Result<bool> {
         let mut is_same = false;
-        // SAFETY: the same, and `given` is on top of the stack.
+        // SAFETY: as in `build`, and `given` is on top of the stack.
         unsafe { lua.exec_raw::<()>(given, |state| is_same = pop_matches(state, &mut self.0.iter()))? };
         Ok(is_same)
     }
@@ -58,7 +58,8 @@ unsafe fn push(state: *mut lua_State, tokens: &mut Iter<Token>) {
     }
 }
 
-/// Whether the value on top is the next value. If so it is popped, and otherwise the stack is left in any state.
+/// Whether the value on top of the stack equals the next value in `tokens`. If so it is popped. Otherwise the stack is
+/// left in an unspecified state.
 ///
 /// # Safety
 /// The call must be protected, with a value on the stack.
@@ -92,7 +93,8 @@ unsafe fn pop_matches(state: *mut lua_State, tokens: &mut Iter<Token>) -> bool {
     }
 }
 
-/// The length of a list. Where it has holes, Luau's answer depends on how the table grew, and this one does not.
+/// A Lua function for the length of a list. Unlike Luau's, its result for a list with holes does not depend on how the
+/// table grew.
 pub(crate) fn border(lua: &Lua) -> mlua::Result<Function> {
     unsafe extern "C-unwind" fn find(state: *mut lua_State) -> c_int {
         // SAFETY: the argument is checked to be a table, and a C function has room for the one value that is pushed.

@@ -1,10 +1,10 @@
-//! What a file names: other files, other mods, and places in its store.
+//! Finds what a file refers to: other files, other mods, and paths in its store.
 
 use full_moon::ast::{self, Call, Expression, FunctionArgs, Index, Prefix, Suffix, Var};
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
-/// How the names that are added to the text start.
+/// The prefix of the names that the sandbox adds to the text.
 const RESERVED: &str = "__nullwell";
 
 /// An assignment to `store.…`.

@@ -1,7 +1,7 @@
-//! Reads a Lua file before it runs, for what Luau cannot tell or do afterwards.
+//! Analyses and rewrites a Lua file before it runs, for the things that Luau cannot report or do afterwards.
 //!
-//! The text that runs has [probes] and portable [operators]. Each addition stands on the line where it belongs, so
-//! line numbers hold.
+//! The text that runs has [probes] and portable [operators]. No addition starts a new line, so line numbers stay the
+//! same.
 
 mod edits;
 mod mentions;
@@ -22,19 +22,20 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 /// The parser recurses, with large frames, as deep as Luau's own limit on nesting.
 const PARSER_STACK: usize = 256 << 20;
-/// Luau obeys a comment such as `--!optimize 2` only before the first statement. That one would turn the optimiser on.
+/// Luau obeys a comment such as `--!optimize 2` only before the first statement, so this empty statement keeps a mod
+/// from turning the optimiser on.
 const OPENING: &str = "do end;";
 
 /// The bytes of text and code that [`RECENT`] may hold.
 const RECENT_BYTES: usize = 32 << 20;
 
-/// The latest texts with their outlines, newest last. A mod is read, ordered, loaded and copied for drawing, and to
-/// parse a large one takes a second.
+/// A cache of recent texts and their outlines, newest last. A mod is outlined when it is read, ordered, loaded and
+/// copied for drawing, and parsing a large one takes a second.
 static RECENT: Mutex<VecDeque<(String, Reading)>> = Mutex::new(VecDeque::new());
 
 type Reading = Result<Arc<Outline>, String>;
 
-/// What a file says of itself.
+/// What parsing a Lua file reveals, and its compiled code.
 #[derive(Default)]
 pub struct Outline {
     /// The names that it passes to `require`.
@@ -47,7 +48,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// A refusal starts with the line's number.
+    /// Outlines a file's text. An error message starts with the line number.
     pub fn of(text: &str) -> Result<Arc<Self>, String> {
         let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, outline)) = recent().iter().find(|(known, _)| known == text) {
@@ -76,7 +77,7 @@ impl Outline {
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        // Luau goes first: it words faults best, and refuses nesting that would overflow the stack.
+        // Luau goes first: it has the best error messages, and refuses nesting that would overflow the stack.
         compile(text)?;
         let tree = full_moon::parse(text)
             .map_err(|errors| format!("{}: {}", errors[0].range().0.line(), errors[0].error_message()))?;
@@ -89,15 +90,15 @@ impl Outline {
         let mut edits = Edits::default();
         probes::add(&tree, &mut edits)?;
         operators::replace(&tree, &mut edits);
-        // The additions take registers and nesting of their own, so a file at Luau's limits can pass them.
+        // The additions use registers and nesting of their own, so they can take a file past Luau's limits.
         let bytecode = compile(&edits.apply(text))
             .map_err(|fault| format!("{fault}, with what the sandbox adds; split this code up"))?;
         Ok(Self { requires, after, store_writes, bytecode })
     }
 }
 
-/// Nothing can stop the compiler, so its optimiser stays off: on some small files that takes hours, or gigabytes. It would
-/// also have the machine's own maths work out constants.
+/// Nothing can interrupt the compiler, so its optimiser stays off: on some small files it takes hours, or gigabytes. It
+/// would also fold constants with the machine's own maths.
 fn compile(text: &str) -> Result<Vec<u8>, String> {
     Compiler::new().set_optimization_level(0).compile(text).map_err(|error| match error {
         mlua::Error::SyntaxError { message, .. } => message.trim_start_matches(':').to_owned(),

@@ -19,7 +19,7 @@ pub(super) fn replace(tree: &Ast, edits: &mut Edits) {
 
 struct Operators<'a> {
     edits: &'a mut Edits,
-    /// The bytes so far of each node that is open. The parser's own ranges leave out some closing brackets.
+    /// The byte range so far of each open node. The parser's own ranges leave out some closing brackets.
     open: Vec<Option<Range<usize>>>,
 }
 
@@ -76,7 +76,7 @@ impl Visitor for Operators<'_> {
             self.edits.wrap(bytes, "", ")");
             return self.edits.replace(operator, format!("= {POWER}({name},"));
         };
-        // The table and the key are worked out once.
+        // The table and the key must be evaluated only once.
         match field.suffixes().last() {
             Some(Suffix::Index(Index::Dot { dot, name })) => {
                 self.edits.replace(dot, ",");
@@ -101,7 +101,7 @@ impl Visitor for Operators<'_> {
         );
     }
 
-    /// A bracket that starts a statement must not be taken to call what now ends the one before.
+    /// Adds semicolons, so that a bracket that starts a statement is not parsed as a call on the rewritten one before.
     fn visit_block(&mut self, block: &ast::Block) {
         let statements = || block.stmts_with_semicolon();
         for ((_, semicolon), (statement, _)) in statements().zip(statements().skip(1)) {

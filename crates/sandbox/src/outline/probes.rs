@@ -10,16 +10,16 @@ use full_moon::visitors::Visitor;
 use std::collections::{BTreeMap, HashMap};
 
 pub(crate) const PROBING: &str = "__nullwell_probing";
-/// A variable is listed by every function round its use, so deep nesting could make a small file huge.
-const MOST_BYTES_ADDED: usize = 8 << 20;
-/// What a probe says of a variable beside its name, at most.
+/// A variable is listed by every function that encloses its use, so deep nesting could make a small file huge.
+const MAX_BYTES_ADDED: usize = 8 << 20;
+/// The most bytes that a probe adds for a variable, apart from its name.
 const BYTES_PER_RECORD: usize = 20;
 
-/// The most that a function does to an outer variable.
+/// How a function uses an outer variable, from weakest to strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Use {
     Reads,
-    /// It assigns to a field.
+    /// Assigns to one of the variable's fields.
     Edits,
     Assigns,
 }
@@ -54,7 +54,7 @@ struct Walk {
     types: usize,
     probes: Vec<(usize, String)>,
     bytes_added: usize,
-    /// The line at which that passed its limit.
+    /// The line at which `bytes_added` exceeded its limit.
     overflow: Option<usize>,
 }
 
@@ -79,7 +79,8 @@ impl Walk {
         if self.types > 0 {
             return;
         }
-        let (name, line) = (word(token), token.token().start_position().line());
+        let name = word(token);
+        let line = token.token().start_position().line();
         let home = self.homes.get(&name).and_then(|homes| homes.last().copied());
         for function in self.functions.iter_mut().rev().take_while(|function| home < Some(function.depth)) {
             if self.overflow.is_some() || function.outer.get(&name).is_some_and(|(known, _)| *known >= how) {
@@ -87,7 +88,7 @@ impl Walk {
             }
             function.outer.insert(name.clone(), (how, line));
             self.bytes_added += 2 * name.len() + BYTES_PER_RECORD;
-            self.overflow = (self.bytes_added > MOST_BYTES_ADDED).then_some(line);
+            self.overflow = (self.bytes_added > MAX_BYTES_ADDED).then_some(line);
         }
     }
 
@@ -142,7 +143,8 @@ impl Visitor for Walk {
     }
 
     fn visit_function_declaration(&mut self, function: &ast::FunctionDeclaration) {
-        let (names, is_method) = (function.name().names(), function.name().method_name().is_some());
+        let names = function.name().names();
+        let is_method = function.name().method_name().is_some();
         if let Some(first) = names.iter().next() {
             self.note(first, if is_method || names.len() > 1 { Use::Edits } else { Use::Assigns });
         }

@@ -54,7 +54,8 @@ fn a_search_that_could_take_long_is_refused() {
 #[test]
 fn the_slowest_mod_is_blamed_and_all_run_again_in_the_next_round() {
     let watchdog = Rc::<Watchdog>::default();
-    let (slow, quick) = (vm("", &watchdog), vm("", &watchdog));
+    let slow = vm("", &watchdog);
+    let quick = vm("", &watchdog);
     let spin = |until: &dyn Fn() -> bool| {
         while !until() && slow.attempt(None, || Ok(slow.compile("a.lua"))).is_some() {}
     };

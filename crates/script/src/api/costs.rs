@@ -8,8 +8,8 @@ use nullwell_model::{Parcels, Wells};
 use nullwell_sandbox::{Datum, refuse};
 
 /// The work that is counted for any command or query, and for looking a setting up.
-pub(super) const WORK_PER_REQUEST: u64 = 100;
-/// The work that is counted for a change of settings, which resolves them all anew.
+pub(super) const WORK_PER_WORLD_CALL: u64 = 100;
+/// The work that is counted for a change of settings, which resolves all of them again.
 pub(super) const WORK_PER_CHANGE: u64 = 10_000;
 
 pub(super) fn work_of(json: &Json) -> u64 {
@@ -46,7 +46,7 @@ pub(super) fn act(frame: Frame, fields: &Json) -> mlua::Result<()> {
     frame.vm.meter().charge(work_of(fields))
 }
 
-/// How much a universe holds.
+/// The numbers of wells and parcels in a universe.
 pub(super) struct Bodies {
     wells: usize,
     parcels: usize,
@@ -57,15 +57,16 @@ impl Bodies {
         Self { wells: snapshot.read::<Wells>().len(), parcels: snapshot.read::<Parcels>().len() }
     }
 
-    /// Counts what a command has added since.
+    /// Charges for the bodies that a command has added since these counts were taken.
     pub fn charge_growth(self, frame: Frame, world: &World) -> mlua::Result<()> {
-        let (now, meter) = (Self::of(world), frame.vm.meter());
-        for (what, before, after, most) in [
+        let now = Self::of(world);
+        let meter = frame.vm.meter();
+        for (what, before, after, max) in [
             ("wells", self.wells, now.wells, limits::WELLS),
             ("parcels", self.parcels, now.parcels, limits::PARCELS),
         ] {
-            if after > before.max(most) {
-                meter.stop(&format!("it added {what} to a universe that then held more than {most}"));
+            if after > before.max(max) {
+                meter.stop(&format!("it added {what} to a universe that then held more than {max}"));
             }
         }
         if now.wells > self.wells {
@@ -75,7 +76,7 @@ impl Bodies {
                 meter.stop(&format!("mods have added more than {} wells to this life", limits::WELLS_ADDED));
             }
         }
-        // Each coming or going ranks all wells anew.
+        // Adding or removing a well ranks all wells again.
         meter.charge(if now.wells == self.wells { 0 } else { now.wells as u64 })
     }
 }

@@ -3,7 +3,7 @@
 use super::costs::check_name;
 use crate::frame::Frame;
 use crate::hooks::{Force, WELLS};
-use crate::witness::check_group;
+use crate::load_record::check_group;
 use mlua::{ExternalResult, Lua, Value, Variadic};
 use nullwell_core::unknown;
 use nullwell_model::Species;
@@ -11,7 +11,7 @@ use nullwell_sandbox::{calling_line, refuse, required_file};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-/// The rows of a force's grid unless it says otherwise, and what it may say.
+/// The default number of rows in a force's grid, and the allowed range.
 const GRID_ROWS: (u32, RangeInclusive<u32>) = (16, 1..=256);
 const FORCE_FIELDS: [&str; 3] = ["on", "field", "rows"];
 
@@ -90,7 +90,7 @@ pub(super) fn require(lua: &Lua, frame: Frame, name: String) -> mlua::Result<Val
     Ok(module)
 }
 
-/// The order was settled from the text before the mod ran; this only checks that the text told all.
+/// The load order was taken from the text before the mod ran. This only checks that the text had all these names.
 pub(super) fn after(_: &Lua, frame: Frame, names: Variadic<String>) -> mlua::Result<()> {
     let written = &frame.loading("`after`")?.after;
     if names.iter().all(|name| written.contains(name)) {

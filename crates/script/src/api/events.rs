@@ -9,14 +9,14 @@ use nullwell_model::Model;
 use nullwell_sandbox::refuse;
 use std::sync::LazyLock;
 
-/// The facts that plugins rely on, which no mod may make up.
+/// The events that plugins rely on, which no mod may emit.
 static RESERVED: LazyLock<Vec<&'static str>> = LazyLock::new(|| {
     let base = Simulation::new([&Model as &dyn Plugin], 0, 3).expect("the defaults are valid");
     let of_model = base.snapshot().registry().events().map(|event| event.name);
     of_model.chain([ModLoaded::NAME, ModFailed::NAME, ModPrinted::NAME, ModStarted::NAME]).collect()
 });
 
-/// The events of mods have a dot in their names, so that a slip in a plugin's event is caught.
+/// Mods' own events have a dot in their names, so that a typo in the name of a plugin's event is caught.
 fn check_event(registry: &Registry, name: &str) -> mlua::Result<()> {
     check_name(name)?;
     if name.contains('.') || registry.events().any(|event| event.name == name) {

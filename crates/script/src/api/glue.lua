@@ -6,9 +6,9 @@ type Table = { [any]: any }
 
 local text_of, uncounted = tools.text_of, tools.uncounted
 
--- Dotted names, such as `settings.wells.quasar_ratio`. `look` gives a path's value, and whether it is a group. Values
--- are cached until the second result is called. The groups that have been made differ in a rebuilt mod, so no work is
--- counted for them.
+-- A proxy for dotted names, such as `settings.wells.quasar_ratio`. `look` returns a path's value, and whether it is a
+-- group. Values are cached until the second result is called. A rebuilt mod may have created different groups so far,
+-- so no work is counted for creating them.
 local function tree(root: string, look: any, assign: (string, any) -> ()): (any, () -> ())
 	local nodes: { [string]: any }, caches: { Table } = {}, {}
 	local function forget()
@@ -17,7 +17,7 @@ local function tree(root: string, look: any, assign: (string, any) -> ()): (any,
 		end
 	end
 	local function node(prefix: string): any
-		-- Made in any case, so that the stack grows as deep for a known group as for a new one.
+		-- Always created, so that the stack grows as deep for a known group as for a new one.
 		local proxy = newproxy(true)
 		if nodes[prefix] then
 			return nodes[prefix]
@@ -46,7 +46,8 @@ local function tree(root: string, look: any, assign: (string, any) -> ()): (any,
 	return node(""), forget
 end
 
--- Each entry of the buffer is a row, a column and a well's id or 0. Its place is overwritten with the field there.
+-- Each entry of the buffer is a row, a column and a well's id or 0. The row and column are overwritten with the field
+-- there.
 local function sample(field: (...number?) -> (any, any), places: buffer, rows: number, cols: number, limit: number)
 	for at = 0, buffer.len(places) - 1, 24 do
 		local row, col, id =

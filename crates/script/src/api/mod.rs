@@ -1,4 +1,4 @@
-//! All that Nullwell adds to the sandbox's library.
+//! Everything that Nullwell adds to the sandbox's library.
 
 mod costs;
 mod declare;
@@ -8,7 +8,7 @@ mod random;
 mod settings;
 mod world;
 
-pub(crate) use world::{Request, arguments, field_names, requests};
+pub(crate) use world::{CallKind, arguments, field_names, world_functions};
 
 use crate::frame::{self, Access};
 use mlua::{Function, Table};
@@ -25,7 +25,7 @@ pub(crate) struct Helpers {
     pub default: Function,
 }
 
-pub(crate) fn furnish(vm: &Vm, registry: &Registry) -> mlua::Result<Helpers> {
+pub(crate) fn install(vm: &Vm, registry: &Registry) -> mlua::Result<Helpers> {
     vm.provide("world", world::functions(vm, registry)?)?;
     vm.provide("math.random", frame::function(vm, random::random)?)?;
     vm.provide("on", frame::function(vm, events::on)?)?;

@@ -1,6 +1,6 @@
 //! `species`, `conversions`, `metric`, `claim_key` and `add_tool`: what a mod adds to the universe and the window.
 
-use super::costs::{WORK_PER_REQUEST, check_name};
+use super::costs::{WORK_PER_WORLD_CALL, check_name};
 use super::settings::is_dotted_name;
 use super::world::record;
 use crate::declarations::{Declarations, Declared, SpeciesOptions};
@@ -14,7 +14,7 @@ use nullwell_sandbox::{is_name, printable, refuse};
 use serde::de::DeserializeOwned;
 
 fn options<T: DeserializeOwned>(frame: Frame, given: &Value, what: &str) -> mlua::Result<T> {
-    frame.vm.meter().charge(WORK_PER_REQUEST)?;
+    frame.vm.meter().charge(WORK_PER_WORLD_CALL)?;
     decode(Json::Object(record(given, what)?)).map_err(|error| error.at(what)).into_lua_err()
 }
 
@@ -33,7 +33,8 @@ fn put<T>(list: &mut Vec<T>, item: T, is_same: impl Fn(&T) -> bool, what: &str) 
     Ok(())
 }
 
-/// Edits what the mod declares. A handler may only change what `is_known` already, and that lasts until a reload.
+/// Edits the mod's declarations. A handler may only change an item that `is_known` already, and its change lasts until
+/// a reload.
 fn declare(
     frame: Frame,
     what: &str,
@@ -83,7 +84,8 @@ pub(super) fn assign_conversion(lua: &Lua, frame: Frame, (name, given): (String,
             access => Species::require(access.snapshot(), species).into_lua_err()?,
         }
     }
-    let (is_same, entry) = (|(known, _): &(String, Conversion)| *known == name, (name.clone(), conversion));
+    let is_same = |(known, _): &(String, Conversion)| *known == name;
+    let entry = (name.clone(), conversion);
     declare(
         frame,
         &what,
@@ -116,10 +118,10 @@ pub(super) fn claim_key(_: &Lua, frame: Frame, (key, help): (String, String)) ->
 
 pub(super) fn add_tool(_: &Lua, frame: Frame, (name, given): (String, Value)) -> mlua::Result<()> {
     /// The toolbar has little room.
-    const LONGEST: usize = 24;
+    const MAX_NAME_LENGTH: usize = 24;
     let loading = frame.loading("`add_tool`")?;
-    if !(1..=LONGEST).contains(&name.chars().count()) || name != printable(&name) {
-        return refuse(format!("a tool's name must have from 1 to {LONGEST} letters"));
+    if !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) || name != printable(&name) {
+        return refuse(format!("a tool's name must have from 1 to {MAX_NAME_LENGTH} letters"));
     }
     let tool: Tool = options(frame, &given, "add_tool")?;
     check_help(&tool.help)

@@ -7,15 +7,15 @@ use nullwell_sandbox::refuse;
 
 pub(super) fn random(_: &Lua, frame: Frame, bounds: (Option<f64>, Option<f64>)) -> mlua::Result<f64> {
     let unit = frame.turn.random.borrow_mut().get_or_insert_with(|| open_stream(frame)).unit();
-    let (least, most) = match bounds {
+    let (min, max) = match bounds {
         (None, _) => return Ok(unit),
-        (Some(most), None) => (1.0, most.floor()),
-        (Some(least), Some(most)) => (least.floor(), most.floor()),
+        (Some(max), None) => (1.0, max.floor()),
+        (Some(min), Some(max)) => (min.floor(), max.floor()),
     };
-    if least > most {
-        return refuse(format!("math.random has no whole number from {least} to {most}"));
+    if min > max {
+        return refuse(format!("math.random has no whole number from {min} to {max}"));
     }
-    Ok(least + (unit * (most - least + 1.0)).floor())
+    Ok(min + (unit * (max - min + 1.0)).floor())
 }
 
 fn open_stream(frame: Frame) -> Random {
@@ -23,7 +23,7 @@ fn open_stream(frame: Frame) -> Random {
     match frame.access {
         Access::Act(world) => world.random_for(&name),
         Access::Ask(snapshot, _) => Random::keyed(&name, &[snapshot.seed(), snapshot.step()]),
-        // Not keyed by step: a mod must load alike when it is rebuilt.
+        // Not keyed by step: a mod must load the same way when it is rebuilt.
         Access::Load(snapshot, _) => Random::keyed(&name, &[snapshot.seed()]),
     }
 }

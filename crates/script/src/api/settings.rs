@@ -1,8 +1,8 @@
 //! `settings` and `setting`.
 
-use super::costs::{WORK_PER_CHANGE, WORK_PER_REQUEST, check_name, work_of, work_of_datum};
+use super::costs::{WORK_PER_CHANGE, WORK_PER_WORLD_CALL, check_name, work_of, work_of_datum};
 use crate::frame::{Access, CONSOLE, Frame};
-use crate::witness::Found;
+use crate::load_record::Found;
 use mlua::{ExternalResult, Lua, Value};
 use nullwell_core::settings::{Assignment, Change, Declaration, Kind, Setting, Settings};
 use nullwell_core::{Color, Command, Configure, Error, Layer, Result, Value as Json, World, ensure};
@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 pub(super) fn look_up(lua: &Lua, frame: Frame, path: String) -> mlua::Result<(Value, bool)> {
     check_name(&path)?;
-    frame.vm.meter().charge(WORK_PER_REQUEST)?;
+    frame.vm.meter().charge(WORK_PER_WORLD_CALL)?;
     let found = match frame.access {
         Access::Load(_, loading) => loading.look_up(&path),
         access => Found::among(&access.snapshot().all_settings(), &path),
@@ -19,7 +19,7 @@ pub(super) fn look_up(lua: &Lua, frame: Frame, path: String) -> mlua::Result<(Va
     match found {
         Found::Value(value) => {
             frame.vm.meter().charge(work_of_datum(&value))?;
-            // Read-only, since a change to this copy would be lost without a word.
+            // Read-only, since a change to this copy would be silently lost.
             Ok((value.to_lua(lua, true)?, false))
         }
         Found::Group => Ok((Value::Nil, true)),
@@ -55,17 +55,17 @@ pub(super) fn assign(lua: &Lua, frame: Frame, (name, value): (String, Value)) ->
 
 fn check_limit(settings: &Settings, Assignment { name, change, .. }: &Assignment) -> Result {
     let Setting { declaration, value: now, .. } = settings.get(name)?;
-    let (Some((least, most)), Change::Set(value)) = (declaration.for_mods, change) else { return Ok(()) };
-    // What the user has allowed, a mod may keep.
-    let allowed = now.as_f64().map_or(least..=most, |now| least.min(now)..=most.max(now));
-    let refusal =
-        format!("a mod may set {name} from {least} to {most}, not to {value}; `--set` can go further");
+    let (Some((min, max)), Change::Set(value)) = (declaration.for_mods, change) else { return Ok(()) };
+    // A mod may go as far as a value that the user has already set.
+    let allowed = now.as_f64().map_or(min..=max, |now| min.min(now)..=max.max(now));
+    let refusal = format!("a mod may set {name} from {min} to {max}, not to {value}; `--set` can go further");
     ensure(value.as_f64().is_none_or(|value| allowed.contains(&value)), &refusal)
 }
 
-/// Why a new value can do nothing to this life, if that is so.
+/// The reason, if any, why it is too late in this life for the assignment to have an effect.
 fn too_late(frame: Frame, Assignment { name, change, .. }: &Assignment) -> Option<String> {
-    let (snapshot, settings) = (frame.access.snapshot(), frame.access.snapshot().all_settings());
+    let snapshot = frame.access.snapshot();
+    let settings = frame.access.snapshot().all_settings();
     let setting = settings.get(name).ok()?;
     setting.declaration.too_late(snapshot).filter(|_| !is_in_force(setting, change))
 }
@@ -74,14 +74,16 @@ fn is_in_force(Setting { declaration, value, .. }: &Setting, change: &Change) ->
     matches!(change, Change::Set(wanted) if declaration.check(wanted).as_ref() == Ok(value))
 }
 
-/// A handler edits its mod's own layer, and so goes with its mod. The first time that a line does so in vain, it is
-/// told why.
+/// A handler edits its mod's own layer, so the edit is removed with the mod. The first time that a line's assignment
+/// has no effect, the mod's author is told why.
 fn assign_in_handler(frame: Frame, world: &World, assignment: Assignment) -> Result {
-    let (before, too_late) = (world.all_settings(), too_late(frame, &assignment));
+    let before = world.all_settings();
+    let too_late = too_late(frame, &assignment);
     check_limit(&before, &assignment)?;
     world.configure(|layers| layers.assign_for_mod(frame.name(), assignment.clone()))?;
 
-    let (after, Assignment { name, change, source: line }) = (world.all_settings(), &assignment);
+    let after = world.all_settings();
+    let Assignment { name, change, source: line } = &assignment;
     let now = after.get(name)?;
     let outranked =
         (!is_in_force(now, change)).then(|| format!("{name} stays {}, as set by {}", now.value, now.source));
@@ -93,12 +95,12 @@ fn assign_in_handler(frame: Frame, world: &World, assignment: Assignment) -> Res
     Ok(())
 }
 
-/// Whether it is words with dots between, as a mod's settings and metrics are named.
+/// Whether `name` is identifiers joined by dots, as a mod's settings and metrics must be named.
 pub(super) fn is_dotted_name(name: &str) -> bool {
     name.contains('.') && name.split('.').all(is_name)
 }
 
-/// What `setting` is told.
+/// The options table of `setting`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Options {
@@ -137,7 +139,7 @@ impl Options {
             Declaration::untyped(name, &printable(&self.help), self.kind()?).unit(&printable(&self.unit));
         declaration.range = match (self.min, self.max) {
             (None, None) => None,
-            (Some(least), Some(most)) if least <= most => Some((least, most)),
+            (Some(min), Some(max)) if min <= max => Some((min, max)),
             _ => return Err(Error::new("a range needs both `min` and `max`, with `min` the lower")),
         };
         declaration.default = declaration.check(&self.default)?;

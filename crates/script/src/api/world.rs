@@ -1,6 +1,6 @@
 //! `world`: every plugin's commands and queries, by name.
 
-use super::costs::{self, Bodies, WORK_PER_REQUEST, check_name, work_of};
+use super::costs::{self, Bodies, WORK_PER_WORLD_CALL, check_name, work_of};
 use crate::frame::{self, Access, CONSOLE, Frame};
 use mlua::{ExternalResult, Lua, MultiValue, Table, Value};
 use nullwell_core::{Registry, Signature, Value as Json, unknown};
@@ -9,26 +9,26 @@ use std::cell::LazyCell;
 
 type Record = serde_json::Map<String, Json>;
 
-/// Whether a request changes the universe or only asks about it.
+/// Whether a `world` function changes the universe or only reads it.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Request {
+pub(crate) enum CallKind {
     Query,
     Command,
 }
 
-/// All that stands under `world.`: the queries, then the commands that act on a universe.
-pub(crate) fn requests(registry: &Registry) -> impl Iterator<Item = (Request, &Signature)> {
+/// Every function under `world.`: the queries, then the commands that act on a universe.
+pub(crate) fn world_functions(registry: &Registry) -> impl Iterator<Item = (CallKind, &Signature)> {
     let acts = |command: &&Signature| !registry.is_setup(command.name) && command.name != CONSOLE;
-    let commands = registry.commands().filter(acts).map(|command| (Request::Command, command));
-    registry.queries().map(|query| (Request::Query, query)).chain(commands)
+    let commands = registry.commands().filter(acts).map(|command| (CallKind::Command, command));
+    registry.queries().map(|query| (CallKind::Query, query)).chain(commands)
 }
 
 pub(super) fn functions(vm: &Vm, registry: &Registry) -> mlua::Result<Table> {
     let world = vm.lua().create_table()?;
-    for (request, &Signature { name, input, .. }) in requests(registry) {
+    for (kind, &Signature { name, input, .. }) in world_functions(registry) {
         let fields = LazyCell::new(move || field_names(input().as_value()));
         let call = move |lua: &Lua, frame: Frame, given| {
-            let answer = carry_out(frame, request, name, arguments(request, name, &fields, given)?)?;
+            let answer = call_world(frame, kind, name, arguments(kind, name, &fields, given)?)?;
             frame.vm.meter().charge(work_of(&answer))?;
             to_lua(lua, &answer)
         };
@@ -36,7 +36,7 @@ pub(super) fn functions(vm: &Vm, registry: &Registry) -> mlua::Result<Table> {
     }
     let missing = frame::function(vm, |_, frame, (_, name): (Value, String)| {
         check_name(&name)?;
-        let known = requests(frame.access.snapshot().registry()).map(|(_, signature)| signature.name);
+        let known = world_functions(frame.access.snapshot().registry()).map(|(_, signature)| signature.name);
         refuse::<()>(unknown("world function", &name, known))
     })?;
     let metatable = vm.lua().create_table_from([("__index", missing)])?;
@@ -46,21 +46,22 @@ pub(super) fn functions(vm: &Vm, registry: &Registry) -> mlua::Result<Table> {
     Ok(world)
 }
 
-fn carry_out(frame: Frame, request: Request, name: &str, arguments: Record) -> mlua::Result<Json> {
+fn call_world(frame: Frame, kind: CallKind, name: &str, arguments: Record) -> mlua::Result<Json> {
     let snapshot = frame.access.snapshot();
     if matches!(frame.access, Access::Load(..)) || !snapshot.all_settings().layers().begun() {
         return refuse(format!(
             "there is no world yet; use world.{name} in a handler, such as on(\"begun\") or on(\"step\")"
         ));
     }
-    let (meter, arguments) = (frame.vm.meter(), Json::Object(arguments));
-    meter.charge(WORK_PER_REQUEST)?;
-    let (answer, work) = match (request, frame.access) {
-        (Request::Query, Access::Act(world)) => {
+    let meter = frame.vm.meter();
+    let arguments = Json::Object(arguments);
+    meter.charge(WORK_PER_WORLD_CALL)?;
+    let (answer, work) = match (kind, frame.access) {
+        (CallKind::Query, Access::Act(world)) => {
             world.metered(meter.work_left(), || world.ask(name, &arguments))
         }
-        (Request::Query, _) => snapshot.metered(meter.work_left(), || snapshot.ask(name, &arguments)),
-        (Request::Command, _) => {
+        (CallKind::Query, _) => snapshot.metered(meter.work_left(), || snapshot.ask(name, &arguments)),
+        (CallKind::Command, _) => {
             let world = frame.acting(&format!("world.{name}"))?;
             costs::act(frame, &arguments)?;
             let before = Bodies::of(world);
@@ -77,17 +78,17 @@ pub(crate) fn field_names(schema: &Json) -> Vec<String> {
     schema["properties"].as_object().into_iter().flat_map(|fields| fields.keys().cloned()).collect()
 }
 
-/// The fields of a request, from one table of them or from bare values in their order.
+/// The fields of a command or query, from one table of them or from positional arguments.
 pub(crate) fn arguments(
-    request: Request,
+    kind: CallKind,
     name: &str,
     fields: &[String],
     given: MultiValue,
 ) -> mlua::Result<Record> {
     if let (1, Some(table @ Value::Table(_))) = (given.len(), given.front()) {
         let mut record = record(table, name)?;
-        // A query may be handed a whole well or event; in a command, a stray field is a slip.
-        record.retain(|key, _| request == Request::Command || fields.contains(key));
+        // A query may be given a whole well or event. In a command, an unknown field is a mistake.
+        record.retain(|key, _| kind == CallKind::Command || fields.contains(key));
         return match record.keys().find(|key| !fields.contains(key)) {
             Some(stray) => refuse(unknown("field", stray, fields.iter().map(String::as_str)).at(name)),
             None => Ok(record),
@@ -100,7 +101,7 @@ pub(crate) fn arguments(
     present.map(|(field, value)| Ok((field.clone(), Datum::json_of(value, field)?))).collect()
 }
 
-/// A table of named fields, or nothing.
+/// Converts a table of named fields. Nil gives an empty record.
 pub(super) fn record(value: &Value, what: &str) -> mlua::Result<Record> {
     match Datum::json_of(value, what)? {
         Json::Object(fields) => Ok(fields),

@@ -6,9 +6,9 @@ use nullwell_core::Snapshot;
 use nullwell_sandbox::ModSource;
 use std::collections::BTreeSet;
 
-/// The ways to finish the name that a console line ends in, each as the whole line, in order.
+/// The completions of the name at the end of a console line, each as a whole line, in order.
 ///
-/// A dotted name is finished one part at a time. A function gets its opening bracket.
+/// A dotted name is completed one part at a time. A function gets its opening bracket.
 pub fn completions(snapshot: &Snapshot, line: &str) -> Vec<String> {
     let before =
         line.trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || "_.".contains(letter));

@@ -11,7 +11,7 @@ pub fn edits_as_mod(settings: &Settings) -> String {
     let edited: Vec<&Setting> = settings.iter().filter(is_edited).collect();
 
     let mut text = String::from("-- Settings saved from Nullwell. Load them with --mod.\n");
-    // Loading after each mod that has a say in these settings is what makes the edits win.
+    // The edits win because the new mod loads after every mod that declares or sets these settings.
     for layer in &layers.mods {
         let declared = layer.declarations.iter().map(|declaration| &declaration.name);
         let mut names = declared.chain(layer.assignments.iter().map(|assignment| &assignment.name));

@@ -1,4 +1,4 @@
-//! Help for those who write mods. All of it is made from what the plugins registered.
+//! Tools for mod authors, all generated from what the plugins have registered.
 
 mod complete;
 mod export;

@@ -1,27 +1,28 @@
 use super::shapes::{Field, Named, Shapes};
 use super::types::{declarations, heard_events, setting_type};
-use crate::api::{Request, requests};
+use crate::api::{CallKind, world_functions};
 use nullwell_core::settings::{Declaration, Kind};
 use nullwell_core::{Signature, Snapshot};
 use nullwell_sandbox::Datum;
 
 /// The reference, as the names and Markdown of its pages. Defaults are those of the snapshot's level.
 pub fn reference_pages(snapshot: &Snapshot) -> Vec<(&'static str, String)> {
-    let (registry, mut shapes) = (snapshot.registry(), Shapes::default());
+    let registry = snapshot.registry();
+    let mut shapes = Shapes::default();
     let events: String = heard_events(registry).map(|event| event_section(&mut shapes, event)).collect();
     let rules: String = registry.rules().map(|rule| rule_section(&mut shapes, rule)).collect();
     let declared = declarations().map(|(form, schema)| {
         let help = schema.as_value()["description"].as_str().unwrap_or_default();
         format!("\n## `{form}`\n\n{help}\n{}", table(&shapes.fields_of(&schema)))
     });
-    let mut sections = |wanted: Request| -> String {
-        let chosen = requests(registry).filter(|(request, _)| *request == wanted);
-        chosen.map(|(_, signature)| request_section(&mut shapes, signature)).collect()
+    let mut sections = |wanted: CallKind| -> String {
+        let chosen = world_functions(registry).filter(|(kind, _)| *kind == wanted);
+        chosen.map(|(_, signature)| function_section(&mut shapes, signature)).collect()
     };
     let world = format!(
         "\n## Queries\n\nHandlers, rules and forces may ask these.\n{}\n## Commands\n\nOnly handlers and the console may give these.\n{}",
-        sections(Request::Query),
-        sections(Request::Command)
+        sections(CallKind::Query),
+        sections(CallKind::Command)
     );
     let settings_lead = format!(
         "Set one with `settings.NAME = VALUE` in a mod, or `--set NAME=VALUE`. Defaults are those of level {}; \
@@ -80,10 +81,10 @@ fn rule_section(shapes: &mut Shapes, rule: &Signature) -> String {
     format!("\n## `{}`\n\n{}{told} Returns `{output}`.\n{}", rule.name, rule.help, table(&input))
 }
 
-fn request_section(shapes: &mut Shapes, request: &Signature) -> String {
-    let (input, output) = (shapes.fields_of(&(request.input)()), shapes.of(&(request.output)()));
+fn function_section(shapes: &mut Shapes, signature: &Signature) -> String {
+    let (input, output) = (shapes.fields_of(&(signature.input)()), shapes.of(&(signature.output)()));
     let returns = if output == "nil" { String::new() } else { format!(" Returns `{output}`.") };
-    format!("\n### `world.{}`\n\n{}{returns}\n{}", request.name, request.help, table(&input))
+    format!("\n### `world.{}`\n\n{}{returns}\n{}", signature.name, signature.help, table(&input))
 }
 
 fn type_section((name, (help, named)): (&String, &(String, Named))) -> String {
@@ -112,15 +113,15 @@ fn settings_sections(snapshot: &Snapshot) -> String {
 fn setting_row(declaration: &Declaration) -> String {
     let Declaration { name, help, kind, default, range, unit, live, for_mods, occasion, .. } = declaration;
     let takes = match (kind, range) {
-        (Kind::Integer, Some((least, most))) => format!("{} to {}, whole", figure(*least), figure(*most)),
-        (_, Some((least, most))) => format!("{} to {}", figure(*least), figure(*most)),
+        (Kind::Integer, Some((min, max))) => format!("{} to {}, whole", figure(*min), figure(*max)),
+        (_, Some((min, max))) => format!("{} to {}", figure(*min), figure(*max)),
         (Kind::Color, _) => "a colour".into(),
         _ => format!("`{}`", setting_type(declaration)),
     };
     let default = default
         .as_f64()
         .map_or_else(|| format!("`{}`", Datum::from_json(default).unwrap_or_default()), figure);
-    let narrower = for_mods.map(|(least, most)| format!("; for mods, {} to {}", figure(least), figure(most)));
+    let narrower = for_mods.map(|(min, max)| format!("; for mods, {} to {}", figure(min), figure(max)));
     let until = occasion.map(|occasion| format!(" It has no effect after {}.", occasion.name));
     row(&[
         &format!("`{name}`{}", if *live { "" } else { " †" }),
@@ -130,7 +131,7 @@ fn setting_row(declaration: &Declaration) -> String {
     ])
 }
 
-/// To six figures, with a power of ten for the very large and small.
+/// Formats a number to six significant figures, in scientific notation if it is very large or small.
 fn figure(number: f64) -> String {
     let rounded: f64 = format!("{number:.5e}").parse().expect("it was just printed");
     if rounded == 0.0 || (1e-4..1e6).contains(&rounded.abs()) {

@@ -49,7 +49,7 @@ pub(super) fn inline(fields: &[Field]) -> String {
 }
 
 impl Shapes {
-    /// The type of a whole schema. A record goes by its name.
+    /// The Luau type of a whole schema. A record is referred to by its name.
     pub fn of(&mut self, schema: &Schema) -> String {
         let root = schema.as_value();
         let is_map = root.get("additionalProperties").is_some_and(|values| *values != false);
@@ -81,7 +81,7 @@ impl Shapes {
     fn name(&mut self, name: &str, schema: &Json, root: &Json) -> String {
         let is_new = !self.0.contains_key(name);
         if is_new {
-            // Entered first, so that a type that holds itself ends.
+            // Insert a placeholder first, so that a recursive type terminates.
             self.0.insert(name.to_owned(), (help_of(schema), Named::Alias("any".into())));
             let named = match schema["type"] == "object" {
                 true => Named::Record(self.fields(schema, root)),
@@ -89,7 +89,7 @@ impl Shapes {
             };
             self.0.insert(name.to_owned(), (help_of(schema), named));
         }
-        // Two crates may use one name. The later type then goes without.
+        // Two crates may use the same name. The later type is then written inline.
         if self.0[name].0 == help_of(schema) { name.to_owned() } else { self.luau(schema, root) }
     }
 

@@ -1,5 +1,5 @@
 use super::shapes::{Field, Named, Shapes, inline, union};
-use crate::api::requests;
+use crate::api::world_functions;
 use crate::declarations::SpeciesOptions;
 use crate::events::ModPrinted;
 use nullwell_core::settings::{Declaration, Kind};
@@ -14,7 +14,8 @@ type Tree = BTreeMap<String, (String, String)>;
 
 /// The definitions file, `nullwell.d.luau`, from which an editor completes and checks mods.
 pub fn type_definitions(snapshot: &Snapshot) -> String {
-    let (registry, mut shapes) = (snapshot.registry(), Shapes::default());
+    let registry = snapshot.registry();
+    let mut shapes = Shapes::default();
     let setting =
         |declared: &Declaration| (declared.name.clone(), (setting_type(declared), declared.help.clone()));
     let settings = snapshot.all_settings().iter().map(|known| setting(&known.declaration)).collect();
@@ -25,9 +26,9 @@ pub fn type_definitions(snapshot: &Snapshot) -> String {
         (rule.name.to_owned(), (luau, rule.help.to_owned()))
     };
     let rules = registry.rules().map(rule).collect();
-    let world = (requests(registry))
-        .map(|(_, request)| {
-            (request.name.to_owned(), (request_type(&mut shapes, request), request.help.to_owned()))
+    let world = (world_functions(registry))
+        .map(|(_, signature)| {
+            (signature.name.to_owned(), (function_type(&mut shapes, signature), signature.help.to_owned()))
         })
         .collect();
     let handlers: String = heard_events(registry)
@@ -63,7 +64,7 @@ pub fn type_definitions(snapshot: &Snapshot) -> String {
     text + "\t& (<T>(event: string, handler: (T) -> ()) -> ())\n"
 }
 
-/// What a mod declares with a table of options: how that is written, and the options' schema.
+/// The declarations that take a table of options, each as its syntax and the options' schema.
 pub(super) fn declarations() -> [(&'static str, Schema); 3] {
     [
         ("species.NAME = { … }", schema_for!(SpeciesOptions)),
@@ -88,11 +89,13 @@ pub(super) fn setting_type(declaration: &Declaration) -> String {
     }
 }
 
-/// A request takes one table of its fields, or the fields themselves in order.
-fn request_type(shapes: &mut Shapes, request: &Signature) -> String {
-    let fields = shapes.fields_of(&(request.input)());
-    let output = Some(shapes.of(&(request.output)())).filter(|output| output != "nil").unwrap_or("()".into());
-    let (table, is_plain) = (inline(&fields), fields.iter().all(|field| !field.luau.ends_with('?')));
+/// A `world` function takes one table of its fields, or the fields themselves in order.
+fn function_type(shapes: &mut Shapes, signature: &Signature) -> String {
+    let fields = shapes.fields_of(&(signature.input)());
+    let output =
+        Some(shapes.of(&(signature.output)())).filter(|output| output != "nil").unwrap_or("()".into());
+    let table = inline(&fields);
+    let is_plain = fields.iter().all(|field| !field.luau.ends_with('?'));
     match fields[..] {
         [] => format!("() -> {output}"),
         _ if is_plain => {

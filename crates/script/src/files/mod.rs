@@ -40,9 +40,10 @@ impl ModFiles {
         Ok(Self { origins, shelf })
     }
 
-    /// Adds the mods that these need from the shelf, unless a universe has them already.
+    /// Adds the mods that these depend on from the shelf, unless the universe has them already.
     pub fn with_needs(mut self, snapshot: &Snapshot) -> Self {
-        let (mods, mut next) = (snapshot.read::<Mods>(), 0);
+        let mods = snapshot.read::<Mods>();
+        let mut next = 0;
         while let Some(origin) = self.origins.get(next) {
             for need in origin.manifest().unwrap_or_default().needs {
                 let mut known = self
@@ -50,7 +51,7 @@ impl ModFiles {
                     .iter()
                     .map(|origin| &origin.name)
                     .chain(mods.iter().map(|entry| &entry.name));
-                // One that is nowhere is named by the load that misses it.
+                // A dependency that cannot be found is reported later, by the load that needs it.
                 let found = known.all(|name| *name != need).then(|| self.shelf.named(&need)).flatten();
                 self.origins.extend(found);
             }
@@ -80,7 +81,7 @@ impl ModFiles {
     }
 }
 
-/// The files that a mod was read from. Those of a pack are all that one.
+/// The files that a mod was read from. For a pack, each is the zip file itself.
 pub fn files_on_disk(source: &ModSource) -> impl Iterator<Item = PathBuf> {
     source.files.keys().map(|file| match Path::new(&source.folder).components().as_path() {
         folder if pack::is_pack(folder) => folder.to_owned(),
@@ -93,12 +94,12 @@ fn sorted(readings: Vec<Reading>) -> Vec<Reading> {
     let with_after = with_after.map(|(reading, after)| (reading, after.unwrap_or_default())).collect();
     match in_load_order(with_after, |(reading, after)| (&reading.name, after)) {
         Ok(ordered) => ordered.into_iter().map(|(reading, _)| reading.clone()).collect(),
-        // The load that closes the circle is refused, and says so.
+        // The load that completes the cycle is refused, and reports it.
         Err(_) => readings,
     }
 }
 
-/// One reading of a mod's files.
+/// The result of reading a mod's files once.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     /// The mod's name.
@@ -113,8 +114,8 @@ impl Reading {
         self.source.iter().flat_map(files_on_disk)
     }
 
-    /// Whether the universe has this very version, with no trouble. To load it again would only undo what
-    /// its handlers have set.
+    /// Whether the universe has exactly this version, with no problem. Loading it again would only undo what its
+    /// handlers have set.
     pub fn is_in_force(&self, snapshot: &Snapshot) -> bool {
         let Ok(read) = &self.source else { return false };
         let is_same = |known: &Arc<ModSource>| (&known.main, &known.files) == (&read.main, &read.files);
@@ -123,7 +124,7 @@ impl Reading {
         })
     }
 
-    /// Loads it. If it is refused, the last good version stays and `mod_failed` is sent as well.
+    /// Loads the mod. If it is refused, the last good version stays and `mod_failed` is sent as well.
     pub fn apply(self, simulation: &mut Simulation) -> Result {
         let Err(error) = self.source.and_then(|source| simulation.apply(LoadMod { source })) else {
             return Ok(());

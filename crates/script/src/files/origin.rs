@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 pub(super) const FOLDER_MAIN: &str = "init.lua";
 const TESTS: &str = "test.lua";
-/// What goes into a pack beside the code, if the mod's folder has it.
-const PAPERS: [&str; 2] = ["README.md", "LICENSE"];
+/// The documents that go into a pack with the code, if the mod's folder has them.
+const DOCUMENTS: [&str; 2] = ["README.md", "LICENSE"];
 
 /// The text of each bundled file, by path.
 pub(super) type Bundle = BTreeMap<String, String>;
@@ -23,25 +23,25 @@ pub(super) struct Origin {
     pub name: String,
     folder: PathBuf,
     main: String,
-    holder: Holder,
+    storage: Storage,
 }
 
-/// What holds a mod's folder.
+/// Where a mod's folder is stored.
 #[derive(Clone, Debug)]
-enum Holder {
+enum Storage {
     Disk,
     Bundle(Arc<Bundle>),
     /// The folder is itself a zip file.
     Pack,
 }
 
-/// A reading, and what the watcher needs to know of it.
-pub(super) struct Visit {
+/// A reading, with the details that the watcher needs.
+pub(super) struct ReadAttempt {
     pub reading: Reading,
     /// The files on disk that were read or looked for.
     pub paths: Vec<PathBuf>,
-    /// Whether one was missing or empty, as it is in the middle of some editors' saves.
-    pub is_hollow: bool,
+    /// Whether a file was missing or empty, as happens in the middle of some editors' saves.
+    pub is_incomplete: bool,
 }
 
 fn text_of(part: Option<&std::ffi::OsStr>) -> String {
@@ -49,24 +49,24 @@ fn text_of(part: Option<&std::ffi::OsStr>) -> String {
 }
 
 impl Origin {
-    /// The mod that a file or folder is, if any.
+    /// The mod at this file or folder, if any.
     pub fn on_disk(path: &Path) -> Option<Self> {
         let folder = path.parent().unwrap_or(Path::new(""));
         if path.join(FOLDER_MAIN).is_file() {
-            Some(Self::in_folder(path, Holder::Disk))
+            Some(Self::in_folder(path, Storage::Disk))
         } else if !path.is_file() || path.extension().is_none() {
             None
         } else if pack::is_pack(path) {
-            Some(Self::in_folder(path, Holder::Pack))
+            Some(Self::in_folder(path, Storage::Pack))
         } else if path.ends_with(FOLDER_MAIN) {
-            Some(Self::in_folder(folder, Holder::Disk))
+            Some(Self::in_folder(folder, Storage::Disk))
         } else {
             let (name, main) = (text_of(path.file_stem()), text_of(path.file_name()));
-            Some(Self { name, folder: folder.into(), main, holder: Holder::Disk })
+            Some(Self { name, folder: folder.into(), main, storage: Storage::Disk })
         }
     }
 
-    /// Whether something in a folder of mods is to be taken for one.
+    /// Whether an entry in a folder of mods should be treated as a mod.
     pub fn looks_like_mod(path: &Path) -> bool {
         let name = text_of(path.file_name());
         let is_script = name.ends_with(".lua") && !name.ends_with(&format!(".{TESTS}"));
@@ -75,29 +75,29 @@ impl Origin {
 
     /// The bundled mod whose main file this is, if any.
     pub fn bundled(path: &str, bundle: &Arc<Bundle>) -> Option<Self> {
-        let holder = Holder::Bundle(bundle.clone());
+        let storage = Storage::Bundle(bundle.clone());
         match path.split_once('/') {
-            Some((folder, FOLDER_MAIN)) => Some(Self::in_folder(folder.as_ref(), holder)),
+            Some((folder, FOLDER_MAIN)) => Some(Self::in_folder(folder.as_ref(), storage)),
             None if Self::looks_like_mod(path.as_ref()) => Some(Self {
                 name: text_of(Path::new(path).file_stem()),
                 folder: "".into(),
                 main: path.into(),
-                holder,
+                storage,
             }),
             _ => None,
         }
     }
 
-    /// It is named by its manifest, or else by its folder.
-    fn in_folder(folder: &Path, holder: Holder) -> Self {
+    /// The mod in a folder. It is named by its manifest, or else by the folder.
+    fn in_folder(folder: &Path, storage: Storage) -> Self {
         let named = if folder.file_name().is_some() {
             folder.into()
         } else {
             folder.join(".").canonicalize().unwrap_or_default()
         };
         let name =
-            text_of(if matches!(holder, Holder::Pack) { named.file_stem() } else { named.file_name() });
-        let origin = Self { name, folder: folder.into(), main: FOLDER_MAIN.into(), holder };
+            text_of(if matches!(storage, Storage::Pack) { named.file_stem() } else { named.file_name() });
+        let origin = Self { name, folder: folder.into(), main: FOLDER_MAIN.into(), storage };
         Self { name: origin.manifest().map_or(origin.name.clone(), |manifest| manifest.name), ..origin }
     }
 
@@ -106,7 +106,7 @@ impl Origin {
         ModSource { name: self.name.clone(), folder, main: main.to_owned(), files }
     }
 
-    /// The text of a file, with its name, unless it is not there.
+    /// A file's name and text, or `None` if it does not exist.
     fn optional(&self, file: &str) -> Result<Option<(String, String)>> {
         match self.read_file(file, &mut Vec::new()) {
             Err(error) if is_missing(&error) => Ok(None),
@@ -118,12 +118,12 @@ impl Origin {
         Error::new(error).at(self.folder.join(file).display())
     }
 
-    /// A mod of one file shares its folder with others, so it has no manifest or papers.
+    /// A single-file mod shares its folder with others, so it has no manifest or documents.
     fn has_own_folder(&self) -> bool {
         self.main == FOLDER_MAIN
     }
 
-    /// It reads no more than it must, and parses no Lua.
+    /// The mod's manifest. This reads as few files as it can, and parses no Lua.
     pub fn manifest(&self) -> Result<Manifest> {
         let own = if self.has_own_folder() { self.optional(Manifest::FILE)? } else { None };
         let file = own.map_or_else(|| self.optional(&self.main), |own| Ok(Some(own)))?;
@@ -143,7 +143,8 @@ impl Origin {
 
     pub fn files_to_pack(&self) -> Result<BTreeMap<String, String>> {
         let source = self.read().reading.source?;
-        let (manifest, mut files) = (Manifest::of(&source)?, source.files);
+        let manifest = Manifest::of(&source)?;
+        let mut files = source.files;
         if !Manifest::is_name(&manifest.name) {
             return Err(Error(format!(
                 "a pack's name has letters, digits, _ and - only; rename `{}`",
@@ -160,16 +161,18 @@ impl Origin {
         if let Some((_, tests)) = self.optional(&self.tests_file())? {
             files.entry(TESTS.into()).or_insert(tests);
         }
-        for paper in PAPERS.iter().filter(|_| self.has_own_folder()) {
-            files.extend(self.optional(paper)?);
+        for document in DOCUMENTS.iter().filter(|_| self.has_own_folder()) {
+            files.extend(self.optional(document)?);
         }
         Ok(files)
     }
 
     /// Reads the main file, the manifest, and every file that a `require` names.
-    pub fn read(&self) -> Visit {
-        let (mut paths, mut is_hollow) = (Vec::new(), false);
-        let (mut files, mut bytes) = (BTreeMap::new(), 0);
+    pub fn read(&self) -> ReadAttempt {
+        let mut paths = Vec::new();
+        let mut is_incomplete = false;
+        let mut files = BTreeMap::new();
+        let mut bytes = 0;
         let mut wanted = vec![self.main.clone()];
         wanted.extend(self.has_own_folder().then(|| Manifest::FILE.to_owned()));
         let mut read_all = || {
@@ -177,12 +180,12 @@ impl Origin {
                 let Some(file) = wanted.get(index).cloned() else { return Ok(()) };
                 let text = self.read_file(&file, &mut paths);
                 let is_code = file != Manifest::FILE;
-                is_hollow |=
+                is_incomplete |=
                     text.as_ref().map_or_else(|error| is_code && is_missing(error), String::is_empty);
-                // A manifest that is not there is not shown as watched.
+                // A missing manifest is not listed as watched.
                 paths.pop_if(|path| !is_code && text.is_err() && path.ends_with(&file));
                 let text = match text {
-                    // The `require` that misses it will say so, with its line.
+                    // The `require` that needs the file will report it, with its line.
                     Err(error) if index > 0 && is_missing(&error) => continue,
                     text => text.map_err(|error| self.fault(&file, &error))?,
                 };
@@ -205,27 +208,27 @@ impl Origin {
         };
         let source = read_all().map(|()| self.source(&self.main, files));
         paths.dedup();
-        Visit { reading: Reading { name: self.name.clone(), source }, paths, is_hollow }
+        ReadAttempt { reading: Reading { name: self.name.clone(), source }, paths, is_incomplete }
     }
 
     fn read_file(&self, file: &str, paths: &mut Vec<PathBuf>) -> io::Result<String> {
         let path = self.folder.join(file);
-        match &self.holder {
-            Holder::Bundle(bundle) => {
+        match &self.storage {
+            Storage::Bundle(bundle) => {
                 let text = bundle.iter().find(|(bundled, _)| Path::new(bundled) == path);
                 return text.map(|(_, text)| text.clone()).ok_or(io::ErrorKind::NotFound.into());
             }
-            Holder::Pack => {
+            Storage::Pack => {
                 paths.push(self.folder.clone());
                 return decode(&pack::read(&self.folder, &self.main, file)?);
             }
-            Holder::Disk => {}
+            Storage::Disk => {}
         }
         if file == self.main {
             paths.push(path.clone());
             return read_text(&path);
         }
-        // If the mod is a link, its files stand beside the link's target.
+        // If the main file is a symbolic link, the mod's other files are beside the link's target.
         let main = self.folder.join(&self.main);
         let home = main.canonicalize()?.with_file_name("");
         let path = if main.is_symlink() { home.join(file) } else { path };

@@ -1,4 +1,4 @@
-//! A mod as one zip file. Nothing is ever unpacked onto the disk, so no name in one can lead anywhere.
+//! A mod as one zip file. Nothing is ever unpacked to disk, so an entry's name cannot reach any other file.
 
 use crate::limits;
 use crate::manifest::Manifest;
@@ -10,25 +10,25 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-/// The most that a pack may hold, whatever else its author has zipped with the mod.
-const MOST_BYTES: u64 = 16 << 20;
-const MOST_ENTRIES: usize = 2000;
+/// The maximum size of a pack, including anything else that its author has zipped with the mod.
+const MAX_BYTES: u64 = 16 << 20;
+const MAX_ENTRIES: usize = 2000;
 
 pub(super) fn is_pack(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
-/// The bytes of one of a pack's files. Its `main` file may stand in a folder, as when that was zipped by hand.
+/// The bytes of one of a pack's files. The `main` file may be in a subfolder, as when a folder was zipped by hand.
 pub(super) fn read(path: &Path, main: &str, file: &str) -> io::Result<Vec<u8>> {
     let opened = File::open(path)?;
     let refusal =
-        || io::Error::other(format!("a pack may have {} MB and {MOST_ENTRIES} files", MOST_BYTES >> 20));
-    if opened.metadata()?.len() > MOST_BYTES {
+        || io::Error::other(format!("a pack may have {} MB and {MAX_ENTRIES} files", MAX_BYTES >> 20));
+    if opened.metadata()?.len() > MAX_BYTES {
         return Err(refusal());
     }
     let mut archive = ZipArchive::new(io::BufReader::new(opened))
         .map_err(|error| io::Error::other(format!("it is no sound zip file ({error})")))?;
-    if archive.len() > MOST_ENTRIES {
+    if archive.len() > MAX_ENTRIES {
         return Err(refusal());
     }
     let names: Vec<_> =
@@ -49,7 +49,7 @@ pub(super) fn read(path: &Path, main: &str, file: &str) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The same files always give the same bytes.
+/// Zips the files. The same files always give the same bytes.
 pub(super) fn write(files: &BTreeMap<String, String>) -> Result<(Manifest, Vec<u8>)> {
     let zipped = || {
         let mut writer = ZipWriter::new(Cursor::new(Vec::new()));

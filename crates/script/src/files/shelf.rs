@@ -18,7 +18,7 @@ pub struct Shelf {
 /// One mod on a [`Shelf`].
 #[derive(Clone, Debug)]
 pub struct Listing {
-    /// What it says of itself. If that cannot be read, the description says why.
+    /// The mod's manifest. If that cannot be read, the description holds the error.
     pub manifest: Manifest,
     /// Its file or folder, unless it is bundled.
     pub path: Option<PathBuf>,
@@ -58,7 +58,7 @@ impl Shelf {
         paths.into_iter().filter_map(|path| Some((Origin::on_disk(&path)?, path)))
     }
 
-    /// In the order in which a name is looked for.
+    /// Every mod, in the order in which a name is looked up.
     fn all(&self) -> impl Iterator<Item = Origin> {
         self.bundled().chain(self.own().map(|(origin, _)| origin))
     }

@@ -33,7 +33,8 @@ fn a_restored_run_goes_on_with_the_same_bits() {
     let mut whole = restless(30);
     assert_eq!(whole.failures().len(), 1);
     for stop in [0, 1, 17] {
-        let (before, mut after) = (restless(stop), Universe::new());
+        let before = restless(stop);
+        let mut after = Universe::new();
         after.0.restore(before.0.snapshot().clone(), before.0.log().to_vec());
         assert_eq!(after.run(30 - stop).hash(), whole.hash(), "restored after {stop} steps");
     }
@@ -45,7 +46,8 @@ fn a_mod_is_rebuilt_from_the_bytes_of_its_state() {
         let bytes = postcard::to_vec(&*world.read::<T>()).unwrap();
         *world.write::<T>() = postcard::from_bytes(&bytes).unwrap();
     }
-    let (before, mut after) = (restless(3), Universe::new());
+    let before = restless(3);
+    let mut after = Universe::new();
     recode::<Mods>(before.0.world());
     recode::<Stores>(before.0.world());
     after.0.restore(before.0.snapshot().clone(), Vec::new());
@@ -54,7 +56,8 @@ fn a_mod_is_rebuilt_from_the_bytes_of_its_state() {
 
 #[test]
 fn the_log_replays_the_run() {
-    let (first, mut again) = (restless(10), Universe::new());
+    let first = restless(10);
+    let mut again = Universe::new();
     for logged in first.0.log() {
         again.run(logged.step - again.0.snapshot().step()).0.apply(logged.order.clone()).unwrap();
     }

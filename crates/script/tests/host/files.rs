@@ -117,7 +117,8 @@ fn required_files_are_watched_even_before_they_exist() {
 #[test]
 fn a_links_target_is_watched() {
     let folder = TempDir::new().unwrap();
-    let (link, target) = (folder.path().join("a.lua"), write(&folder, "far/real.lua", setting(1.0)));
+    let link = folder.path().join("a.lua");
+    let target = write(&folder, "far/real.lua", setting(1.0));
     std::os::unix::fs::symlink(&target, &link).unwrap();
     let mut watcher = watch(&link);
     for ratio in [2.0, 3.0] {
@@ -133,7 +134,8 @@ fn a_links_target_is_watched() {
 fn a_save_is_noticed_though_it_keeps_the_size_and_the_time() {
     let folder = TempDir::new().unwrap();
     let path = write(&folder, "a.lua", "settings.wells.quasar_ratio = 1");
-    let (mut watcher, time) = (watch(&path), path.metadata().unwrap().modified().unwrap());
+    let mut watcher = watch(&path);
+    let time = path.metadata().unwrap().modified().unwrap();
     write(&folder, "a.lua", "settings.wells.quasar_ratio = 2");
     std::fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
     assert_eq!(next_ratio(&mut watcher), Ok(2.0));

@@ -108,7 +108,8 @@ fn a_rule_that_overruns_gives_way_to_the_one_before_it() {
 #[test]
 fn a_look_that_overruns_stops_drawing_and_its_mod_runs_on() {
     let mut universe = Universe::with(&format!("{BUSY} function rules.look.marks() {STALL} end"));
-    let (mut looks, snapshot) = (Looks::default(), universe.run(1).0.snapshot().clone());
+    let mut looks = Looks::default();
+    let snapshot = universe.run(1).0.snapshot().clone();
     for failures in [1, 0] {
         assert_eq!(looks.rules(&snapshot).get::<Marks>(&snapshot).apply(&vec![0.5], Clone::clone), [0.5]);
         assert_eq!(looks.take_failures().len(), failures);

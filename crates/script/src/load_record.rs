@@ -6,9 +6,9 @@ use nullwell_sandbox::Datum;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// All that a mod saw while it loaded. Shown the same again, it builds the same functions.
+/// Everything that a mod saw while it loaded. Given the same again, the mod builds the same functions.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Witness {
+pub(crate) struct LoadRecord {
     pub store: Arc<Datum>,
     pub reads: Vec<Read>,
     /// Whether it defined a `look.` rule.
@@ -19,12 +19,12 @@ pub(crate) struct Witness {
 pub(crate) struct Read {
     pub path: String,
     pub found: Found,
-    /// Whether the layers below gave it, and not the mod itself.
+    /// Whether the value came from the layers below, and not from the mod itself.
     pub is_inherited: bool,
 }
 
-impl Witness {
-    /// Whether the mod would read the same over these layers.
+impl LoadRecord {
+    /// Whether the mod would read the same values over the layers `below`.
     pub fn holds(&self, below: &Settings) -> bool {
         self.reads.iter().all(|read| !read.is_inherited || Found::among(below, &read.path) == read.found)
     }
@@ -49,7 +49,7 @@ impl Found {
     }
 }
 
-/// Refuses a path that starts none of `names`, and offers the nearest that is as deep.
+/// Fails unless `path` is a leading part of one of `names`. The error suggests the nearest path of the same depth.
 pub(crate) fn check_group<'a>(what: &str, path: &str, names: impl Iterator<Item = &'a str>) -> Result {
     let depth = path.matches('.').count();
     let start = |name: &'a str| name.match_indices('.').nth(depth).map_or(name, |(end, _)| &name[..end]);
