@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 pub(crate) type OpenRenderer = Arc<dyn Fn() -> Result<Box<dyn Renderer>> + Send + Sync>;
 
-/// What universes are made of and shown with.
+/// The plugins, physics and renderers that universes are built from and shown with.
 #[derive(Clone)]
 pub struct App {
     plugins: Vec<Arc<dyn Plugin>>,
@@ -15,7 +15,7 @@ pub struct App {
     pub(crate) renderers: Vec<(String, OpenRenderer)>,
 }
 
-/// Nullwell as it ships.
+/// The stock app, with every bundled plugin, physics and renderer.
 pub fn app() -> App {
     let app = App { plugins: Vec::new(), physics: Physics::default(), renderers: Vec::new() }
         .plugin(nullwell_field::FieldPlugin)
@@ -35,7 +35,7 @@ pub fn app() -> App {
 }
 
 impl App {
-    /// Adds a plugin, or puts it in the place of the one with its name.
+    /// Adds a plugin, or replaces the one with the same name.
     pub fn plugin(mut self, plugin: impl Plugin + 'static) -> Self {
         let name = plugin.name();
         put(&mut self.plugins, |known| known.name() == name, Arc::new(plugin));
@@ -68,7 +68,7 @@ impl App {
     /// A universe that has not begun, with every setting at its default.
     pub fn simulation(&self, seed: u64, level: u32) -> Result<Simulation> {
         let plugins = self.plugins.iter().map(|plugin| &**plugin);
-        // Mods come last, so that they hear of things when the plugins have dealt with them.
+        // Mods come last, so that they receive each event after the plugins have handled it.
         Simulation::new(
             [&Model as &dyn Plugin, &Looks, &self.physics].into_iter().chain(plugins).chain([&Script as _]),
             seed,
@@ -76,7 +76,7 @@ impl App {
         )
     }
 
-    /// The same as a function, for a [session](nullwell_session) to make its universes with.
+    /// [`Self::simulation`] as a closure, which a [session](nullwell_session) uses to make its universes.
     pub fn maker(&self) -> impl Fn(u64, u32) -> Result<Simulation> + use<> {
         let app = self.clone();
         move |seed, level| app.simulation(seed, level)

@@ -14,7 +14,7 @@ pub(crate) fn mods() -> Shelf {
     shelf
 }
 
-/// One of the program's folders among the user's data, if the system has a place for it.
+/// A named folder in the program's user data directory, if the system has such a directory.
 pub(crate) fn user_folder(name: &str) -> Option<PathBuf> {
     directories::ProjectDirs::from("", "", "Nullwell").map(|folders| folders.data_dir().join(name))
 }
@@ -24,7 +24,7 @@ pub(crate) fn scenarios() -> impl Iterator<Item = (&'static str, &'static str)> 
     texts(&ASSETS).into_iter().filter_map(|(path, text)| Some((path.strip_suffix(".ron")?, text)))
 }
 
-/// The PNG that stands for a bundled scenario or mod in the gallery.
+/// The gallery's thumbnail PNG for a bundled scenario or mod.
 pub(crate) fn picture(name: &str) -> Option<&'static [u8]> {
     ASSETS.get_file(format!("gallery/{name}.png")).map(|file| file.contents())
 }

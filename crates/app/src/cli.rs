@@ -1,4 +1,4 @@
-//! The command line: what it offers, and how it ends.
+//! The command line: its subcommands and its exit status.
 
 use crate::headless::in_pool;
 use crate::{App, compare, exits, list_settings, modding, output, play, probe, replay, run, sweep};
@@ -24,7 +24,7 @@ Examples:
 #[command(name = "nullwell", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 
     #[command(flatten)]
     play: play::Play,
@@ -35,7 +35,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Watch a life, and reload its mods when they are saved (the default)
     Play(play::Play),
     /// Run a life without a window, at full speed, and print its summary
@@ -50,11 +50,11 @@ enum Command {
     Test(modding::Test),
     /// Make one file of a mod, to share
     Pack(modding::Pack),
-    /// Live the past of a save again, check it, and print the hash that it reaches
+    /// Replay the past of a save, check it, and print the hash that it reaches
     Replay(replay::Replay),
-    /// Live two futures of one universe, the second with --set and --mod
+    /// Simulate two futures of one universe, the second with --set and --mod
     Compare(compare::Compare),
-    /// Live many lives over settings, mods and seeds, and give what each change does
+    /// Simulate many lives over settings, mods and seeds, and report the effect of each change
     Sweep(sweep::Sweep),
     /// Print a script that completes this command in your shell
     Completions {
@@ -67,12 +67,12 @@ enum Command {
 }
 
 impl App {
-    /// Does what the process's command line asks.
+    /// Runs the process's own command line.
     pub fn main(self) -> ExitCode {
         self.main_with(std::env::args_os())
     }
 
-    /// Does what a command line asks. Its first word is the program's name.
+    /// Runs a command line. The first argument is the program's name.
     pub fn main_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         let outcome = execute(&self, parse(arguments.into_iter().map(Into::into).collect()));
         let failure = outcome.err().filter(|error| !output::is_closed_pipe(error));
@@ -82,7 +82,7 @@ impl App {
     }
 }
 
-/// Options before a command are `play`'s, so with another command they would be lost without a word.
+/// Options before a subcommand belong to `play`. Any other subcommand would ignore them, so that is an error.
 fn parse(arguments: Vec<OsString>) -> Cli {
     let mut command = Cli::command();
     let matches = command.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
@@ -104,22 +104,22 @@ fn execute(app: &App, cli: Cli) -> Result<()> {
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
-    match cli.command.unwrap_or(Command::Play(cli.play)) {
-        Command::Completions { shell } => {
+    match cli.command.unwrap_or(CliCommand::Play(cli.play)) {
+        CliCommand::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "nullwell", &mut script);
             output::print(String::from_utf8(script)?)
         }
-        Command::Play(play) => play.execute(app),
-        Command::Replay(replay) => in_pool(|| replay.execute(app)),
-        Command::Compare(compare) => in_pool(|| compare.execute(app)),
-        Command::Sweep(sweep) => sweep.execute(app),
-        Command::Run(run) => in_pool(|| run.execute(app)),
-        Command::Settings(list) => list.execute(app),
-        Command::New(new) => new.execute(app),
-        Command::Check(check) => in_pool(|| check.execute(app)),
-        Command::Test(test) => in_pool(|| test.execute(app)),
-        Command::Pack(pack) => pack.execute(app),
-        Command::Probe(probe) => in_pool(|| probe.execute(app)),
+        CliCommand::Play(play) => play.execute(app),
+        CliCommand::Replay(replay) => in_pool(|| replay.execute(app)),
+        CliCommand::Compare(compare) => in_pool(|| compare.execute(app)),
+        CliCommand::Sweep(sweep) => sweep.execute(app),
+        CliCommand::Run(run) => in_pool(|| run.execute(app)),
+        CliCommand::Settings(list) => list.execute(app),
+        CliCommand::New(new) => new.execute(app),
+        CliCommand::Check(check) => in_pool(|| check.execute(app)),
+        CliCommand::Test(test) => in_pool(|| test.execute(app)),
+        CliCommand::Pack(pack) => pack.execute(app),
+        CliCommand::Probe(probe) => in_pool(|| probe.execute(app)),
     }
 }

@@ -19,8 +19,8 @@ pub(crate) struct Compare {
     #[command(flatten)]
     start: Start,
 
-    /// The step at which the futures part. Only the second has the --set and --mod given here.
-    /// At 0 they hold from its setup on, and it is the scenario's `beside`, if there is one [default: the earliest]
+    /// The step at which the futures diverge. Only the second has the --set and --mod given here. At 0 they apply from
+    /// its setup on, and it is the scenario's `beside`, if there is one [default: the earliest]
     #[arg(long, value_name = "STEP")]
     from: Option<u32>,
 
@@ -37,34 +37,37 @@ pub(crate) struct Compare {
 
 impl Compare {
     pub fn execute(self, app: &App) -> Result<()> {
-        let is_taken = self.pictures.outputs().any(|path| is_stdout(path));
-        output::check_json(self.json, is_taken)?;
+        let is_stdout_taken = self.pictures.outputs().any(|path| is_stdout(path));
+        output::check_json(self.json, is_stdout_taken)?;
         self.pictures.check()?;
         let outputs = Outputs::claim(self.pictures.outputs())?;
-        let mut session = self.part(app, &outputs)?;
-        let mut studio = self.pictures.start(session.family(), &outputs, None)?;
-        let (bar, mut difference) = (headless::progress_bar(), None);
-        let outcomes = headless::live(&mut session, self.length, Modding::Strict, &bar, |session, tick| {
-            difference = difference.take().or_else(|| first_difference(&tick.events));
-            if tick.stepped { studio.see(session) } else { Ok(()) }
-        })?;
+        let mut session = self.fork(app, &outputs)?;
+        let mut picture_writer = self.pictures.start(session.family(), &outputs, None)?;
+        let bar = headless::progress_bar();
+        let mut difference = None;
+        let outcomes =
+            headless::simulate(&mut session, self.length, Modding::Strict, &bar, |session, tick| {
+                difference = difference.take().or_else(|| first_difference(&tick.events));
+                if tick.stepped { picture_writer.observe(session) } else { Ok(()) }
+            })?;
         drop(bar);
         let [first, second] = &outcomes.context("it was interrupted")?[..] else {
             unreachable!("there are two futures")
         };
-        studio.finish(&session)?;
+        picture_writer.finish(&session)?;
         match self.json {
             true => {
                 output::print(json!({ "first": first, "second": second, "first_difference": difference }))
             }
-            false => {
-                output::print_words(&format!("{}\n{}", table(first, second), tell(difference)), is_taken)
-            }
+            false => output::print_words(
+                &format!("{}\n{}", table(first, second), describe_difference(difference)),
+                is_stdout_taken,
+            ),
         }
     }
 
-    /// A session of the two futures, at the step where they part.
-    fn part(&self, app: &App, outputs: &Outputs) -> Result<Session> {
+    /// A session of the two futures, at the step where they diverge.
+    fn fork(&self, app: &App, outputs: &Outputs) -> Result<Session> {
         let is_redone = self.start.tuning.physics.is_some() || self.start.paint.is_some();
         ensure!(
             !(is_redone && self.start.is_save()),
@@ -94,34 +97,41 @@ impl Compare {
         ensure!(!is_lost, "this scenario's two futures part at 0; to part later, give a --set or a --mod");
 
         let timeline = first.family.timeline_mut();
-        let (earliest, lived) = (timeline.branch().first_step().unwrap_or(0), timeline.branch().end);
+        let earliest = timeline.branch().first_step().unwrap_or(0);
+        let end = timeline.branch().end;
         let from = self.from.map_or(earliest, u64::from);
         ensure!(
             from >= earliest,
             "other rules held until step {earliest}; part there or later, or add --relive"
         );
-        timeline.seek(from.min(lived))?;
+        timeline.seek(from.min(end))?;
         let seed = timeline.snapshot().seed();
         let mut session = Session::new(first.family, Options::default());
-        let is_afresh = from == 0 && !self.start.is_save();
-        let second = if is_afresh {
-            // From the very start, the second is set up afresh: a scenario is solved for its own constants.
+        let is_from_scratch = from == 0 && !self.start.is_save();
+        let second = if is_from_scratch {
+            // From step 0 the second future is set up from scratch, since a scenario is solved for its own constants.
             self.start.launch_beside(app, seed, Modding::Strict)?
         } else {
-            let wait = Length { steps: Some(from.saturating_sub(lived) as u32), ..Length::default() };
-            headless::live(&mut session, wait, Modding::Strict, &headless::progress_bar(), |_, _| Ok(()))?;
+            let wait = Length { steps: Some(from.saturating_sub(end) as u32), ..Length::default() };
+            headless::simulate(
+                &mut session,
+                wait,
+                Modding::Strict,
+                &headless::progress_bar(),
+                |_, _| Ok(()),
+            )?;
             let mut second = session.family().copy()?;
             second.start_branch();
             second.edit(|simulation| change.apply(simulation, &[], Modding::Strict))?;
             second
         };
-        outputs.spare_mods(second.snapshot())?;
-        session.compare_with(second, first.names.filter(|_| is_afresh));
+        outputs.refuse_mod_overwrite(second.snapshot())?;
+        session.compare_with(second, first.names.filter(|_| is_from_scratch));
         Ok(session)
     }
 }
 
-/// The first of a tick's events in which the futures differ, but for those that only tell of the change itself.
+/// The first of a tick's events in which the futures differ, ignoring events that only report the change itself.
 fn first_difference(events: &[Vec<(u64, Envelope)>; 2]) -> Option<[Option<Report>; 2]> {
     let [first, second] = events.each_ref().map(|events| {
         let of_the_universe = events.iter().filter(|(_, event)| {
@@ -155,10 +165,10 @@ fn table(first: &Report, second: &Report) -> String {
     [row("", "first".into(), "second".into(), "change".into())].into_iter().chain(rows).collect()
 }
 
-fn tell(difference: Option<[Option<Report>; 2]>) -> String {
+fn describe_difference(difference: Option<[Option<Report>; 2]>) -> String {
     let Some(events) = difference else { return "No event differs.".into() };
     let step = events.iter().flatten().map(|event| &event["step"]).next().unwrap_or(&Value::Null);
-    let tell = |own: usize| match (&events[own], &events[1 - own]) {
+    let describe_side = |own: usize| match (&events[own], &events[1 - own]) {
         (None, _) => "nothing more".to_owned(),
         (Some(event), other) => {
             let same_kind = other.as_ref().filter(|other| other["event"] == event["event"]);
@@ -170,5 +180,9 @@ fn tell(difference: Option<[Option<Report>; 2]>) -> String {
             format!("{}{}", output::brief(&event["event"]), fields.collect::<String>())
         }
     };
-    format!("The first event that differs is at step {step}:\n  first:  {}\n  second: {}", tell(0), tell(1))
+    format!(
+        "The first event that differs is at step {step}:\n  first:  {}\n  second: {}",
+        describe_side(0),
+        describe_side(1)
+    )
 }

@@ -9,17 +9,17 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_millis(20);
-/// Signals often come in pairs. Only one that comes this long after the first means "do not wait".
-const INSISTENCE: Duration = Duration::from_secs(3);
-/// How long the rest of the program has to end in good order once the work is saved. Reading a
-/// terminal that has hung up may never return.
+/// Signals often come in pairs, so a second one forces an exit only if it comes this long after the first.
+const FORCE_EXIT_DELAY: Duration = Duration::from_secs(3);
+/// How long the rest of the program has to shut down cleanly once the work is saved. Reading a terminal that has hung
+/// up may never return.
 const GRACE: Duration = Duration::from_secs(2);
 
 static HOLDS: AtomicUsize = AtomicUsize::new(0);
-static IS_ASKED: AtomicBool = AtomicBool::new(false);
+static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
 static SIGNAL: OnceLock<c_int> = OnceLock::new();
 
-/// While one of these lives, the process is only [asked](is_asked) to end.
+/// While a `Hold` exists, a signal only [requests](is_requested) an exit.
 pub(crate) struct Hold(());
 
 impl Hold {
@@ -40,17 +40,17 @@ impl Drop for Hold {
     }
 }
 
-/// The work has been saved for whoever holds the process.
+/// Releases every [`Hold`], once the work has been saved on the holders' behalf.
 pub(crate) fn release_holds() {
     HOLDS.store(0, SeqCst);
 }
 
-/// Whether the process is to end as soon as its work is saved.
-pub(crate) fn is_asked() -> bool {
-    IS_ASKED.load(SeqCst)
+/// Whether the process should exit as soon as its work is saved.
+pub(crate) fn is_requested() -> bool {
+    IS_REQUESTED.load(SeqCst)
 }
 
-/// If a signal came, ends the process by it, so that a shell knows that it was interrupted.
+/// If a signal was received, ends the process with that signal, so that a shell knows that it was interrupted.
 pub(crate) fn pass_signal_on() {
     SIGNAL.get().inspect(|signal| _ = signal_hook::low_level::emulate_default_handler(**signal));
 }
@@ -63,14 +63,17 @@ fn listen() -> Result<()> {
     let take_signal = move || Some(latest.swap(0, SeqCst) as c_int).filter(|signal| *signal != 0);
     std::thread::spawn(move || {
         wait_until(|| take_signal().is_some_and(|signal| SIGNAL.set(signal).is_ok()));
-        let (asked, was_held) = (Instant::now(), HOLDS.load(SeqCst) > 0);
-        IS_ASKED.store(true, SeqCst);
+        let asked = Instant::now();
+        let was_held = HOLDS.load(SeqCst) > 0;
+        IS_REQUESTED.store(true, SeqCst);
         let mut held = asked;
         wait_until(|| {
             if HOLDS.load(SeqCst) > 0 {
                 held = Instant::now();
             }
-            !was_held || held.elapsed() > GRACE || take_signal().is_some() && asked.elapsed() > INSISTENCE
+            !was_held
+                || held.elapsed() > GRACE
+                || take_signal().is_some() && asked.elapsed() > FORCE_EXIT_DELAY
         });
         pass_signal_on();
     });
@@ -83,11 +86,11 @@ fn wait_until(mut is_over: impl FnMut() -> bool) {
     }
 }
 
-/// While one of these lives, a call of `exit` on its thread waits for the work to be saved. The window's
-/// library makes such a call on Cmd-Q, and when its X server is lost.
+/// While an `ExitGuard` exists, a call of `exit` on its thread waits for the work to be saved. The window's library
+/// calls `exit` on Cmd-Q, and when its X server is lost.
 ///
-/// It works by a thread-local destructor. Those run newest first, and the library's own may abort, so
-/// make it after the first frame.
+/// The guard relies on a thread-local destructor. Those run newest first, and the library's own may abort, so create
+/// the guard after the first frame.
 pub(crate) struct ExitGuard(());
 
 struct WaitAtExit(Cell<bool>);
@@ -110,13 +113,13 @@ impl Drop for ExitGuard {
 impl Drop for WaitAtExit {
     fn drop(&mut self) {
         if self.0.get() {
-            IS_ASKED.store(true, SeqCst);
+            IS_REQUESTED.store(true, SeqCst);
             wait_until(|| HOLDS.load(SeqCst) == 0);
         }
     }
 }
 
-/// The signal of a terminal that has closed, unless `nohup` has had it ignored.
+/// The signal for a closed terminal, unless `nohup` has set it to be ignored.
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "no safe call tells whether a signal is ignored")]
 fn hangup() -> Option<c_int> {

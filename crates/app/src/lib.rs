@@ -23,7 +23,7 @@ mod input;
 mod list_settings;
 mod modding;
 mod output;
-mod photographer;
+mod picture_renderer;
 mod pictures;
 mod play;
 mod probe;

@@ -34,8 +34,8 @@ fn as_json(Setting { declaration, value, source, .. }: &Setting) -> Value {
         "name": declaration.name,
         "value": value,
         "default": declaration.default,
-        "min": declaration.range.map(|(least, _)| least),
-        "max": declaration.range.map(|(_, most)| most),
+        "min": declaration.range.map(|(min, _)| min),
+        "max": declaration.range.map(|(_, max)| max),
         "unit": declaration.unit,
         "live": declaration.live,
         "source": source,
@@ -46,7 +46,7 @@ fn as_json(Setting { declaration, value, source, .. }: &Setting) -> Value {
 fn as_text(Setting { declaration, value, source, .. }: &Setting) -> String {
     let notes = [
         Some(declaration.unit.clone()).filter(|unit| !unit.is_empty()),
-        declaration.range.map(|(least, most)| format!("{least} to {most}")),
+        declaration.range.map(|(min, max)| format!("{min} to {max}")),
         (!declaration.live).then(|| "fixed when a life begins".to_owned()),
         (source != "default").then(|| format!("from {source}")),
     ];

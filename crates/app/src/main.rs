@@ -1,6 +1,6 @@
 //! The `nullwell` command.
 
-/// The system's gives a frame's buffers back to the kernel, and to map them again takes a sixth of the next frame.
+/// The system allocator returns a frame's buffers to the kernel, and remapping them takes a sixth of the next frame.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

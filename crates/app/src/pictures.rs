@@ -1,9 +1,9 @@
 //! `--png`, `--gif` and `--video`: a run's pictures, drawn on the CPU.
 
-use crate::output::images::{Film, named_for, write_png};
+use crate::output::images::{GifDraft, named_for, write_png};
 use crate::output::video::{self, Video};
 use crate::output::{self, Outputs, Prefix};
-use crate::photographer::Photographer;
+use crate::picture_renderer::PictureRenderer;
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use nullwell_core::settings::Assignment;
@@ -17,11 +17,11 @@ use std::path::PathBuf;
 const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
 pub(crate) const PNG_SIZE: Viewport = Viewport::new(1280, 720);
 pub(crate) const GIF_SIZE: Viewport = Viewport::new(480, 270);
-/// Frames that stand for more time than this play as a time-lapse.
-const LONGEST_FRAME_SECONDS: f64 = 0.1;
-/// A video has no more frames a second than this.
-const FASTEST_VIDEO: f64 = 60.0;
-const LONGEST_CAPTION: usize = 200;
+/// Frames that cover more time than this play as a time-lapse.
+const MAX_FRAME_SECONDS: f64 = 0.1;
+/// The highest frame rate of a video, in frames a second.
+const MAX_FRAME_RATE: f64 = 60.0;
+const MAX_CAPTION_LENGTH: usize = 200;
 
 /// The options for pictures.
 #[derive(clap::Args, Clone, Default)]
@@ -39,11 +39,11 @@ pub(crate) struct Pictures {
     #[arg(long, value_name = "FILE.mp4", value_parser = video_name())]
     video: Option<PathBuf>,
 
-    /// Words to stand under the pictures
+    /// A caption to show under the pictures
     #[arg(long, value_name = "TEXT", value_parser = parse_caption)]
     caption: Option<String>,
 
-    /// Show what the eye cannot, in false colour with a legend
+    /// Show an invisible quantity in false colour, with a legend
     #[arg(long, value_name = "WHAT", value_parser = PossibleValuesParser::new(MapKind::ALL.map(|(_, word, _)| word)))]
     map: Option<String>,
 
@@ -74,14 +74,17 @@ fn video_name() -> impl TypedValueParser<Value = PathBuf> {
 }
 
 fn parse_caption(text: &str) -> Result<String> {
-    ensure!(text.chars().count() <= LONGEST_CAPTION, "a caption may have at most {LONGEST_CAPTION} letters");
+    ensure!(
+        text.chars().count() <= MAX_CAPTION_LENGTH,
+        "a caption may have at most {MAX_CAPTION_LENGTH} letters"
+    );
     Ok(text.replace(char::is_control, " "))
 }
 
 fn parse_zoom(text: &str) -> Result<f32> {
-    let (least, most) = Camera::ZOOMS.into_inner();
+    let (min, max) = Camera::ZOOMS.into_inner();
     let zoom = text.parse().ok().filter(|zoom| Camera::ZOOMS.contains(zoom));
-    zoom.with_context(|| format!("expected a number from {least} to {most}"))
+    zoom.with_context(|| format!("expected a number from {min} to {max}"))
 }
 
 fn parse_size(text: &str) -> Result<Viewport> {
@@ -89,23 +92,23 @@ fn parse_size(text: &str) -> Result<Viewport> {
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some((width.trim().parse().ok()?, height.trim().parse().ok()?)));
     let (width, height) = sides.context("expected a width and a height, such as 1280x720")?;
-    let (least, most) = SIDES.into_inner();
+    let (min, max) = SIDES.into_inner();
     ensure!(
         SIDES.contains(&width) && SIDES.contains(&height),
-        "each side must be from {least} to {most} pixels"
+        "each side must be from {min} to {max} pixels"
     );
-    // A large picture is the same picture, finer: its lines and letters grow with it.
+    // Lines and text scale with a large picture, so that it is the same picture at a higher resolution.
     let scale = (PNG_SIZE.size().recip() * Viewport::new(width, height).size()).min_element().max(1.0);
     Ok(Viewport { width, height, scale })
 }
 
 impl Pictures {
-    /// The files that it writes.
+    /// The files that these options write.
     pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> + Clone {
         self.png.iter().chain(&self.gif).chain(&self.video)
     }
 
-    /// Refuses what cannot be drawn here, before any work is done.
+    /// Checks that the tools needed are installed, before any work is done.
     pub fn check(&self) -> Result<()> {
         self.video.iter().try_for_each(|_| video::require_ffmpeg())
     }
@@ -114,49 +117,50 @@ impl Pictures {
         self.video.is_some()
     }
 
-    /// Gets ready to draw a run. If it goes on from an `earlier` part whose film is still in the file, and
-    /// was framed alike, it adds to that.
+    /// Prepares to draw a run. A resumed run appends to the GIF of its `earlier` part, if that is still in the file and
+    /// has the same framing.
     pub fn start<'a>(
         &'a self,
         family: &Family,
         outputs: &'a Outputs,
-        earlier: Option<FilmSoFar>,
-    ) -> Result<Studio<'a>> {
+        earlier: Option<GifProgress>,
+    ) -> Result<PictureWriter<'a>> {
         let camera = Camera { view: self.view.unwrap_or(family.camera().view), ..family.camera() };
         let file = self.gif.as_ref().and_then(|name| outputs.get(name).file());
         let mut earlier = earlier.zip(file).filter(|(earlier, file)| earlier.frames.starts(file));
         if earlier.take_if(|(earlier, _)| earlier.framing != self.framing()).is_some() {
-            self.keep_gif(outputs)?;
+            self.back_up_gif(outputs)?;
         }
         let film = match &earlier {
-            Some((earlier, file)) => Some(Film::continuing(file, earlier.frames)?),
-            None => self.gif.as_ref().map(|_| Film::new()).transpose()?,
+            Some((earlier, file)) => Some(GifDraft::continuing(file, earlier.frames)?),
+            None => self.gif.as_ref().map(|_| GifDraft::new()).transpose()?,
         };
         let step = family.timeline().snapshot().step();
-        let reel = |every: u32, next_frame| Reel {
+        let schedule = |every: u32, next_frame| FrameSchedule {
             every: self.every.unwrap_or(every).into(),
-            seconds: (f64::from(self.every.unwrap_or(every)) / family.pace).min(LONGEST_FRAME_SECONDS),
+            seconds: (f64::from(self.every.unwrap_or(every)) / family.pace).min(MAX_FRAME_SECONDS),
             next_frame,
         };
-        Ok(Studio {
+        Ok(PictureWriter {
             options: self,
             outputs,
             cameras: [camera; 2],
-            photographer: Photographer::default(),
-            gif: film.map(|film| (film, reel(3, earlier.map_or(step, |(earlier, _)| earlier.next_frame)))),
-            video: self.video.as_ref().map(|_| (None, reel(1, step))),
+            renderer: PictureRenderer::default(),
+            gif: film
+                .map(|film| (film, schedule(3, earlier.map_or(step, |(earlier, _)| earlier.next_frame)))),
+            video: self.video.as_ref().map(|_| (None, schedule(1, step))),
             has_followed: false,
         })
     }
 
-    /// Copies aside the GIF that is in its file, if there is one, since this run cannot add to it.
-    pub fn keep_gif(&self, outputs: &Outputs) -> Result<()> {
-        keep(self.gif.as_ref(), outputs)
+    /// Backs up any existing GIF, since this run cannot append to it.
+    pub fn back_up_gif(&self, outputs: &Outputs) -> Result<()> {
+        back_up(self.gif.as_ref(), outputs)
     }
 
-    /// The same for the video.
-    pub fn keep_video(&self, outputs: &Outputs) -> Result<()> {
-        keep(self.video.as_ref(), outputs)
+    /// Backs up any existing video, since this run cannot append to it.
+    pub fn back_up_video(&self, outputs: &Outputs) -> Result<()> {
+        back_up(self.video.as_ref(), outputs)
     }
 
     fn framing(&self) -> String {
@@ -175,7 +179,7 @@ impl Pictures {
     }
 }
 
-fn keep(film: Option<&PathBuf>, outputs: &Outputs) -> Result<()> {
+fn back_up(film: Option<&PathBuf>, outputs: &Outputs) -> Result<()> {
     if let Some(file) = film.and_then(|name| outputs.get(name).file()).filter(|file| file.exists()) {
         let aside = output::aside::copy_aside(file)?;
         output::say(format_args!("the film so far cannot be added to, and is now in {}", aside.display()));
@@ -185,7 +189,7 @@ fn keep(film: Option<&PathBuf>, outputs: &Outputs) -> Result<()> {
 
 /// How far a film had come when its run was saved.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct FilmSoFar {
+pub(crate) struct GifProgress {
     frames: Prefix,
     framing: String,
     next_frame: u64,
@@ -193,43 +197,43 @@ pub(crate) struct FilmSoFar {
 
 /// When a film's frames are due.
 #[derive(Clone, Copy)]
-struct Reel {
+struct FrameSchedule {
     every: u64,
-    /// How long each shows.
+    /// How long each frame shows.
     seconds: f64,
-    /// The step of the next.
+    /// The step of the next frame.
     next_frame: u64,
 }
 
-impl Reel {
-    /// Goes on to the next frame, if one is due at this step, and gives its length.
+impl FrameSchedule {
+    /// If a frame is due at `step`, schedules the next one and returns this one's duration.
     fn take(&mut self, step: u64) -> Option<f64> {
         (step >= self.next_frame).then(|| self.next_frame = step + self.every).map(|()| self.seconds)
     }
 }
 
 /// Draws the pictures of one run, or of two side by side. No file is touched until it finishes.
-pub(crate) struct Studio<'a> {
+pub(crate) struct PictureWriter<'a> {
     options: &'a Pictures,
     outputs: &'a Outputs,
-    /// For each run.
+    /// The camera of each run.
     cameras: [Camera; 2],
-    photographer: Photographer,
-    gif: Option<(Film, Reel)>,
-    /// It starts with its first frame, whose size it takes.
-    video: Option<(Option<Video>, Reel)>,
+    renderer: PictureRenderer,
+    gif: Option<(GifDraft, FrameSchedule)>,
+    /// The encoder starts at the first frame, which sets the video's size.
+    video: Option<(Option<Video>, FrameSchedule)>,
     has_followed: bool,
 }
 
-impl Studio<'_> {
-    /// Takes in the start of the runs, and then each step.
-    pub fn see(&mut self, session: &Session) -> Result<()> {
+impl PictureWriter<'_> {
+    /// Adds any film frames that are due. Call it at the start, and after each step.
+    pub fn observe(&mut self, session: &Session) -> Result<()> {
         let step = session.timeline().snapshot().step();
-        if let Some(seconds) = self.gif.as_mut().and_then(|(_, reel)| reel.take(step)) {
+        if let Some(seconds) = self.gif.as_mut().and_then(|(_, schedule)| schedule.take(step)) {
             let frame = self.draw(session, GIF_SIZE, None)?;
             self.gif.iter_mut().try_for_each(|(film, _)| film.add(&frame, seconds))?;
         }
-        if let Some(seconds) = self.video.as_mut().and_then(|(_, reel)| reel.take(step)) {
+        if let Some(seconds) = self.video.as_mut().and_then(|(_, schedule)| schedule.take(step)) {
             let frame = self.draw(session, PNG_SIZE, Some(seconds))?;
             let format = self.options.video.as_deref().and_then(video::format_of).unwrap_or_default();
             if let Some((video, _)) = &mut self.video {
@@ -238,7 +242,7 @@ impl Studio<'_> {
                     None => video.insert(Video::new(
                         format,
                         [frame.width, frame.height],
-                        seconds.recip().min(FASTEST_VIDEO),
+                        seconds.recip().min(MAX_FRAME_RATE),
                     )?),
                 };
                 video.add(&frame, seconds)?;
@@ -247,12 +251,12 @@ impl Studio<'_> {
         Ok(())
     }
 
-    pub fn film_so_far(&mut self) -> Option<FilmSoFar> {
-        let (film, reel) = self.gif.as_mut()?;
-        Some(FilmSoFar {
+    pub fn gif_progress(&mut self) -> Option<GifProgress> {
+        let (film, schedule) = self.gif.as_mut()?;
+        Some(GifProgress {
             frames: film.so_far().ok()?,
             framing: self.options.framing(),
-            next_frame: reel.next_frame,
+            next_frame: schedule.next_frame,
         })
     }
 
@@ -275,8 +279,8 @@ impl Studio<'_> {
         Ok(())
     }
 
-    /// The futures as the options frame them, as a picture or as a video's frame of so many seconds. They share the size
-    /// that is given, or each has `size`; but a video is never wider than that.
+    /// Draws the futures as the options frame them: as a still picture or, with `seconds`, as a video's frame. They
+    /// share any `--size`. Otherwise each gets `size` in a picture, and they share `size` in a video.
     fn draw(&mut self, session: &Session, size: Viewport, seconds: Option<f64>) -> Result<Picture> {
         let map = Vec::from_iter(
             self.options.map.as_deref().map(|word| Assignment::set("look.map", word, "--map")),
@@ -306,10 +310,10 @@ impl Studio<'_> {
             pace: None,
         };
         let picture = match seconds {
-            Some(seconds) => self.photographer.frame(&sight, size, seconds),
-            None => self.photographer.picture(&sight, size),
+            Some(seconds) => self.renderer.frame(&sight, size, seconds),
+            None => self.renderer.picture(&sight, size),
         };
-        match self.photographer.failures.first() {
+        match self.renderer.failures.first() {
             Some(failure) => bail!("{failure}"),
             None => Ok(picture),
         }

@@ -63,7 +63,8 @@ impl Probe {
 }
 
 fn strings(app: &App, job: &Job) -> Result<()> {
-    let (lit, mut finder) = (picture::read_lit(&job.file)?, Finder::default());
+    let lit = picture::read_lit(&job.file)?;
+    let mut finder = Finder::default();
     let header = ["cells", "length", "width", "tier", "row", "col", "row_a", "col_a", "row_b", "col_b"];
     job.answer(app, &header, |world| {
         let tiers = &world.settings::<StringSettings>().tiers;
@@ -77,7 +78,8 @@ fn strings(app: &App, job: &Job) -> Result<()> {
 }
 
 fn pairs(app: &App, job: &Job, torus: Torus) -> Result<()> {
-    let (wells, mut search) = (input::wells::read_bodies(&job.file, Parcels::LIMIT)?, MergeSearch::default());
+    let wells = input::wells::read_bodies(&job.file, Parcels::LIMIT)?;
+    let mut search = MergeSearch::default();
     let describe = |index: usize| {
         let well = wells[index].well().expect("it was checked when it was read");
         let Vector { row, col } = torus.wrap(well.at);
@@ -133,7 +135,7 @@ impl Job {
         let mut simulation = self.tuning.rules(app)?;
         let rows = compute(simulation.world())?;
         simulation.settle();
-        headless::hear_mods(&simulation.take_events(), Modding::Strict, &ProgressBar::hidden())?;
+        headless::report_mod_events(&simulation.take_events(), Modding::Strict, &ProgressBar::hidden())?;
         match self.time {
             true => output::print(format_args!(
                 r#"{{"median_ms": {}}}"#,
@@ -146,7 +148,8 @@ impl Job {
 
 /// The median of up to 200 runs in about a second, and of at least 3.
 fn median_ms<T>(mut run: impl FnMut() -> T) -> f64 {
-    let (start, mut times) = (Instant::now(), Vec::new());
+    let start = Instant::now();
+    let mut times = Vec::new();
     while times.len() < 3 || times.len() < 200 && start.elapsed() < Duration::from_secs(1) {
         let before = Instant::now();
         std::hint::black_box(run());

@@ -27,7 +27,8 @@ impl Replay {
                  `run {shown} --relive --steps 0` lives it again under today's rules"
             );
         }
-        let (timeline, bar) = (family.timeline_mut(), headless::progress_bar());
+        let timeline = family.timeline_mut();
+        let bar = headless::progress_bar();
         if let Some(first) = timeline.branch().first_step().filter(|first| *first > 0) {
             output::say(format_args!("{shown}: replaying from step {first}; other rules held until then"));
         }

@@ -4,7 +4,7 @@ use crate::headless::{self, Length};
 use crate::output::events::{EventLog, Resumed};
 use crate::output::exports::Exports;
 use crate::output::{Outputs, Prefix};
-use crate::pictures::{FilmSoFar, Pictures};
+use crate::pictures::{GifProgress, Pictures};
 use crate::start::{self, Start};
 use crate::tuning::Modding;
 use crate::{App, exits, output};
@@ -47,14 +47,14 @@ pub(crate) struct Run {
     pictures: Pictures,
 }
 
-/// How far a run and its growing outputs have come. Its save holds this, so that the next part goes on from there.
+/// How far a run and its outputs had got. This is attached to the run's save, so that the next part can resume.
 #[derive(Default, Serialize, Deserialize)]
 struct Written {
     events: Option<Prefix>,
-    film: Option<FilmSoFar>,
+    film: Option<GifProgress>,
     #[serde(default)]
     has_video: bool,
-    /// What it awaited, and the step at which that came.
+    /// The event that the run awaited, and the step at which it happened.
     reached: Option<(String, u64)>,
 }
 
@@ -67,7 +67,7 @@ impl Run {
         self.execute_with(app, modding)
     }
 
-    /// Lives what `play` could not show.
+    /// Runs a life with no window, when `play` could open no renderer.
     pub fn in_place_of_play(app: &App, start: Start, save: Option<PathBuf>) -> Result<()> {
         Self { start, save, ..Self::default() }.execute_with(app, Modding::Live)
     }
@@ -82,41 +82,41 @@ impl Run {
         launched.notices.iter().for_each(output::say);
         let _hold = self.save.as_ref().map(|_| exits::Hold::new()).transpose()?;
 
-        // A save that says nothing of its outputs may still have a film in that file.
+        // A save with no record of its outputs may still have an earlier film in the GIF's file.
         if launched.attachment == Some(Value::Null) {
-            self.pictures.keep_gif(&outputs)?;
+            self.pictures.back_up_gif(&outputs)?;
         }
         let earlier =
             launched.attachment.map(|attachment| Written::deserialize(attachment).unwrap_or_default());
         if earlier.as_ref().is_some_and(|earlier| earlier.has_video) {
-            self.pictures.keep_video(&outputs)?;
+            self.pictures.back_up_video(&outputs)?;
         }
         let resumed = earlier.as_ref().map(|earlier| Resumed {
             timeline: launched.family.timeline(),
-            // A past that is lived again is written again.
+            // A rerun writes the past's events again.
             written: if self.start.relive { Prefix::of(std::io::empty()).ok() } else { earlier.events },
         });
         let length = self.length.resuming(earlier.as_ref().and_then(|earlier| earlier.reached.as_ref()));
         let first_step = launched.family.timeline().snapshot().step();
         let mut log =
             self.events.as_ref().map(|path| EventLog::open(outputs.take(path), resumed)).transpose()?;
-        log.iter_mut().try_for_each(|log| log.write(&launched.relived))?;
+        log.iter_mut().try_for_each(|log| log.write(&launched.rerun_events))?;
         let options = Options {
             pacing: if self.watch { Pacing::Steady } else { Pacing::FullSpeed },
             watcher: launched.watcher,
             save: self.save.as_ref().map(|path| outputs.take(path)),
             ..Options::default()
         };
-        let mut studio =
+        let mut picture_writer =
             self.pictures.start(&launched.family, &outputs, earlier.and_then(|earlier| earlier.film))?;
         let mut session = Session::new(launched.family, options);
         let outcomes =
-            headless::live(&mut session, length, modding, &headless::progress_bar(), |session, tick| {
+            headless::simulate(&mut session, length, modding, &headless::progress_bar(), |session, tick| {
                 if tick.stepped {
-                    studio.see(session)?;
+                    picture_writer.observe(session)?;
                 }
                 match log.as_mut().map(|log| log.write(&tick.events[0])) {
-                    // Whoever read the events has had enough, but the files are still due.
+                    // The reader of the events has gone, but the other files must still be written.
                     Some(Err(error)) if output::is_closed_pipe(&error) && files().next().is_some() => {
                         log = None
                     }
@@ -128,16 +128,16 @@ impl Run {
         if self.save.is_some() {
             let written = Written {
                 events: log.as_ref().and_then(EventLog::so_far),
-                film: studio.film_so_far(),
+                film: picture_writer.gif_progress(),
                 has_video: self.pictures.has_video(),
                 reached: length.reached(session.timeline(), first_step),
             };
             session.attach(serde_json::to_value(written)?);
         }
-        // Each is tried, so that one full disk does not cost the others.
+        // Attempt every output, so that one full disk does not lose the others.
         let saved = session.close().map_err(anyhow::Error::from);
         let snapshot = session.timeline().snapshot();
-        saved.and(self.exports.write(snapshot, &outputs)).and(studio.finish(&session))?;
+        saved.and(self.exports.write(snapshot, &outputs)).and(picture_writer.finish(&session))?;
         match outcomes {
             None => {
                 output::say(format_args!("interrupted, and saved at step {}", snapshot.step()));

@@ -17,14 +17,14 @@ use ron::extensions::Extensions;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
-const MOST_BYTES: u64 = 16 << 20;
+const MAX_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Scenario {
     pub title: String,
     pub hint: String,
-    /// Changes to offer, each after its words: an assignment as `--set` takes it, or a mod.
+    /// Changes to offer the player, each as a label and either a `--set` assignment or a mod.
     what_if: Vec<(String, String)>,
     pub seed: Option<u64>,
     pub level: Option<u32>,
@@ -50,7 +50,7 @@ pub(crate) struct Scenario {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Beside {
-    /// Those of the first and of the second.
+    /// The names of the first future and of the second.
     names: [String; 2],
     #[serde(default)]
     settings: serde_json::Map<String, Value>,
@@ -60,7 +60,7 @@ struct Beside {
     wells: Option<Vec<SpawnWell>>,
 }
 
-/// Two wells on the circular orbit from which they merge after so many turns.
+/// Two wells on the circular orbit from which they merge after `orbits` turns.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Binary {
@@ -78,12 +78,12 @@ struct Origin {
 }
 
 impl Origin {
-    /// The file, and the line on which a field or key first stands outside a comment.
+    /// `file:line` for the first place outside a comment where a field or key appears.
     fn of(&self, key: &str) -> String {
         self.within("", key)
     }
 
-    /// The same, from where a field starts.
+    /// Like [`Self::of`], but searches from the start of `field`.
     fn within(&self, field: &str, key: &str) -> String {
         let has = |line: &str, word: &str| line.split("//").next().is_some_and(|code| code.contains(word));
         let mut lines = (1..).zip(self.text.lines()).skip_while(|(_, line)| !has(line, field));
@@ -106,7 +106,7 @@ impl Scenario {
         }
         let mut scenario = Self::parse(
             start.display().to_string(),
-            input::read_text(start, MOST_BYTES)?.replace("\r\n", "\n").replace('\r', "\n"),
+            input::read_text(start, MAX_BYTES)?.replace("\r\n", "\n").replace('\r', "\n"),
         )?;
         let folder = start.parent().unwrap_or(Path::new(""));
         scenario.paint = scenario.paint.map(|path| folder.join(path));
@@ -131,7 +131,8 @@ impl Scenario {
             cause => anyhow!("{name}:{}: {cause}", error.span.end.line),
         })?;
         let scenario = Self { origin: Origin { name, text }, ..scenario };
-        let ((slowest, fastest), (lowest, highest)) = (PACES.into_inner(), Level::RANGE.into_inner());
+        let (slowest, fastest) = PACES.into_inner();
+        let (lowest, highest) = Level::RANGE.into_inner();
         ensure!(
             PACES.contains(&scenario.pace()),
             "{}: pace must be from {slowest} to {fastest} steps a second",
@@ -151,7 +152,7 @@ impl Scenario {
         self.beside.as_ref().map(|beside| beside.names.clone())
     }
 
-    /// Its second future or, if it has none, itself.
+    /// The scenario for the second future, or this one unchanged if it has no second future.
     pub fn second(mut self) -> Self {
         let Some(Beside { settings, galaxies, wells, .. }) = self.beside.take() else { return self };
         let (galaxies, wells) = (galaxies.unwrap_or(self.galaxies), wells.unwrap_or(self.wells));
@@ -171,7 +172,7 @@ impl Scenario {
         Ok(Some(question).filter(|question| !question.hint.is_empty() || !question.offers.is_empty()))
     }
 
-    /// Refuses the first offer that names no setting or mod of this universe, or a value out of range.
+    /// Fails on the first offer that names an unknown setting or mod, or a value out of range.
     pub fn check_offers(&self, snapshot: &Snapshot) -> Result<()> {
         for (_, change) in &self.what_if {
             let source = self
@@ -197,12 +198,12 @@ impl Scenario {
         self.pace.unwrap_or(Time::STEPS_A_SECOND)
     }
 
-    /// Lays its settings under the mods'.
+    /// Applies the scenario's settings, as the layer below the mods'.
     pub fn configure(&self, simulation: &mut Simulation) -> Result<()> {
         self.assign(Layer::Scenario, &self.settings, simulation)
     }
 
-    /// Changes what is to change once its bodies are in place.
+    /// Applies the settings that change once the bodies are in place.
     pub fn configure_late(&self, simulation: &mut Simulation) -> Result<()> {
         if self.late_settings.is_empty() {
             return Ok(());
@@ -232,7 +233,7 @@ impl Scenario {
         Ok(())
     }
 
-    /// Paints its strokes, and places its bodies or, if any are given, those of tables alone.
+    /// Paints the scenario's strokes and places its bodies. Any tables of wells or parcels replace those bodies.
     pub fn populate(
         &self,
         simulation: &mut Simulation,
@@ -269,7 +270,8 @@ impl Binary {
         for (name, value) in [("mass_ratio", self.mass_ratio), ("orbits", self.orbits), ("mass", self.mass)] {
             ensure!(value > 0.0 && value.is_finite(), "{name} must be above 0, not {value}");
         }
-        let (m1, snapshot) = (self.mass / (1.0 + self.mass_ratio), simulation.snapshot());
+        let m1 = self.mass / (1.0 + self.mass_ratio);
+        let snapshot = simulation.snapshot();
         let m2 = self.mass - m1;
         ensure!(snapshot.has::<MergerCount>(), "a binary needs the mergers plugin");
         let orbit = SolveOrbit { m1, m2, orbits: self.orbits }.answer(snapshot);
@@ -280,8 +282,8 @@ impl Binary {
         // The middle of the field is on the outside of the ring, where the camera sees best.
         let middle = snapshot.read::<Life>().torus.size() / 2.0;
         let well = |mass: f64, arm: f64, [spin_x, spin_y, spin_z]: Spin| {
-            let (Vector { row, col }, velocity) =
-                (middle - Vector::new(0.0, arm * orbit.separation), Vector::new(arm * orbit.speed, 0.0));
+            let Vector { row, col } = middle - Vector::new(0.0, arm * orbit.separation);
+            let velocity = Vector::new(arm * orbit.speed, 0.0);
             let well = SpawnWell {
                 row,
                 col,

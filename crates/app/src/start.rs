@@ -15,14 +15,14 @@ use nullwell_session::{Family, Launch, Opened, Opening, Question, random_seed};
 use nullwell_timeline::Timeline;
 use std::path::{Path, PathBuf};
 
-/// The options that say which universe to live.
+/// The options that say which universe to simulate.
 #[derive(Args, Clone, Default)]
 pub(crate) struct Start {
     /// A bundled scenario (default, halo, spins, flyby, antennae, binary, tiers, million), a .ron scenario or a .nullwell save
     #[arg(value_name = "START")]
     pub start: Option<PathBuf>,
 
-    /// The seed of all chance [default: random, and shown]
+    /// The random seed [default: random, and shown]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 
@@ -43,7 +43,7 @@ pub(crate) struct Start {
     #[arg(long, value_name = "FILE.csv")]
     pub parcels: Option<PathBuf>,
 
-    /// First live a save's past again from its seed, under today's rules, as a new future
+    /// First rerun a save's past from its seed, under the current rules, as a new future
     #[arg(long)]
     pub relive: bool,
 }
@@ -52,12 +52,12 @@ pub(crate) struct Start {
 pub(crate) struct Launched {
     pub family: Family,
     pub watcher: Option<Watcher>,
-    /// If it goes on from a save, what that has attached.
+    /// The save's attachment, if the universe resumes from a save.
     pub attachment: Option<Value>,
-    /// What the user should know of that save, or of the options.
+    /// Notices for the user about the save or the options.
     pub notices: Vec<String>,
-    /// The events of a past that has been lived again.
-    pub relived: Vec<(u64, Envelope)>,
+    /// The events of the past, if it was rerun.
+    pub rerun_events: Vec<(u64, Envelope)>,
     /// The names of the scenario's two futures, if it has two.
     pub names: Option<[String; 2]>,
     question: Option<Question>,
@@ -67,12 +67,12 @@ pub(crate) struct Launched {
 
 impl From<Family> for Launched {
     fn from(family: Family) -> Self {
-        let (watcher, attachment, notices, relived, names, question, inputs) = Default::default();
-        Self { family, watcher, attachment, notices, relived, names, question, inputs }
+        let (watcher, attachment, notices, rerun_events, names, question, inputs) = Default::default();
+        Self { family, watcher, attachment, notices, rerun_events, names, question, inputs }
     }
 }
 
-/// With no mod named, in a checkout, has its `scripts/tuning.lua` loaded.
+/// In a checkout, loads `scripts/tuning.lua` if no mod was named.
 pub(crate) fn watch_tuning_by_default(start: &mut Start) {
     const TUNING: &str = "scripts/tuning.lua";
     if start.tuning.mods.is_empty() && !start.is_save() {
@@ -98,13 +98,13 @@ impl Start {
         self.launch_as(app, modding, |scenario| scenario)
     }
 
-    /// The scenario's second future or, if it has only one, that one again.
+    /// Launches the scenario's second future or, if it has only one, that one again.
     pub fn launch_beside(&self, app: &App, seed: u64, modding: Modding) -> Result<Timeline> {
         let start = Self { seed: Some(seed), ..self.clone() };
         Ok(start.launch_as(app, modding, Scenario::second)?.family.into_timeline())
     }
 
-    /// What has been launched from here, with any second future, for a player.
+    /// Prepares a launched universe for a player, adding any second future.
     pub fn for_playing(&self, app: &App, launched: Launched) -> Result<Launch> {
         let Launched { family, watcher, notices, names, question, .. } = launched;
         let seed = family.timeline().snapshot().seed();
@@ -148,7 +148,7 @@ impl Start {
             self.tuning.pick_physics(simulation).map(|()| watcher)
         })?;
         let after = launched.family.timeline().snapshot().all_settings();
-        launched.family.looks.give_way(&before, &after);
+        launched.family.looks.drop_overridden(&before, &after);
         launched.family.looks.withdraw(|name| self.tuning.sets.iter().any(|set| set.name == name));
         Ok(launched)
     }
@@ -175,9 +175,9 @@ impl Start {
             || self.parcels.is_some();
         ensure!(!is_fresh, "{shown} is a save, whose seed, level, wells and parcels cannot be changed");
         let mut opened = Opened::from_file(app.maker(), path)?;
-        let mut relived = Vec::new();
+        let mut rerun_events = Vec::new();
         let notice = if self.relive {
-            Some(relive(opened.family.timeline_mut(), &mut relived)?)
+            Some(rerun_past(opened.family.timeline_mut(), &mut rerun_events)?)
         } else {
             opened.notice()
         };
@@ -192,33 +192,36 @@ impl Start {
             }));
         }
         let attachment = Some(if self.relive { Value::Null } else { opened.attachment });
-        Ok(Launched { attachment, notices, relived, ..opened.family.into() })
+        Ok(Launched { attachment, notices, rerun_events, ..opened.family.into() })
     }
 
     pub fn is_save(&self) -> bool {
         self.start.as_deref().is_some_and(nullwell_session::is_save)
     }
 
-    /// Refuses outputs that would overwrite a file that the launch has read. Only a `save` may replace
-    /// the save that it goes on from.
+    /// Refuses outputs that would overwrite a file that the launch has read. Only `save` may replace the save that the
+    /// run resumes from.
     pub fn check_outputs(&self, launched: &Launched, outputs: &Outputs, save: Option<&Path>) -> Result<()> {
-        outputs.spare_mods(launched.family.timeline().snapshot())?;
+        outputs.refuse_mod_overwrite(launched.family.timeline().snapshot())?;
         let watched = launched.watcher.iter().flat_map(Watcher::files).map(Path::to_owned);
         let named =
             self.paint.iter().chain(&self.wells).chain(&self.parcels).chain(&launched.inputs).cloned();
-        named.chain(watched).try_for_each(|input| outputs.spare(&input, None))?;
-        self.start.iter().try_for_each(|start| outputs.spare(start, save.filter(|_| self.is_save())))
+        named.chain(watched).try_for_each(|input| outputs.refuse_overwrite(&input, None))?;
+        self.start
+            .iter()
+            .try_for_each(|start| outputs.refuse_overwrite(start, save.filter(|_| self.is_save())))
     }
 }
 
-/// Lives the whole branch again, and says what came of it.
-fn relive(timeline: &mut Timeline, events: &mut Vec<(u64, Envelope)>) -> Result<String> {
-    let (mut reliving, bar) = (timeline.relive(None)?, headless::progress_bar());
-    bar.set_length(reliving.end());
-    while !timeline.relive_a_little(&mut reliving) {
+/// Reruns the whole branch, and returns a summary for the user.
+fn rerun_past(timeline: &mut Timeline, events: &mut Vec<(u64, Envelope)>) -> Result<String> {
+    let mut rerun = timeline.rerun(None)?;
+    let bar = headless::progress_bar();
+    bar.set_length(rerun.end());
+    while !timeline.advance_rerun(&mut rerun) {
         events.extend(timeline.take_events());
         bar.set_position(timeline.snapshot().step());
     }
     events.extend(timeline.take_events());
-    Ok(reliving.summary())
+    Ok(rerun.summary())
 }

@@ -53,11 +53,11 @@ pub(crate) fn parse_assignment(text: &str) -> Result<Assignment> {
 pub(crate) enum Modding {
     /// Mods are read once, and a broken one is an error.
     Strict,
-    /// Mods are watched, and a broken one is taken once it is mended.
+    /// Mods are watched, and a broken one is loaded once it is fixed.
     Live,
 }
 
-/// What came of loading mods.
+/// The result of loading mods.
 pub(crate) struct Loaded {
     pub watcher: Option<Watcher>,
     /// The files that were read.
@@ -114,7 +114,7 @@ impl Tuning {
         Ok(Loaded { watcher, files })
     }
 
-    /// A word on each `--set` that is for a part of the life which the start has skipped.
+    /// A notice for each `--set` that only affects a part of the life that the start has skipped.
     pub fn skipped_sets(&self, snapshot: &Snapshot) -> Vec<String> {
         let settings = snapshot.all_settings();
         let live = self
@@ -125,7 +125,7 @@ impl Tuning {
         reasons.map(|reason| format!("{reason}, and this life starts after it")).collect()
     }
 
-    /// This comes last, so that the physics knows how many bodies it is in for.
+    /// Applies `--physics`. Call this last, so that the physics knows how many bodies it must handle.
     pub fn pick_physics(&self, simulation: &mut Simulation) -> Result<()> {
         Ok(self
             .physics
@@ -133,12 +133,12 @@ impl Tuning {
             .try_for_each(|name| simulation.apply(UsePhysics { name: name.clone() }).map(drop))?)
     }
 
-    /// A universe under these rules, for what needs no life.
+    /// A universe under these rules, for uses that do not simulate a life.
     pub fn rules(&self, app: &App) -> Result<Simulation> {
         let mut simulation = app.simulation(0, self.level.unwrap_or(Level::DEFAULT))?;
         self.apply(&mut simulation, &[], Modding::Strict)?;
         NovaLaw::go_without_all(simulation.world());
-        // Or the physics would be asked whether it can finish the gas of a nova.
+        // Otherwise the physics would be asked whether it can handle a nova's gas.
         simulation.world().go_without("matter.parcels", "a probe");
         self.pick_physics(&mut simulation)?;
         Ok(simulation)

@@ -1,4 +1,4 @@
-//! The gallery's exhibits: what is bundled, the user's mods, and the scenarios and saves that lie about.
+//! The gallery's exhibits: the bundled scenarios and mods, the user's mods, and local scenarios and saves.
 
 mod previews;
 
@@ -16,11 +16,11 @@ const GAMES: &str = "Games";
 const MODS: &str = "Mods, each in a new life";
 const OWN: &str = "Yours: the mods folder, this folder and the autosaves";
 
-/// These come first, in this order.
+/// The exhibits that come first, in this order.
 const FIRST: [&str; 8] = ["halo", "spins", "flyby", "default", "antennae", "binary", "voyager", "golf"];
 const BUNDLED_GAMES: [&str; 2] = ["voyager", "golf"];
-/// Of the files in the current folder, only so many of the newest are shown.
-const MOST_FILES: usize = 48;
+/// How many files of the current folder are shown, newest first.
+const MAX_FILES: usize = 48;
 
 pub(crate) struct Collection(Previews);
 
@@ -34,7 +34,7 @@ impl Gallery for Collection {
     fn list(&mut self) -> Vec<Exhibit> {
         self.0.forget();
         let scenarios = bundled::scenarios().map(|(name, _)| scenario(QUESTIONS, name.into()));
-        // That one does nothing until its file is edited.
+        // The bundled `tuning` mod does nothing until its file is edited.
         let mods = bundled::mods()
             .list()
             .into_iter()
@@ -78,7 +78,7 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }
 
-/// One that cannot be read says why in place of its picture.
+/// The exhibit for a scenario. If the file cannot be read, the error is shown in place of its picture.
 fn scenario(section: &'static str, start: PathBuf) -> Exhibit {
     let Scenario { title, hint, .. } = Scenario::find(&start).unwrap_or_default();
     let title = if title.is_empty() { name_of(&start) } else { title };
@@ -112,7 +112,7 @@ fn files() -> impl Iterator<Item = Exhibit> {
     paths.sort_by_cached_key(|path| std::cmp::Reverse(path.metadata().and_then(|file| file.modified()).ok()));
     let exhibit =
         move |path: PathBuf| if has(&path, "ron") { scenario(OWN, path) } else { save(name_of(&path), path) };
-    paths.into_iter().take(MOST_FILES).map(exhibit)
+    paths.into_iter().take(MAX_FILES).map(exhibit)
 }
 
 fn autosaves() -> impl Iterator<Item = Exhibit> {
@@ -129,7 +129,8 @@ mod tests {
 
     #[test]
     fn every_bundled_exhibit_has_a_picture_and_a_hint_and_every_offer_forks() {
-        let (app, mut gallery) = (crate::app(), Collection::new(crate::app()));
+        let app = crate::app();
+        let mut gallery = Collection::new(crate::app());
         for Exhibit { section, title, hint, opening } in
             gallery.list().into_iter().filter(|found| found.section != OWN)
         {
@@ -141,7 +142,8 @@ mod tests {
                     Session::launched(launch, Options { shelf: bundled::mods(), ..Options::default() });
                 for (words, change) in session.status().question.unwrap().offers {
                     session.ask(Request::WhatIf(change.into()));
-                    let ([own, other], messages) = (session.titles().unwrap(), session.take_messages());
+                    let [own, other] = session.titles().unwrap();
+                    let messages = session.take_messages();
                     assert!(
                         own != other && messages.iter().all(|said| matches!(said, Message::News(_))),
                         "{words}: {messages:?}"
@@ -153,7 +155,8 @@ mod tests {
 
     #[test]
     fn a_users_scenario_is_drawn_and_a_broken_one_says_why() {
-        let (folder, mut gallery) = (tempfile::tempdir().unwrap(), Collection::new(crate::app()));
+        let folder = tempfile::tempdir().unwrap();
+        let mut gallery = Collection::new(crate::app());
         let mut draw = |text: &str| {
             let opening = Opening { start: folder.path().join("a.ron"), mods: Vec::new() };
             std::fs::write(&opening.start, text).unwrap();

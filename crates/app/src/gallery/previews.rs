@@ -1,7 +1,7 @@
 //! Pictures of the user's own scenarios, mods and saves, drawn one at a time on a thread of their own.
 
 use crate::App;
-use crate::photographer::Photographer;
+use crate::picture_renderer::PictureRenderer;
 use crate::start::Start;
 use crate::tuning::{Modding, parse_assignment};
 use anyhow::Result;
@@ -14,10 +14,10 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 const SIZE: Viewport = Viewport { width: 384, height: 216, scale: 0.6 };
-/// A new life is drawn so many steps after it has matter, or as far as it has come in this time.
+/// A new life is drawn this many steps after it has matter, or when `TIME_LIMIT` runs out.
 const STEPS: u64 = 450;
-const LONGEST: Duration = Duration::from_secs(3);
-/// A mod is tried on a small life.
+const TIME_LIMIT: Duration = Duration::from_secs(3);
+/// The level and the setting of the small life on which a mod is previewed.
 const SMALL: (u32, &str) = (5, "matter.parcels=60000");
 
 type Drawn = Result<Picture, String>;
@@ -33,7 +33,7 @@ impl Previews {
         Self { app, drawing: None, drawn: BTreeMap::new() }
     }
 
-    /// Their files may have changed.
+    /// Drops the finished previews, whose files may have changed.
     pub fn forget(&mut self) {
         self.drawn.clear();
     }
@@ -43,17 +43,19 @@ impl Previews {
             self.drawn.insert(drawn, thread.join().unwrap_or_else(|_| Err("It cannot be drawn.".into())));
         }
         if self.drawing.is_none() && !self.drawn.contains_key(opening) {
-            let (app, start) = (self.app.clone(), Start::from(opening));
-            let thread =
-                std::thread::spawn(move || draw_apart(&app, start).map_err(|error| format!("{error:#}")));
+            let app = self.app.clone();
+            let start = Start::from(opening);
+            let thread = std::thread::spawn(move || {
+                draw_in_own_pool(&app, start).map_err(|error| format!("{error:#}"))
+            });
             self.drawing = Some((opening.clone(), thread));
         }
         self.drawn.remove(opening)
     }
 }
 
-/// In a pool of its own, so that no frame queues behind it.
-fn draw_apart(app: &App, start: Start) -> Result<Picture> {
+/// Draws in a separate thread pool, so that no frame queues behind the preview.
+fn draw_in_own_pool(app: &App, start: Start) -> Result<Picture> {
     rayon::ThreadPoolBuilder::new()
         .num_threads(rayon::current_num_threads())
         .build()?
@@ -65,13 +67,14 @@ fn draw(app: &App, mut start: Start) -> Result<Picture> {
         (start.seed, start.tuning.level, start.tuning.sets) =
             (Some(1), Some(SMALL.0), vec![parse_assignment(SMALL.1)?]);
     }
-    let (begun, mut family) = (Instant::now(), start.launch(app, Modding::Strict)?.family);
-    let is_ripe = |life: &Life, step| {
+    let begun = Instant::now();
+    let mut family = start.launch(app, Modding::Strict)?.family;
+    let is_ready = |life: &Life, step| {
         life.epoch == Epoch::Source || life.epoch == Epoch::Physical && step >= life.physical_nova + STEPS
     };
-    while !start.is_save() && begun.elapsed() < LONGEST {
+    while !start.is_save() && begun.elapsed() < TIME_LIMIT {
         let timeline = family.timeline_mut();
-        if is_ripe(&timeline.snapshot().read(), timeline.snapshot().step()) {
+        if is_ready(&timeline.snapshot().read(), timeline.snapshot().step()) {
             break;
         }
         timeline.step();
@@ -80,5 +83,5 @@ fn draw(app: &App, mut start: Start) -> Result<Picture> {
     let (time, cameras) = (Time::at_step(snapshot.step()), [family.camera(); 2]);
     let sight =
         Sight { futures: vec![snapshot], titles: None, caption: String::new(), cameras, time, pace: None };
-    Ok(Photographer::default().picture(&sight, SIZE))
+    Ok(PictureRenderer::default().picture(&sight, SIZE))
 }

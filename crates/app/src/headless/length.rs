@@ -19,7 +19,7 @@ pub(crate) struct Length {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub after: u32,
 
-    /// The step at which what is awaited came, in an earlier part of the run.
+    /// The step at which the awaited event happened, in an earlier part of the run.
     #[arg(skip)]
     pub came: Option<u64>,
 }
@@ -29,14 +29,14 @@ impl Length {
         self.until.or(self.steps.is_none().then_some(Milestone::End))
     }
 
-    /// The same for a run whose earlier part [`reached`](Self::reached) this.
+    /// This length, for resuming a run whose earlier part gave this result from [`reached`](Self::reached).
     pub fn resuming(self, reached: Option<&(String, u64)>) -> Self {
         let same =
             reached.filter(|(event, _)| self.awaited().is_some_and(|awaited| awaited.event() == event));
         Self { came: same.map(|(_, step)| *step), ..self }
     }
 
-    /// The event that a run from the `start` step awaited and its step, if it has come.
+    /// The name and step of the event that a run from step `start` awaited, if it has happened.
     pub fn reached(self, timeline: &Timeline, start: u64) -> Option<(String, u64)> {
         let event = self.awaited()?.event();
         let next = || timeline.branch().marks.iter().find(|mark| mark.event == event && mark.step > start);
@@ -44,7 +44,7 @@ impl Length {
         Some((event.to_owned(), step))
     }
 
-    /// The step at which what is awaited came, if `start` is within `--after` of that.
+    /// The step at which the awaited event happened, if `start` is at most `--after` steps later.
     fn came_just_before(self, timeline: &Timeline, start: u64) -> Option<u64> {
         let event = self.awaited()?.event();
         let first = || Some(timeline.branch().marks.iter().find(|mark| mark.event == event)?.step);
@@ -74,7 +74,7 @@ impl Milestone {
         }
     }
 
-    /// Its epoch and its step, if it is on the life's calendar.
+    /// The milestone's epoch and step, if the life schedules it in advance.
     fn due(self, life: &Life) -> Option<(Epoch, u64)> {
         match self {
             Self::DataNova => Some((Epoch::Proto, life.data_nova)),
@@ -85,28 +85,29 @@ impl Milestone {
     }
 }
 
-/// Watches a run, and says when it is over.
-pub(super) struct Finish {
-    /// What is still awaited.
+/// Decides when a run is over.
+pub(super) struct StopCondition {
+    /// The milestone that has yet to happen.
     awaited: Option<Milestone>,
     after: u64,
     last_step: u64,
 }
 
-impl Finish {
+impl StopCondition {
     pub fn new(length: Length, timeline: &Timeline) -> Self {
-        let (start, after) = (timeline.snapshot().step(), u64::from(length.after));
+        let start = timeline.snapshot().step();
+        let after = u64::from(length.after);
         let last_step = length.steps.map_or(u64::MAX, |steps| {
             start + u64::from(steps) + if length.until.is_none() { after } else { 0 }
         });
-        // A run that was saved within its `--after` ends where it would have in one part.
+        // A run that was saved during its `--after` steps ends where an uninterrupted run would have.
         match length.came_just_before(timeline, start) {
             Some(step) => Self { awaited: None, after, last_step: last_step.min(step + after) },
             None => Self { awaited: length.awaited(), after, last_step },
         }
     }
 
-    /// Takes in the events since it was last asked.
+    /// Whether the run is over. `events` are those since the last call.
     pub fn is_reached(&mut self, now: &Snapshot, events: &[(u64, Envelope)]) -> bool {
         let life = now.read::<Life>();
         if let Some(awaited) = self.awaited {
@@ -121,7 +122,7 @@ impl Finish {
         now.step() >= self.last_step
     }
 
-    /// The latest step at which the run will be over, as far as can be told.
+    /// An estimate of the latest step at which the run will be over.
     pub fn expected(&self, now: &Snapshot) -> u64 {
         let life = now.read::<Life>();
         let due =

@@ -1,4 +1,4 @@
-//! Reads the files that users bring, as they really save them.
+//! Reads users' input files, in the formats that their tools really write.
 
 mod numbers;
 pub(crate) mod parcels;

@@ -1,51 +1,54 @@
-//! Numbers as any country writes them: with a decimal point or comma, and with or without marks between thousands.
+//! Parses numbers in any locale: with a decimal point or comma, and with or without thousands separators.
 
 use anyhow::{Context, Result};
 
-const MARKS: [char; 2] = ['.', ','];
-/// What stands between thousands and never before decimals.
-const GAPS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+const DECIMAL_MARKS: [char; 2] = ['.', ','];
+/// Characters that can separate thousands, but are never a decimal mark.
+const THOUSANDS_ONLY: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 const SIGNS: [char; 3] = ['-', '+', '−'];
 
 /// Reads the numbers of one file, and notes where it had to guess.
 #[derive(Default)]
 pub(super) struct Numbers {
-    /// The mark that the file has been seen to put between thousands.
+    /// The thousands separator that the file has been seen to use.
     thousands: Option<char>,
-    points: Mark,
-    commas: Mark,
+    points: MarkUsage,
+    commas: MarkUsage,
 }
 
 #[derive(Default)]
-struct Mark {
-    /// Whether some number could only be using it as the decimal mark.
+struct MarkUsage {
+    /// Whether some number can only be using this character as its decimal mark.
     is_decimal: bool,
-    /// The first number, such as 1,234, in which it could also separate thousands.
-    doubtful: Option<(usize, String)>,
+    /// The offset and text of the first number, such as 1,234, in which the character could also separate thousands.
+    ambiguous: Option<(usize, String)>,
 }
 
-/// A number that can only be read as having marks between its thousands.
+/// A number that unambiguously has thousands separators.
 struct Grouped<'a> {
     between: char,
     whole: &'a str,
-    /// With their mark, if there are any.
+    /// The decimals with their leading mark, or empty.
     decimals: &'a str,
 }
 
 impl<'a> Grouped<'a> {
     fn of(cell: &'a str) -> Option<Self> {
-        let between = cell.chars().find(|letter| MARKS.contains(letter) || GAPS.contains(letter))?;
-        let end = cell.find(|letter| letter != between && MARKS.contains(&letter)).unwrap_or(cell.len());
+        let between =
+            cell.chars().find(|letter| DECIMAL_MARKS.contains(letter) || THOUSANDS_ONLY.contains(letter))?;
+        let end =
+            cell.find(|letter| letter != between && DECIMAL_MARKS.contains(&letter)).unwrap_or(cell.len());
         let (whole, decimals) = cell.split_at(end);
-        let is_sure = GAPS.contains(&between) || !decimals.is_empty() || whole.matches(between).count() > 1;
+        let is_sure =
+            THOUSANDS_ONLY.contains(&between) || !decimals.is_empty() || whole.matches(between).count() > 1;
         (is_sure && has_groups(whole, between)).then_some(Self { between, whole, decimals })
     }
 }
 
-/// Whether it is digits in groups: of three or, as in India, of two before the last.
+/// Whether `whole` is digits in groups of three or, as in India, in groups of two before the last.
 fn has_groups(whole: &str, between: char) -> bool {
-    let has_digits = |group: &str, least, most| {
-        (least..=most).contains(&group.len()) && group.bytes().all(|byte| byte.is_ascii_digit())
+    let has_digits = |group: &str, min, max| {
+        (min..=max).contains(&group.len()) && group.bytes().all(|byte| byte.is_ascii_digit())
     };
     let mut groups = whole.trim_start_matches(SIGNS).split(between);
     groups.next().is_some_and(|first| has_digits(first, 1, 3) && !first.starts_with('0'))
@@ -54,10 +57,10 @@ fn has_groups(whole: &str, between: char) -> bool {
 }
 
 impl Numbers {
-    /// Learns from a cell such as `1,500.5` how to read one such as `2,000`, and says whether it did.
+    /// Learns from a cell such as `1,500.5` how to read one such as `2,000`. Returns whether the cell settled that.
     pub fn learn_from(&mut self, cell: &str) -> bool {
         self.thousands =
-            Grouped::of(cell.trim()).map(|number| number.between).filter(|mark| MARKS.contains(mark));
+            Grouped::of(cell.trim()).map(|number| number.between).filter(|mark| DECIMAL_MARKS.contains(mark));
         self.thousands.is_some()
     }
 
@@ -69,7 +72,7 @@ impl Numbers {
         let Some(number) = cell.parse().ok().or_else(|| plainly(cell)) else {
             let grouped = Grouped::of(cell);
             if let Some(mark) = grouped.as_ref().and_then(|grouped| grouped.decimals.chars().next()) {
-                self.mark(mark).is_decimal = true;
+                self.usage(mark).is_decimal = true;
             }
             return finite(
                 grouped.and_then(|number| {
@@ -77,25 +80,25 @@ impl Numbers {
                 }),
             );
         };
-        match cell.chars().find(|letter| MARKS.contains(letter)) {
+        match cell.chars().find(|letter| DECIMAL_MARKS.contains(letter)) {
             Some(mark) if has_groups(cell, mark) => {
-                self.mark(mark).doubtful.get_or_insert_with(|| (offset, cell.to_owned()));
+                self.usage(mark).ambiguous.get_or_insert_with(|| (offset, cell.to_owned()));
                 if self.thousands == Some(mark) {
                     return finite(plainly(&cell.replace(mark, "")));
                 }
             }
-            Some(mark) => self.mark(mark).is_decimal = true,
+            Some(mark) => self.usage(mark).is_decimal = true,
             None => {}
         }
         finite(Some(number))
     }
 
-    fn mark(&mut self, mark: char) -> &mut Mark {
+    fn usage(&mut self, mark: char) -> &mut MarkUsage {
         if mark == '.' { &mut self.points } else { &mut self.commas }
     }
 
-    /// A number that the rest of the file does not settle. Semicolons go with decimal commas.
-    pub fn doubt(&self, separator: u8) -> Option<&(usize, String)> {
+    /// A number that the rest of the file leaves ambiguous. Semicolons between cells imply decimal commas.
+    pub fn ambiguity(&self, separator: u8) -> Option<&(usize, String)> {
         let (points, commas) = (self.points.is_decimal, self.commas.is_decimal);
         let has_decimal_commas = commas || separator == b';' && !points;
         let (points_settled, commas_settled) = match self.thousands {
@@ -103,8 +106,8 @@ impl Numbers {
             Some(_) => (!commas, !commas),
             None => (!has_decimal_commas, has_decimal_commas && !points),
         };
-        let of_commas = self.commas.doubtful.as_ref().filter(|_| !commas_settled);
-        of_commas.or(self.points.doubtful.as_ref().filter(|_| !points_settled))
+        let of_commas = self.commas.ambiguous.as_ref().filter(|_| !commas_settled);
+        of_commas.or(self.points.ambiguous.as_ref().filter(|_| !points_settled))
     }
 }
 
@@ -112,12 +115,12 @@ impl Numbers {
 mod tests {
     use super::Numbers;
 
-    /// The last cell's value, unless the cells are refused or in doubt.
+    /// The last cell's value, unless the cells are refused or ambiguous.
     fn read(cells: &[&str]) -> Option<f64> {
         let mut numbers = Numbers::default();
         cells.iter().find(|cell| numbers.learn_from(cell));
         let values: Vec<f64> = cells.iter().map(|cell| numbers.parse(cell, 0).ok()).collect::<Option<_>>()?;
-        values.last().copied().filter(|_| numbers.doubt(b'\t').is_none())
+        values.last().copied().filter(|_| numbers.ambiguity(b'\t').is_none())
     }
 
     #[test]

@@ -5,9 +5,9 @@ use image::{DynamicImage, ImageDecoder, ImageReader, Rgba, RgbaImage};
 use nullwell_model::{BitGrid, Torus};
 use std::path::Path;
 
-const MOST_PIXELS: u64 = 1 << 28;
+const MAX_PIXELS: u64 = 1 << 28;
 /// Deflate packs at most 1,032 bytes into one, and a pixel takes at least a bit.
-const MOST_PIXELS_A_BYTE: u64 = 8 * 1032;
+const MAX_PIXELS_PER_BYTE: u64 = 8 * 1032;
 
 fn read(path: &Path) -> Result<RgbaImage> {
     let read = || {
@@ -16,11 +16,11 @@ fn read(path: &Path) -> Result<RgbaImage> {
         let decoder = reader.into_decoder()?;
         let (width, height) = decoder.dimensions();
         let pixels = u64::from(width) * u64::from(height);
-        ensure!(pixels <= MOST_PIXELS, "{width} × {height} is more than the limit of {MOST_PIXELS} pixels");
-        // Room for every pixel is taken before any is read. A pipe has no length to judge by.
+        ensure!(pixels <= MAX_PIXELS, "{width} × {height} is more than the limit of {MAX_PIXELS} pixels");
+        // Memory for every pixel is allocated before any is read. A pipe has no length to check against.
         let file = path.metadata()?;
         ensure!(
-            !file.is_file() || pixels / MOST_PIXELS_A_BYTE <= file.len(),
+            !file.is_file() || pixels / MAX_PIXELS_PER_BYTE <= file.len(),
             "it is too short to hold {width} × {height} pixels"
         );
         Ok(DynamicImage::from_decoder(decoder)?.into_rgba8())
@@ -42,15 +42,15 @@ fn is_ink(pixel: &Rgba<u8>) -> bool {
     is_solid(pixel) && pixel.0[..3].iter().any(|channel| *channel < 128)
 }
 
-/// A cell for each pixel, lit where that is bright.
+/// Reads a picture as one cell per pixel, lit where the pixel is bright.
 pub(crate) fn read_lit(path: &Path) -> Result<BitGrid> {
     let image = read(path)?;
     let torus = Torus { rows: image.height(), cols: image.width() };
     Ok(BitGrid::from_fn(torus, |[row, col]| is_bright(image.get_pixel(col, row))))
 }
 
-/// What stands out from a picture's ground, stretched over the field. A cell is painted if any of
-/// its pixels is, so that thin lines survive.
+/// Reads a picture's foreground as paint, stretched over the field. A cell is painted if any of its pixels is, so that
+/// thin lines survive.
 pub(crate) fn read_paint(path: &Path, torus: Torus) -> Result<BitGrid> {
     let image = read(path)?;
     let most_are = |test: fn(&Rgba<u8>) -> bool| {

@@ -5,12 +5,12 @@ use anyhow::{Context, Result, bail, ensure};
 use csv::{ReaderBuilder, StringRecord};
 use std::path::Path;
 
-const MOST_BYTES: u64 = 2 << 30;
+const MAX_BYTES: u64 = 2 << 30;
 const SEPARATORS: [u8; 4] = *b",;\t|";
-/// How many lines of titles and notes may stand above the header.
-const MOST_TITLE_LINES: usize = 100;
+/// How many lines of titles and notes may come before the header.
+const MAX_TITLE_LINES: usize = 100;
 
-/// What spreadsheets call a row that sums up those above it.
+/// Labels that spreadsheets give to a summary row.
 const TOTALS: [&str; 12] = [
     "total",
     "totals",
@@ -48,7 +48,7 @@ pub(crate) struct Row<'a> {
 impl<'a> Table<'a> {
     /// Reads a file whose header has the `required` columns.
     pub fn open(path: &'a Path, required: &[&str]) -> Result<Self> {
-        let text = super::text::read_text(path, MOST_BYTES)?;
+        let text = super::text::read_text(path, MAX_BYTES)?;
         let header = Header::find(&text, required)
             .map_err(|(offset, error)| error.context(place(path, &text, offset)))?;
         Ok(Self { path, text, header, required: required.len() })
@@ -58,11 +58,11 @@ impl<'a> Table<'a> {
         self.header.names.iter().any(|name| name == column)
     }
 
-    /// Makes a value of each row. `columns` start with the required ones; those with other names are ignored.
+    /// Makes a value from each row. `columns` must start with the required ones. The file's other columns are ignored.
     pub fn read<const N: usize, T>(
         &self,
         columns: [&str; N],
-        most_rows: usize,
+        max_rows: usize,
         mut make: impl FnMut(&mut Row) -> Result<T>,
     ) -> Result<Vec<T>> {
         let Header { offset, separator, ref names } = self.header;
@@ -74,20 +74,22 @@ impl<'a> Table<'a> {
             bail!("{}: there are two columns named `{twice}`", at(offset));
         }
 
-        let (mut reader, mut record) = (reader(&self.text[offset..], separator), StringRecord::new());
-        let (mut rows, mut numbers) = (Vec::new(), self.numbers(&places));
+        let mut reader = reader(&self.text[offset..], separator);
+        let mut record = StringRecord::new();
+        let mut rows = Vec::new();
+        let mut numbers = self.numbers(&places);
         reader.read_record(&mut record)?;
         while reader.read_record(&mut record)? {
             let start = offset + record.position().map_or(0, |position| position.byte() as usize);
             let Some(filled) = (0..record.len()).rfind(|&place| !record[place].trim().is_empty()) else {
                 continue;
             };
-            // With no space it may be a spreadsheet's error, such as #N/A, which must not pass for a note.
+            // A `#` with no space after it may be a spreadsheet's error, such as #N/A, and is not a comment.
             if record[0].starts_with("# ") && places.contains(&Some(0)) {
                 continue;
             }
             let mut row = || {
-                ensure!(rows.len() < most_rows, "there are more rows than the limit of {most_rows}");
+                ensure!(rows.len() < max_rows, "there are more rows than the limit of {max_rows}");
                 ensure!(
                     filled < names.len(),
                     "the row has {} cells and the header {}",
@@ -113,7 +115,7 @@ impl<'a> Table<'a> {
             let row = row().with_context(|| at(start))?;
             rows.push(row);
         }
-        if let Some((offset, cell)) = numbers.doubt(separator) {
+        if let Some((offset, cell)) = numbers.ambiguity(separator) {
             bail!(
                 "{}: in `{cell}` the mark may be a decimal one or separate thousands; write numbers one way, with no separators of thousands",
                 at(*offset)
@@ -122,12 +124,14 @@ impl<'a> Table<'a> {
         Ok(rows)
     }
 
-    /// A reader for the numbers in these columns, which knows what the file puts between thousands.
+    /// A parser for the numbers in these columns, which has learnt the file's thousands separator.
     fn numbers(&self, places: &[Option<usize>]) -> Numbers {
-        let (Header { offset, separator, .. }, mut numbers) = (&self.header, Numbers::default());
-        // Between commas, only a quoted cell can have a mark of each kind.
+        let Header { offset, separator, .. } = &self.header;
+        let mut numbers = Numbers::default();
+        // In a comma-separated file, only a quoted cell can hold both a point and a comma.
         if *separator != b',' || self.text.contains('"') {
-            let (mut reader, mut record) = (reader(&self.text[*offset..], *separator), StringRecord::new());
+            let mut reader = reader(&self.text[*offset..], *separator);
+            let mut record = StringRecord::new();
             while reader.read_record(&mut record).is_ok_and(|has_read| has_read) {
                 if places
                     .iter()
@@ -144,7 +148,7 @@ impl<'a> Table<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// The numbers under the first columns. One that is not required is 0 where it is empty.
+    /// The numbers in the first `N` columns. An empty cell of an optional column gives 0.
     pub fn numbers<const N: usize>(&mut self) -> Result<[f64; N]> {
         let mut values = [0.0; N];
         for (index, value) in values.iter_mut().enumerate() {
@@ -193,7 +197,7 @@ fn is_total(cell: &str) -> bool {
             .is_some_and(|last| TOTALS.iter().any(|total| last.eq_ignore_ascii_case(total)))
 }
 
-/// The file, and the line on which the first thing from an offset on stands.
+/// `file:line` for the first character at or after `offset` that is not a line break.
 fn place(path: &Path, text: &str, offset: usize) -> String {
     let blanks = text[offset..].len() - text[offset..].trim_start_matches(['\r', '\n']).len();
     let before = &text[..offset + blanks];
@@ -211,11 +215,11 @@ struct Header {
 }
 
 impl Header {
-    /// The first line that names every required column, or what the nearest miss lacks.
+    /// Finds the first line that names every required column. The error says what the closest line lacks.
     fn find(text: &str, required: &[&str]) -> Result<Self, (usize, anyhow::Error)> {
         let starts = [0].into_iter().chain(text.match_indices(['\n', '\r']).map(|(offset, _)| offset + 1));
         let mut nearest = (0, required.to_vec());
-        for offset in starts.take(2 * MOST_TITLE_LINES) {
+        for offset in starts.take(2 * MAX_TITLE_LINES) {
             let line = text[offset..].split(['\n', '\r']).next().unwrap_or_default();
             for separator in SEPARATORS {
                 let record =

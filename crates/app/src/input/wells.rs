@@ -9,7 +9,7 @@ use std::path::Path;
 
 const BODY: [&str; 8] = ["row", "col", "mass", "v_row", "v_col", "spin_x", "spin_y", "spin_z"];
 const REQUIRED: &[&str] = BODY.split_at(3).0;
-/// The body, and then the rest that `--wells-out` writes. Ranks follow from the masses.
+/// The columns of `BODY`, then the others that `--wells-out` writes. Ranks follow from the masses.
 const WHOLE: [&str; 15] = [
     "row",
     "col",
@@ -27,19 +27,20 @@ const WHOLE: [&str; 15] = [
     "ascendant",
     "born",
 ];
-/// A table with all of these is taken for one that `--wells-out` wrote.
+/// A table with all of these columns is assumed to come from `--wells-out`.
 const SIGNATURE: [&str; 3] = ["id", "kind", "suns"];
 
-/// A table of at most so many bodies.
-pub(crate) fn read_bodies(path: &Path, most: usize) -> Result<Vec<SpawnWell>> {
-    Table::open(path, REQUIRED)?.read(BODY, most, body)
+/// Reads a table of at most `max` bodies.
+pub(crate) fn read_bodies(path: &Path, max: usize) -> Result<Vec<SpawnWell>> {
+    Table::open(path, REQUIRED)?.read(BODY, max, body)
 }
 
-/// A table of wells, with whatever it holds of their past.
+/// Reads a table of wells, including any columns about their history.
 pub(crate) fn read(path: &Path) -> Result<ImportWells> {
-    let (table, mut ids) = (Table::open(path, REQUIRED)?, BTreeSet::new());
+    let table = Table::open(path, REQUIRED)?;
+    let mut ids = BTreeSet::new();
     let wells = match table.read(WHOLE, Wells::LIMIT, |row| whole(row, &mut ids)) {
-        // Someone else's `id` or `kind` may mean anything, and is then just another column.
+        // In a table from another tool `id` or `kind` may mean anything, so such columns are ignored.
         Err(_) if !SIGNATURE.iter().all(|column| table.has(column)) => {
             table.read(BODY, Wells::LIMIT, |row| {
                 Ok(ImportedWell { body: body(row)?, ..ImportedWell::default() })
@@ -88,7 +89,7 @@ pub(super) fn count(row: &mut Row, column: &str) -> Result<Option<u64>> {
     row.number(column)?.map(as_count).transpose()
 }
 
-/// Spreadsheets write these two words in their own language.
+/// Reads a boolean. Spreadsheets write `true` and `false` in the user's language.
 fn switch(row: &Row, column: &str) -> Result<bool> {
     match row.text(column).to_lowercase().as_str() {
         "true" | "1" | "wahr" | "vrai" | "verdadero" | "vero" | "waar" => Ok(true),

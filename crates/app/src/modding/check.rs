@@ -21,23 +21,22 @@ pub(crate) struct Check {
 }
 
 impl Check {
-    /// More than a default life has. A game may make its life endless.
-    const MOST_STEPS: u32 = 5000;
+    /// Longer than a default life. A game may make its life endless.
+    const MAX_STEPS: u32 = 5000;
     /// Steps between the frames on which look rules are tried.
     const DRAW_EVERY: u64 = 200;
 
     pub fn execute(self, app: &App) -> Result<()> {
         let Trial { tried, seed, .. } = &self.trial;
-        let (level, start) = (
-            self.trial.level(),
-            Start { seed: Some(*seed), tuning: self.trial.tuning(), ..Start::default() },
-        );
+        let level = self.trial.level();
+        let start = Start { seed: Some(*seed), tuning: self.trial.tuning(), ..Start::default() };
         let mut session = Session::new(start.launch(app, Modding::Strict)?.family, Options::default());
         let mut looks = Looks::default();
-        let (mut sent, mut last_drawn) = (BTreeMap::<String, u64>::new(), None);
-        headless::live(
+        let mut sent = BTreeMap::<String, u64>::new();
+        let mut last_drawn = None;
+        headless::simulate(
             &mut session,
-            Length { steps: Some(Self::MOST_STEPS), until: Some(Milestone::End), ..Length::default() },
+            Length { steps: Some(Self::MAX_STEPS), until: Some(Milestone::End), ..Length::default() },
             Modding::Strict,
             &headless::progress_bar(),
             |session, tick| {
@@ -66,7 +65,8 @@ impl Check {
         metrics
             .for_each(|(name, value)| output::say(format_args!("metric: {name} = {}", output::brief(value))));
         let steps = session.timeline().snapshot().step();
-        let (shown, world) = (tried.display(), session.timeline().simulation().world());
+        let shown = tried.display();
+        let world = session.timeline().simulation().world();
         let name = ModFiles::find([tried], bundled::mods())?.names().collect::<String>();
         let idle = [idle_hooks(world, &name), looks.idle_hooks(&name)].concat();
         idle.iter().for_each(|hook| output::say(format_args!("{hook} never ran")));
@@ -80,7 +80,7 @@ impl Check {
     }
 }
 
-/// Those of a frame's readouts that it would not have without the mods.
+/// Keeps only the readouts that the frame would not have without the mods.
 fn of_mods(mut readouts: Vec<Readout>, snapshot: &Snapshot) -> Vec<Readout> {
     let built_in = Scene::compose(&Shot::new(snapshot, &Rules::default(), Viewport::new(64, 36))).readouts;
     readouts.retain(|readout| !built_in.contains(readout));

@@ -1,4 +1,4 @@
-//! The commands for those who write mods: `new`, `check`, `test` and `pack`.
+//! The subcommands for mod authors: `new`, `check`, `test` and `pack`.
 
 mod check;
 mod new;
@@ -48,7 +48,7 @@ impl Trial {
     }
 }
 
-/// A frame under the look rules, unless one fails.
+/// Composes a frame with the mods' look rules. A rule that fails is an error.
 fn draw(looks: &mut Looks, snapshot: &Snapshot, selected: Option<u64>) -> Result<Scene> {
     let scene = Scene::compose(&Shot {
         selected,

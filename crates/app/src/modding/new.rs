@@ -61,7 +61,7 @@ fn manifest_name(folder: &str) -> String {
     plain[..plain.floor_char_boundary(64)].to_owned()
 }
 
-/// A word for the mod's own settings. Its prefix keeps it from being a keyword or a plugin's group.
+/// The group name for the mod's own settings. The prefix keeps it from being a keyword or a plugin's group.
 fn settings_group(name: &str) -> String {
     format!("my_{}", name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"))
 }

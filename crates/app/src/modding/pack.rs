@@ -27,7 +27,7 @@ pub(crate) struct Pack {
 impl Pack {
     pub fn execute(self, app: &App) -> Result<()> {
         let (manifest, bytes) = ModFiles::find([&self.packed], bundled::mods())?.pack()?;
-        // A mod that does not load is not passed on.
+        // Refuse to pack a mod that does not load.
         let tuning = Tuning { mods: vec![self.packed], ..Tuning::default() };
         let loaded = tuning.apply(&mut app.simulation(0, Level::DEFAULT)?, &self.needed, Modding::Strict)?;
 
@@ -42,7 +42,7 @@ impl Pack {
         );
         let out = self.out.unwrap_or(usual);
         let outputs = Outputs::claim([&out])?;
-        loaded.files.iter().try_for_each(|file| outputs.spare(file, None))?;
+        loaded.files.iter().try_for_each(|file| outputs.refuse_overwrite(file, None))?;
         outputs.get(&out).write(|to| to.write_all(&bytes))?;
         output::say(format_args!(
             "Wrote {}. Anyone can play it with --mod, or from their mods folder.",

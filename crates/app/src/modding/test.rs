@@ -16,7 +16,8 @@ pub(crate) struct Test {
 
 impl Test {
     pub fn execute(self, app: &App) -> Result<()> {
-        let (trial, tuning) = (&self.trial, self.trial.tuning());
+        let trial = &self.trial;
+        let tuning = self.trial.tuning();
         let source = ModFiles::find([&trial.tried], bundled::mods())?.tests()?.into();
         let make = || {
             let mut simulation = app.simulation(trial.seed, trial.level())?;

@@ -16,17 +16,17 @@ impl Outputs {
         Ok(outputs)
     }
 
-    /// Adds a name, which `claim` claims.
+    /// Adds an output, using `claim` to claim its name.
     pub fn add(&mut self, name: &Path, claim: fn(&Path) -> std::io::Result<Claim>) -> Result<()> {
         let is_second = name == Path::new("-") && self.0.iter().any(|claim| claim.name() == name);
         ensure!(!is_second, "only one result can go to standard output");
-        self.spare(name, None)?;
+        self.refuse_overwrite(name, None)?;
         self.0.push(claim(name)?);
         Ok(())
     }
 
-    /// Refuses if any output but the `exception` would overwrite this file.
-    pub fn spare(&self, file: &Path, exception: Option<&Path>) -> Result<()> {
+    /// Fails if any output other than `exception` would overwrite `file`.
+    pub fn refuse_overwrite(&self, file: &Path, exception: Option<&Path>) -> Result<()> {
         for name in self.0.iter().filter(|claim| claim.file().is_some()).map(Claim::name) {
             let is_clash = Some(name) != exception && is_same_file(name, file);
             ensure!(
@@ -38,11 +38,13 @@ impl Outputs {
         Ok(())
     }
 
-    /// The same for every file of a universe's mods.
-    pub fn spare_mods(&self, snapshot: &Snapshot) -> Result<()> {
+    /// Fails if any output would overwrite a file of the universe's mods.
+    pub fn refuse_mod_overwrite(&self, snapshot: &Snapshot) -> Result<()> {
         let mods = snapshot.read::<Mods>();
         let sources = mods.iter().filter_map(|entry| entry.source.as_ref());
-        sources.flat_map(|source| files_on_disk(source)).try_for_each(|file| self.spare(&file, None))
+        sources
+            .flat_map(|source| files_on_disk(source))
+            .try_for_each(|file| self.refuse_overwrite(&file, None))
     }
 
     pub fn get(&self, name: &Path) -> &Claim {

@@ -18,19 +18,19 @@ use std::path::{Path, PathBuf};
 pub(crate) struct EventLog {
     to: BufWriter<Box<dyn Write>>,
     claim: Claim,
-    /// A copy of what the file held, if some of that has been cut off.
+    /// A backup of the file's old contents, if the file has been truncated.
     aside: Option<PathBuf>,
 }
 
-/// A run that goes on from a save.
+/// A run that resumes from a save.
 pub(crate) struct Resumed<'a> {
     pub timeline: &'a Timeline,
-    /// The events that had been written when it was saved, if that is known.
+    /// The events that had been written at the time of the save, if known.
     pub written: Option<Prefix>,
 }
 
 impl EventLog {
-    /// Starts the file afresh or, for a run that is resumed, after the events that led to its save.
+    /// Starts a new file or, for a resumed run, continues after the events that led to its save.
     pub fn open(claim: Claim, resumed: Option<Resumed>) -> Result<Self> {
         let (kept, aside) = match resumed.zip(claim.file().filter(|path| path.exists())) {
             Some((resumed, path)) => resumed.make_room_in(path).map_err(|error| claim.named(error))?,
@@ -47,14 +47,14 @@ impl EventLog {
         Ok(written.and_then(|()| self.to.flush()).map_err(|error| self.claim.named(error))?)
     }
 
-    /// What it has written, if that is a file.
+    /// A fingerprint of the events written so far, if the output is a file.
     pub fn so_far(&self) -> Option<Prefix> {
         File::open(self.claim.file()?).and_then(Prefix::of).ok()
     }
 }
 
 impl Drop for EventLog {
-    /// The copy is kept only if it holds something that has not been written again.
+    /// Deletes the backup, unless it holds events that have not been written again.
     fn drop(&mut self) {
         let Some((aside, file)) = self.aside.as_ref().zip(self.claim.file()) else { return };
         if File::open(aside).and_then(Prefix::of).is_ok_and(|held| held.starts(file)) {
@@ -67,7 +67,8 @@ impl Drop for EventLog {
 }
 
 impl Resumed<'_> {
-    /// How many bytes of a file are this run's earlier events and, if it holds more, where it is copied to.
+    /// Returns how many bytes of the file are this run's earlier events. If it holds more, also backs it up and returns
+    /// the backup's path.
     fn make_room_in(&self, path: &Path) -> io::Result<(u64, Option<PathBuf>)> {
         let kept = self.own_bytes(path)?.unwrap_or(0);
         Ok((kept, (kept < path.metadata()?.len()).then(|| copy_aside(path)).transpose()?))
@@ -83,11 +84,14 @@ impl Resumed<'_> {
             return Ok(Some(written.bytes));
         }
         let now = self.timeline.snapshot().step();
-        let (mut file, mut text) = (BufReader::new(File::open(path)?), Vec::new());
-        let (mut bytes, mut span, mut marked) = (0, None, BTreeSet::new());
+        let mut file = BufReader::new(File::open(path)?);
+        let mut text = Vec::new();
+        let mut bytes = 0;
+        let mut span = None;
+        let mut marked = BTreeSet::new();
         while file.read_until(b'\n', &mut text)? > 0 && (text.ends_with(b"\n") || bytes == 0) {
             let Ok(Line { step, event }) = serde_json::from_slice(&text) else { return Ok(None) };
-            // A file that starts at the save is of an earlier try at this same part.
+            // A file that starts at the save's step is from an earlier attempt at this same part of the run.
             if step > now || step == now && now > 0 && bytes == 0 {
                 break;
             }
@@ -97,8 +101,8 @@ impl Resumed<'_> {
             text.clear();
         }
         let Some((first, last)) = span else { return Ok(Some(0)) };
-        // With no word from the save, the file is this run's if its novas and mergers are. Novas alone
-        // fall on the same steps in every life.
+        // If the save has no record of the file, the file is this run's when its novas and mergers match. Novas alone
+        // would not do, since they fall on the same steps in every life.
         let marks = self.timeline.branch().marks.iter().filter(|mark| (first..=last).contains(&mark.step));
         let agrees = marked.iter().any(|(_, event)| event == Merger::NAME)
             && marked == marks.map(|mark| (mark.step, mark.event.clone())).collect();

@@ -79,7 +79,7 @@ impl Exports {
     }
 }
 
-/// The metrics follow the built-in columns. One that had no value at a step leaves its cell empty.
+/// The metrics follow the built-in columns. A metric with no value at a step leaves its cell empty.
 fn write_series(claim: &Claim, snapshot: &Snapshot) -> Result<()> {
     let metrics = snapshot.query(AskMetrics {}).unwrap_or_default();
     let with_metrics = |sample: &Sample| {
@@ -97,11 +97,12 @@ fn write_series(claim: &Claim, snapshot: &Snapshot) -> Result<()> {
 }
 
 fn write_parcels(claim: &Claim, snapshot: &Snapshot) -> Result<()> {
-    let (parcels, torus, now) =
-        (snapshot.read::<Parcels>(), snapshot.read::<Life>().torus, snapshot.step() as u32);
+    let parcels = snapshot.read::<Parcels>();
+    let torus = snapshot.read::<Life>().torus;
+    let now = snapshot.step() as u32;
     let runs: Vec<_> = parcels.runs().map(|(species, run)| (as_text_cell(species), run)).collect();
     let rows = runs.iter().flat_map(|(species, run)| {
-        // What wells have eaten whole is listed until the next turnover.
+        // A parcel that a well has eaten entirely stays in the list, with no mass, until the next turnover.
         run.clone().map(|index| parcels.get(index)).filter(|parcel| parcel.mass > 0.0).map(move |parcel| {
             let at = torus.place(parcel.spot);
             (at.row, at.col, parcel.velocity, parcel.mass, species, now.wrapping_sub(parcel.since))
@@ -116,7 +117,7 @@ fn write_records<T: Serialize + Default>(claim: &Claim, records: impl IntoIterat
     write_like(claim, T::default(), records)
 }
 
-/// The same, with the columns of the record `like`.
+/// Like [`write_records`], with the columns taken from the record `like`.
 fn write_like<T: Serialize>(claim: &Claim, like: T, records: impl IntoIterator<Item = T>) -> Result<()> {
     let columns = |record: T| flatten(String::new(), serde_json::to_value(record).unwrap_or_default());
     let header: Vec<_> = columns(like).into_iter().map(|(name, _)| name).collect();

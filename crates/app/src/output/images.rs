@@ -10,44 +10,44 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-/// The pictures of scenes that have one height, from left to right.
+/// Renders scenes of equal height into one picture, from left to right.
 pub(crate) fn side_by_side(scenes: &[Scene]) -> Picture {
     Picture::side_by_side(&scenes.iter().map(render).collect::<Vec<_>>())
 }
 
 pub(crate) fn write_png(claim: &Claim, picture: &Picture) -> Result<()> {
-    // Encoded apart from the writing, so that a closed pipe is still known for what it is.
+    // Encode first and write afterwards, so that a closed pipe can still be recognised from the error.
     let mut bytes = Vec::new();
     nullwell_render_soft::write_png(picture, &mut bytes)?;
     Ok(claim.write(|to| to.write_all(&bytes))?)
 }
 
-/// A GIF that grows in a nameless file until it is written.
-pub(crate) struct Film {
-    /// All of it but its last byte.
-    reel: File,
+/// A GIF that is built up in an anonymous temporary file until it is written.
+pub(crate) struct GifDraft {
+    /// The GIF so far, without its trailer byte.
+    file: File,
     gif: Option<Gif<Vec<u8>>>,
 }
 
-impl Film {
+impl GifDraft {
     pub fn new() -> Result<Self> {
-        Ok(Self { reel: tempfile::tempfile().context("cannot make a draft of the GIF")?, gif: None })
+        Ok(Self { file: tempfile::tempfile().context("cannot make a draft of the GIF")?, gif: None })
     }
 
-    /// One that goes on from the frames with which a file starts.
+    /// Continues the GIF whose `frames` are at the start of the file at `path`.
     pub fn continuing(path: &Path, frames: Prefix) -> Result<Self> {
         let mut film = Self::new()?;
-        io::copy(&mut File::open(path)?.take(frames.bytes), &mut film.reel)?;
+        io::copy(&mut File::open(path)?.take(frames.bytes), &mut film.file)?;
         Ok(film)
     }
 
-    /// Adds a frame that shows for so many seconds. All have one size.
+    /// Adds a frame that shows for `seconds`. All frames must have the same size.
     pub fn add(&mut self, frame: &Picture, seconds: f64) -> Result<()> {
         let gif = match &mut self.gif {
             Some(gif) => gif,
             None => {
                 let gif = self.gif.insert(Gif::new(Vec::new(), frame.width, frame.height)?);
-                if self.reel.metadata()?.len() > 0 {
+                if self.file.metadata()?.len() > 0 {
                     // The earlier frames have a header already.
                     gif.output().clear();
                 }
@@ -55,25 +55,25 @@ impl Film {
             }
         };
         gif.add(frame, seconds)?;
-        self.reel.seek(SeekFrom::End(0))?;
-        Ok(self.reel.write_all(&std::mem::take(gif.output()))?)
+        self.file.seek(SeekFrom::End(0))?;
+        Ok(self.file.write_all(&std::mem::take(gif.output()))?)
     }
 
-    /// The frames so far.
+    /// A fingerprint of the frames so far.
     pub fn so_far(&mut self) -> io::Result<Prefix> {
-        self.reel.rewind()?;
-        Prefix::of(&self.reel)
+        self.file.rewind()?;
+        Prefix::of(&self.file)
     }
 
     pub fn write(mut self, claim: &Claim) -> Result<()> {
         /// The byte that ends every GIF.
         const TRAILER: &[u8] = b";";
-        self.reel.rewind()?;
-        Ok(claim.write(|to| io::copy(&mut (&self.reel).chain(TRAILER), to).map(drop))?)
+        self.file.rewind()?;
+        Ok(claim.write(|to| io::copy(&mut (&self.file).chain(TRAILER), to).map(drop))?)
     }
 }
 
-/// Reads a file's name, and refuses one that promises another kind of picture or film than `format`.
+/// A parser for file names, which refuses the extension of any picture or film format other than `format`.
 pub(crate) fn named_for(format: &'static str) -> impl TypedValueParser<Value = PathBuf> {
     const FORMATS: [&str; 19] = [
         "apng", "avi", "avif", "bmp", "gif", "heic", "jpeg", "jpg", "m4v", "mkv", "mov", "mp4", "pdf", "png",

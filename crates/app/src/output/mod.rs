@@ -1,4 +1,4 @@
-//! All that a command writes.
+//! Everything that a subcommand writes.
 
 pub(crate) mod aside;
 mod claims;
@@ -14,5 +14,5 @@ pub(crate) use claims::Outputs;
 pub(crate) use prefix::Prefix;
 pub(crate) use table::{as_text_cell, write_table};
 pub(crate) use text::{
-    brief, check_json, hash, is_closed_pipe, news_of_mods, print, print_words, report, say,
+    brief, check_json, hash, is_closed_pipe, mod_event_text, print, print_words, report, say,
 };

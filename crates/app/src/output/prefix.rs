@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use xxhash_rust::xxh3::Xxh3;
 
-/// How a file starts, by which a run knows the output of its own earlier part.
+/// The length and digest of the start of a file, by which a resumed run recognises its own earlier output.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Prefix {
     pub bytes: u64,
@@ -12,7 +12,7 @@ pub(crate) struct Prefix {
 }
 
 impl Prefix {
-    /// Of all that can be read.
+    /// The prefix that covers everything `from` yields.
     pub fn of(mut from: impl Read) -> io::Result<Self> {
         let mut hasher = Xxh3::new();
         let bytes = io::copy(&mut from, &mut hasher)?;

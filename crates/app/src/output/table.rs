@@ -13,7 +13,7 @@ pub(crate) fn write_table<T: Serialize>(
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(to);
     let written =
         writer.write_record(header).and_then(|()| rows.into_iter().try_for_each(|row| writer.serialize(row)));
-    // The kind is kept, so that a closed pipe is still known for what it is.
+    // Keep the error's kind, so that a closed pipe can still be recognised.
     written.map_err(|error| match error.kind() {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
         _ => error.into(),
@@ -21,7 +21,7 @@ pub(crate) fn write_table<T: Serialize>(
     writer.flush()
 }
 
-/// A name for a CSV cell. One that a spreadsheet would run as a formula gets a leading apostrophe.
+/// Escapes a name for a CSV cell. A name that a spreadsheet would run as a formula gets a leading apostrophe.
 pub(crate) fn as_text_cell(name: &str) -> String {
     let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{}", printable(name))

@@ -1,4 +1,4 @@
-//! Results in words, to standard output, and messages, to standard error.
+//! Text output: results go to standard output, and messages to standard error.
 
 use anyhow::Result;
 use nullwell_core::{Envelope, Report, Snapshot, Value};
@@ -7,7 +7,7 @@ use nullwell_model::checked_report;
 use nullwell_script::{ModFailed, ModLoaded, ModPrinted};
 use std::io::{self, Write};
 
-/// Tells the user something. Whatever a mod or a file put in it cannot steer the terminal.
+/// Prints a message to standard error. Control characters from a mod or a file cannot affect the terminal.
 pub(crate) fn say(message: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
 }
@@ -17,22 +17,25 @@ pub(crate) fn print(result: impl std::fmt::Display) -> Result<()> {
     Ok(Claim::stdout().write(|to| writeln!(to, "{result}"))?)
 }
 
-/// Refuses `--json` where standard output `is_taken` by a file.
-pub(crate) fn check_json(json: bool, is_taken: bool) -> Result<()> {
-    anyhow::ensure!(!(json && is_taken), "only one result can go to standard output, and --json is one");
+/// Refuses `--json` if another output already goes to standard output.
+pub(crate) fn check_json(json: bool, is_stdout_taken: bool) -> Result<()> {
+    anyhow::ensure!(
+        !(json && is_stdout_taken),
+        "only one result can go to standard output, and --json is one"
+    );
     Ok(())
 }
 
-/// Prints a result in words: to standard error if standard output `is_taken` by a table or events.
-pub(crate) fn print_words(words: &str, is_taken: bool) -> Result<()> {
-    if is_taken {
+/// Prints a result as text, to standard error if a table or the events already go to standard output.
+pub(crate) fn print_words(words: &str, is_stdout_taken: bool) -> Result<()> {
+    if is_stdout_taken {
         say(words);
         return Ok(());
     }
     print(printable(words))
 }
 
-/// A value for reading: a word with no quotes, or a number to four figures.
+/// Formats a value for people: a string without quotes, or a number to four significant figures.
 pub(crate) fn brief(value: &Value) -> String {
     match value.as_f64() {
         Some(number) if number.fract() == 0.0 && number.abs() < 1e15 => number.to_string(),
@@ -46,8 +49,8 @@ pub(crate) fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")
 }
 
-/// What the user should be told of an event, if anything.
-pub(crate) fn news_of_mods(event: &Envelope) -> Option<String> {
+/// The text to show the user for an event about a mod, or `None` for any other event.
+pub(crate) fn mod_event_text(event: &Envelope) -> Option<String> {
     (event.get::<ModPrinted>().map(|printed| printed.text.clone()))
         .or_else(|| event.get::<ModLoaded>().map(|loaded| format!("loaded {}", loaded.path)))
         .or_else(|| event.get::<ModFailed>().map(|failed| failed.message.clone()))
@@ -64,7 +67,7 @@ pub(crate) fn hash(snapshot: &Snapshot) -> String {
     format!("{:016x}", snapshot.hash())
 }
 
-/// Whether whoever was reading has stopped.
+/// Whether the error means that the reader of a pipe has gone.
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error
         .chain()

@@ -14,10 +14,10 @@ pub(crate) const FORMATS: [(&str, &[&str]); 2] = [
     ("mp4", &["-crf", "20", "-movflags", "+faststart"]),
     ("webm", &["-crf", "30", "-b:v", "0", "-deadline", "realtime", "-cpu-used", "5"]),
 ];
-/// Players want even sides, and these colours.
+/// Video players need an even width and height, and this colour format.
 const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
 
-/// The format that a name asks for, if it is one of them.
+/// The video format that a file's extension names, if it is one of [`FORMATS`].
 pub(crate) fn format_of(path: &Path) -> Option<&'static str> {
     let extension = path.extension()?;
     FORMATS.into_iter().map(|(format, _)| format).find(|format| extension.eq_ignore_ascii_case(format))
@@ -29,13 +29,13 @@ pub(crate) fn require_ffmpeg() -> Result<()> {
     Ok(())
 }
 
-/// A film that grows in a temporary file until it is written.
+/// A video that is built up in a temporary file until it is written.
 pub(crate) struct Video {
     ffmpeg: Child,
     draft: TempPath,
-    complaints: File,
+    error_log: File,
     frames_a_second: f64,
-    /// How many frames the pictures so far should have lasted, less how many they do.
+    /// The frames that the pictures so far should have filled, minus the frames written.
     owed: f64,
 }
 
@@ -43,30 +43,32 @@ impl Video {
     pub fn new(format: &str, [width, height]: [u32; 2], frames_a_second: f64) -> Result<Self> {
         let draft =
             tempfile::NamedTempFile::new().context("cannot make a draft of the video")?.into_temp_path();
-        let (complaints, mut ffmpeg) = (tempfile::tempfile()?, Command::new("ffmpeg"));
+        let error_log = tempfile::tempfile()?;
+        let mut ffmpeg = Command::new("ffmpeg");
         ffmpeg.args(["-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "rgb24"]);
         ffmpeg.args(["-s", &format!("{width}x{height}"), "-r", &frames_a_second.to_string(), "-i", "-"]);
         ffmpeg.args(["-vf", FILTERS, "-colorspace", "bt709"]);
         ffmpeg.args(FORMATS.iter().filter(|(known, _)| *known == format).flat_map(|(_, options)| *options));
         ffmpeg.args(["-f", format]).arg(&draft);
-        // An interrupt is for this process alone, which then ends the film in good order.
+        // Keep interrupts from reaching ffmpeg, so that this process can finish the video cleanly.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut ffmpeg, 0);
         let ffmpeg =
-            ffmpeg.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(complaints.try_clone()?).spawn();
+            ffmpeg.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(error_log.try_clone()?).spawn();
         Ok(Self {
             ffmpeg: ffmpeg.context("ffmpeg cannot be started")?,
             draft,
-            complaints,
+            error_log,
             frames_a_second,
             owed: 0.0,
         })
     }
 
-    /// Adds a picture of the film's size, which shows for so many seconds.
+    /// Adds a picture that shows for `seconds`. It must have the video's size.
     pub fn add(&mut self, picture: &Picture, seconds: f64) -> Result<()> {
         self.owed += seconds * self.frames_a_second;
-        let (frames, pipe) = (self.owed.round(), self.ffmpeg.stdin.as_mut().context("ffmpeg has stopped")?);
+        let frames = self.owed.round();
+        let pipe = self.ffmpeg.stdin.as_mut().context("ffmpeg has stopped")?;
         self.owed -= frames;
         if (0..frames as u32).try_for_each(|_| pipe.write_all(&picture.rgb)).is_err() {
             self.wait()?;
@@ -76,9 +78,10 @@ impl Video {
     }
 
     fn wait(&mut self) -> Result<()> {
-        let (status, mut said) = (self.ffmpeg.wait()?, String::new());
-        self.complaints.rewind()?;
-        self.complaints.read_to_string(&mut said)?;
+        let status = self.ffmpeg.wait()?;
+        let mut said = String::new();
+        self.error_log.rewind()?;
+        self.error_log.read_to_string(&mut said)?;
         ensure!(status.success(), "ffmpeg failed: {}", said.lines().next().unwrap_or(&status.to_string()));
         Ok(())
     }

@@ -21,7 +21,7 @@ pub(super) struct Captures {
 }
 
 impl Captures {
-    /// Takes what the player has asked for of a frame that has just been shown.
+    /// Makes the captures that the player has requested, from the frame that has just been shown.
     pub fn answer(&mut self, player: &mut Player, scenes: Vec<Scene>) {
         for capture in player.take_captures() {
             let stem = file_stem(player.snapshot());
@@ -33,8 +33,8 @@ impl Captures {
                     write_unused(&stem, "png", |claim| write_png(claim, &side_by_side(&scenes)))
                 }));
             } else if self.recording.take().is_none() {
-                let ((frames, inbox), format) =
-                    (mpsc::sync_channel(2), player.filming.formats[player.filming.format]);
+                let (frames, inbox) = mpsc::sync_channel(2);
+                let format = player.filming.formats[player.filming.format];
                 (self.recording, player.filming.filmed) = (Some(frames), None);
                 self.writing.push(std::thread::spawn(move || {
                     let film = recorder::record(&inbox, format)?;
@@ -42,7 +42,7 @@ impl Captures {
                 }));
             }
         }
-        // A frame that the recorder has no time for is dropped, and the one before lasts longer.
+        // If the recorder is busy the frame is dropped, and the previous one lasts longer.
         if let Some((frames, sight)) =
             self.recording.as_ref().and_then(|frames| Some((frames, player.sight()?)))
         {
@@ -55,20 +55,20 @@ impl Captures {
         player.filming.is_recording = self.recording.is_some();
     }
 
-    /// Tells what has become of the files that have been finished.
+    /// Reports the outcome of each file that has been finished.
     pub fn take_messages(&mut self, filming: &mut Filming) -> Vec<Message> {
         let finished: Vec<_> = self.writing.extract_if(.., |thread| thread.is_finished()).map(join).collect();
         let is_film =
             |path: &&PathBuf| filming.formats.iter().any(|format| path.extension() == Some(format.as_ref()));
         filming.written = finished.iter().flatten().rfind(is_film).cloned().or(filming.written.take());
-        finished.into_iter().map(tell).collect()
+        finished.into_iter().map(describe_outcome).collect()
     }
 
-    /// Waits for every file, and says what became of the last.
+    /// Waits for every file, and reports the outcome of the last.
     pub fn finish(mut self) -> Option<Message> {
         let _hold = Hold::new();
         self.recording = None;
-        self.writing.into_iter().map(join).collect::<Vec<_>>().pop().map(tell)
+        self.writing.into_iter().map(join).collect::<Vec<_>>().pop().map(describe_outcome)
     }
 }
 
@@ -76,14 +76,14 @@ fn join(thread: JoinHandle<Result<PathBuf>>) -> Result<PathBuf> {
     thread.join().ok().context("the picture could not be encoded").flatten()
 }
 
-fn tell(written: Result<PathBuf>) -> Message {
+fn describe_outcome(written: Result<PathBuf>) -> Message {
     match written {
         Ok(path) => Message::wrote(&path),
         Err(error) => Message::Problem(format!("{error:#}")),
     }
 }
 
-/// Has `write` fill a file whose name was not taken, and gives that name.
+/// Claims an unused file name, calls `write` to fill the file, and returns the name.
 fn write_unused(stem: &Path, extension: &str, write: impl FnOnce(&Claim) -> Result<()>) -> Result<PathBuf> {
     let claim = Claim::unused(stem, extension)?;
     write(&claim).map(|()| claim.name().to_owned())

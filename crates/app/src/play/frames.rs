@@ -9,9 +9,9 @@ use nullwell_session::Message;
 use nullwell_ui::Player;
 use std::time::{Duration, Instant};
 
-/// No frame comes sooner, where the renderer does not wait for the display.
-const SHORTEST_FRAME: Duration = Duration::from_millis(8);
-/// While no frame is needed, input is looked for this often.
+/// The minimum time between frames, for renderers that do not wait for the display.
+const MIN_FRAME_TIME: Duration = Duration::from_millis(8);
+/// How often input is polled while no frame is needed.
 const IDLE_POLL: Duration = Duration::from_millis(20);
 
 /// Shows frames until the player leaves. With `echoes`, messages go to standard error as well as to the screen.
@@ -39,7 +39,8 @@ fn until_left(
     let mut panels = nullwell_ui::Panels::default();
     let mut exit_guard = None;
     loop {
-        let (input, now) = (renderer.input()?, Instant::now());
+        let input = renderer.input()?;
+        let now = Instant::now();
         if let Some(status) = link.take_status() {
             player.see(status);
         }
@@ -49,7 +50,7 @@ fn until_left(
             }
             player.hear(message);
         }
-        let is_leaving = input.closed || link.has_ended() || exits::is_asked();
+        let is_leaving = input.closed || link.has_ended() || exits::is_requested();
         if !is_leaving && !player.wants_frame(&input, now) {
             std::thread::sleep(IDLE_POLL);
             continue;
@@ -74,6 +75,6 @@ fn until_left(
         }
         exit_guard.get_or_insert_with(exits::ExitGuard::new);
         captures.answer(player, scenes);
-        std::thread::sleep(SHORTEST_FRAME.saturating_sub(now.elapsed()));
+        std::thread::sleep(MIN_FRAME_TIME.saturating_sub(now.elapsed()));
     }
 }

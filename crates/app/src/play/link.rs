@@ -1,4 +1,4 @@
-//! What passes between the frame loop and the session's thread.
+//! The channels between the frame loop and the session's thread.
 
 use super::rescue::Rescue;
 use crate::{exits, output};
@@ -35,13 +35,18 @@ pub(super) struct PlayerEnd {
     session: Thread,
 }
 
-/// A link to the session, which runs on this thread. It starts with a status.
+/// Creates both ends of a link to the session, which must run on this thread. The link starts with a status.
 pub(super) fn between_threads(session: &mut Session) -> (SessionEnd, PlayerEnd) {
     let status = Arc::new(Slot(session.take_status().into()));
-    let ((asker, requests), (teller, messages)) = (channel(), channel());
-    let player =
-        PlayerEnd { status: status.clone(), requests: asker, messages, session: std::thread::current() };
-    (SessionEnd { status, requests, messages: teller }, player)
+    let (request_sender, requests) = channel();
+    let (message_sender, messages) = channel();
+    let player = PlayerEnd {
+        status: status.clone(),
+        requests: request_sender,
+        messages,
+        session: std::thread::current(),
+    };
+    (SessionEnd { status, requests, messages: message_sender }, player)
 }
 
 impl PlayerEnd {
@@ -66,13 +71,13 @@ impl PlayerEnd {
 impl SessionEnd {
     /// Runs the session until the player leaves or the process is asked to end, and then saves it.
     pub fn serve(self, session: &mut Session, rescue: &Rescue) -> Result<()> {
-        // Nothing moves until there is a picture to see it in, and with none there is nothing to save.
+        // Wait for a renderer to take the first status. If none opens, there is nothing to run or save.
         loop {
             let is_abandoned = Arc::strong_count(&self.status) == 1;
-            if self.status.lock().is_none() || exits::is_asked() {
+            if self.status.lock().is_none() || exits::is_requested() {
                 break;
             } else if is_abandoned {
-                rescue.call_off();
+                rescue.cancel();
                 return Ok(());
             }
             std::thread::park_timeout(Duration::from_millis(10));
@@ -80,7 +85,7 @@ impl SessionEnd {
         session.run(|session, tick| {
             let has_begun = session.timeline().snapshot().step() > 0;
             let news = tick.events[0].iter().filter_map(|(_, event)| news_of(event, has_begun));
-            rescue.keep_up_with(session);
+            rescue.refresh(session);
             let flow = self.pass_requests(session);
             news.chain(session.take_messages()).for_each(|message| _ = self.messages.send(message));
             let mut status = self.status.lock();
@@ -89,7 +94,7 @@ impl SessionEnd {
             }
             anyhow::Ok(flow)
         })?;
-        rescue.call_off();
+        rescue.cancel();
         Ok(session.close()?)
     }
 
@@ -97,15 +102,15 @@ impl SessionEnd {
         loop {
             match self.requests.try_recv() {
                 Ok(request) => session.ask(request),
-                Err(TryRecvError::Empty) if !exits::is_asked() => return ControlFlow::Continue(()),
+                Err(TryRecvError::Empty) if !exits::is_requested() => return ControlFlow::Continue(()),
                 Err(_) => return ControlFlow::Break(()),
             }
         }
     }
 }
 
-/// A reload pops up; all else that mods have to say goes to the console.
+/// A reload is shown as a pop-up. All other messages about mods go to the console.
 fn news_of(event: &Envelope, has_begun: bool) -> Option<Message> {
     let is_reload = has_begun && event.get::<ModLoaded>().is_some();
-    output::news_of_mods(event).map(if is_reload { Message::News } else { Message::Printed })
+    output::mod_event_text(event).map(if is_reload { Message::News } else { Message::Printed })
 }

@@ -28,7 +28,7 @@ pub(crate) struct Play {
     #[command(flatten)]
     start: Start,
 
-    /// What shows it: kiss3d or terminal [default: the first that can]
+    /// The renderer: kiss3d or terminal [default: the first that can open]
     #[arg(long, value_name = "NAME")]
     renderer: Option<String>,
 
@@ -54,9 +54,10 @@ impl Play {
         start::watch_tuning_by_default(&mut self.start);
 
         let (launched, launch) = mpsc::channel();
-        // A pool of its own, so that drawing never queues behind a step.
+        // The session has its own pool, so that drawing never queues behind a step.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
-        let (options, rescue) = (&self, &Rescue::default());
+        let options = &self;
+        let rescue = &Rescue::default();
         let was_shown = std::thread::scope(|scope| {
             let session = scope.spawn(move || {
                 pool.install(move || {
@@ -72,7 +73,7 @@ impl Play {
                 let shown = options.show(app, &link);
                 drop(link);
                 rescue.note_leaving();
-                // A session that has panicked is not stuck, and its fault is told below.
+                // A session that has panicked is not stuck, and its panic is reported below.
                 let rescued = rescuer.join().ok().flatten().filter(|_| !session.is_finished());
                 rescued.map_or(shown, |saved| leave_in_mid_step(saved))
             });
@@ -109,7 +110,7 @@ impl Play {
         Ok(Session::launched(self.start.for_playing(app, launched)?, options))
     }
 
-    /// Shows the session until the player leaves, and says whether any renderer could.
+    /// Shows the session until the player leaves. Returns false if no renderer could open.
     fn show(&self, app: &App, link: &PlayerEnd) -> Result<bool> {
         let chosen =
             app.renderers.iter().position(|(name, _)| Some(name) == self.renderer.as_ref()).unwrap_or(0);
@@ -156,7 +157,7 @@ fn launcher(app: App) -> Launcher {
     })
 }
 
-/// The session's thread cannot be waited for, so the process ends without it.
+/// Exits the process without joining the session's thread, which is stuck in a step.
 fn leave_in_mid_step(saved: nullwell_core::Result<u64>) -> ! {
     match &saved {
         Ok(step) => {

@@ -1,8 +1,8 @@
-//! The window's recorder. It draws each frame afresh, so a film has one size and no panels, whatever the window does.
+//! The window's recorder. It redraws each frame, so a film has a fixed size and no panels, whatever the window does.
 
-use crate::output::images::Film;
+use crate::output::images::GifDraft;
 use crate::output::video::{self, Video};
-use crate::photographer::Photographer;
+use crate::picture_renderer::PictureRenderer;
 use crate::pictures::{GIF_SIZE, PNG_SIZE};
 use anyhow::{Context, Result};
 use nullwell_files::Claim;
@@ -11,7 +11,7 @@ use nullwell_ui::Sight;
 use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
-/// The seconds for which a GIF's frame lasts at least, and for which a film's last one is held.
+/// In seconds: the shortest duration of a GIF's frame, and the duration of a film's last frame.
 const GIF_FRAME: f64 = 0.08;
 const LAST_FRAME: f64 = 1.0;
 
@@ -22,7 +22,7 @@ pub(super) fn formats() -> Vec<&'static str> {
 }
 
 pub(super) enum Recording {
-    Gif(Film),
+    Gif(GifDraft),
     Video(Video),
 }
 
@@ -42,33 +42,34 @@ impl Recording {
     }
 }
 
-/// Films the sights that come, each with its time, until no more do.
+/// Records each frame that arrives, with its time, until the channel closes.
 pub(super) fn record(sights: &Receiver<(Sight, Instant)>, format: &str) -> Result<Recording> {
     let (mut film, size, shortest) = match format {
-        "gif" => (Recording::Gif(Film::new()?), GIF_SIZE, GIF_FRAME),
+        "gif" => (Recording::Gif(GifDraft::new()?), GIF_SIZE, GIF_FRAME),
         _ => {
             let video = Video::new(format, [PNG_SIZE.width, PNG_SIZE.height], Time::STEPS_A_SECOND)?;
             (Recording::Video(video), PNG_SIZE, 0.9 / Time::STEPS_A_SECOND)
         }
     };
-    let mut photographer = Photographer::default();
+    let mut renderer = PictureRenderer::default();
     let mut shown = sights.recv().context("the recording ended before its first frame")?;
     for next in sights {
         let seconds = seconds_between(&shown, &next);
         if seconds >= shortest {
-            film.add(&photographer.frame(&shown.0, size, seconds), seconds)?;
+            film.add(&renderer.frame(&shown.0, size, seconds), seconds)?;
             shown = next;
         }
     }
-    film.add(&photographer.frame(&shown.0, size, LAST_FRAME), LAST_FRAME)?;
+    film.add(&renderer.frame(&shown.0, size, LAST_FRAME), LAST_FRAME)?;
     Ok(film)
 }
 
-/// A universe that could not keep its pace is filmed as if it had. A leap, as into another universe, takes little time.
+/// The film time between two frames. A universe that fell behind its pace is filmed as if it had kept up. A jump, such
+/// as into another universe, takes little time.
 fn seconds_between((earlier, then): &(Sight, Instant), (later, now): &(Sight, Instant)) -> f64 {
-    let (passed, steps) =
-        ((*now - *then).as_secs_f64(), later.futures[0].step().checked_sub(earlier.futures[0].step()));
-    let lived =
+    let passed = (*now - *then).as_secs_f64();
+    let steps = later.futures[0].step().checked_sub(earlier.futures[0].step());
+    let at_pace =
         |(steps, pace): (u64, f64)| (steps as f64 + later.time.fraction - earlier.time.fraction) / pace;
-    steps.zip(earlier.pace.and(later.pace)).map_or(passed, |paced| lived(paced).min(passed.max(LAST_FRAME)))
+    steps.zip(earlier.pace.and(later.pace)).map_or(passed, |paced| at_pace(paced).min(passed.max(LAST_FRAME)))
 }

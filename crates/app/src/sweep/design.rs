@@ -1,4 +1,4 @@
-//! What a sweep varies, and the points at which it lives.
+//! The axes that a sweep varies, and the points that it simulates.
 
 use crate::bundled;
 use crate::start::Start;
@@ -8,7 +8,7 @@ use nullwell_core::settings::Assignment;
 use nullwell_script::ModFiles;
 use std::path::{Path, PathBuf};
 
-/// A setting with its values, or a mod with its absence and its presence.
+/// A setting with its values, or a mod that is either absent or present.
 #[derive(Clone)]
 pub(super) struct Axis {
     /// Its column in the table.
@@ -20,7 +20,7 @@ pub(super) struct Axis {
 pub(super) struct Level {
     /// Its cell in the table.
     pub cell: String,
-    /// The same for a sentence.
+    /// The level as a phrase, for use in a sentence.
     words: String,
     set: Option<Assignment>,
     added_mod: Option<PathBuf>,
@@ -70,12 +70,12 @@ pub(super) struct Contrast {
 }
 
 impl Design {
-    /// How many points it has, unless that is past counting.
+    /// The number of points, or `None` on overflow.
     pub fn count(&self) -> Option<usize> {
         self.0.iter().try_fold(1usize, |count, axis| count.checked_mul(axis.levels.len()))
     }
 
-    /// For each axis, how many points apart its levels are, and the place of this point's.
+    /// For each axis, the stride in points between its levels, and the index of this point's level.
     fn places(&self, point: usize) -> Vec<(usize, usize)> {
         let place = |stride: &mut usize, axis: &Axis| {
             let own = std::mem::replace(stride, *stride * axis.levels.len());
@@ -102,7 +102,7 @@ impl Design {
         start
     }
 
-    /// Those that end at this point.
+    /// The contrasts that end at the point `to`.
     pub fn contrasts(&self, to: usize) -> impl Iterator<Item = Contrast> {
         let changed = self.places(to).into_iter().enumerate().filter(|(_, (_, place))| *place > 0);
         changed.map(move |(axis, (stride, place))| {

@@ -1,12 +1,12 @@
-//! What each change does to each outcome. Lives are paired by seed, which takes out the luck that they share.
+//! The effect of each change on each outcome. Lives are paired by seed, which cancels the noise that they share.
 
 use super::design::Contrast;
 use super::estimate::{Estimate, is_outcome};
 use crate::output::brief;
 use nullwell_core::Report;
 
-/// The text lists no more than so many.
-const MOST_LISTED: usize = 25;
+/// The most effects that the text lists.
+const MAX_LISTED: usize = 25;
 
 /// The mean difference that one change makes to one outcome.
 pub(super) struct Effect<'a> {
@@ -18,8 +18,8 @@ pub(super) struct Effect<'a> {
 }
 
 impl Effect<'_> {
-    /// How many times its interval's half width it is from 0. One seed cannot tell.
-    fn clarity(&self) -> f64 {
+    /// The mean's distance from 0, in half widths of its interval. With only one seed this is 0.
+    fn significance(&self) -> f64 {
         let Estimate { mean, margin, .. } = self.difference;
         margin.filter(|_| mean != 0.0).map_or(0.0, |margin| mean.abs() / margin)
     }
@@ -29,7 +29,7 @@ impl Effect<'_> {
     }
 }
 
-/// All effects, the clearest first. `life` gives the outcome of a point on a seed, if it has been lived.
+/// All effects, the most significant first. `life` gives the report for a point and a seed, if that has been run.
 pub(super) fn measure<'a>(
     contrasts: &'a [Contrast],
     outcomes: &'a Report,
@@ -55,7 +55,7 @@ pub(super) fn measure<'a>(
         }
     }
     let size = |effect: &Effect| effect.share().abs().max(0.0);
-    effects.sort_by(|a, b| b.clarity().total_cmp(&a.clarity()).then(size(b).total_cmp(&size(a))));
+    effects.sort_by(|a, b| b.significance().total_cmp(&a.significance()).then(size(b).total_cmp(&size(a))));
     effects
 }
 
@@ -66,13 +66,13 @@ pub(super) fn as_text(effects: &[Effect]) -> String {
     if changed.is_empty() {
         return if effects.is_empty() { String::new() } else { "No outcome differs on any seed.".into() };
     }
-    let clear = changed.iter().filter(|effect| effect.clarity() > 1.0).count();
-    let listed = &changed[..clear.clamp(5, MOST_LISTED).min(changed.len())];
+    let clear = changed.iter().filter(|effect| effect.significance() > 1.0).count();
+    let listed = &changed[..clear.clamp(5, MAX_LISTED).min(changed.len())];
     let width = listed.iter().map(|effect| effect.outcome.chars().count()).max().unwrap_or(0);
     let line = |effect: &&Effect| {
         let Estimate { mean, margin, .. } = effect.difference;
-        let (mark, sign) =
-            (if effect.clarity() > 1.0 { '*' } else { ' ' }, if mean > 0.0 { "+" } else { "" });
+        let mark = if effect.significance() > 1.0 { '*' } else { ' ' };
+        let sign = if mean > 0.0 { "+" } else { "" };
         let mean = format!("{sign}{}", brief(&mean.into()));
         let margin = margin.map(|margin| format!("± {}", brief(&margin.into()))).unwrap_or_default();
         let share = Some(100.0 * effect.share())

@@ -10,7 +10,8 @@ pub(super) struct Estimate {
 
 impl Estimate {
     pub fn of(values: &[f64]) -> Option<Self> {
-        let (lives, count) = (values.len(), values.len() as f64);
+        let lives = values.len();
+        let count = values.len() as f64;
         let mean = values.iter().sum::<f64>() / count;
         let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
         let margin =
@@ -22,7 +23,7 @@ impl Estimate {
         [-1.0, 1.0].map(|side| self.mean + side * self.margin.unwrap_or(0.0))
     }
 
-    /// The same, if it has one.
+    /// The interval's ends, which are `None` if there is no interval.
     pub fn ends(self) -> [Option<f64>; 2] {
         self.interval().map(|end| self.margin.map(|_| end))
     }

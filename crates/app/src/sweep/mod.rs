@@ -23,22 +23,22 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Mutex, mpsc};
 
-const MOST_LIVES: usize = 10_000_000;
+const MAX_LIVES: usize = 10_000_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Sweep {
     #[command(flatten)]
     start: Start,
 
-    /// A setting and its values: NAME=A,B,C or NAME*=A,B,C. Given again, every combination is lived
+    /// A setting and its values: NAME=A,B,C or NAME*=A,B,C. If repeated, every combination is run
     #[arg(long, value_name = "NAME=A,B,C", required_unless_present = "vary_mod", value_parser = Axis::of_setting)]
     vary: Vec<Axis>,
 
-    /// Live each without this mod and with it (repeats)
+    /// Run each life without this mod and with it (repeats)
     #[arg(long, value_name = "MOD")]
     vary_mod: Vec<PathBuf>,
 
-    /// Live each on the seeds 1 to N
+    /// Run each combination on the seeds 1 to N
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     seeds: u32,
 
@@ -49,7 +49,7 @@ pub(crate) struct Sweep {
     #[arg(long, value_name = "FILE.csv")]
     out: Option<PathBuf>,
 
-    /// Live only part I of N; parts may share one --out, at the same time too
+    /// Run only part I of N; parts may share one --out, at the same time too
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
     shard: (usize, usize),
 
@@ -71,19 +71,21 @@ fn parse_shard(text: &str) -> Result<(usize, usize)> {
 
 impl Sweep {
     pub fn execute(self, app: &App) -> Result<()> {
-        let is_taken = self.out.iter().chain(&self.png).any(|path| is_stdout(path));
-        output::check_json(self.json, is_taken)?;
+        let is_stdout_taken = self.out.iter().chain(&self.png).any(|path| is_stdout(path));
+        output::check_json(self.json, is_stdout_taken)?;
         ensure!(self.start.seed.is_none(), "a sweep lives the seeds 1 to N; give --seeds N, and not --seed");
         ensure!(!self.start.is_save(), "a sweep starts from a scenario: a save has one seed only");
         let design = self.design()?;
-        let points = design.count().filter(|points| points.saturating_mul(self.seeds as usize) <= MOST_LIVES);
-        let points = 0..points.with_context(|| format!("a sweep may have at most {MOST_LIVES} lives"))?;
+        let points = design.count().filter(|points| points.saturating_mul(self.seeds as usize) <= MAX_LIVES);
+        let points = 0..points.with_context(|| format!("a sweep may have at most {MAX_LIVES} lives"))?;
 
         let mut outputs = Outputs::claim(&self.png)?;
         self.out.iter().try_for_each(|name| outputs.add(name, Claim::shared))?;
 
         // Each point is set up once first, so that a bad value fails now and not in an hour.
-        let (mut setups, mut columns, mut notices) = (Vec::new(), Report::new(), BTreeSet::new());
+        let mut setups = Vec::new();
+        let mut columns = Report::new();
+        let mut notices = BTreeSet::new();
         for point in points.clone() {
             let launched = self.start_of(&design, point, 1).launch(app, Modding::Strict)?;
             self.start.check_outputs(&launched, &outputs, None)?;
@@ -103,15 +105,15 @@ impl Sweep {
         let own: Vec<_> = every_life.skip(self.shard.0 - 1).step_by(self.shard.1).collect();
         let left: Vec<_> =
             own.iter().copied().filter(|&(point, seed)| results.get(point, seed).is_none()).collect();
-        self.live_all(app, &design, &left, |point, report| {
+        self.simulate_all(app, &design, &left, |point, report| {
             results.add(point, Row { values: design.cells(point), report })
         })?;
         results.finish()?;
 
         let labels: Vec<_> = points.clone().map(|point| design.cells(point).join(", ")).collect();
-        let lived: Vec<_> =
+        let finished: Vec<_> =
             own.iter().filter_map(|&(point, seed)| Some((point, results.get(point, seed)?))).collect();
-        let outcomes = statistics::summarise(&columns, labels.len(), &lived);
+        let outcomes = statistics::summarise(&columns, labels.len(), &finished);
         let contrasts: Vec<_> = points.flat_map(|point| design.contrasts(point)).collect();
         let effects =
             effects::measure(&contrasts, &columns, self.seeds.into(), |point, seed| results.get(point, seed));
@@ -122,7 +124,7 @@ impl Sweep {
             return output::print(statistics::as_json(&labels, &outcomes, &effects));
         }
         let means = statistics::as_text(&names.join(", "), &labels, &outcomes);
-        output::print_words(format!("{means}\n\n{}", effects::as_text(&effects)).trim_end(), is_taken)
+        output::print_words(format!("{means}\n\n{}", effects::as_text(&effects)).trim_end(), is_stdout_taken)
     }
 
     fn design(&self) -> Result<Design> {
@@ -148,18 +150,18 @@ impl Sweep {
         design.start_at(point, Start { seed: Some(seed), ..self.start.clone() })
     }
 
-    /// Lives each point and seed, one to a thread, and hands over the outcomes as they come.
-    fn live_all(
+    /// Simulates each point and seed, one per thread, and passes the reports to `take` as they finish.
+    fn simulate_all(
         &self,
         app: &App,
         design: &Design,
         lives: &[(usize, u64)],
         mut take: impl FnMut(usize, Report) -> Result<()>,
     ) -> Result<()> {
-        let live = |point: usize, seed: u64| {
+        let simulate = |point: usize, seed: u64| {
             let launched = self.start_of(design, point, seed).launch(app, Modding::Strict)?;
             let mut session = Session::new(launched.family, Options::default());
-            let outcomes = headless::live(
+            let outcomes = headless::simulate(
                 &mut session,
                 self.length,
                 Modding::Strict,
@@ -168,17 +170,19 @@ impl Sweep {
             )?;
             outcomes.and_then(|mut outcomes| outcomes.pop()).context("it was interrupted")
         };
-        let (queue, (sender, outcomes), bar) =
-            (Mutex::new(lives.iter()), mpsc::channel(), headless::progress_bar());
+        let queue = Mutex::new(lives.iter());
+        let (sender, outcomes) = mpsc::channel();
+        let bar = headless::progress_bar();
         bar.set_length(lives.len() as u64);
         bar.set_message("lives");
         std::thread::scope(|scope| {
             for sender in vec![sender; rayon::current_num_threads()] {
-                let (pool, queue) = (rayon::ThreadPoolBuilder::new().num_threads(1).build()?, &queue);
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+                let queue = &queue;
                 scope.spawn(move || {
                     while let Some(&(point, seed)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
                         let outcome = pool
-                            .install(|| live(point, seed))
+                            .install(|| simulate(point, seed))
                             .with_context(|| format!("seed {seed} at {}", Value::from(design.cells(point))));
                         if sender.send((point, outcome)).is_err() {
                             break;

@@ -1,5 +1,5 @@
 //! The sweep's table. Rows are appended as lives end, so a sweep that is stopped loses none.
-//! Processes take turns at the file, so shards can share it.
+//! Processes lock the file in turn, so shards can share it.
 
 use crate::headless::Length;
 use crate::output;
@@ -24,15 +24,15 @@ pub(super) struct Results<'a> {
     rows: BTreeMap<(usize, u64), Row>,
 }
 
-/// A digest of all that decides a life but its seed, so that rows of another sweep are never mixed in.
+/// A digest of everything but the seed that determines a life, so that rows of another sweep are never mixed in.
 pub(super) fn fingerprint(log: &[Logged], start: &Report, length: Length) -> String {
     let mut setup = serde_json::json!([REVISION, log, start, format!("{length:?}")]);
     forget_paths(&mut setup);
-    // The letter keeps it text in a spreadsheet.
+    // The leading letter stops a spreadsheet from reading the digest as a number.
     format!("s{:016x}", nullwell_core::Random::keyed(&setup.to_string(), &[]).bits())
 }
 
-/// Where a mod or scenario lies is no part of what it does.
+/// Removes the paths of mods and scenarios, which do not affect what they do.
 fn forget_paths(value: &mut Value) {
     match value {
         Value::Object(fields) => {
@@ -46,7 +46,7 @@ fn forget_paths(value: &mut Value) {
 }
 
 impl<'a> Results<'a> {
-    /// Takes up the rows that the file has. `setups` are the points' fingerprints.
+    /// Loads the rows that the file already has. `setups` are the points' fingerprints.
     pub fn open(
         claim: Option<&'a Claim>,
         varied: &[String],
@@ -62,16 +62,16 @@ impl<'a> Results<'a> {
         Ok(results)
     }
 
-    fn take_up(&mut self, text: &str) -> Result<()> {
+    fn load_rows(&mut self, text: &str) -> Result<()> {
         let varied = self.varied;
-        // A last line with no end was cut short as it was written.
+        // A last line with no line break was cut short while it was being written.
         let mut reader =
             csv::Reader::from_reader(text.rsplit_once('\n').map_or(text, |(whole, _)| whole).as_bytes());
         ensure!(text.is_empty() || *reader.headers()? == self.header, "it has other columns");
         for record in reader.records() {
             let record = record?;
-            let (line, cells) =
-                (record.position().map_or(0, csv::Position::line), record.iter().collect::<Vec<_>>());
+            let line = record.position().map_or(0, csv::Position::line);
+            let cells = record.iter().collect::<Vec<_>>();
             let point = self.setups.iter().position(|setup| cells.last() == Some(&setup.as_str()));
             let point = point.with_context(|| format!("line {line} is of other values, options or mods"))?;
             let value = |name: &str, cell: &str| {
@@ -106,13 +106,14 @@ impl<'a> Results<'a> {
         Ok(append().map_err(|error| claim.named(error))?)
     }
 
-    /// Takes up any rows that other processes have added, and writes the table anew, in order.
+    /// Loads any rows that other processes have added, and rewrites the table in order.
     pub fn finish(&mut self) -> Result<()> {
         let Some(claim) = self.claim else { return Ok(()) };
         let turn = claim.file().map(lock_in_place).transpose().map_err(|error| claim.named(error))?;
         if let Some(file) = &turn {
             let name = claim.name().display();
-            let taken = crate::input::decode_text(file, u32::MAX.into()).and_then(|text| self.take_up(&text));
+            let taken =
+                crate::input::decode_text(file, u32::MAX.into()).and_then(|text| self.load_rows(&text));
             taken.with_context(|| {
                 format!("{name} is not this sweep's table, so it is left as it is; give another --out")
             })?;

@@ -14,7 +14,7 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    /// The lowest and highest that its intervals reach.
+    /// The lowest and highest values that the outcome's intervals reach.
     pub fn span(&self) -> (f64, f64) {
         let ends = self.estimates.iter().flatten().flat_map(|estimate| estimate.interval());
         ends.fold((f64::MAX, f64::MIN), |(low, high), end| (low.min(end), high.max(end)))
@@ -26,7 +26,7 @@ impl Outcome {
     }
 }
 
-/// Those of the `columns` that are numbers. A mod's metric is missing from the lives that lack the mod.
+/// Summarises each numeric column. A mod's metric is missing from the lives that lack the mod.
 pub(super) fn summarise(columns: &Report, points: usize, lives: &[(usize, &Report)]) -> Vec<Outcome> {
     let outcome = |name: &String| {
         let mut values = vec![Vec::new(); points];
@@ -39,11 +39,12 @@ pub(super) fn summarise(columns: &Report, points: usize, lives: &[(usize, &Repor
     outcomes.filter(|outcome| outcome.estimates.iter().any(Option::is_some)).collect()
 }
 
-/// An object for each outcome at each point, with the `effects` that end there, which come ranked.
+/// One object for each outcome at each point, with the `effects` that end there. `effects` must be in order of rank.
 pub(super) fn as_json(labels: &[String], outcomes: &[Outcome], effects: &[Effect]) -> Value {
     let mut differences = HashMap::<_, Vec<_>>::new();
     for (rank, Effect { contrast, outcome, difference, .. }) in (1..).zip(effects) {
-        let ([low, high], Estimate { lives, mean, .. }) = (difference.ends(), *difference);
+        let [low, high] = difference.ends();
+        let Estimate { lives, mean, .. } = *difference;
         let from = &labels[contrast.from];
         let described =
             json!({ "from": from, "seeds": lives, "mean": mean, "low": low, "high": high, "rank": rank });
@@ -54,8 +55,8 @@ pub(super) fn as_json(labels: &[String], outcomes: &[Outcome], effects: &[Effect
         for (point, estimate) in
             estimates.iter().enumerate().filter_map(|(point, estimate)| Some((point, (*estimate)?)))
         {
-            let ([low, high], differences) =
-                (estimate.ends(), differences.remove(&(name.as_str(), point)).unwrap_or_default());
+            let [low, high] = estimate.ends();
+            let differences = differences.remove(&(name.as_str(), point)).unwrap_or_default();
             rows.push(json!({
                 "outcome": name, "value": labels[point], "lives": estimate.lives, "mean": estimate.mean,
                 "low": low, "high": high, "differences": differences,

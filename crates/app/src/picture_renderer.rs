@@ -7,29 +7,29 @@ use nullwell_script::Looks;
 use nullwell_session::{differences, in_one_line};
 use nullwell_ui::Sight;
 
-/// The seconds of film for which a change is told.
-const TOLD_FOR: f64 = 3.0;
+/// How long a film shows the caption for a change, in seconds.
+const CHANGE_CAPTION_SECONDS: f64 = 3.0;
 
 #[derive(Default)]
-pub(crate) struct Photographer {
-    /// For each future.
+pub(crate) struct PictureRenderer {
+    /// The look rules of each future.
     looks: [Looks; 2],
     /// The universe in the film's last frame.
     last: Option<Snapshot>,
-    /// The latest change to it, and the seconds for which that is still told.
+    /// The caption for the latest change, and the seconds for which it is still shown.
     change: (String, f64),
-    /// Why mods' looks have been left out.
+    /// The errors of mods' looks that failed and were left out.
     pub failures: Vec<String>,
 }
 
-impl Photographer {
-    /// A picture of this size, which two futures share. Any caption stands in a band along its bottom.
+impl PictureRenderer {
+    /// Draws a still picture. Two futures share `size`. Any caption goes in a band along the bottom.
     pub fn picture(&mut self, sight: &Sight, size: Viewport) -> Picture {
         self.draw(sight, size, (!sight.caption.is_empty()).then_some([&sight.caption, ""]))
     }
 
-    /// The same for a frame that comes so many seconds after the last. Its band also tells the Tempo, and each change of
-    /// a setting or a mod as it is made.
+    /// Draws a film's frame, `seconds` after the previous one. Its band also shows the Tempo, and each change of a
+    /// setting or a mod as it is made.
     pub fn frame(&mut self, sight: &Sight, size: Viewport, seconds: f64) -> Picture {
         let now = &sight.futures[0];
         let before = self.last.replace(now.clone()).filter(|before| before.seed() == now.seed());
@@ -39,7 +39,7 @@ impl Photographer {
             .unwrap_or_default();
         self.change.1 -= seconds;
         if !changes.is_empty() {
-            self.change = (format!("Now {}", in_one_line(changes)), TOLD_FOR);
+            self.change = (format!("Now {}", in_one_line(changes)), CHANGE_CAPTION_SECONDS);
         }
         let caption = if self.change.1 > 0.0 { self.change.0.clone() } else { sight.caption.clone() };
         self.draw(sight, size, Some([&caption, &format!("Tempo {}", now.step())]))
@@ -47,10 +47,13 @@ impl Photographer {
 
     fn draw(&mut self, sight: &Sight, size: Viewport, band: Option<[&str; 2]>) -> Picture {
         let band_height = band.map_or(0, |_| (size.height / 16).max(26).min(size.height / 2));
-        let (count, height, mut scenes) = (sight.futures.len() as u32, size.height - band_height, Vec::new());
+        let count = sight.futures.len() as u32;
+        let height = size.height - band_height;
+        let mut scenes = Vec::new();
         for (place, (snapshot, looks)) in sight.futures.iter().zip(&mut self.looks).enumerate() {
             let viewport = Viewport { width: (size.width + place as u32) / count, height, ..size };
-            let (camera, time) = (sight.cameras[place], sight.time);
+            let camera = sight.cameras[place];
+            let time = sight.time;
             let mut scene = Scene::compose(&Shot {
                 camera,
                 time,
