@@ -9,8 +9,8 @@ use wgpu::{TextureFormat, TextureUsages, TextureView};
 pub(crate) struct Copier(wgpu::RenderPipeline);
 
 impl Copier {
-    /// One after which a target of this format displays the same colours.
-    pub fn faithful(format: TextureFormat) -> Self {
+    /// A copier that preserves the displayed colours on a target of this format.
+    pub fn for_format(format: TextureFormat) -> Self {
         let is_linear = format.is_srgb() || format == TextureFormat::Rgba16Float;
         Self::new(format, if is_linear { "decoded" } else { "plain" })
     }
@@ -41,9 +41,10 @@ impl Copier {
         }))
     }
 
-    /// Copies these columns, as far as the target has them.
+    /// Copies these columns, clipped to the target.
     pub fn copy(&self, from: &TextureView, to: &TextureView, columns: Range<u32>) {
-        let (context, size) = (Context::get(), to.texture().size());
+        let context = Context::get();
+        let size = to.texture().size();
         let bindings = context.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &self.0.get_bind_group_layout(0),
@@ -88,10 +89,10 @@ fn target(size: wgpu::Extent3d, format: TextureFormat) -> TextureView {
     texture.create_view(&Default::default())
 }
 
-/// Finishes the scenes of light themes.
+/// Flips the finished pictures of light themes back from their negatives.
 #[derive(Default)]
 pub(crate) struct Flipper {
-    /// One that flips nothing, and one that does.
+    /// A plain copier and a flipping one.
     copiers: Option<[Copier; 2]>,
     target: Option<TextureView>,
 }
@@ -127,7 +128,7 @@ mod tests {
         renderer.canvas.set_background_color(kiss3d::color::Color::new(0.0, 0.22, 1.0, 1.0));
         renderer.show_nothing();
         let picture = renderer.canvas.output_view();
-        // What a texture holds, or for an sRGB one the light that it stands for.
+        // Reads a texture's stored values or, for an sRGB texture, its linear light.
         let mut read = |view: &TextureView| {
             renderer.shown = target(view.texture().size(), FORMAT);
             Copier::new(FORMAT, "plain").copy(view, &renderer.shown, 0..4);
@@ -139,7 +140,7 @@ mod tests {
             [(Bgra8Unorm, 128), (Rgb10a2Unorm, 128), (Bgra8UnormSrgb, 55), (Rgba16Float, 55)]
         {
             let surface = target(picture.texture().size(), format);
-            Copier::faithful(format).copy(&picture, &surface, 0..4);
+            Copier::for_format(format).copy(&picture, &surface, 0..4);
             assert_eq!(read(&surface), [0, green, 255], "{format:?}");
         }
     }

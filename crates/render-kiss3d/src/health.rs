@@ -1,4 +1,4 @@
-//! Turns the faults of the display and the device into errors of one line, after which the universe is saved.
+//! Turns faults of the display and the device into one-line errors, after which the universe is saved.
 
 use kiss3d::context::Context;
 use nullwell_core::{Error, Result};
@@ -19,18 +19,18 @@ impl Health {
         _ = self.0.set(fault.split_whitespace().collect::<Vec<_>>().join(" "));
     }
 
-    /// Does work in which winit, kiss3d or egui may panic, as they have no other way to refuse.
+    /// Runs `work`, and turns a panic into an error, since winit, kiss3d and egui report some failures only that way.
     pub fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         static QUIETED: Once = Once::new();
         QUIETED.call_once(|| {
-            let usual = panic::take_hook();
-            panic::set_hook(Box::new(move |panic| _ = (!IS_GUARDED.get()).then(|| usual(panic))));
+            let previous_hook = panic::take_hook();
+            panic::set_hook(Box::new(move |panic| _ = (!IS_GUARDED.get()).then(|| previous_hook(panic))));
         });
         self.check()?;
         let was_guarded = IS_GUARDED.replace(true);
         let outcome = panic::catch_unwind(panic::AssertUnwindSafe(|| {
             let outcome = work();
-            // Some losses are told only to one who asks.
+            // Some device losses are reported only on polling.
             _ = Context::is_initialized().then(|| Context::get().device.poll(wgpu::PollType::Poll));
             outcome
         }));

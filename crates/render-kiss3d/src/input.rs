@@ -7,12 +7,12 @@ use winit::keyboard::{self, ModifiersState, NamedKey, PhysicalKey};
 
 /// The points of a trackpad's travel that count as a notch of a wheel.
 const NOTCH: f32 = 60.0;
-/// A notch zooms by this much, which a pinch is measured in.
-const ZOOM_A_NOTCH: f32 = 1.2;
+/// The zoom of one notch, which converts a pinch to notches.
+const ZOOM_PER_NOTCH: f32 = 1.2;
 
-/// What lasts from one event to the next.
+/// The input state that lasts from one event to the next.
 #[derive(Default)]
-pub(crate) struct Listener {
+pub(crate) struct InputTracker {
     pointer: Option<Vec2>,
     modifiers: ModifiersState,
     /// What each key meant as it went down. Shift may change that before it comes up.
@@ -21,28 +21,28 @@ pub(crate) struct Listener {
     is_minimised: bool,
 }
 
-impl Listener {
-    pub fn hear(&mut self, events: &[WindowEvent], viewport: Viewport) -> Input {
+impl InputTracker {
+    pub fn read(&mut self, events: &[WindowEvent], viewport: Viewport) -> Input {
         let mut input = Input { tells_releases: true, ..Input::idle(viewport) };
-        events.iter().for_each(|event| self.hear_one(event, &mut input));
+        events.iter().for_each(|event| self.handle_event(event, &mut input));
         self.note_modifiers(&mut input);
         Input { pointer: self.pointer, is_hidden: self.is_covered || self.is_minimised, ..input }
     }
 
-    /// A chord may be over before the next frame, so it counts if it was held at any press.
+    /// A modifier may be released before the next frame, so it counts if it was held at any press.
     fn note_modifiers(&self, input: &mut Input) {
         input.shift |= self.modifiers.shift_key();
         input.control |= self.modifiers.control_key() || self.modifiers.super_key();
     }
 
-    fn hear_one(&mut self, event: &WindowEvent, input: &mut Input) {
+    fn handle_event(&mut self, event: &WindowEvent, input: &mut Input) {
         let at = self.pointer.unwrap_or(input.viewport.size() / 2.0);
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => input.closed = true,
             WindowEvent::Occluded(is_covered) => self.is_covered = *is_covered,
             WindowEvent::Resized(size) => self.is_minimised = size.width == 0 || size.height == 0,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            // Keys that come up in another window are never heard of.
+            // Releases in another window are never reported, so release every key now.
             WindowEvent::Focused(false) => {
                 self.modifiers = ModifiersState::empty();
                 input.gestures.extend(self.held.drain().map(|(_, key)| Gesture::KeyUp(key)));
@@ -64,15 +64,15 @@ impl Listener {
                 input.gestures.push(Gesture::Wheel(notches, at));
             }
             WindowEvent::PinchGesture { delta, .. } if *delta > -1.0 => {
-                input.gestures.push(Gesture::Wheel((1.0 + *delta as f32).log(ZOOM_A_NOTCH), at));
+                input.gestures.push(Gesture::Wheel((1.0 + *delta as f32).log(ZOOM_PER_NOTCH), at));
             }
-            // The others tell of keys that were down already when the window took the focus.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.hear_key(event, input),
+            // Synthetic events are for keys that were already down when the window took the focus.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.handle_key(event, input),
             _ => {}
         }
     }
 
-    fn hear_key(&mut self, event: &KeyEvent, input: &mut Input) {
+    fn handle_key(&mut self, event: &KeyEvent, input: &mut Input) {
         let down = key(&event.logical_key).filter(|_| event.state.is_pressed());
         let earlier = match down {
             Some(key) => self.held.insert(event.physical_key, key),
@@ -93,9 +93,9 @@ fn button(code: MouseButton) -> Option<Button> {
     }
 }
 
-fn key(meant: &keyboard::Key) -> Option<Key> {
+fn key(logical: &keyboard::Key) -> Option<Key> {
     use NamedKey::*;
-    let named = match meant {
+    let named = match logical {
         keyboard::Key::Character(text) => return text.chars().next().map(Key::Char),
         keyboard::Key::Named(named) => named,
         _ => return None,
@@ -122,8 +122,8 @@ mod tests {
     use super::*;
     use winit::event::{DeviceId, TouchPhase};
 
-    fn hear(listener: &mut Listener, events: &[WindowEvent]) -> Input {
-        listener.hear(events, Viewport { width: 200, height: 100, scale: 2.0 })
+    fn read(tracker: &mut InputTracker, events: &[WindowEvent]) -> Input {
+        tracker.read(events, Viewport { width: 200, height: 100, scale: 2.0 })
     }
 
     #[test]
@@ -133,22 +133,22 @@ mod tests {
         let events =
             [MouseScrollDelta::PixelDelta([0.0, 30.0].into()), MouseScrollDelta::LineDelta(0.0, -2.0)];
         let wheels = [0.25, -2.0].map(|notches| Gesture::Wheel(notches, Vec2::new(100.0, 50.0)));
-        assert_eq!(hear(&mut Listener::default(), &events.map(scroll)).gestures, wheels);
+        assert_eq!(read(&mut InputTracker::default(), &events.map(scroll)).gestures, wheels);
     }
 
     #[test]
-    fn to_lose_the_focus_lets_go_of_every_key() {
-        let mut listener = Listener::default();
-        listener.held.insert(winit::keyboard::KeyCode::ArrowUp.into(), Key::Up);
-        assert!(hear(&mut listener, &[WindowEvent::ModifiersChanged(ModifiersState::SUPER.into())]).control);
-        let input = hear(&mut listener, &[WindowEvent::Focused(false)]);
+    fn losing_the_focus_releases_every_key() {
+        let mut tracker = InputTracker::default();
+        tracker.held.insert(winit::keyboard::KeyCode::ArrowUp.into(), Key::Up);
+        assert!(read(&mut tracker, &[WindowEvent::ModifiersChanged(ModifiersState::SUPER.into())]).control);
+        let input = read(&mut tracker, &[WindowEvent::Focused(false)]);
         assert_eq!((input.control, input.gestures), (false, vec![Gesture::KeyUp(Key::Up)]));
     }
 
     #[test]
     fn a_covered_window_is_hidden_until_it_is_uncovered() {
-        let mut listener = Listener::default();
+        let mut tracker = InputTracker::default();
         let hidden = [&[WindowEvent::Occluded(true)][..], &[], &[WindowEvent::Occluded(false)]];
-        assert_eq!(hidden.map(|events| hear(&mut listener, events).is_hidden), [true, true, false]);
+        assert_eq!(hidden.map(|events| read(&mut tracker, events).is_hidden), [true, true, false]);
     }
 }

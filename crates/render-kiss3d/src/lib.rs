@@ -1,9 +1,9 @@
 //! Nullwell's window. kiss3d draws a scene's triangles in two calls, egui lays the panels over them, and the result
 //! is copied to the window.
 //!
-//! kiss3d draws off screen, because its own window cannot be mended from outside. That one takes whatever surface
-//! comes first, even a 10-bit or 16-bit one; cannot open on OpenGL; hears events only while it draws; does not tell
-//! when it is covered; has no clipboard; polls the modifiers; and takes a trackpad for a wheel.
+//! kiss3d draws off screen, because its own window has faults that cannot be fixed from outside. It takes the first
+//! surface format offered, even a 10-bit or 16-bit one; cannot open on OpenGL; receives events only while it draws;
+//! does not report when it is covered; has no clipboard; polls the modifiers; and treats a trackpad as a wheel.
 
 mod copy;
 mod device;
@@ -39,16 +39,17 @@ pub struct Kiss3d {
 }
 
 impl Kiss3d {
-    /// Opens a window of so many points, or says in a line why it cannot.
+    /// Opens a window of this size in points, or fails with a one-line error.
     pub fn open(title: &str, width: u32, height: u32) -> Result<Self> {
-        let (health, panels) = (Health::default(), egui::Context::default());
+        let health = Health::default();
+        let panels = egui::Context::default();
         health.guard(|| {
             let window = Window::open(title, [width, height], &panels, &health)?;
             Ok(Self::start(window.viewport(), Some(window), health.clone(), panels))
         })
     }
 
-    /// Draws into a picture of so many pixels. It needs an adapter, but no display.
+    /// Draws into a picture of this size in pixels. It needs an adapter, but no display.
     pub fn offscreen(width: u32, height: u32) -> Result<Self> {
         let health = Health::default();
         health.guard(|| {
@@ -65,11 +66,12 @@ impl Kiss3d {
         canvas.set_shadows_enabled(false);
         canvas.set_tonemap(Tonemap::None);
         let (rasteriser, flipper, cursor) = Default::default();
-        let (overlay, shown) = (Overlay::new(panels), canvas.output_view());
+        let overlay = Overlay::new(panels);
+        let shown = canvas.output_view();
         Self { rasteriser, overlay, flipper, window, health, cursor, shown, canvas }
     }
 
-    /// Draws a frame with nothing in it: the cost that a scene's is measured against.
+    /// Draws an empty frame, as the baseline for measuring a scene's cost.
     pub fn show_nothing(&mut self) {
         pollster::block_on(self.canvas.render(None, None, None, None, None, None));
     }
@@ -91,28 +93,32 @@ impl Kiss3d {
 
     /// The panels' context, within this frame's pass.
     fn pass(&mut self) -> &egui::Context {
-        let (viewport, window) = (self.viewport(), self.window.as_mut());
-        self.overlay.pass(|| window.map_or_else(|| overlay::still_input(viewport), Window::take_panel_input))
+        let viewport = self.viewport();
+        let window = self.window.as_mut();
+        self.overlay
+            .pass(|| window.map_or_else(|| overlay::offscreen_input(viewport), Window::take_panel_input))
     }
 
     fn draw(&mut self, scenes: &[&Scene]) -> Result {
         let lowered: Vec<_> = scenes.iter().map(|scene| (scene.lower(), scene.projection.viewport)).collect();
-        let ([red, green, blue], viewport) = (lowered[0].0.background.to_array(), self.viewport());
+        let [red, green, blue] = lowered[0].0.background.to_array();
+        let viewport = self.viewport();
         self.canvas.resize(viewport.width, viewport.height);
         self.canvas.set_background_color(kiss3d::color::Color::new(red, green, blue, 1.0));
         self.rasteriser.load(&lowered);
         pollster::block_on(self.canvas.render(None, None, None, None, Some(&mut self.rasteriser), None));
         self.shown = self.flipper.flip_negatives(self.canvas.output_view(), scenes);
 
-        let (cursor, panels) = (self.cursor, self.pass());
+        let cursor = self.cursor;
+        let panels = self.pass();
         (0..).zip(scenes).for_each(|(place, scene)| overlay::captions(panels, scene, place));
         match cursor {
             Cursor::Arrow => {}
             Cursor::Finger => panels.set_cursor_icon(egui::CursorIcon::PointingHand),
             Cursor::Cross => panels.set_cursor_icon(egui::CursorIcon::Crosshair),
         }
-        let wishes = self.overlay.draw_on(&self.shown);
-        self.window.as_mut().map_or(Ok(()), |window| window.present(&self.shown, wishes))
+        let platform_output = self.overlay.draw_on(&self.shown);
+        self.window.as_mut().map_or(Ok(()), |window| window.present(&self.shown, platform_output))
     }
 }
 
@@ -142,7 +148,7 @@ impl Renderer for Kiss3d {
     }
 
     fn panels(&mut self, build: &mut dyn FnMut(&egui::Context)) -> bool {
-        // A fault is told when the frame is shown.
+        // A fault is reported when the frame is shown.
         if let Ok(panels) = self.health.clone().guard(|| Ok(self.pass().clone())) {
             build(&panels);
         }

@@ -12,7 +12,7 @@ pub(crate) struct Overlay {
     context: egui::Context,
     renderer: egui_wgpu::Renderer,
     is_in_pass: bool,
-    /// When the panels want to be drawn again, though nothing has happened.
+    /// When the panels next need a repaint, even if nothing happens.
     due: Option<Instant>,
 }
 
@@ -34,10 +34,11 @@ impl Overlay {
         &self.context
     }
 
-    /// Ends the pass, and gives what it wants of the system.
+    /// Ends the pass, draws it over the picture, and returns egui's requests to the platform.
     pub fn draw_on(&mut self, picture: &wgpu::TextureView) -> egui::PlatformOutput {
         self.is_in_pass = false;
-        let (mut output, gpu) = (self.context.end_pass(), Context::get());
+        let mut output = self.context.end_pass();
+        let gpu = Context::get();
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|window| window.repaint_delay);
         self.due = delay.and_then(|delay| Instant::now().checked_add(delay));
         for (id, changes) in &output.textures_delta.set {
@@ -48,11 +49,12 @@ impl Overlay {
         let freed: Vec<_> = output.textures_delta.free.iter().copied().collect();
         output.textures_delta.clear();
 
-        let (size, pixels_per_point) = (picture.texture().size(), output.pixels_per_point);
+        let size = picture.texture().size();
+        let pixels_per_point = output.pixels_per_point;
         let screen =
             egui_wgpu::ScreenDescriptor { size_in_pixels: [size.width, size.height], pixels_per_point };
-        let (meshes, mut encoder) =
-            (self.context.tessellate(output.shapes, pixels_per_point), gpu.create_command_encoder(None));
+        let meshes = self.context.tessellate(output.shapes, pixels_per_point);
+        let mut encoder = gpu.create_command_encoder(None);
         self.renderer.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen);
         self.renderer.render(&mut pass_over(&mut encoder, picture), &meshes, &screen);
         gpu.submit([encoder.finish()]);
@@ -62,7 +64,7 @@ impl Overlay {
 }
 
 /// The input of panels that have no window.
-pub(crate) fn still_input(viewport: Viewport) -> RawInput {
+pub(crate) fn offscreen_input(viewport: Viewport) -> RawInput {
     let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, viewport.size().to_array().into()));
     RawInput { screen_rect, ..RawInput::default() }
 }
@@ -71,12 +73,14 @@ fn color_of(Color([red, green, blue]): Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// For the scene at this place in a row of them.
+/// Draws the captions of the scene at this index in a row of scenes.
 pub(crate) fn captions(context: &egui::Context, scene: &Scene, place: u32) {
     let corner = Vec2::X * (place * scene.projection.viewport.width) as f32;
-    let (painter, scale) = (context.layer_painter(LayerId::background()), scene.projection.viewport.scale);
+    let painter = context.layer_painter(LayerId::background());
+    let scale = scene.projection.viewport.scale;
     for caption in scene.captions() {
-        let (color, size) = (color_of(caption.color), caption.size / scale);
+        let color = color_of(caption.color);
+        let size = caption.size / scale;
         let words = painter.layout_no_wrap(caption.text.to_owned(), FontId::proportional(size), color);
         let left = corner + Vec2::new(caption.left(words.size().x * scale), caption.middle.y);
         let middle = Pos2::from((left / scale).to_array()) + vec2(words.size().x / 2.0, 0.0);

@@ -14,7 +14,7 @@ pub(crate) struct Rasteriser {
 }
 
 impl Rasteriser {
-    /// Takes what the next frame draws, from left to right.
+    /// Uploads the scenes of the next frame, from left to right.
     pub fn load(&mut self, scenes: &[(Triangles, Viewport)]) {
         self.panes.resize_with(scenes.len(), Pane::new);
         self.panes
@@ -37,7 +37,8 @@ impl Pane {
         let context = Context::get();
         let shader = context.device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
         let viewport = context.create_buffer_simple(None, 16, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
-        let (atlas, blend) = (Texture::atlas(), wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let atlas = Texture::atlas();
+        let blend = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
         let skin = Pass::new(pipeline(&shader, "skin", None), &viewport, Skin::SHAPE.cols, Skin::SHAPE.rows);
         let marks = Pass::new(pipeline(&shader, "mark", Some(blend)), &viewport, atlas.width, atlas.height);
         marks.load_texture(atlas);
@@ -65,8 +66,8 @@ impl Renderer3d for Rasteriser {
         target: &mut wgpu::RenderPass<'_>,
         context: &RenderContext,
     ) {
-        let (whole, mut left) =
-            (Vec2::new(context.viewport_width as f32, context.viewport_height as f32), 0.0);
+        let whole = Vec2::new(context.viewport_width as f32, context.viewport_height as f32);
+        let mut left = 0.0;
         for pane in &self.panes {
             let size = pane.size.min(whole - Vec2::X * left);
             if size.min_element() <= 0.0 {
@@ -132,12 +133,12 @@ impl Pass {
 
     fn load(&mut self, batch: &Batch) {
         // What the adapter cannot hold is left out, from the end.
-        let most = Context::get().device.limits().max_buffer_size as usize;
-        let vertices = &batch.vertices[..batch.vertices.len().min(most / size_of::<Vertex>())];
+        let max_bytes = Context::get().device.limits().max_buffer_size as usize;
+        let vertices = &batch.vertices[..batch.vertices.len().min(max_bytes / size_of::<Vertex>())];
         let fits = |triangle: &[u32; 3]| triangle.iter().all(|corner| (*corner as usize) < vertices.len());
         let triangles = &batch.triangles[..batch.triangles.partition_point(fits)];
-        fill(&mut self.vertices, bytemuck::cast_slice(vertices), most);
-        fill(&mut self.indices, bytemuck::cast_slice(triangles), most);
+        fill(&mut self.vertices, bytemuck::cast_slice(vertices), max_bytes);
+        fill(&mut self.indices, bytemuck::cast_slice(triangles), max_bytes);
         self.index_count = 3 * triangles.len() as u32;
     }
 
@@ -149,19 +150,19 @@ impl Pass {
     }
 }
 
-fn fill(buffer: &mut wgpu::Buffer, bytes: &[u8], most: usize) {
+fn fill(buffer: &mut wgpu::Buffer, bytes: &[u8], max_bytes: usize) {
     let context = Context::get();
     if buffer.size() < bytes.len() as u64 {
         *buffer = context.create_buffer_simple(
             None,
-            bytes.len().next_power_of_two().min(most) as u64,
+            bytes.len().next_power_of_two().min(max_bytes) as u64,
             buffer.usage(),
         );
     }
     context.write_buffer(buffer, 0, bytes);
 }
 
-/// What does not blend writes depth.
+/// A pipeline for one fragment shader. It writes depth only if it does not blend.
 fn pipeline(
     shader: &wgpu::ShaderModule,
     fragment: &str,

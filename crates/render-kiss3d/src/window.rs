@@ -1,9 +1,9 @@
 //! The system's window, and its surface.
 
 use crate::copy::Copier;
-use crate::device;
+use crate::device::{self, no_adapter};
 use crate::health::Health;
-use crate::input::Listener;
+use crate::input::InputTracker;
 use kiss3d::context::Context;
 use nullwell_core::{Error, Result};
 use nullwell_scene::{Input, Viewport, egui};
@@ -19,10 +19,10 @@ use winit::window::{WindowAttributes, WindowId};
 pub(crate) struct Window {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
-    /// Whether the surface has been set up for that.
+    /// Whether `config` has been applied to the surface.
     is_configured: bool,
     copier: Copier,
-    listener: Listener,
+    tracker: InputTracker,
     panels: egui_winit::State,
     window: Arc<winit::window::Window>,
     events: EventLoop<()>,
@@ -38,7 +38,7 @@ struct Pump {
 
 impl ApplicationHandler for Pump {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        self.opened = self.wanted.take().map(|wanted| events.create_window(wanted).map_err(refusal));
+        self.opened = self.wanted.take().map(|wanted| events.create_window(wanted).map_err(open_error));
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -46,7 +46,7 @@ impl ApplicationHandler for Pump {
     }
 }
 
-fn refusal(cause: impl std::fmt::Display) -> Error {
+fn open_error(cause: impl std::fmt::Display) -> Error {
     Error(format!("the window cannot be opened: {cause}"))
 }
 
@@ -61,13 +61,12 @@ impl Window {
             && matches!(events.pump_app_events(Some(Duration::ZERO), &mut pump), PumpStatus::Continue)
         {
         }
-        let window = Arc::new(pump.opened.unwrap_or_else(|| Err(refusal("the display has gone")))?);
+        let window = Arc::new(pump.opened.unwrap_or_else(|| Err(open_error("the display has gone")))?);
 
         // OpenGL can draw on a window only if it knows the display from the start.
         let display = Box::new(events.owned_display_handle());
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
-        let no_adapter = || Error::new("there is no graphics adapter to draw with");
         let surface = instance.create_surface(window.clone()).map_err(|_| no_adapter())?;
         device::open(instance, Some(&surface), health)?;
         let context = Context::get();
@@ -77,8 +76,8 @@ impl Window {
             present_mode: wgpu::PresentMode::AutoVsync,
             ..surface.get_default_config(&context.adapter, 1, 1).ok_or_else(no_adapter)?
         };
-        let (scale, side) =
-            (window.scale_factor() as f32, context.device.limits().max_texture_dimension_2d as usize);
+        let scale = window.scale_factor() as f32;
+        let side = context.device.limits().max_texture_dimension_2d as usize;
         let panels = egui_winit::State::new(
             panels.clone(),
             egui::ViewportId::ROOT,
@@ -87,12 +86,13 @@ impl Window {
             None,
             Some(side),
         );
-        // Those keys zoom the universe or change its pace.
+        // egui's zoom keys zoom the universe or change its pace instead.
         panels.egui_ctx().options_mut(|options| options.zoom_with_keyboard = false);
-        let (copier, listener) = (Copier::faithful(config.format), Listener::default());
+        let copier = Copier::for_format(config.format);
+        let tracker = InputTracker::default();
         let mut opened =
-            Self { surface, config, is_configured: false, copier, listener, panels, window, events };
-        opened.measure();
+            Self { surface, config, is_configured: false, copier, tracker, panels, window, events };
+        opened.update_size();
         Ok(opened)
     }
 
@@ -104,10 +104,11 @@ impl Window {
         }
     }
 
-    fn measure(&mut self) {
-        let most = Context::get().device.limits().max_texture_dimension_2d;
+    fn update_size(&mut self) {
+        let max_side = Context::get().device.limits().max_texture_dimension_2d;
         let size = self.window.inner_size();
-        [self.config.width, self.config.height] = [size.width, size.height].map(|side| side.clamp(1, most));
+        [self.config.width, self.config.height] =
+            [size.width, size.height].map(|side| side.clamp(1, max_side));
         self.is_configured = false;
     }
 
@@ -116,10 +117,10 @@ impl Window {
         let has_gone =
             matches!(self.events.pump_app_events(Some(Duration::ZERO), &mut pump), PumpStatus::Exit(_));
         if pump.events.iter().any(|event| matches!(event, WindowEvent::Resized(_))) {
-            self.measure();
+            self.update_size();
         }
         let is_typing = self.panels.egui_ctx().text_edit_focused();
-        // Keys are the panels' only while a field is typed in, or Tab would hand them to one.
+        // Panels get key presses only while a field is being typed in. Otherwise Tab would give one the focus.
         let is_for_panels = |event: &&WindowEvent| {
             is_typing
                 || !matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed())
@@ -129,7 +130,7 @@ impl Window {
             .filter(is_for_panels)
             .for_each(|event| _ = self.panels.on_window_event(&self.window, event));
 
-        let input = self.listener.hear(&pump.events, self.viewport());
+        let input = self.tracker.read(&pump.events, self.viewport());
         let point = input.pointer.map(|pixel| (pixel / input.viewport.scale).to_array().into());
         Input {
             panels_hold_pointer: holds_pointer(self.panels.egui_ctx(), point),
@@ -144,9 +145,9 @@ impl Window {
         self.panels.take_egui_input(&self.window)
     }
 
-    /// Shows a picture, and grants the panels' wishes, such as a pointer's shape or text for the clipboard.
-    pub fn present(&mut self, picture: &wgpu::TextureView, wishes: egui::PlatformOutput) -> Result {
-        self.panels.handle_platform_output(&self.window, wishes);
+    /// Shows a picture, and carries out egui's requests, such as a cursor shape or text for the clipboard.
+    pub fn present(&mut self, picture: &wgpu::TextureView, platform_output: egui::PlatformOutput) -> Result {
+        self.panels.handle_platform_output(&self.window, platform_output);
         let context = Context::get();
         if !std::mem::replace(&mut self.is_configured, true) {
             self.surface.configure(&context.device, &self.config);
@@ -157,19 +158,19 @@ impl Window {
                 context.queue.present(frame);
             }
             CurrentSurfaceTexture::Occluded | CurrentSurfaceTexture::Timeout => {}
-            CurrentSurfaceTexture::Outdated => self.measure(),
+            CurrentSurfaceTexture::Outdated => self.update_size(),
             _ => {
                 let surface = context.instance.create_surface(self.window.clone());
                 self.surface =
                     surface.map_err(|error| Error::new(error).at("the window's surface is lost"))?;
-                self.measure();
+                self.update_size();
             }
         }
         Ok(())
     }
 }
 
-/// Eight bits with no conversion, if the surface offers that.
+/// Prefers eight bits with no conversion, if the surface offers that.
 fn best_format(offered: &[TextureFormat]) -> Option<TextureFormat> {
     let rank = |format: &TextureFormat| match format {
         TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm => 0,
@@ -183,7 +184,7 @@ fn best_format(offered: &[TextureFormat]) -> Option<TextureFormat> {
 /// Whether the pointer drags in a panel, or is over one and drags nothing else.
 fn holds_pointer(panels: &egui::Context, point: Option<egui::Pos2>) -> bool {
     let layer = point.and_then(|point| panels.layer_id_at(point));
-    let is_over = layer.is_some_and(|layer| layer.order != egui::AnyCommand::Background);
+    let is_over = layer.is_some_and(|layer| layer.order != egui::Order::Background);
     panels.egui_is_using_pointer() || is_over && !panels.input(|input| input.pointer.any_down())
 }
 

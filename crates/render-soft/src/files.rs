@@ -18,17 +18,17 @@ pub fn write_png(picture: &Picture, mut to: impl Write) -> Result {
 pub struct Gif<W: Write> {
     encoder: gif::Encoder<W>,
     size: [u16; 2],
-    /// How long the frames so far should have lasted, less how long they do, in hundredths of a second.
-    owed: f64,
-    /// What each pixel shows.
+    /// The intended duration of the frames so far minus their actual duration, in hundredths of a second.
+    delay_error: f64,
+    /// The colour that each pixel shows after the frames so far.
     shown: Vec<Option<[u8; 3]>>,
 }
 
 impl<W: Write> Gif<W> {
     /// Viewers slow down any frame that is shorter than this many hundredths of a second.
-    const SHORTEST: f64 = 2.0;
+    const MIN_DELAY: f64 = 2.0;
 
-    /// Starts one whose frames have this size.
+    /// Starts a GIF whose frames have this size.
     pub fn new(to: W, width: u32, height: u32) -> Result<Self> {
         let side = |pixels| {
             u16::try_from(pixels).map_err(|_| Error(format!("a GIF cannot be {pixels} pixels across")))
@@ -36,10 +36,10 @@ impl<W: Write> Gif<W> {
         let size = [side(width)?, side(height)?];
         let mut encoder = gif::Encoder::new(to, size[0], size[1], &[]).map_err(Error::new)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::new)?;
-        Ok(Self { encoder, size, owed: 0.0, shown: vec![None; width as usize * height as usize] })
+        Ok(Self { encoder, size, delay_error: 0.0, shown: vec![None; width as usize * height as usize] })
     }
 
-    /// Adds a frame that shows for so many seconds.
+    /// Adds a frame that shows for this many seconds.
     pub fn add(&mut self, picture: &Picture, seconds: f64) -> Result {
         let [width, height] = self.size;
         if [picture.width, picture.height] != self.size.map(u32::from) {
@@ -51,13 +51,13 @@ impl<W: Write> Gif<W> {
             gif::Frame::from_palette_pixels(width, height, indices, palette, Some(crate::palette::UNCHANGED));
         frame.dispose = gif::DisposalMethod::Keep;
 
-        let due = self.owed + 100.0 * seconds;
-        frame.delay = due.round().max(Self::SHORTEST) as u16;
-        self.owed = (due - f64::from(frame.delay)).max(-1.0);
+        let due = self.delay_error + 100.0 * seconds;
+        frame.delay = due.round().max(Self::MIN_DELAY) as u16;
+        self.delay_error = (due - f64::from(frame.delay)).max(-1.0);
         self.encoder.write_frame(&frame).map_err(Error::new)
     }
 
-    /// What it writes to.
+    /// The underlying writer.
     pub fn output(&mut self) -> &mut W {
         self.encoder.get_mut()
     }

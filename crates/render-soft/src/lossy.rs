@@ -1,18 +1,18 @@
-//! Chooses a GIF frame's indices so that they pack well.
+//! Chooses a GIF frame's indices so that they compress well.
 //!
-//! A GIF is packed by LZW, which writes one code for the longest run of indices that it has met before. So each pixel
-//! takes, among the indices that are near enough to its colour, one that makes the present run longer.
+//! A GIF is compressed by LZW, which writes one code for the longest run of indices that it has met before. So each
+//! pixel takes, among the indices that are near enough to its colour, one that makes the current run longer.
 
 use crate::palette::{UNCHANGED, quantise};
 
-/// The codes for single indices, and the two that clear the table and end the frame. The packer clears it when it is full.
+/// The codes for single indices, and the two that clear the table and end the frame. The encoder clears a full table.
 const FIRST_CODES: usize = UNCHANGED as usize + 3;
-const MOST_CODES: usize = 4096;
-/// A pixel may be so far off its colour, plus a share of its brightness and of its contrast with its neighbours.
-const LEAST_TOLERANCE: f32 = 4.0;
-const OF_BRIGHTNESS: f32 = 0.08;
-const OF_CONTRAST: f32 = 0.5;
-const MOST_CONTRAST: f32 = 80.0;
+const MAX_CODES: usize = 4096;
+/// A pixel may be this far off its colour, plus a share of its brightness and of its contrast with its neighbours.
+const MIN_TOLERANCE: f32 = 4.0;
+const BRIGHTNESS_SHARE: f32 = 0.08;
+const CONTRAST_SHARE: f32 = 0.5;
+const MAX_CONTRAST: f32 = 80.0;
 
 type Rgb = [u8; 3];
 
@@ -30,18 +30,19 @@ fn tolerances(pixels: &[Rgb], width: usize) -> Vec<f32> {
         let contrast =
             neighbours.into_iter().flatten().map(|other| distance(*pixel, *other)).fold(0.0, f32::max);
         let brightness = f32::from(pixel[0].max(pixel[1]).max(pixel[2]));
-        (LEAST_TOLERANCE + OF_BRIGHTNESS * brightness + OF_CONTRAST * contrast.sqrt().min(MOST_CONTRAST))
+        (MIN_TOLERANCE + BRIGHTNESS_SHARE * brightness + CONTRAST_SHARE * contrast.sqrt().min(MAX_CONTRAST))
             .powi(2)
     };
     pixels.iter().enumerate().map(tolerance).collect()
 }
 
-/// A palette and indices that bring what is `shown` near enough to these pixels. That is brought up to date.
+/// Returns a palette and indices that bring `shown` near enough to these pixels, and updates `shown` to match.
 pub(crate) fn encode(pixels: &[Rgb], width: usize, shown: &mut [Option<Rgb>]) -> (Vec<u8>, Vec<u8>) {
     let tolerances = tolerances(pixels, width);
     let is_stale = |at: usize| shown[at].is_none_or(|shown| distance(shown, pixels[at]) > tolerances[at]);
     let (palette, mut indices) = quantise((0..pixels.len()).map(|at| is_stale(at).then_some(pixels[at])));
-    let (colors, mut runs) = (palette.as_chunks().0, Runs::default());
+    let colors = palette.as_chunks().0;
+    let mut runs = Runs::default();
     for (at, index) in indices.iter_mut().enumerate() {
         let color_of =
             |index: u8| if index == UNCHANGED { shown[at] } else { Some(colors[usize::from(index)]) };
@@ -59,38 +60,39 @@ pub(crate) fn encode(pixels: &[Rgb], width: usize, shown: &mut [Option<Rgb>]) ->
     (palette, indices)
 }
 
-/// The packer's table, as it will stand.
+/// A copy of the table that the LZW encoder will build.
 struct Runs {
     /// For each code, the indices that have followed its run, with the codes of those longer runs.
     table: Vec<Vec<(u8, usize)>>,
     /// The code of the run so far.
-    present: Option<usize>,
+    current: Option<usize>,
 }
 
 impl Default for Runs {
     fn default() -> Self {
-        Self { table: vec![Vec::new(); FIRST_CODES], present: None }
+        Self { table: vec![Vec::new(); FIRST_CODES], current: None }
     }
 }
 
 impl Runs {
-    /// Takes the cheapest index that makes a known run or, if none has a cost, starts another with the `nearest`.
+    /// Picks the cheapest index that extends the run to a known one. If `cost` allows none, starts a run with
+    /// `nearest`.
     fn extend(&mut self, nearest: u8, cost: impl Fn(u8) -> Option<f32>) -> u8 {
-        let known = self.present.iter().flat_map(|run| &self.table[*run]);
+        let known = self.current.iter().flat_map(|run| &self.table[*run]);
         let allowed = known.filter_map(|&(index, code)| Some((cost(index)?, index, code)));
         if let Some((_, index, code)) = allowed.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            self.present = Some(code);
+            self.current = Some(code);
             return index;
         }
-        if let Some(run) = self.present {
+        if let Some(run) = self.current {
             let code = self.table.len();
             self.table[run].push((nearest, code));
             self.table.push(Vec::new());
         }
-        if self.table.len() > MOST_CODES {
+        if self.table.len() > MAX_CODES {
             *self = Self::default();
         }
-        self.present = Some(nearest.into());
+        self.current = Some(nearest.into());
         nearest
     }
 }

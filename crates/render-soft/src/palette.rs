@@ -2,14 +2,15 @@
 
 use color_quant::NeuQuant;
 
-/// The index of a pixel that stays as it was. It is the last, and few colours pack far better than many.
+/// The index of a pixel that stays as it was. It is the palette's last: few colours compress far better than many.
 pub(crate) const UNCHANGED: u8 = 63;
 /// About how many samples a palette is learnt from.
 const SAMPLES: f64 = 20_000.0;
 
 /// A palette, and each pixel's index in it.
 pub(crate) fn quantise(pixels: impl Iterator<Item = Option<[u8; 3]>>) -> (Vec<u8>, Vec<u8>) {
-    let (mut indices, mut by_color) = (Vec::new(), Vec::new());
+    let mut indices = Vec::new();
+    let mut by_color = Vec::new();
     for (place, pixel) in pixels.enumerate() {
         indices.push(UNCHANGED);
         by_color.extend(
@@ -19,10 +20,11 @@ pub(crate) fn quantise(pixels: impl Iterator<Item = Option<[u8; 3]>>) -> (Vec<u8
     by_color.sort_unstable_by_key(|(color, _)| *color);
     let colors: Vec<_> = by_color.chunk_by(|a, b| a.0 == b.0).collect();
 
-    // A colour counts by the root of its area, or the dark would take the palette from the small lights.
+    // Weight a colour by the square root of its area, or the dark background would crowd out the small lights.
     let weight = |pixels: &[(u32, u32)]| (pixels.len() as f64).sqrt();
     let each = SAMPLES / colors.iter().copied().map(weight).sum::<f64>();
-    let (mut samples, mut due) = (Vec::new(), 0.0);
+    let mut samples = Vec::new();
+    let mut due = 0.0;
     for pixels in &colors {
         due += each * weight(pixels);
         samples.extend(pixels[0].0.to_be_bytes().repeat(due as usize));

@@ -70,7 +70,7 @@ struct Band {
 }
 
 impl Band {
-    /// Shades each pixel of a triangle, given from top to bottom, that nothing nearer covers.
+    /// Shades each pixel of a triangle that passes the depth test. The corners are sorted from top to bottom.
     #[inline]
     fn fill(&mut self, corners: [&Vertex; 3], shade: impl Fn(&mut Pixel, f32, Vec2, Vec4)) {
         let [top, middle, bottom] = corners.map(|corner| Vec3::from(corner.position).truncate());
@@ -87,7 +87,7 @@ impl Band {
             )
         };
         let color = plane(corners.map(|corner| corner.color.into()));
-        let rest =
+        let uv_depth =
             plane(corners.map(|corner| Vec4::new(corner.uv[0], corner.uv[1], corner.position[2], 0.0)));
         for row in covered(top.y, bottom.y, self.rows.clone()) {
             let y = row as f32 + 0.5;
@@ -98,9 +98,10 @@ impl Band {
                 let offset = Vec2::new(col as f32 + 0.5, y) - top;
                 let at =
                     |(start, across, down): (Vec4, Vec4, Vec4)| start + across * offset.x + down * offset.y;
-                let (pixel, rest) = (&mut self.pixels[(row - self.rows.start) * self.width + col], at(rest));
-                if rest.z <= pixel.depth {
-                    shade(pixel, rest.z, Vec2::new(rest.x, rest.y), at(color));
+                let pixel = &mut self.pixels[(row - self.rows.start) * self.width + col];
+                let uv_depth = at(uv_depth);
+                if uv_depth.z <= pixel.depth {
+                    shade(pixel, uv_depth.z, Vec2::new(uv_depth.x, uv_depth.y), at(color));
                 }
             }
         }

@@ -9,14 +9,14 @@ use nullwell_scene::{Button, Caption, Gesture, Input, Key, Picture, Renderer, Sc
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-/// Each half of a character is the mean of a square of so many pixels a side.
+/// Each half of a character is the mean of a square of this many pixels a side.
 const SAMPLES: u32 = 4;
 const CHARACTER: Vec2 = Vec2::new(SAMPLES as f32, 2.0 * SAMPLES as f32);
 /// The lines under the picture, for the readouts.
 const FOOTER: u16 = 3;
 /// A terminal has no refresh to wait for, so frames are kept this far apart.
-const FRAME: Duration = Duration::from_millis(40);
-/// From dark to bright, for a terminal that is to have no colours.
+const FRAME_INTERVAL: Duration = Duration::from_millis(40);
+/// Characters from dark to bright, for a terminal without colour.
 const SHADES: &[u8] = b" .:-=+*#%@";
 
 /// Shows scenes on standard output, which it takes over until it is dropped.
@@ -27,7 +27,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// Takes over the terminal, or says that there is none.
+    /// Takes over the terminal, or fails if there is none.
     pub fn open() -> Result<Self> {
         if !io::stdout().is_terminal() {
             return Err(Error::new("there is no terminal to draw in"));
@@ -60,7 +60,7 @@ impl Terminal {
             (u32::from(cols) * SAMPLES, u32::from(lines.saturating_sub(FOOTER)) * 2 * SAMPLES);
         let mut input = Input::idle(Viewport { width, height, scale: 0.75 });
         input.is_quiet = true;
-        while event::poll(FRAME.saturating_sub(self.shown_at.elapsed()))? {
+        while event::poll(FRAME_INTERVAL.saturating_sub(self.shown_at.elapsed()))? {
             input.is_quiet = false;
             match event::read()? {
                 Event::Key(key)
@@ -91,7 +91,7 @@ fn note_modifiers(held: KeyModifiers, input: &mut Input) {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        // If the terminal has gone, there is nothing to give back and nobody to tell.
+        // If the terminal has gone, there is nothing to restore and nowhere to report it.
         _ = execute!(
             io::stdout(),
             ResetColor,
@@ -125,7 +125,8 @@ impl Renderer for Terminal {
 /// What to print for a frame.
 fn frame(picture: &Picture, scenes: &[&Scene], is_colorless: bool) -> io::Result<Vec<u8>> {
     let (cols, lines) = (picture.width / SAMPLES, picture.height / (2 * SAMPLES));
-    let (mut out, mut colors) = (Vec::new(), None);
+    let mut out = Vec::new();
+    let mut colors = None;
     queue!(out, terminal::BeginSynchronizedUpdate)?;
     for line in 0..lines {
         queue!(out, cursor::MoveTo(0, line as u16))?;
@@ -152,8 +153,10 @@ fn frame(picture: &Picture, scenes: &[&Scene], is_colorless: bool) -> io::Result
             .map(move |caption| Caption { middle: corner + caption.middle, ..caption })
     });
     for caption in captions {
-        let (middle, [r, g, b]) = (caption.middle / CHARACTER, caption.color.0);
-        let (line, length) = (middle.y as u16, caption.text.chars().count() as f32);
+        let middle = caption.middle / CHARACTER;
+        let [r, g, b] = caption.color.0;
+        let line = middle.y as u16;
+        let length = caption.text.chars().count() as f32;
         if u32::from(line) < lines && !(caption.has_plate && taken.contains(&line)) {
             taken.push(line);
             let place = cursor::MoveTo(
@@ -164,7 +167,7 @@ fn frame(picture: &Picture, scenes: &[&Scene], is_colorless: bool) -> io::Result
                 out,
                 place,
                 SetColors(Colors::new(Color::Rgb { r, g, b }, <(u8, u8, u8)>::from(caption.plate.0).into())),
-                Print(plain(caption.text))
+                Print(without_controls(caption.text))
             )?;
         }
     }
@@ -175,7 +178,7 @@ fn frame(picture: &Picture, scenes: &[&Scene], is_colorless: bool) -> io::Result
         terminal::Clear(terminal::ClearType::FromCursorDown)
     )?;
     let mut col = 0;
-    for text in scenes[0].readouts.iter().map(|readout| plain(&readout.text) + "   ") {
+    for text in scenes[0].readouts.iter().map(|readout| without_controls(&readout.text) + "   ") {
         let length = text.chars().count() as u32;
         if col > 0 && col + length > cols {
             col = 0;
@@ -188,8 +191,8 @@ fn frame(picture: &Picture, scenes: &[&Scene], is_colorless: bool) -> io::Result
     Ok(out)
 }
 
-/// Words that cannot act as commands to the terminal.
-fn plain(text: &str) -> String {
+/// Replaces control characters, so that the text cannot send commands to the terminal.
+fn without_controls(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 

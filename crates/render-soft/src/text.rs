@@ -13,15 +13,17 @@ static FONTS: LazyLock<[FontRef; 4]> = LazyLock::new(|| {
         .map(|bytes| FontRef::try_from_slice(bytes).expect("the bundled fonts are sound"))
 });
 
-/// Makes a picture taller by a band of so many pixels, with a caption in its middle and an aside on its right.
+/// Adds a band of this height below a picture, with a caption in its middle and an aside on its right.
 pub fn add_band(picture: &mut Picture, height: u32, caption: &str, aside: &str) {
-    /// In font sizes: the room that a letter may take, and that kept for the aside.
+    /// In font sizes: the width that a letter may take, and the width reserved for the aside.
     const LETTER: f32 = 0.52;
     const ASIDE: f32 = 5.5;
-    let (width, y) = (picture.width as f32, picture.height as f32 + height as f32 / 2.0);
+    let width = picture.width as f32;
+    let y = picture.height as f32 + height as f32 / 2.0;
     picture.height += height;
     picture.rgb.extend(PLATE.0.repeat(picture.width as usize * height as usize));
-    let (size, letters) = (0.5 * height as f32, LETTER * caption.chars().count() as f32);
+    let size = 0.5 * height as f32;
+    let letters = LETTER * caption.chars().count() as f32;
     let room = width - size * if aside.is_empty() { 1.0 } else { ASIDE + 1.0 };
     let fitted = size.min(room / letters).max(0.0);
     let middle = (width / 2.0).min(size / 2.0 + room - fitted * letters / 2.0);
@@ -55,7 +57,7 @@ pub(crate) fn write(picture: &mut Picture, caption: &Caption) {
         pen.x += font.h_advance(glyph.id);
         let Some(outline) = font.outline_glyph(glyph) else { continue };
         let corner = outline.px_bounds().min;
-        // The root thickens a light font's strokes, which would fade on a dark ground.
+        // The exponent thickens a light font's strokes, which would fade on a dark background.
         outline.draw(|x, y, cover| {
             blend(picture, Vec2::new(corner.x + x as f32, corner.y + y as f32), color, cover.powf(0.65));
         });
@@ -63,7 +65,8 @@ pub(crate) fn write(picture: &mut Picture, caption: &Caption) {
 }
 
 fn plate(picture: &mut Picture, caption: &Caption, width: f32) {
-    let (half, rounding) = (Vec2::new(width + 0.7 * caption.size, caption.room.y) / 2.0, 0.3 * caption.size);
+    let half = Vec2::new(width + 0.7 * caption.size, caption.room.y) / 2.0;
+    let rounding = 0.3 * caption.size;
     let color = Vec3::from(caption.plate.0.map(f32::from));
     let (from, to) = ((caption.middle - half).as_ivec2(), (caption.middle + half).as_ivec2());
     for pixel in (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| Vec2::new(x as f32, y as f32))) {

@@ -7,15 +7,15 @@ pub(crate) fn paint(shot: &Shot, scene: &mut Scene) {
     let look = shot.snapshot.settings::<SurfaceLook>();
     let size = scene.projection.surface.torus.size();
     let spacing = size.row / f64::from(look.lattice_lines);
-    let mut lap = |from: Vector, way: Vector| {
-        let path = (0..=4).map(|quarter| from + way * (f64::from(quarter) / 4.0)).collect();
+    let mut add_loop = |from: Vector, circuit: Vector| {
+        let path = (0..=4).map(|quarter| from + circuit * (f64::from(quarter) / 4.0)).collect();
         scene.lines.push(Line::new(path, Size::Points(1.0), Ink::new(look.rim_color, look.lattice)));
     };
     for line in 0..2 * look.lattice_lines {
         let along = (f64::from(line) + 0.5) * spacing;
-        lap(Vector::new(0.0, along), Vector::new(size.row, 0.0));
+        add_loop(Vector::new(0.0, along), Vector::new(size.row, 0.0));
         if line < look.lattice_lines {
-            lap(Vector::new(along, 0.0), Vector::new(0.0, size.col));
+            add_loop(Vector::new(along, 0.0), Vector::new(0.0, size.col));
         }
     }
 }

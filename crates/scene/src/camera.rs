@@ -35,13 +35,13 @@ pub struct Camera {
     pub view: View,
     /// How many times larger than in the whole view things appear.
     pub zoom: f32,
-    /// The bearing from which it looks, in radians.
+    /// The horizontal angle of the view, in radians.
     pub yaw: f32,
-    /// How high it stands, in radians: above the ring's plane or, when following, above the skin.
+    /// The elevation, in radians: above the ring's plane or, when following, above the skin.
     pub pitch: f32,
-    /// The place that it keeps in the middle, through the torus's turning and growth.
+    /// The place to keep in the middle, as the torus turns and grows.
     pub follow: Option<Vector>,
-    /// The point that it orbits when zoomed in. It then turns with the torus.
+    /// The point to orbit when zoomed in. While it is set, the camera turns with the torus.
     pub pivot: Option<[f32; 3]>,
     /// How far the flat view is panned, as shares of the field's rows and columns.
     pub shift: [f32; 2],
@@ -62,14 +62,14 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// The zooms that it can have.
+    /// The allowed range of `zoom`.
     pub const ZOOMS: std::ops::RangeInclusive<f32> = 0.25..=1000.0;
     /// The zoom from which nothing stands between the camera and a place that it follows.
     pub const CLOSE_UP: f32 = 4.0;
     const CLOSE_UP_PITCH: f32 = 0.9;
-    const STEEPEST: f32 = 1.55;
+    const MAX_PITCH: f32 = 1.55;
 
-    /// Keeps a place in the middle; call it every frame for one that moves. The first call moves in.
+    /// Keeps a place in the middle; call it every frame for one that moves. The first call also zooms in.
     pub fn follow(&mut self, place: Vector) {
         if self.follow.replace(place).is_none() {
             (self.zoom, self.yaw, self.pitch) = (self.zoom.max(Self::CLOSE_UP), 0.0, Self::CLOSE_UP_PITCH);
@@ -77,44 +77,49 @@ impl Camera {
     }
 
     /// Stops following, and stays where it is.
-    pub fn release(&mut self, seen: &Projection) {
+    pub fn release(&mut self, projection: &Projection) {
         let Some(place) = self.follow.take() else { return };
-        let size = seen.surface.torus.size();
+        let size = projection.surface.torus.size();
         self.shift = [place.row / size.row - 0.5, place.col / size.col - 0.5].map(|share| share as f32);
-        self.pivot = Some(seen.surface.point(place).0.into());
-        (self.yaw, self.pitch) = (seen.back.x.atan2(seen.back.z), seen.back.y.clamp(-1.0, 1.0).asin());
+        self.pivot = Some(projection.surface.point(place).0.into());
+        (self.yaw, self.pitch) =
+            (projection.back.x.atan2(projection.back.z), projection.back.y.clamp(-1.0, 1.0).asin());
     }
 
-    /// Goes back to the whole of the same view.
+    /// Shows the whole universe again, in the same view.
     pub fn reset(&mut self) {
         *self = Self { view: self.view, ..Self::default() };
     }
 
-    /// Answers a drag by so many pixels: orbits the torus, or pans the flat view.
-    pub fn drag(&mut self, seen: &Projection, pixels: Vec2) {
+    /// Handles a drag by this many pixels: orbits the torus, or pans the flat view.
+    pub fn drag(&mut self, projection: &Projection, pixels: Vec2) {
         if self.view == View::Flat {
-            return self.pan(seen, pixels);
+            return self.pan(projection, pixels);
         }
-        let turn = pixels * (PI / seen.viewport.size().y);
-        let lowest = if self.follow.is_some() { 0.1 } else { -Self::STEEPEST };
+        let turn = pixels * (PI / projection.viewport.size().y);
+        let min_pitch = if self.follow.is_some() { 0.1 } else { -Self::MAX_PITCH };
         self.yaw -= turn.x;
-        self.pitch = (self.pitch + turn.y).clamp(lowest, Self::STEEPEST);
+        self.pitch = (self.pitch + turn.y).clamp(min_pitch, Self::MAX_PITCH);
     }
 
-    /// Slides the picture by so many pixels. This ends following.
-    pub fn pan(&mut self, seen: &Projection, pixels: Vec2) {
-        self.release(seen);
-        let units = pixels / seen.pixels_per_unit();
+    /// Slides the picture by this many pixels. This ends following.
+    pub fn pan(&mut self, projection: &Projection, pixels: Vec2) {
+        self.release(projection);
+        let units = pixels / projection.pixels_per_unit();
         if self.view == View::Flat {
-            self.slide_flat(seen, -units);
+            self.slide_flat(projection, -units);
         } else {
-            self.orbit_about(seen, Some(seen.through(self).pivot - seen.right * units.x + seen.up * units.y));
+            self.orbit_about(
+                projection,
+                Some(projection.through(self).pivot - projection.right * units.x + projection.up * units.y),
+            );
         }
     }
 
-    /// Zooms by a factor, and keeps what is under the pixel there. Zooming out centres the whole again.
-    pub fn zoom_at(&mut self, seen: &Projection, pixel: Vec2, factor: f32) {
-        let (before, seen) = (self.zoom, &seen.through(self));
+    /// Zooms by a factor, keeping the point under the pixel fixed. Zooming out recentres the universe.
+    pub fn zoom_at(&mut self, projection: &Projection, pixel: Vec2, factor: f32) {
+        let before = self.zoom;
+        let projection = &projection.through(self);
         self.zoom = (before * factor).clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end());
         let approach = 1.0 - before / self.zoom;
         if self.follow.is_some() {
@@ -122,37 +127,41 @@ impl Camera {
         }
         let pivot = self.pivot.map_or(Vec3::ZERO, Vec3::from);
         if self.zoom <= 1.0 {
-            self.orbit_about(seen, None);
+            self.orbit_about(projection, None);
             self.shift = [0.0; 2];
         } else if self.view == View::Flat {
-            self.slide_flat(seen, (pixel - seen.middle) / seen.pixels_per_unit() * approach);
+            self.slide_flat(
+                projection,
+                (pixel - projection.middle) / projection.pixels_per_unit() * approach,
+            );
         } else if approach > 0.0 {
-            let held = seen.point_under(pixel);
-            self.orbit_about(seen, Some(pivot.lerp(held, approach)));
-            let nearer = seen.through(self);
-            let slipped = nearer.project_point(held, Vec3::Y);
+            let anchor = projection.point_under(pixel);
+            self.orbit_about(projection, Some(pivot.lerp(anchor, approach)));
+            let nearer = projection.through(self);
+            let slipped = nearer.project_point(anchor, Vec3::Y);
             self.pan(&nearer, (pixel - slipped.pixel) * nearer.pixels_per_unit() / slipped.scale);
         } else {
-            self.orbit_about(seen, Some(pivot * (1.0 - 1.0 / self.zoom) / (1.0 - 1.0 / before)));
+            self.orbit_about(projection, Some(pivot * (1.0 - 1.0 / self.zoom) / (1.0 - 1.0 / before)));
         }
     }
 
-    /// The zoom, bearing and height, each made safe to compute with.
+    /// The zoom, yaw and pitch, made finite and clamped to their ranges.
     pub(crate) fn pose(&self) -> (f32, f32, f32) {
         let finite = |value: f32| if value.is_finite() { value } else { 1.0 };
         let zoom = finite(self.zoom).clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end());
-        (zoom, finite(self.yaw), finite(self.pitch).clamp(-Self::STEEPEST, Self::STEEPEST))
+        (zoom, finite(self.yaw), finite(self.pitch).clamp(-Self::MAX_PITCH, Self::MAX_PITCH))
     }
 
-    fn slide_flat(&mut self, seen: &Projection, units: Vec2) {
-        let (cells, torus) = (units / seen.surface.cell_width(), seen.surface.torus);
+    fn slide_flat(&mut self, projection: &Projection, units: Vec2) {
+        let cells = units / projection.surface.cell_width();
+        let torus = projection.surface.torus;
         self.shift[0] += cells.y / torus.rows as f32;
         self.shift[1] += cells.x / torus.cols as f32;
     }
 
-    /// Gets on or off the turning torus without a jolt.
-    fn orbit_about(&mut self, seen: &Projection, pivot: Option<Vec3>) {
-        self.yaw += seen.surface.turn * (f32::from(self.pivot.is_some()) - f32::from(pivot.is_some()));
-        self.pivot = pivot.map(|pivot| pivot.clamp_length_max(seen.surface.span()).into());
+    /// Sets the pivot. With one the camera turns with the torus, so the yaw is adjusted to avoid a jump.
+    fn orbit_about(&mut self, projection: &Projection, pivot: Option<Vec3>) {
+        self.yaw += projection.surface.turn * (f32::from(self.pivot.is_some()) - f32::from(pivot.is_some()));
+        self.pivot = pivot.map(|pivot| pivot.clamp_length_max(projection.surface.span()).into());
     }
 }

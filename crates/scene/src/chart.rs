@@ -1,20 +1,20 @@
-//! A map of the whole skin that spends its texels where the camera looks.
+//! A texture mapping of the whole skin that concentrates its texels where the camera looks.
 //!
-//! Each axis is cut into bands, and a band is as wide on the chart as it is at most on the screen. So a close view is
+//! Each axis is cut into bands, and a band's width on the chart is its greatest width on the screen. So a close view is
 //! as sharp as a far one at the same cost, and a renderer still has one texture.
 
 use crate::{Projection, View};
 use glam::Vec2;
 use nullwell_grid::{Mesh, Shape, Spot, Vector, widest};
 
-/// The bands round the tube and the ring. The skin's facets are cut along them.
+/// The bands round the tube and the ring. The skin's facets are cut along their edges.
 pub(crate) const BANDS: Shape = Shape::with_rows(64);
-/// The fewest and most texels to a band.
-const TEXELS_A_BAND: [f32; 2] = [1.0, 44.0];
-/// The most texels along an axis, which any adapter can hold.
-const LONGEST: f32 = 2048.0;
-/// The most texels to a pixel of the picture.
-const TEXELS_A_PIXEL: f32 = 0.85;
+/// The minimum and maximum texels per band.
+const TEXELS_PER_BAND: [f32; 2] = [1.0, 44.0];
+/// The limit along one axis, which every graphics adapter supports.
+const MAX_TEXELS: f32 = 2048.0;
+/// The texture's budget, relative to the pixels of the picture.
+const MAX_TEXELS_PER_PIXEL: f32 = 0.85;
 const TURN: f64 = (1u64 << 32) as f64;
 
 /// One axis of a [`Chart`].
@@ -30,7 +30,8 @@ pub struct Axis {
 
 impl Axis {
     fn new(origin: u32, widths: &[f32], texels: u32) -> Self {
-        let (unit, mut end) = (TURN / widths.iter().copied().map(f64::from).sum::<f64>(), 0.0);
+        let unit = TURN / widths.iter().copied().map(f64::from).sum::<f64>();
+        let mut end = 0.0;
         let band = |width: &f32| {
             let width = f64::from(*width) * unit;
             end += width;
@@ -47,7 +48,7 @@ impl Axis {
         Self { origin, places: (0..texels).map(place).collect(), bands }
     }
 
-    /// Where a spot's coordinate is on the chart, and how many times as wide things are there.
+    /// A spot's coordinate on the chart, and the chart's magnification there.
     #[inline(always)]
     pub fn warp(&self, x: u32) -> (u32, f32) {
         let scaled = u64::from(x.wrapping_sub(self.origin)) * self.bands.len() as u64;
@@ -56,10 +57,11 @@ impl Axis {
         (start.wrapping_add(within), width as f32 * (self.bands.len() as f32 / TURN as f32))
     }
 
-    /// The same for a place in turns, which need not be wrapped. It is given in turns of the chart.
+    /// The chart coordinate of a place. Both are in turns, and need not be wrapped.
     pub(crate) fn turns(&self, turns: f64) -> f32 {
         let bands = (turns - f64::from(self.origin) / TURN) * self.bands.len() as f64;
-        let (band, count) = (bands.floor() as i64, self.bands.len() as i64);
+        let band = bands.floor() as i64;
+        let count = self.bands.len() as i64;
         let [start, width] = self.bands[band.rem_euclid(count) as usize].map(f64::from);
         (band.div_euclid(count) as f64 + (start + width * (bands - bands.floor())) / TURN) as f32
     }
@@ -75,55 +77,62 @@ impl Axis {
     }
 }
 
-/// A map of the whole skin, whose texels are the nodes of a mesh.
+/// A texture mapping of the whole skin, whose texels are the nodes of a mesh.
 #[derive(Clone, Debug)]
 pub struct Chart {
     /// Round the tube.
     pub rows: Axis,
     /// Round the ring.
     pub cols: Axis,
-    /// In each band of both, the pixels to a turn of the tube. It is 0 where nothing shows.
+    /// For each row band and column band, the pixels per turn of the tube, or 0 where nothing is visible.
     sharpness: Mesh<f32>,
 }
 
 impl Chart {
-    /// One whose texels are the nodes of a plain mesh.
+    /// A uniform chart, whose texels are the nodes of a plain mesh.
     pub(crate) fn even(shape: Shape) -> Self {
         let (rows, cols) = (Axis::new(0, &[1.0; 2], shape.rows), Axis::new(0, &[1.0; 2], shape.cols));
         Self { rows, cols, sharpness: Mesh::new(BANDS) }
     }
 
-    /// The one for a view. It changes smoothly as the camera moves.
+    /// The chart for a view. It changes smoothly as the camera moves.
     pub fn new(projection: &Projection) -> Self {
-        let (torus, screen) = (projection.surface.torus, projection.viewport.size());
+        let torus = projection.surface.torus;
+        let screen = projection.viewport.size();
         let side = torus.size().row / BANDS.size().row;
         let origin =
             if projection.view == View::Flat { projection.centre - torus.size() / 2.0 } else { Vector::ZERO };
         let mut sharpness = Mesh::new(BANDS);
-        let (mut downs, mut acrosses) = ([0f32; BANDS.rows as usize], [0f32; BANDS.cols as usize]);
-        for (row, down) in (0..).zip(&mut downs) {
+        let (mut row_bands, mut col_bands) = ([0f32; BANDS.rows as usize], [0f32; BANDS.cols as usize]);
+        for (row, down) in (0..).zip(&mut row_bands) {
             let units = projection.cell_size(origin.row + (f64::from(row) + 0.5) * side) * side as f32;
-            for (col, across) in (0..).zip(&mut acrosses) {
-                let seen = projection.project(origin + Vector::centre_of([row, col]) * side);
-                let outside =
-                    (-seen.pixel).max(seen.pixel - screen).max_element() / (units.length() * seen.scale);
-                let shows = (1.6 - outside).clamp(0.0, 1.0) * (seen.facing + 0.15).clamp(0.0, 1.0).sqrt();
-                let pixels =
-                    if seen.depth > Projection::NEAR { units * seen.scale * shows } else { Vec2::ZERO };
+            for (col, across) in (0..).zip(&mut col_bands) {
+                let projected = projection.project(origin + Vector::centre_of([row, col]) * side);
+                let outside = (-projected.pixel).max(projected.pixel - screen).max_element()
+                    / (units.length() * projected.scale);
+                let shows =
+                    (1.6 - outside).clamp(0.0, 1.0) * (projected.facing + 0.15).clamp(0.0, 1.0).sqrt();
+                let pixels = if projected.depth > Projection::NEAR {
+                    units * projected.scale * shows
+                } else {
+                    Vec2::ZERO
+                };
                 (*down, *across) = (down.max(pixels.x), across.max(pixels.y));
                 sharpness[[row, col]] = pixels.min_element() * BANDS.rows as f32;
             }
         }
-        let [downs, acrosses] = [&downs[..], &acrosses].map(band_widths);
-        let wanted = Vec2::new(downs.iter().sum(), acrosses.iter().sum());
-        let afforded = (TEXELS_A_PIXEL * screen.element_product() / wanted.element_product()).sqrt().min(1.0);
+        let [row_bands, col_bands] = [&row_bands[..], &col_bands].map(band_widths);
+        let wanted = Vec2::new(row_bands.iter().sum(), col_bands.iter().sum());
+        let budget_scale =
+            (MAX_TEXELS_PER_PIXEL * screen.element_product() / wanted.element_product()).sqrt().min(1.0);
         // Sizes change in steps, so that a renderer seldom needs a new texture.
-        let [rows, cols] =
-            (wanted * afforded).to_array().map(|texels| (texels.min(LONGEST) / 32.0).ceil() as u32 * 32);
+        let [rows, cols] = (wanted * budget_scale)
+            .to_array()
+            .map(|texels| (texels.min(MAX_TEXELS) / 32.0).ceil() as u32 * 32);
         let [first_row, first_col] = torus.spot(origin);
         Self {
-            rows: Axis::new(first_row, &downs, rows),
-            cols: Axis::new(first_col, &acrosses, cols),
+            rows: Axis::new(first_row, &row_bands, rows),
+            cols: Axis::new(first_col, &col_bands, cols),
             sharpness,
         }
     }
@@ -133,7 +142,7 @@ impl Chart {
         Shape { rows: self.rows.places.len() as u32, cols: self.cols.places.len() as u32 }
     }
 
-    /// How many pixels a turn of the tube would cover, at the scale at which a spot is seen. It is 0 if that is unseen.
+    /// How many pixels a turn of the tube would cover at a spot's scale on screen, or 0 if the spot is not visible.
     #[inline(always)]
     pub fn sharpness(&self, [row, col]: Spot) -> f32 {
         const BITS: u32 = BANDS.rows.ilog2();
@@ -143,7 +152,7 @@ impl Chart {
         ]]
     }
 
-    /// The same, blended between bands, so that it never jumps as a thing moves.
+    /// Like [`sharpness`](Self::sharpness), but blended between bands, so that it never jumps as a thing moves.
     #[inline(always)]
     pub fn blended_sharpness(&self, [row, col]: Spot) -> f32 {
         let half = |bands: u32| (1 << 31) / bands;
@@ -153,29 +162,29 @@ impl Chart {
         ])
     }
 
-    /// Reads plain meshes of this shape at its texels.
+    /// A reader that samples plain meshes of this shape at the chart's texels.
     pub fn reader(&self, shape: Shape) -> ChartReader {
         ChartReader { shape, rows: self.rows.splines(shape.rows), cols: self.cols.splines(shape.cols) }
     }
 }
 
-/// From the pixels that each band covers to its texels. Neighbours are kept alike, so that no edge shows.
+/// The texels of each band, from the pixels that it covers. Neighbours are kept similar, so that no seam shows.
 fn band_widths(pixels: &[f32]) -> Vec<f32> {
-    let width = |band: usize| pixels[band % pixels.len()].clamp(TEXELS_A_BAND[0], TEXELS_A_BAND[1]);
+    let width = |band: usize| pixels[band % pixels.len()].clamp(TEXELS_PER_BAND[0], TEXELS_PER_BAND[1]);
     let beside = |band: usize| width(band + pixels.len() - 1).max(width(band + 1));
     (0..pixels.len()).map(|band| width(band).max(0.5 * beside(band))).collect()
 }
 
-/// Reads plain meshes at a [`Chart`]'s texels, by a spline, so that no node shows.
+/// Samples plain meshes at a [`Chart`]'s texels with a spline, so that the mesh's grid does not show.
 pub struct ChartReader {
     shape: Shape,
     rows: Vec<(usize, [f32; 3])>,
     cols: Vec<(usize, [f32; 3])>,
 }
 
-/// One thread's rows of a mesh with `N` numbers at each node, stretched to a chart's columns.
+/// One thread's cache of rows of a mesh with `N` numbers at each node, stretched to a chart's columns.
 pub struct ChartRows<const N: usize> {
-    /// The last few rows of the mesh that were needed, each with its number.
+    /// The last few rows of the mesh that were needed, each with its index.
     stretched: [(usize, Vec<[f32; N]>); 4],
     blended: Vec<[f32; N]>,
     nodes: Vec<[f32; N]>,
@@ -199,7 +208,8 @@ impl ChartReader {
         ChartRows { stretched, blended, nodes }: &'a mut ChartRows<N>,
         node: impl Fn(usize) -> [f32; N],
     ) -> &'a [[f32; N]] {
-        let ((first, weights), cols) = (self.rows[texel_row], self.shape.cols as usize);
+        let (first, weights) = self.rows[texel_row];
+        let cols = self.shape.cols as usize;
         for row in first..first + 3 {
             let (held, line) = &mut stretched[row % 4];
             if std::mem::replace(held, row) != row {

@@ -1,4 +1,4 @@
-//! How mods steer the camera, and hide what the window says by itself.
+//! How mods steer the camera and hide the window's built-in text.
 
 use crate::{Camera, OverlayTime, Shot, View};
 use nullwell_core::{Error, Result, Rule, message};
@@ -12,15 +12,15 @@ message! {
         pub follow: Option<Vector>,
         /// How many times larger than in the whole view things appear. Multiply it, and the player can still zoom.
         pub zoom: f64,
-        /// How high the camera stands, in radians: over the place that it follows, 1.55 looks straight down.
+        /// The camera's elevation, in radians. Over a followed place, 1.55 looks straight down.
         pub pitch: f64,
         /// Whether the field is laid flat.
         pub flat: bool,
         /// Whether the window shows the banner that tells the life's story.
         pub banner: bool,
-        /// Whether it shows the notices of finds.
+        /// Whether the window shows the notices of finds.
         pub notices: bool,
-        /// Whether it shows the built-in readouts.
+        /// Whether the window shows the built-in readouts.
         pub readouts: bool,
     }
 }
@@ -54,8 +54,8 @@ impl Framing {
 
     pub(crate) fn camera(&self, shot: &Shot) -> Camera {
         let torus = nullwell_grid::Torus::with_rows(shot.snapshot.level().rows());
-        let (follow, view) =
-            (self.follow.map(|place| torus.wrap(place)), if self.flat { View::Flat } else { View::Torus });
+        let follow = self.follow.map(|place| torus.wrap(place));
+        let view = if self.flat { View::Flat } else { View::Torus };
         Camera { follow, zoom: self.zoom as f32, pitch: self.pitch as f32, view, ..shot.camera }
     }
 }

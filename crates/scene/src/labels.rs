@@ -3,39 +3,39 @@ use glam::Vec2;
 use nullwell_core::Color;
 use nullwell_grid::Vector;
 
-/// Words that float by a place.
+/// Text that floats beside a place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     /// The place.
     pub at: Vector,
-    /// The words.
+    /// The text.
     pub text: String,
-    /// Their colour.
+    /// The text's colour.
     pub color: Color,
-    /// The radius that they keep clear of, in scene units.
+    /// The radius round the place that the text keeps clear of, in scene units.
     pub clearance: f32,
-    /// Where labels crowd, those with 0 stay, and then those that face the camera, lowest first.
+    /// Priority where labels crowd: 0 always shows; next come labels that face the camera, lowest first.
     pub precedence: u32,
 }
 
-/// A label with its own room on the screen.
+/// A label or a line of text, laid out on the screen.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Caption<'a> {
-    /// The words.
+    /// The text.
     pub text: &'a str,
-    /// The pixel at their middle.
+    /// The pixel at the middle of its room.
     pub middle: Vec2,
-    /// The width and height that they may take, in pixels.
+    /// The width and height that the text may take, in pixels.
     pub room: Vec2,
-    /// The size of their font, in pixels.
+    /// The font size, in pixels.
     pub size: f32,
-    /// Their colour, which is dimmed on the far side.
+    /// The text's colour, which is dimmed on the far side of the torus.
     pub color: Color,
-    /// Where they stand in their room.
+    /// How the text is aligned in its room.
     pub align: Align,
-    /// Whether a plate lies behind them.
+    /// Whether a backing plate is drawn behind the text.
     pub has_plate: bool,
-    /// Its colour.
+    /// The plate's colour.
     pub plate: Color,
 }
 
@@ -61,11 +61,11 @@ impl Caption<'_> {
     /// No font that a renderer uses is wider than this on average, in font sizes.
     const LETTER_WIDTH: f32 = 0.56;
     const LINE_HEIGHT: f32 = 1.45;
-    /// Past so many captions, or once they could cover the picture so many times over, none could be read.
-    const MOST: usize = 3000;
-    const MOST_COATS: f32 = 3.0;
+    /// Limits on the number of captions, and on their total area in viewports. Beyond these none could be read.
+    const MAX_COUNT: usize = 3000;
+    const MAX_OVERDRAW: f32 = 3.0;
 
-    /// The pixel at which its words start, if they are so wide.
+    /// The x at which the text starts, given its width in pixels.
     pub fn left(&self, width: f32) -> f32 {
         self.middle.x - self.room.x / 2.0 + (self.room.x - width) * self.align.share()
     }
@@ -80,7 +80,7 @@ impl Caption<'_> {
 }
 
 impl Projection {
-    /// Where a place really is, in words: on the torus, its side, its angles and its position.
+    /// Describes a place in text. On the torus, that is its side, its angles and its position.
     pub fn whereabouts(&self, at: Vector) -> String {
         let at = self.surface.torus.wrap(at);
         if self.view == View::Flat {
@@ -99,35 +99,42 @@ impl Projection {
 }
 
 impl Scene {
-    /// The words on the screen, and the labels that fit: each is whole in the viewport, and none overlaps another unless both must stay.
+    /// The screen's text, and the labels that fit. Each label is wholly in the viewport, and overlaps another only if
+    /// its precedence is 0.
     pub fn captions(&self) -> Vec<Caption<'_>> {
-        let (projection, viewport) = (&self.projection, self.projection.viewport);
+        let projection = &self.projection;
+        let viewport = self.projection.viewport;
         let mut labels: Vec<_> = (self.labels.iter().map(|label| (label, projection.project(label.at))))
-            .filter(|(_, seen)| seen.depth > Projection::NEAR && viewport.holds(seen.pixel, 0.0))
+            .filter(|(_, projected)| {
+                projected.depth > Projection::NEAR && viewport.contains(projected.pixel, 0.0)
+            })
             .collect();
-        labels.sort_by_key(|(label, seen)| (label.precedence > 0 && seen.facing < 0.0, label.precedence));
+        labels.sort_by_key(|(label, projected)| {
+            (label.precedence > 0 && projected.facing < 0.0, label.precedence)
+        });
 
         let size = self.label_size * viewport.scale;
-        let mut area_left = Caption::MOST_COATS * viewport.size().element_product();
+        let mut area_left = Caption::MAX_OVERDRAW * viewport.size().element_product();
         let words = self
             .screen
             .words
             .iter()
             .map(Caption::from)
-            .filter(|words| viewport.holds(words.middle, words.room.x));
+            .filter(|words| viewport.contains(words.middle, words.room.x));
         let has_room = |words: &Caption| {
             area_left -= words.room.element_product();
             area_left >= 0.0
         };
-        let mut captions: Vec<_> = words.take(Caption::MOST).take_while(has_room).collect();
-        for (label, seen) in labels {
-            if area_left < 0.0 || captions.len() == Caption::MOST {
+        let mut captions: Vec<_> = words.take(Caption::MAX_COUNT).take_while(has_room).collect();
+        for (label, projected) in labels {
+            if area_left < 0.0 || captions.len() == Caption::MAX_COUNT {
                 break;
             }
             let room = Caption::room_for(&label.text, size);
-            let rise = (label.clearance * seen.scale).max(size) + 0.7 * room.y;
+            let rise = (label.clearance * projected.scale).max(size) + 0.7 * room.y;
             let at = |down: f32| {
-                let middle = (seen.pixel + Vec2::Y * down).min(viewport.size() - room / 2.0).max(room / 2.0);
+                let middle =
+                    (projected.pixel + Vec2::Y * down).min(viewport.size() - room / 2.0).max(room / 2.0);
                 Caption {
                     text: &label.text,
                     middle,
@@ -139,13 +146,16 @@ impl Scene {
                     plate: Color::default(),
                 }
             };
-            // One that must stay moves further off, and overlaps another sooner than go.
-            let (stays, lines) = (label.precedence == 0, if label.precedence == 0 { 4u8 } else { 1 });
+            // A label with precedence 0 tries places further off, and overlaps another rather than be dropped.
+            let must_show = label.precedence == 0;
+            let lines = if must_show { 4u8 } else { 1 };
             let rises = (0..lines).map(|line| rise + 1.05 * room.y * f32::from(line));
             let mut candidates = rises.flat_map(|rise| [at(-rise), at(rise)]);
             let is_free = |caption: &Caption| !captions.iter().any(|other| other.overlaps(caption));
-            if let Some(mut caption) =
-                candidates.find(is_free).or(stays.then(|| at(-rise))).filter(|_| room.x <= viewport.size().x)
+            if let Some(mut caption) = candidates
+                .find(is_free)
+                .or(must_show.then(|| at(-rise)))
+                .filter(|_| room.x <= viewport.size().x)
             {
                 if projection.hides(label.at) {
                     caption.color.0 = caption.color.0.map(|channel| channel - channel / 3);

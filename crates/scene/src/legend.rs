@@ -1,7 +1,7 @@
 //! The colours of a map, and the bar that says what they mean.
 
 use crate::palette::{DIM, PLATE, TEXT};
-use crate::screen::rounded;
+use crate::screen::rounded_rect;
 use crate::{Align, Figure, Ink, Screen, Viewport, Words};
 use glam::Vec2;
 use nullwell_core::Color;
@@ -9,12 +9,14 @@ use nullwell_core::Color;
 /// In points.
 const PLATE_SIZE: Vec2 = Vec2::new(236.0, 58.0);
 const MARGIN: f32 = 8.0;
-/// It shrinks in a view that is smaller than this.
-const ROOMY: Vec2 = Vec2::new(480.0, 320.0);
-/// The bar is made of so many blocks.
+/// How far a legend reaches above the bottom of the view.
+pub(crate) const LEGEND_HEIGHT: f32 = MARGIN + PLATE_SIZE.y;
+/// The legend shrinks in a view that is smaller than this.
+const FULL_SIZE_VIEW: Vec2 = Vec2::new(480.0, 320.0);
+/// The number of blocks in the bar.
 const BLOCKS: u8 = 48;
 
-/// A run of colours.
+/// A colour gradient.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ramp {
     /// From black through red to pale yellow.
@@ -26,7 +28,7 @@ pub enum Ramp {
 }
 
 impl Ramp {
-    /// The colour at a share of the way along it.
+    /// The colour at a fraction of the way along the gradient.
     pub fn at(self, share: f32) -> Color {
         let share = f64::from(share);
         let color = match self {
@@ -52,20 +54,20 @@ pub struct Legend {
 }
 
 impl Legend {
-    /// How far along it a quantity is, from 0 to 1.
+    /// How far along the scale a quantity is, from 0 to 1.
     #[inline]
     pub fn share(&self, quantity: f32) -> f32 {
         ((quantity / self.least).max(1.0).log10() / f32::from(self.decades)).min(1.0)
     }
 
-    /// Draws it in the lower left corner.
+    /// Draws the legend in the lower left corner.
     pub(crate) fn paint(&self, title: &str, viewport: Viewport, screen: &mut Screen) {
-        let scale =
-            viewport.scale * (viewport.size() / viewport.scale / ROOMY).min_element().clamp(0.72, 1.0);
-        let corner = Vec2::new(MARGIN * scale, viewport.size().y - (MARGIN + PLATE_SIZE.y) * scale);
+        let scale = viewport.scale
+            * (viewport.size() / viewport.scale / FULL_SIZE_VIEW).min_element().clamp(0.72, 1.0);
+        let corner = Vec2::new(MARGIN * scale, viewport.size().y - LEGEND_HEIGHT * scale);
         let at = |x: f32, y: f32| corner + Vec2::new(x, y) * scale;
         let along = |share: f32| 22.0 + share * (PLATE_SIZE.x - 44.0);
-        let plate = rounded([corner, corner + PLATE_SIZE * scale], 6.0 * scale);
+        let plate = rounded_rect([corner, corner + PLATE_SIZE * scale], 6.0 * scale);
         screen.figures.push(Figure::Fill(plate, Ink::new(PLATE, 0.95)));
         for block in 0..BLOCKS {
             let [from, to] = [block, block + 1].map(|edge| f32::from(edge) / f32::from(BLOCKS));

@@ -4,7 +4,7 @@ use crate::Projection;
 use glam::Vec2;
 use nullwell_grid::Vector;
 
-/// A mass that bends the skin's light and lines round it. What stands on the skin is not bent.
+/// A mass that bends the skin's light and lines round it. Objects on the skin are not bent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lens {
     /// Where it is, wrapped.
@@ -14,23 +14,23 @@ pub struct Lens {
 }
 
 impl Lens {
-    /// The bending is eased off to nothing at so many Einstein radii, which keeps it cheap.
+    /// The bending fades to nothing at this many Einstein radii, which keeps it cheap.
     pub(crate) const REACH: f64 = 8.0;
 
-    /// How much of the bending is left at a distance, given its square in Einstein radii.
+    /// The fraction of the bending left at a distance, given that distance squared, in Einstein radii.
     #[inline(always)]
     fn ease(square: f64) -> f64 {
         (1.0 - (square * Self::REACH.powi(-2)).powi(2)).max(0.0).powi(2)
     }
 
     /// Its Einstein radius in cells, along rows and along columns.
-    pub(crate) fn cells(&self, seen: &Projection) -> Vector {
-        let cells = (self.radius / seen.cell_size(self.at.row)).as_dvec2();
-        let most = seen.surface.torus.size().row / 2.0 / Self::REACH;
-        Vector::new(cells.x.min(most), cells.y.min(most))
+    pub(crate) fn cells(&self, projection: &Projection) -> Vector {
+        let cells = (self.radius / projection.cell_size(self.at.row)).as_dvec2();
+        let max_radius = projection.surface.torus.size().row / 2.0 / Self::REACH;
+        Vector::new(cells.x.min(max_radius), cells.y.min(max_radius))
     }
 
-    /// The step from a place to its outer image, θ = (β + √(β² + 4)) / 2, given the step to it from the lens.
+    /// The offset from a place to its outer image, θ = (β + √(β² + 4)) / 2. `step` is from the lens to the place.
     #[inline]
     pub(crate) fn deflection(cells: Vector, step: Vector) -> Vector {
         if step.row.abs() >= Self::REACH * cells.row || step.col.abs() >= Self::REACH * cells.col {
@@ -40,7 +40,7 @@ impl Lens {
         step * (Self::ease(beta * beta) * ((beta * beta + 4.0).sqrt() - beta) / (2.0 * beta))
     }
 
-    /// Where the light comes from that is seen so many Einstein radii from it: β = θ − 1/θ.
+    /// The source of the light seen at `image`, both in Einstein radii from the lens: β = θ − 1/θ.
     #[inline(always)]
     pub(crate) fn source(image: Vec2) -> Vec2 {
         let square = image.length_squared().max(0.01);

@@ -10,7 +10,9 @@
 //! use nullwell_scene::{Button, Camera, Cursor, Gesture, Renderer, Scene, Shot, Time};
 //!
 //! fn play(simulation: &mut Simulation, renderer: &mut dyn Renderer) -> Result {
-//!     let (mut camera, mut selected, rules) = (Camera::default(), None, Rules::default());
+//!     let mut camera = Camera::default();
+//!     let mut selected = None;
+//!     let rules = Rules::default();
 //!     loop {
 //!         let input = renderer.input()?;
 //!         if input.closed {
@@ -18,7 +20,8 @@
 //!         }
 //!         simulation.step();
 //!         let snapshot = simulation.snapshot();
-//!         let (time, viewport) = (Time::at_step(snapshot.step()), input.viewport);
+//!         let time = Time::at_step(snapshot.step());
+//!         let viewport = input.viewport;
 //!         let shot = Shot { snapshot, rules: &rules, time, camera, viewport, selected, trail: &[] };
 //!         let scene = Scene::compose(&shot);
 //!         let hovered = input.pointer.and_then(|pixel| scene.pick(pixel));
@@ -111,10 +114,10 @@ struct Growth(fn(&Shot) -> f64);
 
 /// How a plugin takes part in the picture.
 pub trait Drawing {
-    /// Has `paint` add to every scene.
+    /// Registers `paint` to add to every scene.
     fn draw(&mut self, paint: fn(&Shot, &mut Scene)) -> &mut Self;
 
-    /// Has `scale` say how far the torus has grown, where 1 is fully.
+    /// Registers `scale`, which gives how far the torus has grown, where 1 is full size.
     fn grow(&mut self, scale: fn(&Shot) -> f64) -> &mut Self;
 }
 

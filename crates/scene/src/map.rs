@@ -28,7 +28,7 @@ nullwell_core::choice! {
 }
 
 impl MapKind {
-    /// Each, with its word in `look.map`, and its title.
+    /// Every kind, with its value in `look.map` and its title.
     pub const ALL: [(Self, &str, &str); 6] = [
         (Self::None, "none", "Light"),
         (Self::Gas, "gas", "Gas density"),
@@ -38,7 +38,7 @@ impl MapKind {
         (Self::Ages, "ages", "Star ages"),
     ];
 
-    /// The one that a shot asks for.
+    /// The kind that a shot asks for.
     pub fn of(shot: &Shot) -> Self {
         shot.snapshot.settings::<Look>().map
     }
@@ -54,7 +54,7 @@ impl MapKind {
 pub struct Map {
     /// What its colours mean.
     pub legend: Legend,
-    /// At each node, how far along the legend the quantity is, and how brightly that shows. Both are from 0 to 1.
+    /// At each node, the quantity's position along the legend, and its brightness. Both are from 0 to 1.
     pub nodes: Mesh<Vec2>,
 }
 
@@ -77,22 +77,26 @@ impl Map {
 }
 
 impl Scene {
-    /// Adds arrows on a lattice that suits the zoom. `way` gives each one's rows and columns, and is cut to a length of 1.
-    pub fn add_arrows(&mut self, way: impl Fn(Spot) -> Vec2) {
-        let (seen, torus) = (self.projection, self.projection.surface.torus);
-        let gap = f64::from((ARROW_GAP / seen.points_per_cell()).log2().ceil().exp2());
-        let stride = (ARROW_GAP * seen.viewport.scale / 2.0).max(1.0) as usize;
-        let pixels = (0..seen.viewport.height).step_by(stride).flat_map(|y| {
-            (0..seen.viewport.width).step_by(stride).map(move |x| Vec2::new(x as f32, y as f32))
+    /// Adds arrows on a lattice that suits the zoom. `direction` gives each one's vector in rows and columns, which is
+    /// clamped to a length of 1.
+    pub fn add_arrows(&mut self, direction: impl Fn(Spot) -> Vec2) {
+        let projection = self.projection;
+        let torus = self.projection.surface.torus;
+        let gap = f64::from((ARROW_GAP / projection.points_per_cell()).log2().ceil().exp2());
+        let stride = (ARROW_GAP * projection.viewport.scale / 2.0).max(1.0) as usize;
+        let pixels = (0..projection.viewport.height).step_by(stride).flat_map(|y| {
+            (0..projection.viewport.width).step_by(stride).map(move |x| Vec2::new(x as f32, y as f32))
         });
-        let places = pixels.filter_map(|pixel| seen.unproject(pixel)).map(|place| torus.wrap(place) / gap);
+        let places =
+            pixels.filter_map(|pixel| projection.unproject(pixel)).map(|place| torus.wrap(place) / gap);
         let squares: BTreeSet<_> = places.map(|place| [place.row as u32, place.col as u32]).collect();
         let ink = Ink::new(Color::hex(0xffffff), 0.7);
         for middle in squares.into_iter().map(|square| Vector::centre_of(square) * gap) {
-            let way = way(torus.spot(torus.wrap(middle))).clamp_length_max(1.0);
-            if way.length() > 0.12 {
-                let half = Vector::from(way) * (0.4 * gap);
-                let (tip, side) = (middle + half, Vector::new(-half.col, half.row) * 0.3);
+            let direction = direction(torus.spot(torus.wrap(middle))).clamp_length_max(1.0);
+            if direction.length() > 0.12 {
+                let half = Vector::from(direction) * (0.4 * gap);
+                let tip = middle + half;
+                let side = Vector::new(-half.col, half.row) * 0.3;
                 let barb = middle + half * 0.35;
                 let paths = [vec![middle - half, tip], vec![barb + side, tip, barb - side]];
                 self.lines.extend(paths.map(|path| Line::new(path, Size::Points(1.1), ink)));
@@ -101,7 +105,7 @@ impl Scene {
     }
 }
 
-/// Takes away the lights that would falsify a map's colours, and adds its legend.
+/// Removes the lights that would distort a map's colours, and adds its legend.
 pub(crate) fn finish(shot: &Shot, scene: &mut Scene) {
     let kind = MapKind::of(shot);
     if let Some(map) = &scene.map {

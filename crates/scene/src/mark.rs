@@ -1,6 +1,6 @@
 //! One thing that a mod draws.
 
-use crate::screen::rounded;
+use crate::screen::rounded_rect;
 use crate::{
     Align, Figure, Ink, Label, Lie, Line, Polygon, Profile, Projection, Readout, Ring, Scene, Size, Sprite,
     View, Words,
@@ -12,15 +12,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::{PI, TAU};
 
-const MOST_POINTS: usize = 1000;
-/// No radius, and no step to a point or place on the screen, is longer.
-const FURTHEST: f64 = 1e5;
+const MAX_POINTS: usize = 1000;
+/// The limit on a radius, on the offset of a point, and on a place on the screen.
+const MAX_DISTANCE: f64 = 1e5;
 
-/// Something that a mod draws. It stands on the field at `row` and `col`, or on the screen at `x` and `y`.
+/// Something that a mod draws, either on the field at `row` and `col`, or on the screen at `x` and `y`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Mark {
-    /// What it is; by default, a dot. A disc or a polygon covers what is behind it, where the others add their light.
+    /// Its shape; by default, a dot. A disc or a polygon covers what is behind it, while the others add their light.
     pub shape: MarkShape,
     /// Its row. All but a readout need a place.
     pub row: Option<f64>,
@@ -28,15 +28,16 @@ pub struct Mark {
     pub col: Option<f64>,
     /// Its place on the screen, in points from the left.
     pub x: Option<f64>,
-    /// The same from the top.
+    /// Its place on the screen, in points from the top.
     pub y: Option<f64>,
     /// The row at which a line ends, unless it has `points`.
     pub to_row: Option<f64>,
     /// The column at which a line ends.
     pub to_col: Option<f64>,
-    /// The corners of a polygon or line, up to 1,000, as steps from its place: each `{ rows, columns }`, or on the screen `{ x, y }`.
+    /// Up to 1,000 corners of a polygon or line, as offsets from its place: `{ rows, columns }`, or on the screen `{ x,
+    /// y }`.
     pub points: Vec<[f64; 2]>,
-    /// The angle by which those are turned, in radians, from the first axis towards the second.
+    /// The angle by which `points` are turned, in radians, from the first axis towards the second.
     pub turn: f64,
     /// The radius of a glow, dot, disc or ring: in cells, or on the screen in points.
     pub radius: f64,
@@ -46,13 +47,13 @@ pub struct Mark {
     pub color: Color,
     /// How strongly it shows, from 0 to 1.
     pub opacity: f64,
-    /// The words of a label or readout.
+    /// The text of a label or readout.
     pub text: String,
-    /// The size of a label's letters, in points. With one, a label on the field stands right at its place, with no plate.
+    /// A label's font size, in points. If it is given, a label on the field is drawn right at its place, with no plate.
     pub size: Option<f64>,
-    /// Which part of a label on the screen, or of one with a size, stands at its place; by default, the middle.
+    /// Which part of a label is at its place, if it is on the screen or has a size; by default, the middle.
     pub align: Align,
-    /// What a readout means.
+    /// A readout's tooltip.
     pub tooltip: String,
 }
 
@@ -104,7 +105,7 @@ impl Mark {
         self.x.or(self.y).is_some()
     }
 
-    /// Its points, turned.
+    /// The offsets in `points`, rotated by `turn`.
     fn steps(&self) -> impl Iterator<Item = Vector> {
         let (sin, cos) = self.turn.sin_cos();
         self.points
@@ -120,10 +121,12 @@ impl Mark {
         }
     }
 
-    /// Whether, as a ring, it must follow the cells: a wide one would be warped, and one at the flat view's edge cut off.
-    fn is_long_ring(&self, projection: &Projection) -> bool {
+    /// Whether a ring must be drawn as a line through the cells. Otherwise a wide one would be warped, and one at the
+    /// flat view's edge would be cut off.
+    fn needs_line_ring(&self, projection: &Projection) -> bool {
         let torus = projection.surface.torus;
-        let (out, half) = (torus.offset(projection.centre, torus.wrap(self.place())), torus.size() / 2.0);
+        let out = torus.offset(projection.centre, torus.wrap(self.place()));
+        let half = torus.size() / 2.0;
         let is_at_edge = out.row.abs() + self.radius > half.row || out.col.abs() + self.radius > half.col;
         self.radius > half.row / 8.0 || projection.view == View::Flat && is_at_edge
     }
@@ -143,26 +146,27 @@ impl Mark {
         for (name, place) in &places[..needed] {
             ensure_finite([(*name, place.ok_or_else(|| needs(&format!("`{name}`")))?)])?;
         }
-        ensure(self.points.len() <= MOST_POINTS, &format!("a mark may have {MOST_POINTS} points"))?;
+        ensure(self.points.len() <= MAX_POINTS, &format!("a mark may have {MAX_POINTS} points"))?;
         let mut steps = self.points.iter().flatten().chain(&self.x).chain(&self.y);
         ensure(
-            steps.all(|step| step.abs() <= FURTHEST),
-            &format!("`x`, `y` and `points` must be within ±{FURTHEST}"),
+            steps.all(|step| step.abs() <= MAX_DISTANCE),
+            &format!("`x`, `y` and `points` must be within ±{MAX_DISTANCE}"),
         )?;
         ensure_at_most([
-            ("radius", self.radius, FURTHEST),
+            ("radius", self.radius, MAX_DISTANCE),
             ("width", self.width, 100.0),
             ("opacity", self.opacity, 4.0),
-            ("size", self.size.unwrap_or_default(), Words::LARGEST),
+            ("size", self.size.unwrap_or_default(), Words::MAX_SIZE),
         ])
     }
 
-    /// The share of the field that it paints, when all of that is in view.
-    pub(crate) fn cover(&self, torus: Torus) -> f64 {
-        /// The field's height in such a view, and the least width that a stroke costs, in points.
-        const POINTS: (f64, f64) = (600.0, 8.0);
-        let torus = if self.is_on_screen() { Torus::with_rows(POINTS.0 as u32) } else { torus };
-        let width = self.width.max(POINTS.1) * torus.size().row / POINTS.0;
+    /// The share of the field that the mark covers, when the whole field is in view.
+    pub(crate) fn coverage(&self, torus: Torus) -> f64 {
+        /// In points: the field's height in such a view, and the minimum width that a stroke is charged for.
+        const FIELD_HEIGHT: f64 = 600.0;
+        const MIN_WIDTH: f64 = 8.0;
+        let torus = if self.is_on_screen() { Torus::with_rows(FIELD_HEIGHT as u32) } else { torus };
+        let width = self.width.max(MIN_WIDTH) * torus.size().row / FIELD_HEIGHT;
         let stroke = || {
             let leg = |ends: &[Vector]| torus.distance(torus.wrap(ends[0]), torus.wrap(ends[1])) + width;
             self.path().windows(2).map(leg).sum::<f64>() * width
@@ -179,7 +183,8 @@ impl Mark {
     }
 
     pub(crate) fn paint(self, scene: &mut Scene) {
-        let (projection, ink) = (scene.projection, Ink::new(self.color, self.opacity));
+        let projection = scene.projection;
+        let ink = Ink::new(self.color, self.opacity);
         if self.is_on_screen() && self.shape != MarkShape::Readout {
             return self.paint_on_screen(ink, scene);
         }
@@ -198,17 +203,17 @@ impl Mark {
             }
             MarkShape::Glow => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Glow }),
             MarkShape::Dot => scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Dot }),
-            MarkShape::Ring if self.is_long_ring(&projection) => {
+            MarkShape::Ring if self.needs_line_ring(&projection) => {
                 scene.lines.push(Line::new(circle(128).map(|step| at + step).collect(), width, ink))
             }
             MarkShape::Ring => scene.rings.push(Ring { at, radius, width, ink, lie: Lie::Skin }),
             MarkShape::Line => scene.lines.push(Line::new(self.path(), width, ink)),
             MarkShape::Polygon => scene.polygons.push(Polygon { at, corners: self.steps().collect(), ink }),
             MarkShape::Label if self.size.is_some() => {
-                let seen = projection.project(at);
-                let shows = seen.depth > Projection::NEAR && !projection.hides(at);
+                let projected = projection.project(at);
+                let shows = projected.depth > Projection::NEAR && !projection.hides(at);
                 scene.screen.words.extend(
-                    shows.then(|| self.words(seen.pixel, scene.label_size, projection.viewport.scale)),
+                    shows.then(|| self.words(projected.pixel, scene.label_size, projection.viewport.scale)),
                 );
             }
             MarkShape::Label => scene.labels.push(Label {
@@ -225,9 +230,10 @@ impl Mark {
     fn paint_on_screen(self, ink: Ink, scene: &mut Scene) {
         let scale = scene.projection.viewport.scale;
         let at = Vector::new(self.x.unwrap_or_default(), self.y.unwrap_or_default()).narrow() * scale;
-        let (radius, width) = (self.radius as f32 * scale, self.width as f32 * scale);
+        let radius = self.radius as f32 * scale;
+        let width = self.width as f32 * scale;
         let corners = self.steps().map(|step| at + step.narrow() * scale).collect();
-        let circle = rounded([at - radius, at + radius], radius);
+        let circle = rounded_rect([at - radius, at + radius], radius);
         scene.screen.figures.push(match self.shape {
             MarkShape::Glow => Figure::Glow(at, radius, ink),
             MarkShape::Dot | MarkShape::Disc => Figure::Fill(circle, ink),
@@ -240,8 +246,8 @@ impl Mark {
         });
     }
 
-    fn words(self, at: Vec2, usual_size: f32, scale: f32) -> Words {
-        let size = self.size.map_or(usual_size, |size| size as f32) * scale;
+    fn words(self, at: Vec2, default_size: f32, scale: f32) -> Words {
+        let size = self.size.map_or(default_size, |size| size as f32) * scale;
         let color = Color(self.color.0.map(|channel| (f64::from(channel) * self.opacity) as u8));
         Words { text: self.text, at, align: self.align, size, color }
     }

@@ -5,7 +5,7 @@ use crate::SurfaceLook;
 use nullwell_core::settings::{Assignment, Kind};
 use nullwell_core::{Color, Snapshot};
 
-/// The universe with its colours flipped, if its theme is light.
+/// The snapshot with its colour settings flipped, if its theme is light.
 pub(crate) fn of(snapshot: &Snapshot) -> Option<Snapshot> {
     if !snapshot.settings::<SurfaceLook>().color.is_light() {
         return None;

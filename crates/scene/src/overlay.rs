@@ -10,29 +10,29 @@ use serde::{Deserialize, Serialize};
 pub struct Overlay;
 
 impl Overlay {
-    /// The most marks that a frame takes.
-    pub const LIMIT: usize = 20_000;
-    /// The most readouts among them.
-    pub const READOUTS: usize = 100;
-    /// The most bytes of text in them.
-    pub const TEXT: usize = 200_000;
-    /// How many times over they may cover the field.
-    pub const COATS: f64 = 100.0;
+    /// The limit on marks in one frame.
+    pub const MAX_MARKS: usize = 20_000;
+    /// The limit on readouts among the marks.
+    pub const MAX_READOUTS: usize = 100;
+    /// The limit on the marks' text and tooltips together.
+    pub const MAX_TEXT_BYTES: usize = 200_000;
+    /// How many times over the marks may cover the field.
+    pub const MAX_OVERDRAW: f64 = 100.0;
 
-    fn check_cover(marks: &[Mark], torus: Torus) -> Result {
-        let coats = marks.iter().map(|mark| mark.cover(torus)).sum::<f64>();
-        let refusal = format!(
-            "its marks would cover the field {coats:.0} times over, and the limit is {}",
-            Self::COATS
+    fn check_coverage(marks: &[Mark], torus: Torus) -> Result {
+        let overdraw = marks.iter().map(|mark| mark.coverage(torus)).sum::<f64>();
+        let message = format!(
+            "its marks would cover the field {overdraw:.0} times over, and the limit is {}",
+            Self::MAX_OVERDRAW
         );
-        ensure(coats <= Self::COATS, &refusal)
+        ensure(overdraw <= Self::MAX_OVERDRAW, &message)
     }
 }
 
 /// When the frame is drawn, and how large.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct OverlayTime {
-    /// The step, with its fraction. It holds in a pause.
+    /// The step, with its fraction. It stops in a pause.
     pub tempo: f64,
     /// How far it is to the next step, from 0 to 1.
     pub fraction: f64,
@@ -40,7 +40,7 @@ pub struct OverlayTime {
     pub seconds: f64,
     /// The width of the screen, in points.
     pub width: f64,
-    /// Its height.
+    /// The height of the screen, in points.
     pub height: f64,
 }
 
@@ -58,21 +58,24 @@ impl Rule for Overlay {
     type Output = Vec<Mark>;
 
     fn check(marks: &Vec<Mark>) -> Result {
-        if marks.len() > Self::LIMIT {
-            return Err(Error(format!("an overlay may have {} marks, not {}", Self::LIMIT, marks.len())));
+        if marks.len() > Self::MAX_MARKS {
+            return Err(Error(format!("an overlay may have {} marks, not {}", Self::MAX_MARKS, marks.len())));
         }
         let readouts = marks.iter().filter(|mark| mark.shape == MarkShape::Readout).count();
         let text: usize = marks.iter().map(|mark| mark.text.len() + mark.tooltip.len()).sum();
-        let refusal =
-            format!("an overlay may have {} readouts, and {} bytes of text", Self::READOUTS, Self::TEXT);
-        ensure(readouts <= Self::READOUTS && text <= Self::TEXT, &refusal)?;
+        let message = format!(
+            "an overlay may have {} readouts, and {} bytes of text",
+            Self::MAX_READOUTS,
+            Self::MAX_TEXT_BYTES
+        );
+        ensure(readouts <= Self::MAX_READOUTS && text <= Self::MAX_TEXT_BYTES, &message)?;
         marks.iter().try_for_each(Mark::check)
     }
 }
 
 pub(crate) fn paint(shot: &Shot, scene: &mut Scene) {
     let torus = scene.projection.surface.torus;
-    let check = |marks: &Vec<Mark>| Overlay::check_cover(marks, torus);
+    let check = |marks: &Vec<Mark>| Overlay::check_coverage(marks, torus);
     let marks =
         shot.rules.get::<Overlay>(shot.snapshot).apply_checked(&OverlayTime::of(shot), |_| Vec::new(), check);
     marks.into_iter().for_each(|mark| mark.paint(scene));

@@ -12,5 +12,5 @@ pub const DIM: Color = Color::hex(0x929bb3);
 pub const GOLD: Color = Color::hex(0xffd27a);
 pub const CYAN: Color = Color::hex(0x7fdcf5);
 
-/// Those of two futures that stand side by side.
+/// The colours of two futures side by side.
 pub const FUTURES: [Color; 2] = [GOLD, CYAN];

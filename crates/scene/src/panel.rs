@@ -1,7 +1,7 @@
 //! The mods' own panels. They are part of the scene, so they show in every renderer, and in pictures and films.
 
 use crate::palette::{BUTTON, GOLD, PLATE, TEXT, TRACK};
-use crate::screen::rounded;
+use crate::screen::rounded_rect;
 use crate::{Align, Figure, Ink, OverlayTime, Scene, Screen, Shot, Words};
 use glam::Vec2;
 use nullwell_core::{Color, Result, Rule, ensure, ensure_at_most, message};
@@ -11,7 +11,7 @@ const GAP: f32 = 8.0;
 const PADDING: f32 = 10.0;
 const FONT: f32 = 13.5;
 const BAR: f32 = 7.0;
-/// The banner takes the top of a view that is narrower than this, down to this height.
+/// In a view narrower than `x`, the banner reaches over the panels' column, down to `y`.
 const BANNER: Vec2 = Vec2::new(1100.0, 76.0);
 
 message! {
@@ -22,7 +22,7 @@ message! {
         pub title: String,
         /// Its rows, from the top.
         pub rows: Vec<PanelRow>,
-        /// Whether it stands in the middle of the screen, and not on the right.
+        /// Whether it is in the middle of the screen, rather than on the right.
         #[serde(default)]
         pub middle: bool,
         /// Its width in points; by default, 240.
@@ -30,21 +30,21 @@ message! {
         pub width: Option<f64>,
     }
 
-    /// One row of a panel: words, a bar with words over it, or a button.
+    /// One row of a panel: text, a bar with text above it, or a button.
     pub struct PanelRow {
-        /// Its words, which wrap.
+        /// Its text, which wraps.
         #[serde(default)]
         pub text: String,
-        /// Makes it a bar that is so full, from 0 to 1.
+        /// Makes the row a bar, filled to this fraction, from 0 to 1.
         #[serde(default)]
         pub bar: Option<f64>,
-        /// Makes it a button, which sends the event `button` with this name.
+        /// Makes the row a button, which sends the event `button` with this name.
         #[serde(default)]
         pub button: Option<String>,
-        /// The size of its letters in points; by default, 13.5.
+        /// Its font size in points; by default, 13.5.
         #[serde(default)]
         pub size: Option<f64>,
-        /// The colour of its bar or button, or else of its words.
+        /// The colour of its bar or button, or else of its text.
         #[serde(default)]
         pub color: Option<Color>,
     }
@@ -66,13 +66,14 @@ impl Rule for PanelRule {
             panels.len() <= 20 && rows().count() <= 200 && texts.map(String::len).sum::<usize>() <= 20_000;
         ensure(fits, "there may be 20 panels, with 200 rows and 20,000 bytes of text in all")?;
         ensure_at_most(panels.iter().filter_map(|panel| Some(("width", panel.width?, 2000.0))))?;
-        ensure_at_most(rows().filter_map(|row| Some(("size", row.size?, Words::LARGEST))))
+        ensure_at_most(rows().filter_map(|row| Some(("size", row.size?, Words::MAX_SIZE))))
     }
 }
 
 pub(crate) fn paint(shot: &Shot, scene: &mut Scene) {
     let panels = shot.rules.get::<PanelRule>(shot.snapshot).apply(&OverlayTime::of(shot), |_| Vec::new());
-    let (scale, room) = (shot.viewport.scale, shot.viewport.size() / shot.viewport.scale);
+    let scale = shot.viewport.scale;
+    let room = shot.viewport.size() / shot.viewport.scale;
     let is_under_banner = scene.framing.banner && room.x < BANNER.x;
     let mut tops = [if is_under_banner { BANNER.y } else { 0.0 } + GAP, 0.2 * room.y];
     let mut side = room.x;
@@ -112,14 +113,15 @@ struct Layout<'a> {
 }
 
 impl Layout<'_> {
-    /// Gives its lower edge.
+    /// Lays out a panel, and returns its lower edge.
     fn panel(&mut self, panel: &Panel) -> f32 {
-        let (top, bottom_figure) = (self.y - PADDING, self.screen.figures.len());
+        let top = self.y - PADDING;
+        let bottom_figure = self.screen.figures.len();
         self.words(&panel.title, FONT + 1.5, GOLD, self.align);
         panel.rows.iter().for_each(|row| self.row(row));
         let corners =
             [Vec2::new(self.left - PADDING, top), Vec2::new(self.left + self.width, self.y) + PADDING];
-        let outline = rounded(corners.map(|corner| corner * self.scale), GAP * self.scale);
+        let outline = rounded_rect(corners.map(|corner| corner * self.scale), GAP * self.scale);
         let border = Figure::Stroke([&outline[..], &outline[..1]].concat(), self.scale, Ink::new(TRACK, 1.0));
         self.screen
             .figures
@@ -147,12 +149,12 @@ impl Layout<'_> {
         }
     }
 
-    /// Fills a share of the width from `top` to here, and gives its corners in pixels.
+    /// Fills a share of the width from `top` down to `y`, and returns the block's corners in pixels.
     fn block(&mut self, top: f32, share: f32, color: Color) -> [Vec2; 2] {
         let corners = [Vec2::new(self.left, top), Vec2::new(self.left + share * self.width, self.y)]
             .map(|corner| corner * self.scale);
-        let fill =
-            (share > 0.0).then(|| Figure::Fill(rounded(corners, 3.0 * self.scale), Ink::new(color, 1.0)));
+        let fill = (share > 0.0)
+            .then(|| Figure::Fill(rounded_rect(corners, 3.0 * self.scale), Ink::new(color, 1.0)));
         self.screen.figures.extend(fill);
         corners
     }

@@ -1,10 +1,10 @@
-//! The things that a scene is made of. Each stands at a place of the field, so it suits both views.
+//! The things that a scene is made of. Each is at a place of the field, so it suits both views.
 
 use glam::{Vec2, Vec3A};
 use nullwell_core::Color;
 use nullwell_grid::Vector;
 
-/// The power from a colour as displayed to the light that it stands for.
+/// The exponent that converts a displayed colour to linear light.
 pub const GAMMA: f32 = 2.2;
 
 /// A length.
@@ -16,12 +16,12 @@ pub enum Size {
     Points(f32),
 }
 
-/// A colour, and how strongly it is laid on.
+/// A colour and its strength.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ink {
     /// The colour.
     pub color: Color,
-    /// 1 shows the colour itself on black; more than 1 burns towards white.
+    /// 1 shows the colour itself on black; more than 1 tends towards white.
     pub opacity: f32,
 }
 
@@ -59,7 +59,7 @@ pub struct Sprite {
     pub radius: Size,
     /// Its colour in the middle.
     pub ink: Ink,
-    /// How that falls off.
+    /// How its brightness falls off.
     pub profile: Profile,
 }
 
@@ -70,7 +70,7 @@ pub struct Flash {
     pub radii: Vec2,
     /// Its colour in the middle.
     pub ink: Ink,
-    /// How that falls off.
+    /// How its brightness falls off.
     pub profile: Profile,
 }
 
@@ -79,7 +79,7 @@ pub struct Flash {
 pub struct Point {
     /// Where it is.
     pub at: Vector,
-    /// How far it is drawn out each way, in cells along rows and columns.
+    /// How far it is stretched each way, in cells along rows and columns.
     pub streak: Vec2,
     /// Its radius in points.
     pub radius: f32,
@@ -87,7 +87,7 @@ pub struct Point {
     pub light: Vec3A,
 }
 
-/// How a round thing is turned.
+/// How a round shape is oriented.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lie {
     /// Flat on the skin.
@@ -109,7 +109,7 @@ pub struct Ring {
     pub width: Size,
     /// Its colour.
     pub ink: Ink,
-    /// How it is turned.
+    /// Its orientation.
     pub lie: Lie,
 }
 
@@ -122,7 +122,7 @@ pub struct Core {
     pub radius: f32,
     /// Its colour.
     pub color: Color,
-    /// How it is turned.
+    /// Its orientation.
     pub lie: Lie,
 }
 
@@ -131,17 +131,17 @@ pub struct Core {
 pub struct Spiral {
     /// How many arms it has.
     pub arms: f32,
-    /// How tightly they wind.
+    /// How tightly the arms wind.
     pub winding: f32,
-    /// How much darker it is between them, from 0 to 1.
+    /// How much darker it is between the arms, from 0 to 1.
     pub contrast: f32,
-    /// The radius within which it is clear.
+    /// The radius within which it is transparent.
     pub clear: f32,
     /// The radius of its bright inner edge.
     pub edge: f32,
     /// The power by which it fades outwards.
     pub falloff: f32,
-    /// The most samples that are taken round it.
+    /// The maximum number of samples round the disk.
     pub detail: u32,
 }
 
@@ -207,7 +207,7 @@ impl Line {
 pub struct Polygon {
     /// Where it is.
     pub at: Vector,
-    /// Its corners, as steps from there.
+    /// Its corners, as offsets from `at`.
     pub corners: Vec<Vector>,
     /// Its colour, and how much it covers.
     pub ink: Ink,
@@ -216,7 +216,7 @@ pub struct Polygon {
 /// Where a [`Beam`] ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tip {
-    /// So many scene units along the normal, fading on the way.
+    /// This many scene units along the normal, fading on the way.
     Height(f32),
     /// At the centre of the torus. The flat view has none, and leaves the beam out.
     Centre,
@@ -235,16 +235,16 @@ pub struct Beam {
     pub ink: Ink,
 }
 
-/// Something that a click can choose, whether it is drawn or not.
+/// Something that a click can select, whether it is drawn or not.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Target {
-    /// What it is known by.
+    /// Its id.
     pub id: u64,
     /// Where it is.
     pub at: Vector,
-    /// The radius of its mark, in scene units.
+    /// Its drawn radius, in scene units.
     pub radius: f32,
-    /// How far from it a click still chooses it, in scene units.
+    /// How far from it a click still selects it, in scene units.
     pub reach: f32,
 }
 
@@ -253,16 +253,16 @@ pub struct Target {
 pub struct Readout {
     /// The line.
     pub text: String,
-    /// What it means.
+    /// A tooltip that explains the line.
     pub tooltip: String,
 }
 
 nullwell_core::message! {
     /// One row of a well's card.
     pub struct CardRow {
-        /// What it tells.
+        /// The row's name.
         pub name: String,
-        /// Its figure or words.
+        /// The row's value, as text.
         pub value: String,
     }
 }

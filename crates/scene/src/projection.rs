@@ -9,12 +9,12 @@ pub struct Viewport {
     pub width: u32,
     /// Its height in pixels.
     pub height: u32,
-    /// Pixels to the point: 2 on a dense display.
+    /// Pixels per point: 2 on a dense display.
     pub scale: f32,
 }
 
 impl Viewport {
-    /// With one pixel to the point.
+    /// A viewport with one pixel per point.
     pub const fn new(width: u32, height: u32) -> Self {
         Self { width, height, scale: 1.0 }
     }
@@ -24,9 +24,9 @@ impl Viewport {
         Vec2::new(self.width.max(1) as f32, self.height.max(1) as f32)
     }
 
-    /// Whether a pixel is within `margin` of it.
+    /// Whether a pixel is inside the viewport, or within `margin` of it.
     #[inline]
-    pub fn holds(self, pixel: Vec2, margin: f32) -> bool {
+    pub fn contains(self, pixel: Vec2, margin: f32) -> bool {
         pixel.cmpge(Vec2::splat(-margin)).all() && pixel.cmple(self.size() + margin).all()
     }
 }
@@ -47,13 +47,13 @@ pub struct Projected {
 /// A camera's view of the surface: from places to pixels and back.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Projection {
-    /// What is seen.
+    /// The surface that is seen.
     pub surface: Surface,
-    /// On what.
+    /// What the scene is drawn on.
     pub viewport: Viewport,
-    /// In which view.
+    /// The torus or the flat field.
     pub view: View,
-    /// How closely.
+    /// The camera's zoom.
     pub zoom: f32,
     pub(crate) middle: Vec2,
     pub(crate) pivot: Vec3,
@@ -72,15 +72,18 @@ pub struct Projection {
 impl Projection {
     /// Nothing nearer to the camera than this is drawn.
     pub(crate) const NEAR: f32 = 0.05;
-    /// Where a thing of height 1 reaches in the flat view, which would otherwise show it end on.
+    /// The screen offset of a unit of height in the flat view, which would otherwise show it end on.
     const FLAT_UP: Vec2 = Vec2::new(0.3, -0.8);
 
-    /// `span` is that of the grown torus, which the whole view frames; `field_of_view` is in radians.
+    /// `span` is the outer radius of the grown torus, which the whole view frames. `field_of_view` is in radians.
     pub fn new(surface: Surface, camera: &Camera, viewport: Viewport, span: f32, field_of_view: f32) -> Self {
-        let (size, torus, (zoom, yaw, pitch)) = (viewport.size(), surface.torus, camera.pose());
+        let size = viewport.size();
+        let torus = surface.torus;
+        let (zoom, yaw, pitch) = camera.pose();
         let (pivot, frame, yaw) = match (camera.follow, camera.pivot) {
             (Some(place), _) => {
-                let ((point, normal), u) = (surface.point(place), surface.angles(place).x);
+                let (point, normal) = surface.point(place);
+                let u = surface.angles(place).x;
                 let east = Vec3::X.rotate_y(u);
                 (point, Mat3::from_cols(east, normal, east.cross(normal)), yaw)
             }
@@ -90,7 +93,7 @@ impl Projection {
         let axes = frame * Mat3::from_rotation_y(yaw) * Mat3::from_rotation_x(-pitch);
         let half_height = span * (1.2 * size.y / size.x).max(0.93);
         let whole = half_height / (field_of_view / 2.0).tan();
-        // The camera moves in until it would fit in the hole, and from there narrows its view.
+        // The camera moves closer until it would fit in the hole, and from there zooms by narrowing its field of view.
         let distance = (whole / zoom).max(whole.min(1.8 * surface.hole));
         let mut middle = size / 2.0;
         let pixels_per_unit = if camera.view == View::Flat {
@@ -104,8 +107,8 @@ impl Projection {
         };
         let [down, across] = camera.shift.map(|share| f64::from(share) + 0.5);
         let panned = Vector::new(down * torus.size().row, across * torus.size().col);
-        let (centre, focal) =
-            (torus.wrap(camera.follow.unwrap_or(panned)), pixels_per_unit * zoom * distance);
+        let centre = torus.wrap(camera.follow.unwrap_or(panned));
+        let focal = pixels_per_unit * zoom * distance;
         let Mat3 { x_axis: right, y_axis: up, z_axis: back } = axes;
         Self {
             surface,
@@ -162,7 +165,8 @@ impl Projection {
             let (point, normal) = self.surface.point(at + step);
             return self.project_point(point + normal * height, normal);
         }
-        let (torus, scale) = (self.surface.torus, self.pixels_per_unit());
+        let torus = self.surface.torus;
+        let scale = self.pixels_per_unit();
         let cells = torus.offset(self.centre, torus.wrap(at)) + step;
         let units = Vec2::new(cells.col as f32, cells.row as f32) * self.surface.cell_width();
         let pixel = self.middle + (units + Self::FLAT_UP * height) * scale;
@@ -193,7 +197,8 @@ impl Projection {
             return self.surface.hit(self.eye(), self.ray(pixel)).map(|point| self.surface.nearest(point));
         }
         let cells = (pixel - self.middle) / (self.pixels_per_unit() * self.surface.cell_width());
-        let (step, torus) = (Vector::new(cells.y.into(), cells.x.into()), self.surface.torus);
+        let step = Vector::new(cells.y.into(), cells.x.into());
+        let torus = self.surface.torus;
         let inside = 2.0 * step.row.abs() <= torus.size().row && 2.0 * step.col.abs() <= torus.size().col;
         inside.then(|| torus.wrap(self.centre + step))
     }
@@ -201,24 +206,27 @@ impl Projection {
     /// Whether the torus hides a place: it is on the far side, or behind another part.
     pub fn hides(&self, at: Vector) -> bool {
         let (point, normal) = self.surface.point(at);
-        let (lifted, seen) = (point + normal * 0.01 * self.surface.tube, self.project(at));
+        let lifted = point + normal * 0.01 * self.surface.tube;
+        let projected = self.project(at);
         let blocked = || {
             let hit = self.surface.hit(lifted, (self.eye() - lifted).normalize());
             hit.is_some_and(|hit| hit.distance(lifted) < self.eye().distance(lifted))
         };
-        self.view == View::Torus && (seen.facing < 0.0 || seen.depth < Self::NEAR || blocked())
+        self.view == View::Torus && (projected.facing < 0.0 || projected.depth < Self::NEAR || blocked())
     }
 
     /// Which parts of the field may be in the picture.
     pub fn visibility(&self) -> Visibility {
-        let (mut tiles, shape) = (Mesh::new(Visibility::TILES), Visibility::TILES);
+        let mut tiles = Mesh::new(Visibility::TILES);
+        let shape = Visibility::TILES;
         let side = self.surface.torus.size().row / shape.size().row;
         for row in 0..shape.rows {
             let reach = self.cell_size((f64::from(row) + 0.5) * side).length() * side as f32 * 0.6;
             for col in 0..shape.cols {
-                let seen = self.project(Vector::centre_of([row, col]) * side);
-                let shows = seen.facing > -0.1 && seen.depth > Self::NEAR;
-                tiles[[row, col]] = f32::from(shows && self.viewport.holds(seen.pixel, reach * seen.scale));
+                let projected = self.project(Vector::centre_of([row, col]) * side);
+                let shows = projected.facing > -0.1 && projected.depth > Self::NEAR;
+                tiles[[row, col]] =
+                    f32::from(shows && self.viewport.contains(projected.pixel, reach * projected.scale));
             }
         }
         Visibility(tiles)

@@ -2,7 +2,7 @@ use crate::{Scene, Viewport};
 use glam::Vec2;
 use nullwell_core::Result;
 
-/// Shows scenes to a user, and tells what the user did. A frame is `input`, `panels`, then `show`.
+/// Shows scenes to a user, and reports what the user did. A frame is `input`, `panels`, then `show`.
 pub trait Renderer {
     /// What has happened since this was last called.
     fn input(&mut self) -> Result<Input>;
@@ -13,7 +13,7 @@ pub trait Renderer {
 
     /// Shows two scenes side by side, each composed for half the width. By default it shows the first.
     ///
-    /// Panels may leave less room than the viewport. Scenes are then smaller, and stand from the upper left corner.
+    /// Panels may leave less room than the viewport. Scenes are then smaller, and start at the upper left corner.
     fn show_both(&mut self, [first, _]: [&Scene; 2]) -> Result {
         self.show(first)
     }
@@ -24,7 +24,7 @@ pub trait Renderer {
     /// Gives the pointer a shape.
     fn set_cursor(&mut self, _cursor: Cursor) {}
 
-    /// Has `build` lay panels over the next frame, and says whether it could.
+    /// Calls `build` to draw panels over the next frame, and returns whether this renderer supports panels.
     #[cfg(feature = "egui")]
     fn panels(&mut self, _build: &mut dyn FnMut(&egui::Context)) -> bool {
         false
@@ -40,27 +40,27 @@ pub struct Input {
     pub pointer: Option<Vec2>,
     /// What happened, in order.
     pub gestures: Vec<Gesture>,
-    /// Whether the renderer tells of keys that come up. A terminal cannot.
+    /// Whether the renderer reports key releases. A terminal cannot.
     pub tells_releases: bool,
     /// Whether Shift is down.
     pub shift: bool,
     /// Whether Control or Command is down.
     pub control: bool,
-    /// Whether the pointer is over a panel or dragging in one. Its gestures come all the same.
+    /// Whether the pointer is over a panel or dragging in one. Its gestures are still reported.
     pub panels_hold_pointer: bool,
     /// Whether a panel is being typed in.
     pub panels_hold_keys: bool,
     /// Whether the user has closed the window or interrupted the terminal.
     pub closed: bool,
-    /// Whether the last frame is still good, as far as the renderer and its panels go. If nothing else has changed
-    /// either, no other is shown.
+    /// Whether the last frame is still valid for the renderer and its panels. If nothing else has changed either, no
+    /// new frame is drawn.
     pub is_quiet: bool,
-    /// Whether nobody could see a frame, as in a minimised window. None is shown.
+    /// Whether a frame would be invisible, as in a minimised window. Then none is drawn.
     pub is_hidden: bool,
 }
 
 impl Input {
-    /// Nothing has happened.
+    /// An input in which nothing has happened.
     pub fn idle(viewport: Viewport) -> Self {
         Self {
             viewport,
@@ -87,7 +87,7 @@ pub enum Gesture {
     Press(Button, Vec2),
     /// A button came up at this pixel.
     Release(Button, Vec2),
-    /// The wheel turned so many notches away from the user, at this pixel.
+    /// The wheel turned this many notches away from the user, at this pixel.
     Wheel(f32, Vec2),
     /// A key went down, or repeated.
     Key(Key),
@@ -124,7 +124,7 @@ pub enum Key {
 }
 
 impl Key {
-    /// What mods know it by: its letter in lower case, or a word such as `left` or `f2`.
+    /// The key's name for mods: its letter in lower case, or a word such as `left` or `f2`.
     pub fn name(self) -> String {
         match self {
             Self::Char(letter) => letter.to_lowercase().take(1).collect(),
@@ -140,7 +140,7 @@ pub enum Cursor {
     /// The usual one.
     #[default]
     Arrow,
-    /// Over something that a click chooses.
+    /// Over something that can be clicked.
     Finger,
     /// For painting and placing.
     Cross,
@@ -149,18 +149,19 @@ pub enum Cursor {
 /// Pixels as they are displayed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Picture {
-    /// How many across.
+    /// Pixels across.
     pub width: u32,
-    /// How many down.
+    /// Pixels down.
     pub height: u32,
     /// Red, green and blue of each, row by row from the top.
     pub rgb: Vec<u8>,
 }
 
 impl Picture {
-    /// Pictures that have one height, from left to right.
+    /// Joins pictures of the same height, from left to right.
     pub fn side_by_side(pictures: &[Self]) -> Self {
-        let (height, mut rgb) = (pictures.first().map_or(0, |first| first.height), Vec::new());
+        let height = pictures.first().map_or(0, |first| first.height);
+        let mut rgb = Vec::new();
         for row in 0..height as usize {
             for Self { width, rgb: own, .. } in pictures {
                 rgb.extend_from_slice(&own[3 * row * *width as usize..][..3 * *width as usize]);

@@ -7,7 +7,7 @@ use nullwell_grid::Torus;
 pub struct Scene {
     /// How places become pixels.
     pub projection: Projection,
-    /// What the sizes of marks that are not to scale are multiplied by: 1 in the whole view.
+    /// The factor on the size of symbols that are not to scale: 1 in the whole view.
     pub mark_scale: f32,
     /// The colour behind the torus.
     pub background: Color,
@@ -17,11 +17,11 @@ pub struct Scene {
     pub rim: Ink,
     /// The smooth light on the skin.
     pub skin: Skin,
-    /// The cloud over it.
+    /// The cloud over the skin.
     pub nebula: Option<Nebula>,
-    /// What shows in place of both, if anything does.
+    /// A false-colour map, which replaces the skin's light and the nebula.
     pub map: Option<Map>,
-    /// What bends both, and the lines.
+    /// Lenses, which bend the skin's light, the nebula and the lines.
     pub lenses: Vec<Lens>,
     /// Paths along the skin.
     pub lines: Vec<Line>,
@@ -43,17 +43,17 @@ pub struct Scene {
     pub flashes: Vec<Flash>,
     /// What lies on the screen.
     pub screen: Screen,
-    /// Words at places; see [`captions`](Self::captions).
+    /// Text at places; see [`captions`](Self::captions).
     pub labels: Vec<Label>,
-    /// The height of their letters, in points.
+    /// The labels' font size, in points.
     pub label_size: f32,
-    /// What a click can choose.
+    /// What a click can select.
     pub targets: Vec<Target>,
     /// Figures for the panel.
     pub readouts: Vec<Readout>,
-    /// Further rows for the chosen well's card.
+    /// Further rows for the selected well's card.
     pub card: Vec<CardRow>,
-    /// How it is seen, and which of the window's own words go with it.
+    /// The camera's framing, and which of the window's built-in text is shown.
     pub framing: Framing,
     /// Whether all its colours are [flipped](Color::flipped), as those of a light theme are.
     pub is_negative: bool,
@@ -82,15 +82,17 @@ impl Scene {
 
     /// The bare torus, for trying one painter by itself.
     pub fn empty(shot: &Shot) -> Self {
-        let (look, torus) = (shot.snapshot.settings::<Look>(), shot.snapshot.settings::<SurfaceLook>());
+        let look = shot.snapshot.settings::<Look>();
+        let surface_look = shot.snapshot.settings::<SurfaceLook>();
         let scale: f64 = shot.snapshot.registry().provided().map(|Growth(scale)| scale(shot)).product();
         let surface = Surface {
             torus: Torus::with_rows(shot.snapshot.level().rows()),
-            hole: torus.hole as f32,
-            tube: (torus.tube * scale) as f32,
-            turn: (torus.turn * shot.time.seconds % 360.0).to_radians() as f32,
+            hole: surface_look.hole as f32,
+            tube: (surface_look.tube * scale) as f32,
+            turn: (surface_look.turn * shot.time.seconds % 360.0).to_radians() as f32,
         };
-        let (span, field_of_view) = (torus.hole + 2.0 * torus.tube, look.field_of_view.to_radians());
+        let span = surface_look.hole + 2.0 * surface_look.tube;
+        let field_of_view = look.field_of_view.to_radians();
         let framing = Framing::of(shot);
         let projection =
             Projection::new(surface, &framing.camera(shot), shot.viewport, span as f32, field_of_view as f32);
@@ -98,8 +100,8 @@ impl Scene {
             projection,
             mark_scale: projection.zoom.max(1.0).powf(-look.mark_shrink as f32),
             background: look.background,
-            ground: torus.color,
-            rim: Ink::new(torus.rim_color, torus.rim),
+            ground: surface_look.color,
+            rim: Ink::new(surface_look.rim_color, surface_look.rim),
             skin: Skin::default(),
             nebula: None,
             map: None,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Screen {
     /// Shapes, from the bottom up.
     pub figures: Vec<Figure>,
-    /// Words over them. They are among the [captions](crate::Scene::captions).
+    /// Text over the shapes. It is included in the [captions](crate::Scene::captions).
     pub words: Vec<Words>,
     /// The name of each button, with its upper left and lower right corners.
     pub buttons: Vec<(String, [Vec2; 2])>,
@@ -32,13 +32,13 @@ impl Screen {
 pub enum Figure {
     /// A filled polygon.
     Fill(Vec<Vec2>, Ink),
-    /// A path of some width.
+    /// A path, and its width.
     Stroke(Vec<Vec2>, f32, Ink),
-    /// A soft light of some radius.
+    /// A soft light: its middle and its radius.
     Glow(Vec2, f32, Ink),
 }
 
-/// Which part of some words stands at their place.
+/// Which part of a text is at its place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "schemas list undocumented variants as plain words")]
@@ -50,43 +50,43 @@ pub enum Align {
 }
 
 impl Align {
-    /// The share of their width that is to the left of that place.
+    /// The share of the text's width that is to the left of its place.
     pub fn share(self) -> f32 {
         f32::from(self as u8) / 2.0
     }
 }
 
-/// One line of words on the screen.
+/// One line of text on the screen.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Words {
-    /// The words.
+    /// The text.
     pub text: String,
-    /// Their place, half way up.
+    /// Its place, which is halfway up the line.
     pub at: Vec2,
-    /// Which part of them stands there.
+    /// Which part of the text is at that place.
     pub align: Align,
-    /// The size of their font.
+    /// The font size.
     pub size: f32,
-    /// Their colour.
+    /// The text's colour.
     pub color: Color,
 }
 
 impl Words {
     /// The largest font that a mod may ask for, in points.
-    pub(crate) const LARGEST: f64 = 200.0;
+    pub(crate) const MAX_SIZE: f64 = 200.0;
     /// In font sizes.
     pub(crate) const LETTER_WIDTH: f32 = 0.5;
     pub(crate) const LINE_HEIGHT: f32 = 1.35;
 
-    /// A text in lines that are at most so many font sizes wide.
+    /// Wraps a text into lines that are at most `width` font sizes wide.
     pub(crate) fn wrap(text: &str, width: f32) -> Vec<String> {
         let lines = textwrap::wrap(text, (width / Self::LETTER_WIDTH).max(1.0) as usize);
         lines.into_iter().filter(|_| !text.is_empty()).map(String::from).collect()
     }
 }
 
-/// The corners of a rectangle with round corners. A square that is rounded by half its side is a circle.
-pub(crate) fn rounded([from, to]: [Vec2; 2], radius: f32) -> Vec<Vec2> {
+/// The outline of a rectangle with round corners. A square that is rounded by half its side is a circle.
+pub(crate) fn rounded_rect([from, to]: [Vec2; 2], radius: f32) -> Vec<Vec2> {
     let radius = radius.min((to - from).min_element() / 2.0).max(0.0);
     let pieces = (1.5 * radius.sqrt()).clamp(1.0, 24.0) as u8;
     let middles = [

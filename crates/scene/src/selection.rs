@@ -1,24 +1,24 @@
-//! Choosing a thing with the pointer, and marking the chosen one.
+//! Picking a target with the pointer, and highlighting the selected one.
 
 use crate::{Ink, Lie, Line, Look, Ring, Scene, Shot, Size, Target};
 use glam::Vec2;
 
-/// However small a target, a click within so many points of it chooses it.
-const LEAST_REACH: f32 = 10.0;
+/// However small a target is, a click within this many points selects it.
+const MIN_REACH: f32 = 10.0;
 
 impl Scene {
     /// The id of the nearest target within reach of a pixel, of those that the torus does not hide.
     pub fn pick(&self, pixel: Vec2) -> Option<u64> {
         let within_reach = self.targets.iter().filter_map(|target| {
-            let seen = self.projection.project(target.at);
-            let reach = (target.reach * seen.scale).max(LEAST_REACH * self.projection.viewport.scale);
-            let distance = seen.pixel.distance(pixel);
+            let projected = self.projection.project(target.at);
+            let reach = (target.reach * projected.scale).max(MIN_REACH * self.projection.viewport.scale);
+            let distance = projected.pixel.distance(pixel);
             (distance <= reach && !self.projection.hides(target.at)).then_some((distance, target.id))
         });
         within_reach.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
     }
 
-    /// The target with this id, if it still stands. Of several, it is the one with the largest mark.
+    /// The target with this id, if it still exists. Of several, the one with the largest radius.
     pub fn target(&self, id: u64) -> Option<&Target> {
         self.targets.iter().filter(|target| target.id == id).max_by(|a, b| a.radius.total_cmp(&b.radius))
     }

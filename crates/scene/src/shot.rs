@@ -7,12 +7,12 @@ use nullwell_grid::Vector;
 pub struct Time {
     /// How far it is from the snapshot's step to the next, from 0 to 1.
     pub fraction: f64,
-    /// The viewer's clock, by which protos breathe and the torus turns. It may run on in a pause.
+    /// The viewer's clock, by which protos pulse and the torus turns. It may run on in a pause.
     pub seconds: f64,
 }
 
 impl Time {
-    /// The default pace, by which steps count as drawn seconds.
+    /// The default pace, which converts steps to seconds of animation.
     pub const STEPS_A_SECOND: f64 = 30.0;
 
     /// The time at which a run at the default pace reaches this step.
@@ -28,20 +28,20 @@ pub struct Shot<'a> {
     pub snapshot: &'a Snapshot,
     /// The overrides of `look.` rules.
     pub rules: &'a Rules,
-    /// When it is seen.
+    /// When the frame is drawn.
     pub time: Time,
-    /// From where it is seen.
+    /// The camera.
     pub camera: Camera,
-    /// On what it is seen.
+    /// What the scene is drawn on.
     pub viewport: Viewport,
-    /// The id of the chosen [`Target`](crate::Target).
+    /// The id of the selected [`Target`](crate::Target).
     pub selected: Option<u64>,
-    /// Where the chosen thing has been, oldest first.
+    /// Where the selected target has been, oldest first.
     pub trail: &'a [Vector],
 }
 
 impl<'a> Shot<'a> {
-    /// A snapshot just at its step, from the default camera, with nothing chosen.
+    /// A snapshot exactly at its step, from the default camera, with nothing selected.
     pub fn new(snapshot: &'a Snapshot, rules: &'a Rules, viewport: Viewport) -> Self {
         let time = Time::at_step(snapshot.step());
         Self { snapshot, rules, time, camera: Camera::default(), viewport, selected: None, trail: &[] }
@@ -52,7 +52,7 @@ impl<'a> Shot<'a> {
         self.snapshot.step() as f64 + self.time.fraction
     }
 
-    /// The drawn seconds since a step. Pause and slow motion hold them.
+    /// The seconds of animation since a step. They stop in a pause, and slow down with the pace.
     pub fn age(&self, step: u64) -> f64 {
         (self.tempo() - step as f64) / Time::STEPS_A_SECOND
     }

@@ -22,7 +22,8 @@ impl Skin {
     /// Adds the light that `light` gives at each node of a coarser shape, whose rows are a power of
     /// two, and blends it between them.
     pub fn add_coarse(&mut self, shape: Shape, light: impl Fn([u32; 2]) -> Vec3A) {
-        let (cols, side) = (shape.cols as usize, (Self::SHAPE.rows / shape.rows) as usize);
+        let cols = shape.cols as usize;
+        let side = (Self::SHAPE.rows / shape.rows) as usize;
         let stretched = |row: u32| {
             let lights: Vec<_> =
                 (0..=shape.cols).map(|col| light([row % shape.rows, col % shape.cols])).collect();
@@ -44,7 +45,7 @@ impl Skin {
         }
     }
 
-    /// Where a node of a mesh stands, if its rows are a power of two.
+    /// The spot of a node of a mesh whose rows are a power of two.
     #[inline]
     pub fn spot(shape: Shape, [row, col]: [u32; 2]) -> Spot {
         [row << (32 - shape.rows.ilog2()), col << (32 - shape.cols.ilog2())]

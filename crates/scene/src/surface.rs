@@ -61,15 +61,17 @@ impl Surface {
         (outward * self.ring() + normal * self.tube, normal)
     }
 
-    /// Where a place stands in the scene, after the turn.
+    /// A place's position in the scene, after the torus's rotation.
     pub fn position(&self, at: Vector) -> Vec3 {
         self.point(at).0.rotate_y(self.turn)
     }
 
     /// How sharply the skin at a place bends away along a line of sight that grazes it.
     pub(crate) fn bend(&self, at: Vector, eye: Vec3) -> f32 {
-        let (angles, sight) = (self.angles(at), (self.point(at).0 - eye).normalize());
-        let (along_ring, outward) = (sight.dot(Vec3::X.rotate_y(angles.x)).powi(2), angles.y.cos());
+        let angles = self.angles(at);
+        let sight = (self.point(at).0 - eye).normalize();
+        let along_ring = sight.dot(Vec3::X.rotate_y(angles.x)).powi(2);
+        let outward = angles.y.cos();
         (1.0 - along_ring) / self.tube + along_ring * outward / (self.ring() + self.tube * outward)
     }
 
@@ -94,7 +96,7 @@ impl Surface {
         self.place(Vec2::new(point.x.atan2(point.z), self.meridian(point).to_angle()))
     }
 
-    /// A point as seen in the cut through the tube that holds it: outwards and up from the ring.
+    /// A point's coordinates in the tube's cross-section: outwards and up from the ring.
     fn meridian(&self, point: Vec3) -> Vec2 {
         Vec2::new(Vec2::new(point.x, point.z).length() - self.ring(), point.y)
     }

@@ -1,39 +1,41 @@
-//! Words along the top and bottom of a picture, which tell what it shows.
+//! Titles along the top and bottom of a picture.
 
+use crate::legend::LEGEND_HEIGHT;
 use crate::palette::{FUTURES, PLATE, TEXT};
-use crate::screen::rounded;
+use crate::screen::rounded_rect;
 use crate::{Align, Figure, Ink, Scene, Words};
 use glam::Vec2;
 use nullwell_core::Color;
 
-/// In points: the least and the greatest font, and the height of a legend.
-const FONTS: [f32; 2] = [12.5, 21.0];
-const LEGEND: f32 = 66.0;
-const MOST_LINES: usize = 4;
+/// The minimum and maximum font size, in points.
+const FONT_SIZES: [f32; 2] = [12.5, 21.0];
+const MAX_LINES: usize = 4;
 
 impl Scene {
-    /// Says at the top which of two futures this is, and rules it off from the other.
+    /// Adds a title at the top for one of two futures, and a line that divides it from the other.
     pub fn add_title(&mut self, text: &str, future: usize) {
         self.add_words(text, FUTURES[future], |_| 0.0);
-        let (size, scale) = (self.projection.viewport.size(), self.projection.viewport.scale);
+        let size = self.projection.viewport.size();
+        let scale = self.projection.viewport.scale;
         let x = if future == 0 { size.x - scale } else { scale };
-        let rule = vec![Vec2::new(x, 0.0), Vec2::new(x, size.y)];
-        self.screen.figures.push(Figure::Stroke(rule, 1.5 * scale, Ink::new(FUTURES[future], 0.5)));
+        let divider = vec![Vec2::new(x, 0.0), Vec2::new(x, size.y)];
+        self.screen.figures.push(Figure::Stroke(divider, 1.5 * scale, Ink::new(FUTURES[future], 0.5)));
     }
 
-    /// Adds words at the bottom, above any legend.
+    /// Adds text at the bottom, above any legend.
     pub fn add_subtitle(&mut self, text: &str) {
         let viewport = self.projection.viewport;
-        let floor = viewport.size().y - if self.map.is_some() { LEGEND * viewport.scale } else { 0.0 };
+        let floor = viewport.size().y - if self.map.is_some() { LEGEND_HEIGHT * viewport.scale } else { 0.0 };
         self.add_words(text, TEXT, |height| floor - height);
     }
 
-    /// `top` gives the upper edge of a block that is so high, with its margins.
+    /// Adds wrapped text on a plate. `top` gives the block's upper edge from its height, margins included.
     fn add_words(&mut self, text: &str, color: Color, top: impl Fn(f32) -> f32) {
-        let (width, scale) = (self.projection.viewport.size().x, self.projection.viewport.scale);
-        let size = (width / 36.0).clamp(FONTS[0] * scale, FONTS[1] * scale);
+        let width = self.projection.viewport.size().x;
+        let scale = self.projection.viewport.scale;
+        let size = (width / 36.0).clamp(FONT_SIZES[0] * scale, FONT_SIZES[1] * scale);
         let mut lines = Words::wrap(text, width / size - 2.5);
-        lines.truncate(MOST_LINES);
+        lines.truncate(MAX_LINES);
         let Some(letters) = lines.iter().map(|line| line.chars().count()).max() else { return };
         let block = size
             * Vec2::new(
@@ -43,7 +45,7 @@ impl Scene {
         let corner = Vec2::new((width - block.x) / 2.0, top(block.y + size) + size / 2.0);
         self.screen
             .figures
-            .push(Figure::Fill(rounded([corner, corner + block], 0.4 * size), Ink::new(PLATE, 0.85)));
+            .push(Figure::Fill(rounded_rect([corner, corner + block], 0.4 * size), Ink::new(PLATE, 0.85)));
         for (line, text) in (0u8..).zip(lines) {
             let down = size * (0.2 + Words::LINE_HEIGHT * (f32::from(line) + 0.5));
             let at = Vec2::new(width / 2.0, corner.y + down);

@@ -4,7 +4,7 @@ use nullwell_grid::{BitGrid, Vector};
 /// Turns filaments of cells into smooth paths, which stay crisp at any zoom.
 pub struct Tracer<'a> {
     cells: &'a BitGrid,
-    /// The cells inside the paths that have been given out.
+    /// The inner cells of the paths that have been returned so far.
     traced: BitGrid,
 }
 
@@ -16,7 +16,7 @@ impl<'a> Tracer<'a> {
     /// How far apart the places of a path may be on the screen.
     const POINTS_APART: f32 = 8.0;
 
-    /// For the filaments that these cells make.
+    /// A tracer for the filaments that these cells form.
     pub fn new(cells: &'a BitGrid) -> Self {
         Self { cells, traced: BitGrid::new(cells.torus()) }
     }
@@ -26,9 +26,10 @@ impl<'a> Tracer<'a> {
     pub fn paths(
         &mut self,
         through: impl IntoIterator<Item = [u32; 2]>,
-        seen: &Projection,
+        projection: &Projection,
     ) -> Vec<Vec<Vector>> {
-        let (mut paths, stride) = (Vec::new(), (Self::POINTS_APART / seen.points_per_cell()) as usize);
+        let mut paths = Vec::new();
+        let stride = (Self::POINTS_APART / projection.points_per_cell()) as usize;
         for cell in through {
             if self.traced.get(cell) {
                 continue;
@@ -52,7 +53,7 @@ impl<'a> Tracer<'a> {
         paths
     }
 
-    /// The cells from `next` on, as far as the first that is no mere link or has been traced.
+    /// The cells from `next` on, up to the first that is a fork, an end, or already traced.
     fn walk(&mut self, mut last: Cell, mut next: Cell) -> Vec<Cell> {
         let mut chain = vec![next];
         while let Some([a, b]) = self.two_links(next)
@@ -70,14 +71,16 @@ impl<'a> Tracer<'a> {
         links.next().is_none().then_some(two)
     }
 
-    /// A cell's neighbours, without the corners that can be reached by a side.
+    /// A cell's set neighbours, without the diagonal ones that can be reached through a side.
     fn links(&self, [row, col]: Cell) -> impl Iterator<Item = Cell> + use<> {
-        const ROUND: [Cell; 8] = [[0, 1], [1, 1], [1, 0], [1, -1], [0, -1], [-1, -1], [-1, 0], [-1, 1]];
-        let round = ROUND.map(|[down, across]| [row + down, col + across]);
-        let set = round.map(|cell| self.cells.get(self.wrap(cell)));
-        let is_link =
-            move |way: &usize| set[*way] && (way.is_multiple_of(2) || !(set[way - 1] || set[(way + 1) % 8]));
-        (0..8).filter(is_link).map(move |way| round[way])
+        const NEIGHBOURS: [Cell; 8] = [[0, 1], [1, 1], [1, 0], [1, -1], [0, -1], [-1, -1], [-1, 0], [-1, 1]];
+        let neighbours = NEIGHBOURS.map(|[down, across]| [row + down, col + across]);
+        let set = neighbours.map(|cell| self.cells.get(self.wrap(cell)));
+        let is_link = move |direction: &usize| {
+            set[*direction]
+                && (direction.is_multiple_of(2) || !(set[direction - 1] || set[(direction + 1) % 8]))
+        };
+        (0..8).filter(is_link).map(move |direction| neighbours[direction])
     }
 
     fn wrap(&self, [row, col]: Cell) -> [u32; 2] {

@@ -68,7 +68,9 @@ fn the_whole_view_holds_the_whole_torus_in_any_frame() {
     for (width, height) in [(1280, 720), (400, 900), (640, 640), (3000, 400)] {
         let viewport = Viewport::new(width, height);
         let skin = compose(|shot| shot.viewport = viewport, &Rules::default()).lower().skin;
-        assert!(skin.vertices.iter().all(|corner| viewport.holds(Vec2::from_slice(&corner.position), 0.0)));
+        assert!(
+            skin.vertices.iter().all(|corner| viewport.contains(Vec2::from_slice(&corner.position), 0.0))
+        );
     }
 }
 
@@ -97,7 +99,8 @@ fn zooming_out_again_comes_back_to_the_whole() {
 #[test]
 fn a_pan_moves_the_flat_view_with_the_pointer() {
     let mut camera = Camera { view: View::Flat, ..Camera::default() };
-    let (before, drag) = (pixel_of(NEAR, camera, 0.0), Vec2::new(40.0, -25.0));
+    let before = pixel_of(NEAR, camera, 0.0);
+    let drag = Vec2::new(40.0, -25.0);
     camera.drag(&seen_by(camera, 0.0).projection, drag);
     assert!(pixel_of(NEAR, camera, 0.0).distance(before + drag) < 0.01);
 }
@@ -107,7 +110,8 @@ fn a_followed_place_stays_in_the_middle_and_in_sight() {
     for (view, row) in
         VIEWS.into_iter().flat_map(|view| (0..16).map(move |row| (view, 16.0 * f64::from(row))))
     {
-        let (mut camera, at) = (Camera { view, ..Camera::default() }, Vector::new(row, 3.0));
+        let mut camera = Camera { view, ..Camera::default() };
+        let at = Vector::new(row, 3.0);
         camera.follow(at);
         let projection = seen_by(camera, row).projection;
         assert!(
@@ -145,7 +149,7 @@ fn crowded_labels_neither_overlap_nor_leave_the_frame_and_the_first_stays() {
     let captions = scene.captions();
     assert!(captions.len() > 50 && captions[0].text == "label number 0");
     for (index, a) in captions.iter().enumerate() {
-        assert!(HD.holds(a.middle - a.room / 2.0, 0.01) && HD.holds(a.middle + a.room / 2.0, 0.01));
+        assert!(HD.contains(a.middle - a.room / 2.0, 0.01) && HD.contains(a.middle + a.room / 2.0, 0.01));
         assert!(
             captions[..index]
                 .iter()
@@ -201,8 +205,8 @@ fn a_line_over_the_flat_views_edge_does_not_cross_the_picture() {
 
 #[test]
 fn a_staircase_of_cells_is_traced_as_one_straight_path_and_a_loop_closes() {
-    let (torus, close) =
-        (Torus::with_rows(32), seen_by(Camera { zoom: 8.0, ..Camera::default() }, 0.0).projection);
+    let torus = Torus::with_rows(32);
+    let close = seen_by(Camera { zoom: 8.0, ..Camera::default() }, 0.0).projection;
     let stairs = BitGrid::from_fn(torus, |[row, col]| col < 40 && row == col / 2);
     let paths = Tracer::new(&stairs).paths(stairs.cells(), &close);
     assert_eq!(paths.iter().map(Vec::len).collect::<Vec<_>>(), [40]);

@@ -1,4 +1,4 @@
-//! What the player asks of the recorder.
+//! The controls for screenshots, films and sounds.
 
 use crate::Player;
 use nullwell_core::Snapshot;
@@ -6,9 +6,9 @@ use nullwell_scene::{Camera, Time};
 use nullwell_session::{Request, Status};
 use std::time::{Duration, Instant};
 
-/// Where frames take a multiple of this time, a retake films only one in so many, up to a limit.
+/// If a frame takes n times this long, a retake films only every nth frame, up to `MAX_FRAME_SKIP`.
 const SLOW_FRAME: Duration = Duration::from_millis(66);
-const MOST_THINNING: f64 = 3.0;
+const MAX_FRAME_SKIP: f64 = 3.0;
 
 /// A picture or sound that the player asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,25 +26,25 @@ pub enum Capture {
 pub struct Filming {
     /// The kinds of file that can be written, by their extensions.
     pub formats: Vec<&'static str>,
-    /// The place of the chosen one.
+    /// The index of the chosen format.
     pub format: usize,
     /// Whether a recording is under way.
     pub is_recording: bool,
-    /// The step of the last frame that it has taken.
+    /// The step of the last frame recorded.
     pub filmed: Option<u64>,
-    /// The last film that was written of this family.
+    /// The last film written of this family of universes.
     pub written: Option<std::path::PathBuf>,
-    /// The words under the film, if the player has given any.
+    /// The caption under the film, if the player has typed one.
     pub(crate) caption: String,
     pub(crate) retake: Option<Retake>,
 }
 
-/// A film of steps that have been lived already. It waits for the recorder, so it is smooth on any machine.
+/// A film of steps that have already been simulated. It waits for the recorder, so it is smooth on any machine.
 #[derive(Clone, Copy)]
 pub(crate) struct Retake {
-    /// The step that is to be filmed next, and when it was asked for.
+    /// The step to film next, and when the seek to it was requested.
     next: (u64, Instant),
-    /// The one before it.
+    /// The step filmed before `next`.
     last: u64,
     until: u64,
     has_begun: bool,
@@ -54,20 +54,20 @@ pub(crate) struct Retake {
 pub struct Sight {
     /// The universe, and any future beside it.
     pub futures: Vec<Snapshot>,
-    /// What sets two apart.
+    /// Titles that say how two futures differ.
     pub titles: Option<[String; 2]>,
-    /// The player's words.
+    /// The caption under the frame.
     pub caption: String,
-    /// From where each is seen.
+    /// The camera of each future.
     pub cameras: [Camera; 2],
-    /// When.
+    /// When the frame is drawn.
     pub time: Time,
-    /// The steps a second that were asked for, unless it stands still.
+    /// The requested steps per second, or `None` while paused.
     pub pace: Option<f64>,
 }
 
 impl Player {
-    /// What a recording shows now. On the way to another step there is nothing.
+    /// What a recording should show now, or `None` while seeking to another step.
     pub fn sight(&self) -> Option<Sight> {
         let status = &self.status;
         let running =
@@ -77,7 +77,7 @@ impl Player {
             titles: status.titles.clone(),
             caption: Some(self.filming.caption.clone())
                 .filter(|own| !own.is_empty())
-                .unwrap_or_else(|| self.usual_caption()),
+                .unwrap_or_else(|| self.default_caption()),
             cameras: [self.camera; 2],
             time: self.time(),
             pace: running.or(self.filming.retake.map(|_| status.pace)),
@@ -85,7 +85,7 @@ impl Player {
     }
 
     /// A film's caption, unless the player gives another.
-    fn usual_caption(&self) -> String {
+    fn default_caption(&self) -> String {
         self.status.question.as_ref().map(|question| question.title.clone()).unwrap_or_default()
     }
 
@@ -105,14 +105,15 @@ impl Player {
         });
     }
 
-    pub(crate) fn tend_retake(&mut self) {
-        let (step, has_arrived) = (self.status.snapshot.step(), self.has_arrived());
+    pub(crate) fn advance_retake(&mut self) {
+        let step = self.status.snapshot.step();
+        let has_arrived = self.has_arrived();
         let Filming { retake, is_recording, filmed, .. } = &mut self.filming;
         let ended = retake.take_if(|retake| retake.has_begun && !*is_recording);
         self.requests.extend(ended.map(|retake| Request::Seek(retake.until)));
-        // A player who goes on, or elsewhere, takes over the recording.
-        let has_strayed = |retake: &Retake| has_arrived && step != retake.next.0 && step != retake.last;
-        retake.take_if(|retake| retake.has_begun && (!self.status.paused || has_strayed(retake)));
+        // If the player resumes or seeks elsewhere, the retake ends and the recording follows the player.
+        let has_left_retake = |retake: &Retake| has_arrived && step != retake.next.0 && step != retake.last;
+        retake.take_if(|retake| retake.has_begun && (!self.status.paused || has_left_retake(retake)));
         let Some(Retake { next, last, until, has_begun }) =
             retake.as_mut().filter(|retake| has_arrived && retake.next.0 == step)
         else {
@@ -128,7 +129,7 @@ impl Player {
                 .now
                 .saturating_duration_since(next.1)
                 .div_duration_f64(SLOW_FRAME)
-                .clamp(1.0, MOST_THINNING);
+                .clamp(1.0, MAX_FRAME_SKIP);
             let steps = (frames.floor() * self.status.pace / Time::STEPS_A_SECOND).ceil() as u64;
             (*next, *last) = (((step + steps).min(*until), self.now), step);
             self.requests.push(Request::Seek(next.0));

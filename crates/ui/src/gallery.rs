@@ -6,7 +6,7 @@ use nullwell_session::Opening;
 /// One scenario, mod or save.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exhibit {
-    /// The heading that it stands under.
+    /// The heading that it is listed under.
     pub section: &'static str,
     /// Its name.
     pub title: String,
@@ -16,11 +16,11 @@ pub struct Exhibit {
     pub opening: Opening,
 }
 
-/// Finds the exhibits and draws them.
+/// Lists the gallery's items and draws their previews.
 pub trait Gallery {
-    /// All of them, as the files stand now, section by section.
+    /// Every item, from the files as they are now, grouped by section.
     fn list(&mut self) -> Vec<Exhibit>;
 
-    /// A picture of one, or why there can be none. It never waits: ask again until there is an answer.
+    /// An item's preview, or why it cannot be drawn. Never blocks: call again until it returns `Some`.
     fn picture(&mut self, opening: &Opening) -> Option<Result<Picture, String>>;
 }

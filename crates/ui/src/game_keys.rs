@@ -1,4 +1,4 @@
-//! The keys that go to games: each once as it goes down, and once as it comes up.
+//! Sends keys to games: one event for each press, and one for each release.
 
 use nullwell_core::Snapshot;
 use nullwell_model::controls::{HeldKeys, KeyEvent};
@@ -6,8 +6,8 @@ use nullwell_session::{Request, Status};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-/// Where releases are not told, a key is held until it has not repeated for this long.
-const REPEATS_WITHIN: Duration = Duration::from_millis(150);
+/// If the renderer reports no releases, a key counts as held until it has not repeated for this long.
+const REPEAT_TIMEOUT: Duration = Duration::from_millis(150);
 
 #[derive(Default)]
 pub(crate) struct GameKeys {
@@ -17,9 +17,9 @@ pub(crate) struct GameKeys {
 }
 
 struct Held {
-    /// The step at which it went down.
+    /// The step at which the key went down.
     step: u64,
-    /// When it comes up, once that is known.
+    /// When the key comes up, once that is known.
     until: Option<Instant>,
 }
 
@@ -35,7 +35,7 @@ impl GameKeys {
         now: Instant,
         tells_releases: bool,
     ) -> Vec<Request> {
-        let mut requests = self.unstick(snapshot);
+        let mut requests = self.release_stuck_keys(snapshot);
         match self.held.get(&key) {
             Some(Held { until: None, .. }) => return requests,
             Some(_) => requests.push(request(&key, false)),
@@ -44,7 +44,7 @@ impl GameKeys {
         requests.push(request(&key, true));
         self.held.insert(
             key,
-            Held { step: snapshot.step(), until: (!tells_releases).then(|| now + REPEATS_WITHIN) },
+            Held { step: snapshot.step(), until: (!tells_releases).then(|| now + REPEAT_TIMEOUT) },
         );
         requests
     }
@@ -57,7 +57,7 @@ impl GameKeys {
         self.held.get_mut(key).into_iter().for_each(|held| held.until = Some(now));
     }
 
-    /// The releases that are due. A key stays down for a step, so that a game that asks in each step sees every tap.
+    /// The releases that are due. A key stays down for at least a step, so that a game that polls sees every tap.
     pub fn releases(&mut self, status: &Status, now: Instant) -> Vec<Request> {
         let step = status.snapshot.step();
         let is_over = |_: &String, held: &mut Held| {
@@ -65,15 +65,16 @@ impl GameKeys {
         };
         let mut requests: Vec<_> =
             self.held.extract_if(.., is_over).map(|(key, _)| request(&key, false)).collect();
-        // To look at the past must not edit it.
+        // Releasing keys while paused would edit a past that the player is only looking at.
         if !status.paused {
-            requests.extend(self.unstick(&status.snapshot));
+            requests.extend(self.release_stuck_keys(&status.snapshot));
         }
         requests
     }
 
-    fn unstick(&mut self, snapshot: &Snapshot) -> Vec<Request> {
-        let (may_be_stuck, down) = (std::mem::take(&mut self.may_be_stuck), snapshot.read::<HeldKeys>());
+    fn release_stuck_keys(&mut self, snapshot: &Snapshot) -> Vec<Request> {
+        let may_be_stuck = std::mem::take(&mut self.may_be_stuck);
+        let down = snapshot.read::<HeldKeys>();
         down.0
             .iter()
             .filter(|key| may_be_stuck && !self.held.contains_key(*key))

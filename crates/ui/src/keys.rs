@@ -50,16 +50,17 @@ impl Player {
     }
 
     fn press_built_in(&mut self, key: Key, scene: &Scene) {
-        let (seen, step) = (&scene.projection, self.status.snapshot.step());
-        let nudge = seen.viewport.size().y / 24.0;
+        let projection = &scene.projection;
+        let step = self.status.snapshot.step();
+        let nudge = projection.viewport.size().y / 24.0;
         let key = if let Key::Char(letter) = key { Key::Char(letter.to_ascii_lowercase()) } else { key };
         match key {
-            Key::Left => self.camera.drag(seen, Vec2::X * nudge),
-            Key::Right => self.camera.drag(seen, Vec2::NEG_X * nudge),
-            Key::Up => self.camera.drag(seen, Vec2::Y * nudge),
-            Key::Down => self.camera.drag(seen, Vec2::NEG_Y * nudge),
-            Key::Char('z') => self.camera.zoom_at(seen, seen.viewport.size() / 2.0, 1.25),
-            Key::Char('x') => self.camera.zoom_at(seen, seen.viewport.size() / 2.0, 0.8),
+            Key::Left => self.camera.drag(projection, Vec2::X * nudge),
+            Key::Right => self.camera.drag(projection, Vec2::NEG_X * nudge),
+            Key::Up => self.camera.drag(projection, Vec2::Y * nudge),
+            Key::Down => self.camera.drag(projection, Vec2::NEG_Y * nudge),
+            Key::Char('z') => self.camera.zoom_at(projection, projection.viewport.size() / 2.0, 1.25),
+            Key::Char('x') => self.camera.zoom_at(projection, projection.viewport.size() / 2.0, 0.8),
             Key::Home => {
                 self.following = false;
                 self.camera.reset();
@@ -72,16 +73,16 @@ impl Player {
             Key::Char(',') => self.requests.push(Request::Seek(step.saturating_sub(1))),
             Key::Char('+' | '=') => self.scale_pace(2.0),
             Key::Char('-') => self.scale_pace(0.5),
-            Key::Char('v') => self.flip_view(),
+            Key::Char('v') => self.toggle_view(),
             Key::Char('w') => self.select(self.first_well().map(|well| well.0)),
             Key::Char('f') => self.set_following(!self.following, scene),
             Key::Char('d') => self.requests.extend(self.selected.map(|id| Request::Dive(WellId(id)))),
             Key::Char('u') => self.requests.extend(self.status.relative().parent.map(Request::Visit)),
-            Key::Char('o') => self.flip_switch("look.rings"),
-            Key::Char('l') => self.flip_switch("look.labels"),
+            Key::Char('o') => self.toggle_setting("look.rings"),
+            Key::Char('l') => self.toggle_setting("look.labels"),
             Key::Char('m') => {
                 self.notices.quiet ^= true;
-                self.notices.tell(
+                self.notices.post(
                     "",
                     if self.notices.quiet { "Notices are quiet" } else { "Notices are on" },
                     false,
@@ -104,7 +105,7 @@ impl Player {
         self.requests.push(Request::Pace(self.status.pace));
     }
 
-    pub(crate) fn flip_view(&mut self) {
+    pub(crate) fn toggle_view(&mut self) {
         self.camera.view = if self.camera.view == View::Torus { View::Flat } else { View::Torus };
         if self.camera.follow.is_none() {
             self.camera.reset();
@@ -115,7 +116,7 @@ impl Player {
         self.status.snapshot.all_settings().get(switch).is_ok_and(|setting| setting.value == true)
     }
 
-    pub(crate) fn flip_switch(&mut self, switch: &str) {
+    pub(crate) fn toggle_setting(&mut self, switch: &str) {
         self.requests.push(Request::AnyCommand(Configure::live(switch, !self.is_on(switch)).into()));
     }
 

@@ -1,8 +1,8 @@
 //! The player's side of a running universe, for any renderer.
 //!
-//! The universe runs on another thread. A [`Player`] is shown its session's status, turns raw input into
-//! camera moves and requests, and composes the scenes. With the `panels` feature, [`Panels`] lays egui
-//! panels over them. It reaches plugins through the shared commands and queries of the model.
+//! The universe runs on another thread. A [`Player`] receives its session's status, turns raw input into camera moves
+//! and requests, and composes the scenes. With the `panels` feature, [`Panels`] draws egui panels over them. It reaches
+//! plugins through the shared commands and queries of the model.
 
 mod filming;
 mod gallery;

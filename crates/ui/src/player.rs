@@ -15,16 +15,16 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 /// A new universe starts by itself once the player has been idle for this long.
-const INVITATION: Duration = Duration::from_secs(8);
-/// The torus is shown a little smaller than in a picture, to stand clear of the bars above and below.
-const CLEAR_OF_PANELS: f32 = 0.87;
-const CAVEAT: &str = "About this save";
+const AUTO_START_DELAY: Duration = Duration::from_secs(8);
+/// The torus is shown a little smaller than in a picture, to clear the bars above and below.
+const ZOOM_BETWEEN_BARS: f32 = 0.87;
+const CAVEAT_TITLE: &str = "About this save";
 const TRAIL_POINTS: usize = 600;
 const CONSOLE_LINES: usize = 300;
-/// A frame answers its input, so only the next shows the outcome, and the panels settle in one more.
+/// Input is handled after a frame is composed, so its result shows in the next, and the panels settle in one more.
 const SETTLING_FRAMES: u8 = 3;
 
-/// All that belongs to the one who watches: camera, choice, tool and notices.
+/// The state of the person watching: camera, selection, tool and notices.
 pub struct Player {
     pub(crate) status: Status,
     pub(crate) camera: Camera,
@@ -35,28 +35,29 @@ pub struct Player {
     pub(crate) console: VecDeque<ConsoleReply>,
     pub(crate) requests: Vec<Request>,
     pub(crate) captures: Vec<Capture>,
-    /// Keys that are for the panels to answer.
+    /// Keys left for the panels to handle.
     pub(crate) panel_keys: Vec<Key>,
     /// The recorder's controls.
     pub filming: Filming,
-    /// What can be opened.
+    /// The source of the gallery's items.
     pub gallery: Option<Box<dyn Gallery>>,
-    /// Whether that covers the picture.
+    /// Whether the gallery is open.
     pub(crate) is_browsing: bool,
-    /// The pixels that the panels leave to the scenes, from the upper left corner, if not all.
-    pub(crate) stage: Option<Vec2>,
-    /// How many frames are still due though nothing happens.
+    /// The size in pixels that the panels leave to the scenes, from the upper left corner. `None` is the whole
+    /// viewport.
+    pub(crate) scene_area: Option<Vec2>,
+    /// How many more frames to draw even if nothing happens.
     frames_due: u8,
     /// Whether the player has asked to leave.
     pub quit: bool,
     pub(crate) now: Instant,
     pub(crate) last_busy: Instant,
-    /// The clock by which the torus turns. It holds in a pause and under the brush, for a steady aim.
+    /// The clock that turns the torus. It stops in a pause and while a button is held, so that aiming is steady.
     seconds: f64,
     trail: VecDeque<Vector>,
-    /// For each universe of the family that has been left, the choice and whether it was followed.
-    left_chosen: BTreeMap<usize, (Option<u64>, bool)>,
-    /// The camera as the session last heard of it.
+    /// For each universe of the family that the player has left, its selection and whether that was followed.
+    saved_selections: BTreeMap<usize, (Option<u64>, bool)>,
+    /// The camera as last reported to the session.
     reported_camera: Camera,
     /// The mods that the player can pick from.
     pub shelf: Shelf,
@@ -67,7 +68,7 @@ pub struct Player {
 }
 
 impl Player {
-    /// One who has just arrived.
+    /// A player who starts from this status.
     pub fn new(status: Status, now: Instant) -> Self {
         let camera = status.camera;
         let mut player = Self {
@@ -84,38 +85,39 @@ impl Player {
             filming: Filming::default(),
             gallery: None,
             is_browsing: false,
-            stage: None,
+            scene_area: None,
             frames_due: SETTLING_FRAMES,
             quit: false,
             now,
             last_busy: now,
             seconds: 0.0,
             trail: VecDeque::new(),
-            left_chosen: BTreeMap::new(),
+            saved_selections: BTreeMap::new(),
             reported_camera: camera,
             shelf: Shelf::default(),
             tools: Vec::new(),
             game_keys: GameKeys::default(),
             looks: Default::default(),
         };
-        player.catch_up(true);
+        player.sync_with_status(true);
         player
     }
 
-    /// Takes in how the session stands now.
+    /// Takes the session's latest status.
     pub fn see(&mut self, status: Status) {
         let before = std::mem::replace(&mut self.status, status);
         self.frames_due = SETTLING_FRAMES;
         let is_elsewhere = before.arrival != self.status.arrival;
         if is_elsewhere {
             self.filming.retake = None;
-            self.left_chosen.insert(before.place, (self.selected, self.following));
+            self.saved_selections.insert(before.place, (self.selected, self.following));
             if before.family != self.status.family {
-                self.left_chosen.clear();
+                self.saved_selections.clear();
                 self.notices.shown.clear();
                 (self.filming.caption, self.filming.written) = Default::default();
             }
-            (self.selected, self.following) = self.left_chosen.remove(&self.status.place).unwrap_or_default();
+            (self.selected, self.following) =
+                self.saved_selections.remove(&self.status.place).unwrap_or_default();
             (self.camera, self.reported_camera) = (self.status.camera, self.status.camera);
             self.last_busy = self.now;
         }
@@ -124,18 +126,18 @@ impl Player {
             || to < from
             || before.seeking.is_some()
             || self.status.paused && before.paused && to > from + 1;
-        self.catch_up(jumped);
+        self.sync_with_status(jumped);
     }
 
-    /// Brings all that follows from the status in line with it. It may have `jumped` to another time or universe.
-    fn catch_up(&mut self, jumped: bool) {
+    /// Updates everything derived from the status. The session may have `jumped` to another time or universe.
+    fn sync_with_status(&mut self, jumped: bool) {
         if jumped {
             self.trail.clear();
         }
         self.game_keys.may_be_stuck |= jumped;
-        self.notices.follow(&self.status, jumped, self.now);
+        self.notices.update(&self.status, jumped, self.now);
         let tools = self.status.snapshot.declared::<controls::Tool>();
-        // A tool stays in hand through a reload, unless another takes its place.
+        // A mod's tool stays chosen through a reload. It is found again by name, since its index may have changed.
         if let Some(Tool::Added(place)) = self.pointer.chosen {
             self.pointer.chosen =
                 tools.iter().position(|tool| tool.name == self.tools[place].name).map(Tool::Added);
@@ -143,13 +145,13 @@ impl Player {
         self.tools = tools;
     }
 
-    /// Takes in a message.
+    /// Shows a message, as a notice or in the console.
     pub fn hear(&mut self, message: Message) {
         self.frames_due = SETTLING_FRAMES;
         let (text, failed) = match message {
-            Message::News(text) => return self.notices.tell("", &text, false, self.now),
-            Message::Caveat(text) => return self.notices.tell(CAVEAT, &text, false, self.now),
-            Message::Problem(text) => return self.notices.tell("Not done", &text, true, self.now),
+            Message::News(text) => return self.notices.post("", &text, false, self.now),
+            Message::Caveat(text) => return self.notices.post(CAVEAT_TITLE, &text, false, self.now),
+            Message::Problem(text) => return self.notices.post("Not done", &text, true, self.now),
             Message::Printed(text) => (text, false),
             Message::Reply(ConsoleReply { text, failed }) => (text, failed),
         };
@@ -157,7 +159,7 @@ impl Player {
         self.console.drain(..self.console.len().saturating_sub(CONSOLE_LINES));
     }
 
-    /// Whether a frame would differ from the last. If not, that time passes with none.
+    /// Whether a new frame would differ from the last. If not, the player's clock advances without one.
     pub fn wants_frame(&mut self, input: &Input, now: Instant) -> bool {
         if !input.is_quiet || self.notices.expire(now) {
             self.frames_due = SETTLING_FRAMES;
@@ -176,27 +178,27 @@ impl Player {
         !self.status.paused || self.status.inviting && !self.is_browsing
     }
 
-    /// The scenes of this frame: one, or two that each take half the width. It answers the input too.
+    /// Handles the input, and returns this frame's scenes: one, or two that each take half the width.
     pub fn frame(&mut self, input: &Input, now: Instant) -> Vec<Scene> {
         if self.is_moving() && !self.pointer.is_held() {
             self.seconds += now.saturating_duration_since(self.now).as_secs_f64();
         }
         (self.now, self.frames_due) = (now, self.frames_due.saturating_sub(1));
         self.notices.expire(now);
-        self.tend_retake();
+        self.advance_retake();
         let futures = 1 + u32::from(self.status.other.is_some());
         let size =
-            self.stage.map_or(input.viewport.size(), |stage| stage.min(input.viewport.size())).as_uvec2();
+            self.scene_area.map_or(input.viewport.size(), |area| area.min(input.viewport.size())).as_uvec2();
         let viewport = Viewport { width: size.x / futures, height: size.y, ..input.viewport };
         let mut scenes = self.compose(viewport);
 
         for gesture in &input.gestures {
             match *gesture {
-                // Of the chords, only those to save and to quit mean here what they do elsewhere.
+                // Of the Control shortcuts, only save and quit have their usual meaning here, so ignore the rest.
                 Gesture::Key(Key::Char(letter)) if input.control && !"sq".contains(letter) => {}
                 Gesture::Key(key) if !input.panels_hold_keys => self.press(key, input, &scenes[0]),
                 Gesture::KeyUp(key) => self.game_keys.release(&key.name(), now),
-                _ => self.point(*gesture, input, &scenes[0]),
+                _ => self.handle_pointer(*gesture, input, &scenes[0]),
             }
         }
         self.requests.extend(self.game_keys.releases(&self.status, now));
@@ -205,7 +207,7 @@ impl Player {
         if self.pointer.is_held() || input.panels_hold_pointer || input.panels_hold_keys || self.is_browsing {
             self.last_busy = now;
         }
-        if self.status.inviting && self.invitation_left().is_zero() {
+        if self.status.inviting && self.time_until_auto_start().is_zero() {
             self.requests.push(Request::Pause(false));
         }
         scenes
@@ -217,10 +219,15 @@ impl Player {
 
     fn compose(&mut self, viewport: Viewport) -> Vec<Scene> {
         let time = self.time();
-        self.follow_choice(time);
-        let fit = if self.camera.view == View::Torus && self.stage.is_none() { CLEAR_OF_PANELS } else { 1.0 };
+        self.follow_selection(time);
+        let fit = if self.camera.view == View::Torus && self.scene_area.is_none() {
+            ZOOM_BETWEEN_BARS
+        } else {
+            1.0
+        };
         let camera = Camera { zoom: fit * self.camera.zoom, ..self.camera };
-        let (selected, trail) = (self.selected, &*self.trail.make_contiguous());
+        let selected = self.selected;
+        let trail = &*self.trail.make_contiguous();
         let futures =
             [Some((&self.status.snapshot, trail)), self.status.other.as_ref().map(|other| (other, &[][..]))];
         let compose = |((snapshot, trail), looks): ((&Snapshot, _), &mut Looks)| {
@@ -246,8 +253,8 @@ impl Player {
         scenes
     }
 
-    /// Lays the chosen well's trail, and keeps the camera on it. A well that falls in hands over to the remnant.
-    fn follow_choice(&mut self, time: Time) {
+    /// Extends the selected well's trail, and keeps the camera on it. After a merger, the camera follows the remnant.
+    fn follow_selection(&mut self, time: Time) {
         let Some(id) = self.selected else { return };
         let snapshot = &self.status.snapshot;
         let place = snapshot.read::<Wells>().get(WellId(id)).map(|well| (well.at, well.velocity));
@@ -274,6 +281,12 @@ impl Player {
         }
     }
 
+    #[cfg(feature = "panels")]
+    pub(crate) fn deselect(&mut self, scene: &Scene) {
+        self.select(None);
+        self.set_following(false, scene);
+    }
+
     pub(crate) fn set_following(&mut self, on: bool, scene: &Scene) {
         let target = self.selected.and_then(|id| scene.target(id)).filter(|_| on);
         self.following = target.is_some();
@@ -284,11 +297,11 @@ impl Player {
     }
 
     /// How long until a new universe starts by itself.
-    pub(crate) fn invitation_left(&self) -> Duration {
-        INVITATION.saturating_sub(self.now.saturating_duration_since(self.last_busy))
+    pub(crate) fn time_until_auto_start(&self) -> Duration {
+        AUTO_START_DELAY.saturating_sub(self.now.saturating_duration_since(self.last_busy))
     }
 
-    /// The tool in hand. A new universe offers the brush.
+    /// The current tool. By default it is the brush in a new universe, and otherwise Look.
     pub(crate) fn tool(&self) -> Tool {
         self.pointer.chosen.unwrap_or(if self.status.inviting { Tool::Paint } else { Tool::Look })
     }
@@ -305,7 +318,8 @@ impl Player {
 
     /// Adds what the panels would say to a scene's readouts, for a renderer that has none.
     pub fn narrate(&mut self, scene: &mut Scene) {
-        let (snapshot, Story { title, line, progress }) = (&self.status.snapshot, Story::of(&self.status));
+        let snapshot = &self.status.snapshot;
+        let Story { title, line, progress } = Story::of(&self.status);
         let paused = if self.status.paused { " · paused" } else { "" };
         let mut lines = vec![
             format!("{title} {:.0}%: {line}", 100.0 * progress),
@@ -339,14 +353,14 @@ impl Player {
         }
     }
 
-    /// What has been asked of the session since this was last called.
+    /// The requests for the session since the last call.
     pub fn take_requests(&mut self) -> Vec<Request> {
         let has_moved = std::mem::replace(&mut self.reported_camera, self.camera) != self.camera;
         let look = has_moved.then_some(Request::Look { arrival: self.status.arrival, camera: self.camera });
         look.into_iter().chain(self.requests.drain(..)).collect()
     }
 
-    /// The pictures that have been asked for since this was last called.
+    /// The captures requested since the last call.
     pub fn take_captures(&mut self) -> Vec<Capture> {
         std::mem::take(&mut self.captures)
     }

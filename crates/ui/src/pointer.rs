@@ -12,9 +12,11 @@ use nullwell_session::Request;
 const CLICK_SLOP: f32 = 5.0;
 /// A flung well or galaxy covers the length of the drag in this many steps.
 const FLING_STEPS: f64 = 60.0;
-/// The mass of gas that the spray gives in a second, and its radius as a share of the rows.
-const SPRAY: (f64, f64) = (900.0, 0.025);
-const MOST_STROKE_POINTS: usize = 10_000;
+/// The mass of gas that the spray adds per second.
+const SPRAY_RATE: f64 = 900.0;
+/// The spray's radius, as a share of the rows.
+const SPRAY_RADIUS: f64 = 0.025;
+const MAX_STROKE_POINTS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
@@ -24,7 +26,7 @@ pub(crate) enum Tool {
     Gas,
     Well,
     Galaxy,
-    /// A mod's, by its place among those.
+    /// A mod's tool, by its index among those.
     Added(usize),
 }
 
@@ -47,12 +49,12 @@ impl Tool {
 }
 
 enum Drag {
-    /// Moves the camera, and is a click until it has `strayed`.
-    Camera { slides: bool, strayed: f32 },
+    /// Moves the camera. It counts as a click until `distance`, in points, reaches `CLICK_SLOP`.
+    Camera { slides: bool, distance: f32 },
     /// Uses a tool along these places.
     Tool(Tool, Vec<Vector>),
-    /// Uses a mod's tool. `told` is how it stood when the mod last heard of it.
-    Added { now: ToolUse, told: ToolUse },
+    /// Uses a mod's tool. `sent` is the state that the mod last received.
+    Added { current: ToolUse, sent: ToolUse },
 }
 
 pub(crate) struct Pointer {
@@ -87,73 +89,75 @@ impl Pointer {
         self.held.is_some()
     }
 
-    /// In cells.
+    /// A tool's radius, in cells.
     fn radius(&self, tool: Tool, rows: f64) -> f64 {
         let radius = match tool {
             Tool::Paint => (self.widths[0] - 1.0) / 2.0,
             Tool::Erase => (self.widths[1] - 1.0) / 2.0,
-            Tool::Gas | Tool::Galaxy => SPRAY.1 * rows,
+            Tool::Gas | Tool::Galaxy => SPRAY_RADIUS * rows,
             Tool::Look | Tool::Well | Tool::Added(_) => 0.0,
         };
         radius.min(rows / 4.0)
     }
 }
 
-/// Two futures share a camera, so a pixel of the right one stands for the same pixel of the left.
-fn in_first(pixel: Vec2, scene: &Scene) -> Vec2 {
+/// Maps a pixel of the right future to the same pixel of the left one, with which it shares a camera.
+fn in_first_scene(pixel: Vec2, scene: &Scene) -> Vec2 {
     let width = scene.projection.viewport.size().x;
     if pixel.x >= width { pixel - Vec2::X * width } else { pixel }
 }
 
 impl Player {
-    pub(crate) fn point(&mut self, gesture: Gesture, input: &Input, scene: &Scene) {
-        let seen = &scene.projection;
+    pub(crate) fn handle_pointer(&mut self, gesture: Gesture, input: &Input, scene: &Scene) {
+        let projection = &scene.projection;
         match gesture {
             Gesture::Wheel(notches, pixel) if !input.panels_hold_pointer => {
                 self.last_busy = self.now;
-                self.camera.zoom_at(seen, in_first(pixel, scene), 1.2f32.powf(notches));
+                self.camera.zoom_at(projection, in_first_scene(pixel, scene), 1.2f32.powf(notches));
             }
             Gesture::Press(button, pixel) if !input.panels_hold_pointer && !self.pointer.is_held() => {
                 if let Some(name) =
-                    scene.screen.button_at(in_first(pixel, scene)).filter(|_| button == Button::Primary)
+                    scene.screen.button_at(in_first_scene(pixel, scene)).filter(|_| button == Button::Primary)
                 {
-                    return self.order(ButtonPress { name: name.to_owned() });
+                    return self.send_command(ButtonPress { name: name.to_owned() });
                 }
                 let slides = input.shift || button == Button::Middle;
-                let works = button == Button::Primary && !slides && self.tool() != Tool::Look;
-                let drag = match seen.unproject(in_first(pixel, scene)).filter(|_| works) {
-                    Some(place) => self.take_up(place),
-                    None => Drag::Camera { slides, strayed: 0.0 },
+                let uses_tool = button == Button::Primary && !slides && self.tool() != Tool::Look;
+                let drag = match projection.unproject(in_first_scene(pixel, scene)).filter(|_| uses_tool) {
+                    Some(place) => self.start_drag(place),
+                    None => Drag::Camera { slides, distance: 0.0 },
                 };
                 (self.pointer.held, self.pointer.pixel, self.last_busy) =
                     (Some((button, drag)), pixel, self.now);
             }
             Gesture::Move(pixel) => self.drag_to(pixel, scene),
             Gesture::Release(button, pixel) => match self.pointer.held.take_if(|(held, _)| *held == button) {
-                Some((Button::Primary, Drag::Camera { strayed, .. })) if strayed < CLICK_SLOP => {
-                    self.select(scene.pick(in_first(pixel, scene)));
-                    let is_heard = self.status.snapshot.declared().contains(&Listening::Clicks);
+                Some((Button::Primary, Drag::Camera { distance, .. })) if distance < CLICK_SLOP => {
+                    self.select(scene.pick(in_first_scene(pixel, scene)));
+                    let mods_listen = self.status.snapshot.declared().contains(&Listening::Clicks);
                     if let Some(Vector { row, col }) =
-                        seen.unproject(in_first(pixel, scene)).filter(|_| is_heard)
+                        projection.unproject(in_first_scene(pixel, scene)).filter(|_| mods_listen)
                     {
-                        self.order(Click { row, col, id: self.selected.map(WellId) });
+                        self.send_command(Click { row, col, id: self.selected.map(WellId) });
                     }
                     if self.selected.is_none() {
                         self.set_following(false, scene);
                     }
                 }
                 Some((_, Drag::Tool(tool, places))) => self.finish(tool, &places),
-                Some((_, Drag::Added { now, .. })) => self.order(ToolUse { phase: Phase::Release, ..now }),
+                Some((_, Drag::Added { current, .. })) => {
+                    self.send_command(ToolUse { phase: Phase::Release, ..current })
+                }
                 _ => {}
             },
             _ => {}
         }
     }
 
-    /// Starts to use the tool in hand.
-    fn take_up(&mut self, place @ Vector { row, col }: Vector) -> Drag {
+    /// Starts a drag with the current tool.
+    fn start_drag(&mut self, place @ Vector { row, col }: Vector) -> Drag {
         let Tool::Added(added) = self.tool() else { return Drag::Tool(self.tool(), vec![place]) };
-        let now = ToolUse {
+        let current = ToolUse {
             tool: self.tools[added].name.clone(),
             phase: Phase::Press,
             row,
@@ -161,30 +165,32 @@ impl Player {
             drag_row: 0.0,
             drag_col: 0.0,
         };
-        self.order(now.clone());
-        Drag::Added { told: now.clone(), now }
+        self.send_command(current.clone());
+        Drag::Added { sent: current.clone(), current }
     }
 
     fn drag_to(&mut self, pixel: Vec2, scene: &Scene) {
-        let (seen, moved) = (&scene.projection, pixel - std::mem::replace(&mut self.pointer.pixel, pixel));
+        let projection = &scene.projection;
+        let moved = pixel - std::mem::replace(&mut self.pointer.pixel, pixel);
         match &mut self.pointer.held {
-            Some((_, Drag::Camera { slides, strayed })) => {
-                *strayed += moved.length() / seen.viewport.scale;
-                match (*strayed >= CLICK_SLOP, *slides) {
-                    (true, true) => self.camera.pan(seen, moved),
-                    (true, false) => self.camera.drag(seen, moved),
+            Some((_, Drag::Camera { slides, distance })) => {
+                *distance += moved.length() / projection.viewport.scale;
+                match (*distance >= CLICK_SLOP, *slides) {
+                    (true, true) => self.camera.pan(projection, moved),
+                    (true, false) => self.camera.drag(projection, moved),
                     (false, _) => {}
                 }
                 self.following &= self.camera.follow.is_some();
             }
-            Some((_, Drag::Tool(_, places))) if places.len() < MOST_STROKE_POINTS => {
-                places.extend(seen.unproject(in_first(pixel, scene)))
+            Some((_, Drag::Tool(_, places))) if places.len() < MAX_STROKE_POINTS => {
+                places.extend(projection.unproject(in_first_scene(pixel, scene)))
             }
-            Some((_, Drag::Added { now, .. })) => {
-                let Some(place) = seen.unproject(in_first(pixel, scene)) else { return };
-                let step = seen.surface.torus.offset(Vector::new(now.row, now.col), place);
-                (now.row, now.col, now.phase) = (place.row, place.col, Phase::Drag);
-                (now.drag_row, now.drag_col) = (now.drag_row + step.row, now.drag_col + step.col);
+            Some((_, Drag::Added { current, .. })) => {
+                let Some(place) = projection.unproject(in_first_scene(pixel, scene)) else { return };
+                let step = projection.surface.torus.offset(Vector::new(current.row, current.col), place);
+                (current.row, current.col, current.phase) = (place.row, place.col, Phase::Drag);
+                (current.drag_row, current.drag_col) =
+                    (current.drag_row + step.row, current.drag_col + step.col);
             }
             _ => {}
         }
@@ -192,19 +198,20 @@ impl Player {
 
     fn finish(&mut self, tool: Tool, places: &[Vector]) {
         let torus = self.status.snapshot.read::<Life>().torus;
-        let (points, radius) = (places.to_vec(), self.pointer.radius(tool, torus.rows.into()));
+        let points = places.to_vec();
+        let radius = self.pointer.radius(tool, torus.rows.into());
         let from @ Vector { row, col } = places[0];
         let Vector { row: v_row, col: v_col } = torus.offset(from, places[places.len() - 1]) / FLING_STEPS;
         match tool {
-            Tool::Paint => self.order(Paint { points, radius }),
-            Tool::Erase => self.order(Erase { points, radius }),
+            Tool::Paint => self.send_command(Paint { points, radius }),
+            Tool::Erase => self.send_command(Erase { points, radius }),
             Tool::Well => {
                 let mass = self.pointer.well_mass;
-                self.order(SpawnWell { row, col, mass, v_row, v_col, ..SpawnWell::default() });
+                self.send_command(SpawnWell { row, col, mass, v_row, v_col, ..SpawnWell::default() });
             }
             Tool::Galaxy => {
                 let mass = self.pointer.galaxy_mass;
-                self.order(SpawnGalaxy { row, col, mass, v_row, v_col, ..SpawnGalaxy::default() });
+                self.send_command(SpawnGalaxy { row, col, mass, v_row, v_col, ..SpawnGalaxy::default() });
             }
             // A click too quick for a frame still gives a puff.
             Tool::Gas if self.pointer.sprayed.take().is_none() => self.spray(from, 0.1),
@@ -214,19 +221,18 @@ impl Player {
 
     fn spray(&mut self, Vector { row, col }: Vector, seconds: f64) {
         let radius = self.pointer.radius(Tool::Gas, self.status.snapshot.level().rows().into());
-        self.order(Spray { row, col, radius, mass: SPRAY.0 * seconds, ..Spray::default() });
+        self.send_command(Spray { row, col, radius, mass: SPRAY_RATE * seconds, ..Spray::default() });
     }
 
-    pub(crate) fn order(&mut self, command: impl Into<AnyCommand>) {
+    pub(crate) fn send_command(&mut self, command: impl Into<AnyCommand>) {
         self.requests.push(Request::AnyCommand(command.into()));
     }
 
-    /// Shapes the pointer, keeps the spray going, and shows what the tool is about to do.
+    /// Sets the cursor, keeps the spray going, and previews what the tool is about to do.
     pub(crate) fn hover(&mut self, input: &Input, scene: &mut Scene) {
-        let (tool, pixel) = (
-            self.tool(),
-            input.pointer.filter(|_| !input.panels_hold_pointer).map(|pixel| in_first(pixel, scene)),
-        );
+        let tool = self.tool();
+        let pixel =
+            input.pointer.filter(|_| !input.panels_hold_pointer).map(|pixel| in_first_scene(pixel, scene));
         let place = pixel.and_then(|pixel| scene.projection.unproject(pixel)).filter(|_| tool != Tool::Look);
         self.pointer.cursor = match pixel {
             Some(pixel) if scene.screen.button_at(pixel).is_some() => Cursor::Finger,
@@ -238,15 +244,16 @@ impl Player {
             Tool::Added(place) => self.tools[place].radius,
             _ => self.pointer.radius(tool, self.status.snapshot.level().rows().into()) + 0.5,
         };
-        let (radius, ink) = (cells as f32 * scene.projection.surface.cell_width(), tool.ink(&self.tools));
+        let radius = cells as f32 * scene.projection.surface.cell_width();
+        let ink = tool.ink(&self.tools);
         let ring = |at, radius| Ring { at, radius, width: Size::Points(1.5), ink, lie: Lie::Skin };
         scene.rings.extend(place.map(|at| ring(at, Size::Units(radius))));
 
         match &mut self.pointer.held {
-            // Once a frame at most, since each is logged.
-            Some((_, Drag::Added { now, told })) if now != told => {
-                told.clone_from(now);
-                self.requests.push(Request::AnyCommand(now.clone().into()));
+            // At most once a frame, since every command is logged.
+            Some((_, Drag::Added { current, sent })) if current != sent => {
+                sent.clone_from(current);
+                self.requests.push(Request::AnyCommand(current.clone().into()));
             }
             Some((_, Drag::Tool(Tool::Gas, _))) => {
                 let seconds =
@@ -257,7 +264,8 @@ impl Player {
                 }
             }
             Some((_, Drag::Tool(Tool::Well | Tool::Galaxy, places))) => {
-                let (torus, from) = (scene.projection.surface.torus, places[0]);
+                let torus = scene.projection.surface.torus;
+                let from = places[0];
                 let path = (0..=24)
                     .map(|part| torus.between(from, places[places.len() - 1], f64::from(part) / 24.0));
                 scene.rings.push(ring(from, Size::Points(9.0)));

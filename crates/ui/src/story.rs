@@ -6,13 +6,14 @@ use nullwell_session::Status;
 pub(crate) struct Story {
     pub title: String,
     pub line: String,
-    /// How far it is through the epoch, from 0 to 1.
+    /// Progress through the epoch, from 0 to 1.
     pub progress: f32,
 }
 
 impl Story {
     pub fn of(status: &Status) -> Self {
-        let (life, step) = (status.snapshot.read::<Life>(), status.snapshot.step());
+        let life = status.snapshot.read::<Life>();
+        let step = status.snapshot.step();
         let (title, now, next, span) = match life.epoch {
             Epoch::Data if status.hurrying => {
                 ("Data", "The web is woven, and time quickens", "the Data Nova", 0..life.data_nova)
@@ -28,7 +29,7 @@ impl Story {
             ),
             Epoch::Physical => (
                 "Matter",
-                among_wells(&status.snapshot.read::<Wells>(), life.point(step)),
+                physical_epoch_line(&status.snapshot.read::<Wells>(), life.point(step)),
                 "the return to the Source",
                 life.physical_nova..life.end,
             ),
@@ -43,7 +44,7 @@ impl Story {
         let progress =
             step.saturating_sub(span.start) as f32 / span.end.saturating_sub(span.start).max(1) as f32;
         let (title, line) = match &status.question {
-            // The story is that of a whole life, and does not fit bodies that were placed.
+            // The story describes a whole life, so it does not fit a scenario that starts with placed bodies.
             Some(question) if life.data_nova == life.physical_nova && !question.title.is_empty() => {
                 (question.title.clone(), question.hint.clone())
             }
@@ -53,7 +54,7 @@ impl Story {
     }
 }
 
-fn among_wells(wells: &Wells, point: f64) -> &'static str {
+fn physical_epoch_line(wells: &Wells, point: f64) -> &'static str {
     match wells.born().count() {
         0 => "Gas gathers where the Proto Wells stood",
         born if 4 * (wells.len() - born) > born => "Stars light, and wells are born. Click one",

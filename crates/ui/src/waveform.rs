@@ -1,4 +1,4 @@
-//! A merger's wave, from chirp to ringdown. It is for the eye and ear, and no part of the state.
+//! A merger's wave, from chirp to ringdown. It is only drawn and played, and is no part of the simulation's state.
 
 use nullwell_model::Well;
 use nullwell_model::events::Merger;
@@ -29,23 +29,24 @@ pub fn time_to_merge(eta: f64, separation: f64) -> f64 {
     5.0 * (separation * separation) * (separation * separation) / (256.0 * eta)
 }
 
-/// Peters's inspiral, run on until its pitch is the remnant's, and then the remnant's ring.
+/// Peters's inspiral, continued until its frequency is the remnant's, and then the remnant's ringdown.
 /// Time is in units of G·M/c³ and is 0 at the peak, where the amplitude is 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Waveform {
-    /// The angular frequency of the ring.
+    /// The angular frequency of the ringdown.
     pitch: f64,
-    /// The time in which the ring falls by e.
+    /// The time in which the ringdown's amplitude falls by a factor of e.
     decay: f64,
-    /// How long before the two would meet the peak is.
+    /// The time from the peak to when the inspiral alone would bring the pair together.
     lead: f64,
 }
 
 impl Waveform {
     /// The rate at which [`sound`](Self::sound) is sampled.
     pub const SAMPLES_A_SECOND: u32 = 44_100;
-    /// What the ring is pitched to, in hertz.
+    /// The frequency that the ringdown is shifted to, in hertz.
     const RING_HERTZ: f64 = 880.0;
+    /// The sound's length before and after the peak.
     const SECONDS: [f64; 2] = [2.0, 0.2];
 
     /// The wave of this merger.
@@ -53,7 +54,7 @@ impl Waveform {
         let Ringdown { frequency, quality } = Ringdown::of(merger.final_spin);
         let pitch = frequency * (merger.mass + merger.radiated) / merger.mass;
         let eta = merger.q / ((1.0 + merger.q) * (1.0 + merger.q));
-        // The wave turns twice in an orbit, whose own rate is a^(−3/2).
+        // The wave has two cycles per orbit, and the orbit's angular frequency is a^(−3/2).
         Self {
             pitch,
             decay: 2.0 * quality / pitch,
@@ -61,7 +62,7 @@ impl Waveform {
         }
     }
 
-    /// The time of one turn of the ring.
+    /// The period of the ringdown.
     pub fn period(&self) -> f64 {
         TAU / self.pitch
     }
@@ -75,12 +76,13 @@ impl Waveform {
         libm::pow(left, -0.25) * libm::cos(1.6 * self.pitch * self.lead * (libm::pow(left, 0.625) - 1.0))
     }
 
-    /// About two seconds of it, pitched for the ear.
+    /// About two seconds of the wave, shifted to an audible pitch.
     pub fn sound(&self) -> Vec<f32> {
-        let ([before, after], rate) = (Self::SECONDS, f64::from(Self::SAMPLES_A_SECOND));
+        let [before, after] = Self::SECONDS;
+        let rate = f64::from(Self::SAMPLES_A_SECOND);
         let sample = |index: u32| {
             let second = f64::from(index) / rate;
-            // It fades in, so that it starts with no click.
+            // Fade in, so that the sound starts without a click.
             (self.strain((second - before) * Self::RING_HERTZ * self.period()) * (5.0 * second).min(0.9))
                 as f32
         };

@@ -1,4 +1,4 @@
-//! The profiles of sprites, side by side in one texture. A cut through one is a line's profile.
+//! The profiles of sprites, side by side in one texture. Lines use a cross-section of one as their profile.
 
 use super::Texture;
 use crate::{GAMMA, Profile};
@@ -10,7 +10,7 @@ const PROFILES: [Profile; 4] = [Profile::Glow, Profile::Dot, Profile::Flare, Pro
 const TILE: u32 = 256;
 
 impl Texture {
-    /// What marks sample. It never changes.
+    /// The texture that `Triangles::marks` samples. It never changes.
     pub fn atlas() -> &'static Self {
         static ATLAS: LazyLock<Texture> = LazyLock::new(|| {
             let width = TILE * PROFILES.len() as u32;
@@ -27,7 +27,7 @@ impl Texture {
 }
 
 impl Profile {
-    /// How strongly it shows at a point of the unit disc.
+    /// The profile's opacity at a point of the unit disc.
     pub fn opacity(self, at: Vec2) -> f32 {
         let inside = |d: f32| (1.0 - d).max(0.0);
         match self {

@@ -15,15 +15,15 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3A, Vec4};
 use nullwell_grid::Vector;
 
-/// More rings or cores than this are a crowd.
+/// With more rings or cores than this, the small ones are drawn roughly.
 const CROWD: usize = 4000;
 /// The large shapes of one kind may cover the picture this many times over. Further ones are left out, so that no
 /// setting, mod or zoom can make a frame take minutes.
-const MOST_COATS: f32 = 40.0;
-/// The share of the picture from which a shape is large.
+const MAX_OVERDRAW: f32 = 40.0;
+/// The share of the picture from which a shape counts as large.
 const LARGE: f32 = 0.002;
 
-/// A corner of a triangle. All its parts vary evenly across the screen.
+/// A corner of a triangle. All its fields are interpolated linearly in screen space.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
@@ -31,7 +31,7 @@ pub struct Vertex {
     pub position: [f32; 3],
     /// Its place in the texture, which repeats beyond 0 to 1.
     pub uv: [f32; 2],
-    /// Its linear light, and how much of what lies behind it covers.
+    /// Its linear light, premultiplied, and its alpha.
     pub color: [f32; 4],
 }
 
@@ -57,24 +57,24 @@ pub struct Texture {
 
 /// A scene for a rasteriser: two draw calls, whatever it holds.
 ///
-/// Light adds up linearly, and is displayed as its clamped root of degree [`GAMMA`](crate::GAMMA).
+/// Light adds up linearly, and is clamped and raised to 1 / [`GAMMA`](crate::GAMMA) for display.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Triangles {
     /// The light that the frame is cleared to.
     pub background: Vec3A,
-    /// First: opaque, testing and writing depth. A pixel is its colour plus its sample.
+    /// Drawn first: opaque, testing and writing depth. A pixel is its colour plus its texture sample.
     pub skin: Batch,
-    /// What `skin` samples.
+    /// The texture that `skin` samples.
     pub skin_texture: Texture,
-    /// Then: blended as premultiplied, testing depth. A pixel is its colour times its sample of the
+    /// Drawn second: premultiplied blending, testing depth. A pixel is its colour times its sample of the
     /// [atlas](Texture::atlas).
     pub marks: Batch,
-    /// Last: whether each displayed pixel is [flipped](nullwell_core::Color::flipped).
+    /// Applied last: whether each displayed pixel is [flipped](nullwell_core::Color::flipped).
     pub is_negative: bool,
 }
 
 impl Scene {
-    /// All but the captions, as triangles.
+    /// Everything except the captions, as triangles.
     pub fn lower(&self) -> Triangles {
         let facets = skin::Facets::new(&self.projection);
         let chart = match (&self.nebula, &self.map) {
@@ -92,7 +92,7 @@ impl Scene {
         let mut pen = Pen {
             projection: &self.projection,
             crowded: self.rings.len().max(self.cores.len()) > CROWD,
-            coats: [0.0; Kind::COUNT],
+            overdraw: [0.0; Kind::COUNT],
             batch: Batch::default(),
         };
         pen.batch.vertices.reserve(3 * self.points.len() + (1 << 16));
@@ -117,10 +117,10 @@ impl Scene {
 /// Adds shapes to a batch.
 struct Pen<'a> {
     projection: &'a Projection,
-    /// Whether small round things are so many that they are drawn roughly.
+    /// Whether there are so many rings or cores that the small ones are drawn roughly.
     crowded: bool,
     /// How many times over the large shapes of each kind have covered the picture.
-    coats: [f32; Kind::COUNT],
+    overdraw: [f32; Kind::COUNT],
     batch: Batch,
 }
 
@@ -138,32 +138,34 @@ impl Kind {
 }
 
 impl Pen<'_> {
-    /// Counts a shape of so many pixels, and says whether it is to be drawn.
+    /// Charges a shape of this many pixels to its kind's overdraw budget, and returns whether to draw it.
     #[inline]
-    fn has_ink_for(&mut self, kind: Kind, pixels: f32) -> bool {
+    fn charge_overdraw(&mut self, kind: Kind, pixels: f32) -> bool {
         let share = pixels / self.projection.viewport.size().element_product();
         // A ribbon can cross itself.
         let share = if matches!(kind, Kind::Ribbon) { share } else { share.min(1.0) };
-        // Fills come in small pieces, so each counts.
-        let (least, most) =
-            if matches!(kind, Kind::Fill) { (0.0, MOST_COATS / 4.0) } else { (LARGE, MOST_COATS) };
-        share < least || {
-            self.coats[kind as usize] += share;
-            self.coats[kind as usize] <= most
+        // Fills come in small pieces, so even the small ones count.
+        let (min_share, max_overdraw) =
+            if matches!(kind, Kind::Fill) { (0.0, MAX_OVERDRAW / 4.0) } else { (LARGE, MAX_OVERDRAW) };
+        share < min_share || {
+            self.overdraw[kind as usize] += share;
+            self.overdraw[kind as usize] <= max_overdraw
         }
     }
 
-    /// Whether anything within so many pixels of a point can be in the picture.
+    /// Whether anything within this many pixels of a point can be in the picture.
     #[inline]
-    fn reaches_view(&self, seen: &Projected, pixels: f32) -> bool {
-        seen.depth > Projection::NEAR && self.projection.viewport.holds(seen.pixel, pixels)
+    fn reaches_view(&self, projected: &Projected, pixels: f32) -> bool {
+        projected.depth > Projection::NEAR && self.projection.viewport.contains(projected.pixel, pixels)
     }
 
-    /// The steps from a place to each of its copies. In the flat view, what reaches so many cells past one edge
-    /// comes in by the other.
+    /// The offsets from a place to each copy to draw. In the flat view, a shape whose `reach`, in cells, crosses one
+    /// edge also appears at the opposite edge.
     fn copies(&self, at: Vector, reach: f64) -> impl Iterator<Item = Vector> + use<> {
-        let (torus, is_flat) = (self.projection.surface.torus, self.projection.view == View::Flat);
-        let (size, out) = (torus.size(), torus.offset(self.projection.centre, torus.wrap(at)));
+        let torus = self.projection.surface.torus;
+        let is_flat = self.projection.view == View::Flat;
+        let size = torus.size();
+        let out = torus.offset(self.projection.centre, torus.wrap(at));
         let along = move |out: f64, size: f64| {
             [0.0].into_iter().chain((is_flat && out.abs() + reach > size / 2.0).then(|| -size.copysign(out)))
         };
@@ -171,17 +173,17 @@ impl Pen<'_> {
             .flat_map(move |row| along(out.col, size.col).map(move |col| Vector::new(row, col)))
     }
 
-    /// The depth at which a thing that reaches so many pixels from a point is clear of the skin there.
+    /// The depth at which a shape that reaches this many pixels from a point is in front of the skin there.
     #[inline]
-    fn depth_over(&self, seen: &Projected, pixels: f32) -> f32 {
-        depth(seen.depth - 0.03 * self.projection.surface.tube - 1.5 * pixels / seen.scale)
+    fn depth_over(&self, projected: &Projected, pixels: f32) -> f32 {
+        depth(projected.depth - 0.03 * self.projection.surface.tube - 1.5 * pixels / projected.scale)
     }
 }
 
 impl Batch {
-    /// Adds a corner, and gives its index.
+    /// Adds a vertex, and returns its index.
     #[inline]
-    fn corner(&mut self, pixel: Vec2, depth: f32, uv: Vec2, color: Vec4) -> u32 {
+    fn push_vertex(&mut self, pixel: Vec2, depth: f32, uv: Vec2, color: Vec4) -> u32 {
         self.vertices.push(Vertex {
             position: [pixel.x, pixel.y, depth],
             uv: uv.into(),
@@ -190,27 +192,27 @@ impl Batch {
         self.vertices.len() as u32 - 1
     }
 
-    /// Joins the last corners into a [`sheet`].
-    fn sheet(&mut self, rows: u32, across: u32) {
-        self.triangles.extend(sheet(self.vertices.len() as u32 - rows * across, rows, across));
+    /// Joins the last vertices into a [`quad_grid`].
+    fn quad_grid(&mut self, rows: u32, across: u32) {
+        self.triangles.extend(quad_grid(self.vertices.len() as u32 - rows * across, rows, across));
     }
 }
 
-/// The triangles that join corners from the `first` on: `rows` of them, each `across` long.
-fn sheet(first: u32, rows: u32, across: u32) -> impl Iterator<Item = [u32; 3]> {
+/// The triangles of a grid of vertices that starts at `first`, and has `rows` rows of `across` vertices.
+fn quad_grid(first: u32, rows: u32, across: u32) -> impl Iterator<Item = [u32; 3]> {
     let corners =
         (0..rows - 1).flat_map(move |row| (0..across - 1).map(move |col| first + row * across + col));
     corners.flat_map(move |at| [[at, at + 1, at + across], [at + 1, at + across + 1, at + across]])
 }
 
-/// A distance from the camera as a depth, which varies evenly across a triangle's pixels.
+/// Converts a distance from the camera to a depth, which is linear in screen space.
 #[inline]
 fn depth(distance: f32) -> f32 {
     1.0 - Projection::NEAR / distance.max(Projection::NEAR)
 }
 
-/// How much of a light on the skin shows. It sets over the horizon, where lights would pile up.
+/// How much of a light on the skin shows. It fades towards the horizon, where lights would pile up.
 #[inline]
-fn horizon_fade(seen: &Projected) -> f32 {
-    (0.1 + 3.0 * seen.facing).clamp(0.0, 1.0)
+fn horizon_fade(projected: &Projected) -> f32 {
+    (0.1 + 3.0 * projected.facing).clamp(0.0, 1.0)
 }

@@ -4,9 +4,9 @@ use crate::{Lens, Line, Scene};
 use nullwell_grid::{Torus, Vector};
 
 /// A line is cut into pieces no longer than this share of the rows, so that it hugs the skin.
-const LONGEST_PIECE: f64 = 1.0 / 48.0;
-/// The most times that a piece is halved to follow a lens's bending.
-const MOST_HALVINGS: u32 = 9;
+const MAX_PIECE_LENGTH: f64 = 1.0 / 48.0;
+/// How many times a piece may be halved to follow a lens's bending.
+const MAX_HALVINGS: u32 = 9;
 
 pub(super) struct Paths {
     torus: Torus,
@@ -29,12 +29,14 @@ impl Paths {
     /// The places along a line, unwrapped and close together, each with how far along it is.
     pub fn places(&self, line: &Line) -> Vec<(f32, Vector)> {
         let Some(&first) = line.path.first() else { return Vec::new() };
-        let (torus, mut at) = (self.torus, self.torus.wrap(first));
-        let (longest, legs) = (LONGEST_PIECE * torus.size().row, (line.path.len() - 1) as f64);
+        let torus = self.torus;
+        let mut at = self.torus.wrap(first);
+        let max_length = MAX_PIECE_LENGTH * torus.size().row;
+        let legs = (line.path.len() - 1) as f64;
         let mut places = vec![(0.0, at)];
         for (leg, next) in line.path[1..].iter().enumerate() {
             let step = torus.offset(torus.wrap(at), torus.wrap(*next));
-            let count = (step.length() / longest).ceil();
+            let count = (step.length() / max_length).ceil();
             for share in (1..=count as u32).map(|piece| f64::from(piece) / count) {
                 places.push((((leg as f64 + share) / legs) as f32, at + step * share));
             }
@@ -49,30 +51,30 @@ impl Paths {
         let mut images = vec![(0.0, last.1)];
         for &(along, at) in &places[1..] {
             let next = (at, self.image(at));
-            self.follow(std::mem::replace(&mut last, next), next, MOST_HALVINGS, &mut |image| {
+            self.subdivide(std::mem::replace(&mut last, next), next, MAX_HALVINGS, &mut |image| {
                 images.push((along, image))
             });
         }
         images
     }
 
-    /// Gives the images after one place's up to another's. Each comes with its own image.
-    fn follow(
+    /// Emits the images along a piece, after `from` and up to `to`. Each end is a place and its image.
+    fn subdivide(
         &self,
         from: (Vector, Vector),
         to: (Vector, Vector),
         halvings: u32,
-        give: &mut impl FnMut(Vector),
+        emit: &mut impl FnMut(Vector),
     ) {
         if halvings > 0 && (from.0 != from.1 || to.0 != to.1) {
             let at = (from.0 + to.0) / 2.0;
             let middle = (at, self.image(at));
             if (middle.1 - (from.1 + to.1) / 2.0).length() > self.tolerance {
-                self.follow(from, middle, halvings - 1, give);
-                return self.follow(middle, to, halvings - 1, give);
+                self.subdivide(from, middle, halvings - 1, emit);
+                return self.subdivide(middle, to, halvings - 1, emit);
             }
         }
-        give(to.1);
+        emit(to.1);
     }
 
     fn image(&self, at: Vector) -> Vector {

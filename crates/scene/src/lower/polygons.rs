@@ -7,13 +7,13 @@ use glam::{Vec2, Vec4};
 use nullwell_grid::Vector;
 
 /// A triangle is cut until no edge is longer than this share of the rows, so that it hugs the skin.
-const LONGEST_EDGE: f64 = 1.0 / 64.0;
-const MOST_CUTS: f64 = 48.0;
-/// Once a frame has so many corners, further polygons are left out.
-const MOST_CORNERS: usize = 2_000_000;
+const MAX_EDGE_LENGTH: f64 = 1.0 / 64.0;
+const MAX_CUTS: f64 = 48.0;
+/// Once a frame has this many vertices, further polygons are left out.
+const MAX_VERTICES: usize = 2_000_000;
 
-/// Light that also covers what is behind it, about as paint of that opacity would.
-fn paint_of(ink: Ink) -> Vec4 {
+/// An ink's light, with the alpha that covers the background about as paint of that opacity would.
+fn premultiplied(ink: Ink) -> Vec4 {
     ink.light().extend(1.0 - (1.0 - ink.opacity.clamp(0.0, 1.0)).powf(GAMMA))
 }
 
@@ -31,20 +31,21 @@ impl Pen<'_> {
     }
 
     fn polygon_at(&mut self, Polygon { at, corners, ink }: &Polygon, shift: Vector) {
-        let (projection, color) = (self.projection, paint_of(*ink));
-        let longest = LONGEST_EDGE * projection.surface.torus.size().row;
+        let projection = self.projection;
+        let color = premultiplied(*ink);
+        let max_length = MAX_EDGE_LENGTH * projection.surface.torus.size().row;
         let knot = |pen: &Self, step: Vector| {
-            let seen = projection.project_beside(*at, shift + step, 0.0);
-            (seen.depth > Projection::NEAR).then(|| Knot {
-                pixel: seen.pixel,
-                depth: pen.depth_over(&seen, 2.0),
+            let projected = projection.project_beside(*at, shift + step, 0.0);
+            (projected.depth > Projection::NEAR).then(|| Knot {
+                pixel: projected.pixel,
+                depth: pen.depth_over(&projected, 2.0),
                 width: 1.0,
                 color,
             })
         };
-        let cuts = |length: f64| (length / longest).ceil().clamp(1.0, MOST_CUTS) as u32;
+        let cuts = |length: f64| (length / max_length).ceil().clamp(1.0, MAX_CUTS) as u32;
         for triangle in triangles(corners.iter().map(|corner| [corner.row, corner.col])) {
-            if self.batch.vertices.len() > MOST_CORNERS {
+            if self.batch.vertices.len() > MAX_VERTICES {
                 return;
             }
             let [a, b, c] = triangle.map(|corner| corners[corner as usize]);
@@ -61,7 +62,7 @@ impl Pen<'_> {
                 }
             }
         }
-        // A fine edge hides the steps of the pixels.
+        // A thin outline anti-aliases the edges.
         let edges = corners.iter().zip(corners.iter().cycle().skip(1));
         let outline = edges.flat_map(|(from, to)| {
             let count = cuts((*to - *from).length());
@@ -73,7 +74,7 @@ impl Pen<'_> {
 
     pub(super) fn figure(&mut self, figure: &Figure) {
         let knot =
-            |pixel: Vec2, width: f32, ink: Ink| Knot { pixel, depth: 0.0, width, color: paint_of(ink) };
+            |pixel: Vec2, width: f32, ink: Ink| Knot { pixel, depth: 0.0, width, color: premultiplied(ink) };
         match *figure {
             Figure::Fill(ref corners, ink) => {
                 let mut knots: Vec<_> = corners.iter().map(|pixel| knot(*pixel, 1.0, ink)).collect();
@@ -85,7 +86,9 @@ impl Pen<'_> {
             }
             Figure::Stroke(ref path, width, ink) => self
                 .ribbon(&path.iter().map(|pixel| knot(*pixel, width, ink)).collect::<Vec<_>>(), Profile::Dot),
-            Figure::Glow(middle, radius, ink) if self.has_ink_for(Kind::Sprite, 4.0 * radius * radius) => {
+            Figure::Glow(middle, radius, ink)
+                if self.charge_overdraw(Kind::Sprite, 4.0 * radius * radius) =>
+            {
                 self.square(middle, Vec2::splat(radius), 0.0, Profile::Glow, ink.light().extend(0.0))
             }
             Figure::Glow(..) => {}
@@ -98,9 +101,9 @@ impl Pen<'_> {
             (a.min(b).min(c).max(Vec2::ZERO), a.max(b).max(c).min(self.projection.viewport.size()));
         // Even a sliver costs a little in each row that it crosses.
         let pixels = ((b - a).perp_dot(c - a).abs() / 2.0).min((to - from).element_product()) + (to - from).y;
-        if from.cmplt(to).all() && self.has_ink_for(Kind::Fill, pixels) {
+        if from.cmplt(to).all() && self.charge_overdraw(Kind::Fill, pixels) {
             let corners =
-                knots.map(|knot| self.batch.corner(knot.pixel, knot.depth, atlas::solid(), knot.color));
+                knots.map(|knot| self.batch.push_vertex(knot.pixel, knot.depth, atlas::solid(), knot.color));
             self.batch.triangles.push(corners);
         }
     }

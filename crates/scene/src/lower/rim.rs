@@ -7,7 +7,7 @@ use glam::Vec2;
 use nullwell_grid::Vector;
 
 impl Pen<'_> {
-    /// A haze outside the outline, and a fine line on it that hides its steps.
+    /// Draws a haze outside the torus's outline, and a thin line on the outline to anti-alias it.
     pub(super) fn rim(&mut self, facets: &Facets, ink: Ink) {
         for triangle in &facets.triangles {
             let [a, b, c] = triangle.map(|corner| &facets.corners[corner as usize]);
@@ -25,41 +25,55 @@ impl Pen<'_> {
     }
 
     fn outline(&mut self, ends: [Vector; 2], ink: Ink) {
-        let (projection, tube) = (self.projection, self.projection.surface.tube);
+        let projection = self.projection;
+        let tube = self.projection.surface.tube;
         let ends = ends.map(|at| {
-            let (seen, above) =
-                (projection.project(at), projection.project_beside(at, Vector::ZERO, 0.02 * tube));
-            // Where the skin barely bends away from the eye the outline doubles back, and would show as a burr.
+            let projected = projection.project(at);
+            let above = projection.project_beside(at, Vector::ZERO, 0.02 * tube);
+            // Where the skin barely curves away from the eye, the outline doubles back. Fade it, or it would show as a
+            // spike.
             let strength =
                 0.4 * (4.0 * projection.surface.bend(at, projection.eye()) * tube).clamp(0.0, 1.0).powi(2);
-            (seen, (above.pixel - seen.pixel).normalize_or_zero(), (ink.light() * strength).extend(0.0))
+            (
+                projected,
+                (above.pixel - projected.pixel).normalize_or_zero(),
+                (ink.light() * strength).extend(0.0),
+            )
         });
-        if ends.iter().any(|(seen, ..)| seen.depth < 4.0 * Projection::NEAR) {
+        if ends.iter().any(|(projected, ..)| projected.depth < 4.0 * Projection::NEAR) {
             return;
         }
-        let (widest, fine) = (0.08 * projection.viewport.size().y, 2.0 * projection.viewport.scale);
+        let widest = 0.08 * projection.viewport.size().y;
+        let fine = 2.0 * projection.viewport.scale;
 
-        for (seen, outward, color) in ends {
-            let width = (0.5 * tube * seen.scale).min(widest);
-            // It starts just inside, behind the skin, so that no crack opens between the two.
+        for (projected, outward, color) in ends {
+            let width = (0.5 * tube * projected.scale).min(widest);
+            // The haze starts just inside the outline, behind the skin, so that no crack opens between the two.
             for (reach, across) in [(-2.0 * fine, 0.0), (0.0, 0.0), (width, 1.0)] {
                 let uv = Profile::Glow.uv(Vec2::Y * across);
-                self.batch.corner(seen.pixel + outward * reach, depth(seen.depth + 0.1 * tube), uv, color);
+                self.batch.push_vertex(
+                    projected.pixel + outward * reach,
+                    depth(projected.depth + 0.1 * tube),
+                    uv,
+                    color,
+                );
             }
         }
-        self.batch.sheet(2, 3);
-        for (seen, outward, color) in ends {
+        self.batch.quad_grid(2, 3);
+        for (projected, outward, color) in ends {
             for across in [-1.0, 1.0] {
-                let (pixel, uv) = (seen.pixel + outward * fine * across, Profile::Dot.uv(Vec2::Y * across));
-                self.batch.corner(pixel, depth(seen.depth - 0.15 * tube), uv, color);
+                let pixel = projected.pixel + outward * fine * across;
+                let uv = Profile::Dot.uv(Vec2::Y * across);
+                self.batch.push_vertex(pixel, depth(projected.depth - 0.15 * tube), uv, color);
             }
         }
-        self.batch.sheet(2, 2);
+        self.batch.quad_grid(2, 2);
     }
 
     /// Covers what hangs over the flat view's edges.
     pub(super) fn matte(&mut self, ink: Ink) {
-        let (projection, half) = (self.projection, self.projection.surface.torus.size() / 2.0);
+        let projection = self.projection;
+        let half = self.projection.surface.torus.size() / 2.0;
         if projection.view == View::Torus {
             return;
         }
@@ -69,9 +83,9 @@ impl Pen<'_> {
         });
         for corner in [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y, Vec2::ZERO] {
             for pixel in [corner * size, from + corner * (to - from)] {
-                self.batch.corner(pixel, 0.0, atlas::solid(), ink.light().extend(1.0));
+                self.batch.push_vertex(pixel, 0.0, atlas::solid(), ink.light().extend(1.0));
             }
         }
-        self.batch.sheet(5, 2);
+        self.batch.quad_grid(5, 2);
     }
 }

@@ -1,12 +1,12 @@
 //! The skin's triangles.
 
-use super::{Batch, depth, sheet};
+use super::{Batch, depth, quad_grid};
 use crate::chart::BANDS;
 use crate::{Chart, Ink, Projected, Projection, Scene, View};
 use glam::{Vec2, Vec3};
 use nullwell_grid::Vector;
 
-/// Where the light that models the torus comes from: right, up and towards the camera.
+/// The direction of the lamp that shades the torus: right, up and towards the camera.
 const LAMP: Vec3 = Vec3::new(-0.4, 0.75, 0.53);
 
 /// The whole skin, cut into triangles.
@@ -19,33 +19,35 @@ pub(super) struct Facets {
 impl Facets {
     pub fn new(projection: &Projection) -> Self {
         let size = projection.surface.torus.size();
-        let (shape, middle) =
-            (BANDS, if projection.view == View::Flat { projection.centre } else { size / 2.0 });
+        let shape = BANDS;
+        let middle = if projection.view == View::Flat { projection.centre } else { size / 2.0 };
         let corners =
             (0..=shape.rows).flat_map(|row| (0..=shape.cols).map(move |col| (row, col))).map(|(row, col)| {
                 let step = Vector::new(row.into(), col.into()) * (size.row / shape.size().row) - size / 2.0;
                 (middle + step, projection.project_beside(middle, step, 0.0))
             });
-        Self { corners: corners.collect(), triangles: sheet(0, shape.rows + 1, shape.cols + 1).collect() }
+        Self { corners: corners.collect(), triangles: quad_grid(0, shape.rows + 1, shape.cols + 1).collect() }
     }
 
-    /// Those that may show, shaded.
+    /// The facets that may be visible, shaded.
     pub fn batch(&self, scene: &Scene, chart: &Chart) -> Batch {
-        let (projection, mut batch) = (&scene.projection, Batch::default());
-        let (ground, rim, size) =
-            (Ink::new(scene.ground, 1.0).light(), scene.rim.light(), projection.surface.torus.size());
+        let projection = &scene.projection;
+        let mut batch = Batch::default();
+        let ground = Ink::new(scene.ground, 1.0).light();
+        let rim = scene.rim.light();
+        let size = projection.surface.torus.size();
         let lamp = projection.right * LAMP.x + projection.up * LAMP.y + projection.back * LAMP.z;
         let half_texel = 0.5 / Vec2::new(chart.shape().cols as f32, chart.shape().rows as f32);
-        for (at, seen) in &self.corners {
+        for (at, projected) in &self.corners {
             let lit = match projection.view {
                 View::Torus => 0.5 + 0.5 * projection.surface.point(*at).1.dot(lamp),
                 View::Flat => 0.2,
             };
             let light = ground * (0.12 + 1.5 * scene.mark_scale * lit.powi(3))
-                + rim * (0.35 * scene.mark_scale.powi(2) * lit * (1.0 - seen.facing.max(0.0)).powi(5));
+                + rim * (0.35 * scene.mark_scale.powi(2) * lit * (1.0 - projected.facing.max(0.0)).powi(5));
             let uv = Vec2::new(chart.cols.turns(at.col / size.col), chart.rows.turns(at.row / size.row))
                 + half_texel;
-            batch.corner(seen.pixel, depth(seen.depth), uv, light.extend(1.0));
+            batch.push_vertex(projected.pixel, depth(projected.depth), uv, light.extend(1.0));
         }
         batch.triangles.extend(self.triangles.iter().filter(|triangle| {
             let [a, b, c] = triangle.map(|corner| self.corners[corner as usize].1);
@@ -53,7 +55,7 @@ impl Facets {
             let reach = a.pixel.distance(b.pixel).max(a.pixel.distance(c.pixel));
             faces_camera
                 && a.depth.min(b.depth).min(c.depth) > Projection::NEAR
-                && projection.viewport.holds(a.pixel, reach)
+                && projection.viewport.contains(a.pixel, reach)
         }));
         batch
     }

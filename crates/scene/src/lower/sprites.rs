@@ -6,35 +6,37 @@ use glam::{Vec2, Vec4};
 use nullwell_grid::Vector;
 
 /// A smaller light would twinkle as it crossed pixels, so it is drawn this large and dimmer.
-const LEAST_RADIUS: f32 = 1.5;
+const MIN_RADIUS: f32 = 1.5;
 
-/// A point with less light than this is left out: only a crowd of them could show, and a crowd glows.
-const FAINTEST: f32 = 0.004;
+/// A dimmer point is left out. Only a crowd of them could show, and crowds are drawn as a glow.
+const MIN_LIGHT: f32 = 0.004;
 
 impl Pen<'_> {
     pub(super) fn point(&mut self, point: &Point) {
         /// The triangle round the part of a dot that shows.
         const CORNERS: [Vec2; 3] = [Vec2::new(1.7, 0.0), Vec2::new(-0.85, 1.472), Vec2::new(-0.85, -1.472)];
-        let seen = self.projection.project(point.at);
+        let projected = self.projection.project(point.at);
         let wanted = point.radius * self.projection.viewport.scale;
-        let (radius, fade) = (wanted.max(LEAST_RADIUS), horizon_fade(&seen));
-        if point.light.max_element() * fade * (wanted / radius).powi(2) < FAINTEST
-            || !self.reaches_view(&seen, 8.0 * radius)
+        let radius = wanted.max(MIN_RADIUS);
+        let fade = horizon_fade(&projected);
+        if point.light.max_element() * fade * (wanted / radius).powi(2) < MIN_LIGHT
+            || !self.reaches_view(&projected, 8.0 * radius)
         {
             return;
         }
         let mut along = Vec2::X * radius;
         if point.streak != Vec2::ZERO {
             let step = Vector::new(point.streak.x.into(), point.streak.y.into());
-            let streak = self.projection.project_beside(point.at, step, 0.0).pixel - seen.pixel;
+            let streak = self.projection.project_beside(point.at, step, 0.0).pixel - projected.pixel;
             along = streak.normalize_or(Vec2::X) * (radius + streak.length());
         }
         let length = along.length();
-        let (across, depth) = (along.perp() * (radius / length), self.depth_over(&seen, length));
+        let across = along.perp() * (radius / length);
+        let depth = self.depth_over(&projected, length);
         let color = (point.light * (fade * wanted * wanted / (radius * radius))).extend(0.0);
         let corners = CORNERS.map(|corner| {
-            let pixel = seen.pixel + along * corner.x + across * corner.y;
-            self.batch.corner(pixel, depth, Profile::Dot.uv(corner), color)
+            let pixel = projected.pixel + along * corner.x + across * corner.y;
+            self.batch.push_vertex(pixel, depth, Profile::Dot.uv(corner), color)
         });
         self.batch.triangles.push(corners);
     }
@@ -48,18 +50,19 @@ impl Pen<'_> {
         }
     }
 
-    fn sprite_at(&mut self, sprite: &Sprite, seen: Projected) {
-        let wanted = self.projection.pixels(sprite.radius, &seen);
-        let (radius, fade) = (wanted.max(LEAST_RADIUS), (1.0 + 5.0 * seen.facing).min(1.0));
+    fn sprite_at(&mut self, sprite: &Sprite, projected: Projected) {
+        let wanted = self.projection.pixels(sprite.radius, &projected);
+        let radius = wanted.max(MIN_RADIUS);
+        let fade = (1.0 + 5.0 * projected.facing).min(1.0);
         if fade > 0.0
-            && self.reaches_view(&seen, radius)
-            && self.has_ink_for(Kind::Sprite, 4.0 * radius * radius)
+            && self.reaches_view(&projected, radius)
+            && self.charge_overdraw(Kind::Sprite, 4.0 * radius * radius)
         {
             let light = sprite.ink.light() * (fade * (wanted / radius).powi(2));
             self.square(
-                seen.pixel,
+                projected.pixel,
                 Vec2::splat(radius),
-                self.depth_over(&seen, 2.0 * radius),
+                self.depth_over(&projected, 2.0 * radius),
                 sprite.profile,
                 light.extend(0.0),
             );
@@ -73,8 +76,8 @@ impl Pen<'_> {
 
     pub(super) fn square(&mut self, middle: Vec2, radii: Vec2, depth: f32, profile: Profile, color: Vec4) {
         for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(Vec2::from) {
-            self.batch.corner(middle + corner * radii, depth, profile.uv(corner), color);
+            self.batch.push_vertex(middle + corner * radii, depth, profile.uv(corner), color);
         }
-        self.batch.sheet(2, 2);
+        self.batch.quad_grid(2, 2);
     }
 }

@@ -1,7 +1,7 @@
 //! The skin's texture: its own light and its nebula's, as the lenses bend them.
 
 use super::Texture;
-use crate::nebula::{greater, shade};
+use crate::nebula::{fast_max, shade};
 use crate::{Chart, ChartRows, Ink, Lens, Map, Nebula, Projection, Scene, Skin};
 use glam::{Vec2, Vec4};
 use nullwell_grid::widest;
@@ -13,7 +13,7 @@ const BAND: usize = 32;
 pub(super) fn skin(scene: &Scene, chart: &Chart) -> Texture {
     let (width, height) = (chart.shape().cols, chart.shape().rows);
     let texels = match (&scene.nebula, &scene.map) {
-        (Some(nebula), _) => through(nebula, &scene.skin),
+        (Some(nebula), _) => with_nebula(nebula, &scene.skin),
         (None, Some(map)) => false_colors(map, chart),
         (None, None) => scene.skin.0.nodes().iter().map(|light| texel(light.to_array())).collect(),
     };
@@ -24,18 +24,21 @@ pub(super) fn skin(scene: &Scene, chart: &Chart) -> Texture {
 
 #[inline(always)]
 fn texel(light: [f32; 3]) -> [u8; 4] {
-    /// Added to a number, this leaves the nearest whole one in the low bits.
+    /// Adding this to a float leaves the nearest integer in its low bits.
     const ROUNDER: f32 = (1 << 23) as f32;
-    let byte = |light: f32| (-greater(-greater(light, 0.0), -1.0)).sqrt() * 255.0 + ROUNDER;
+    let byte = |light: f32| (-fast_max(-fast_max(light, 0.0), -1.0)).sqrt() * 255.0 + ROUNDER;
     let [red, green, blue] =
         [byte(light[0]).to_bits() & 255, byte(light[1]).to_bits() & 255, byte(light[2]).to_bits() & 255];
     (red | green << 8 | blue << 16).to_le_bytes()
 }
 
-fn through(nebula: &Nebula, skin: &Skin) -> Vec<[u8; 4]> {
-    let (reader, cols) = (nebula.chart.reader(Skin::SHAPE), nebula.density.shape().cols as usize);
-    let (lights, hazes, dusts, crests) =
-        (skin.0.nodes(), nebula.haze.nodes(), nebula.dust.nodes(), nebula.crests.to_array());
+fn with_nebula(nebula: &Nebula, skin: &Skin) -> Vec<[u8; 4]> {
+    let reader = nebula.chart.reader(Skin::SHAPE);
+    let cols = nebula.density.shape().cols as usize;
+    let lights = skin.0.nodes();
+    let hazes = nebula.haze.nodes();
+    let dusts = nebula.dust.nodes();
+    let crests = nebula.crests.to_array();
     let node = |at: usize| bytemuck::cast::<_, [f32; 8]>([lights[at].extend(dusts[at]), hazes[at]]);
     let mut texels = vec![[0; 4]; nebula.density.nodes().len()];
     texels.par_chunks_mut(BAND * cols).enumerate().for_each_init(
@@ -65,7 +68,8 @@ fn through(nebula: &Nebula, skin: &Skin) -> Vec<[u8; 4]> {
 fn false_colors(map: &Map, chart: &Chart) -> Vec<[u8; 4]> {
     let lights: [_; 256] =
         std::array::from_fn(|entry| Ink::new(map.legend.ramp.at(entry as f32 / 255.0), 1.0).light());
-    let (reader, cols) = (chart.reader(map.nodes.shape()), chart.shape().cols as usize);
+    let reader = chart.reader(map.nodes.shape());
+    let cols = chart.shape().cols as usize;
     let mut texels = vec![[0; 4]; chart.shape().cells() as usize];
     let lines = texels.par_chunks_mut(cols).enumerate().with_min_len(BAND);
     lines.for_each_init(ChartRows::default, |rows, (row, texels)| {
@@ -78,9 +82,10 @@ fn false_colors(map: &Map, chart: &Chart) -> Vec<[u8; 4]> {
     texels
 }
 
-/// Has each texel near a lens show the light that it bends there.
-fn bend(texture: &mut Texture, chart: &Chart, lens: &Lens, seen: &Projection) {
-    let (size, cells) = (seen.surface.torus.size(), lens.cells(seen));
+/// Replaces each texel near a lens with the light that the lens bends there.
+fn bend(texture: &mut Texture, chart: &Chart, lens: &Lens, projection: &Projection) {
+    let size = projection.surface.torus.size();
+    let cells = lens.cells(projection);
     // Along an axis: each texel in reach, and how many Einstein radii it is from the lens.
     let near = |places: &[f32], at: f64, radius: f64| {
         let radii = |place: &f32| ((f64::from(*place) - at + 1.5).fract() - 0.5) / radius;
@@ -89,7 +94,8 @@ fn bend(texture: &mut Texture, chart: &Chart, lens: &Lens, seen: &Projection) {
     };
     let rows = near(&chart.rows.places, lens.at.row / size.row, cells.row / size.row);
     let cols = near(&chart.cols.places, lens.at.col / size.col, cells.col / size.col);
-    let (middle, turn) = (seen.surface.torus.spot(lens.at), seen.surface.torus.spots_per_cell());
+    let middle = projection.surface.torus.spot(lens.at);
+    let turn = projection.surface.torus.spots_per_cell();
     let spots = Vec2::new((cells.row * turn.row) as f32, (cells.col * turn.col) as f32);
     let bent = rows.par_iter().with_min_len(BAND).map(|(_, down)| {
         let texels = cols.iter().map(|(_, across)| {

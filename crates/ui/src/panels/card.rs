@@ -1,4 +1,4 @@
-//! The card of the chosen proto or well.
+//! The card of the selected proto or well.
 
 use super::button;
 use super::theme::{self, GOLD, dim, rounded};
@@ -29,8 +29,7 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player, scene: &Scene) {
             player.requests.push(Request::Dive(WellId(id)));
         }
         if button(ui, "Close", false, "Let go of it (Esc)") {
-            player.select(None);
-            player.set_following(false, scene);
+            player.deselect(scene);
         }
     });
     if let Some(well) = &born {
@@ -46,18 +45,18 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player, scene: &Scene) {
     }
     let Some(line) = theme::answer(ui, &snapshot, AskLifeLine { id: WellId(id) }) else { return };
     let (earlier, latest) = line.split_at(line.len().saturating_sub(LIFE_LINE_ROWS));
-    let tell =
+    let show_moments =
         |ui: &mut Ui, moments: &[String]| moments.iter().for_each(|moment| _ = ui.label(dim(moment).small()));
     if !earlier.is_empty() {
-        ui.collapsing(dim(format!("{} earlier", earlier.len())).small(), |ui| tell(ui, earlier));
+        ui.collapsing(dim(format!("{} earlier", earlier.len())).small(), |ui| show_moments(ui, earlier));
     }
-    tell(ui, latest);
+    show_moments(ui, latest);
     if born.is_some() {
         super::mergers::show(ui, player, WellId(id));
     }
 }
 
-fn title(id: WellId, well: Option<&Well>, stands: bool) -> String {
+fn title(id: WellId, well: Option<&Well>, is_present: bool) -> String {
     match well {
         Some(well) if well.ascendant => format!("Well #{} · Ascendant", well.rank),
         Some(well) => match well.kind {
@@ -65,7 +64,7 @@ fn title(id: WellId, well: Option<&Well>, stands: bool) -> String {
             WellKind::Well => format!("Well #{}", well.rank),
             WellKind::Stellar => format!("Stellar well #{}", well.rank),
         },
-        None if stands => format!("Proto Well {}", id.0),
+        None if is_present => format!("Proto Well {}", id.0),
         None => format!("{id}, gone"),
     }
 }

@@ -1,37 +1,39 @@
-//! A plot with numbered axes, which the pointer cannot move.
+//! Plots with numbered axes, which cannot be dragged or zoomed.
 
 use super::theme::{self, DIM, TRACK};
 use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 use nullwell_scene::egui::FontId;
 
-fn numbered(axis: AxisHints) -> AxisHints {
+fn with_tick_labels(axis: AxisHints) -> AxisHints {
     let axis =
         axis.label_spacing(1.0..=2.0).tick_label_color(DIM).tick_label_font(FontId::proportional(10.5));
     axis.formatter(|mark, _| tick(mark))
 }
 
-pub(super) fn still(plot: Plot) -> Plot {
+pub(super) fn fixed(plot: Plot) -> Plot {
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let plot = plot.allow_axis_zoom_drag(false).x_grid_spacer(round_marks).y_grid_spacer(round_marks);
     let plot = plot
-        .custom_x_axes(vec![numbered(AxisHints::new_x())])
-        .custom_y_axes(vec![numbered(AxisHints::new_y())]);
+        .custom_x_axes(vec![with_tick_labels(AxisHints::new_x())])
+        .custom_y_axes(vec![with_tick_labels(AxisHints::new_y())]);
     plot.grid_spacing(1.0..=30.0).grid_color(TRACK)
 }
 
-/// Has it reach from a round number below these values to one above, and mark just those. So they show in a low plot too.
-pub(super) fn spanning(plot: Plot, values: impl Iterator<Item = f64>) -> Plot {
-    let Some(([low, high], step_size)) = round_ends(values) else { return plot };
+/// Extends the y axis to round numbers below and above these values. Only those two are labelled, so that they show
+/// even in a short plot.
+pub(super) fn with_round_range(plot: Plot, values: impl Iterator<Item = f64>) -> Plot {
+    let Some(([low, high], step_size)) = round_range(values) else { return plot };
     let margin = 0.18 * (high - low);
     let plot = plot.include_y(low - margin).include_y(high + margin);
     plot.y_grid_spacer(move |_| [low, high].map(|value| GridMark { value, step_size: high - low }).into())
         .custom_y_axes(vec![
-            numbered(AxisHints::new_y()).formatter(move |mark, _| tick(GridMark { step_size, ..mark })),
+            with_tick_labels(AxisHints::new_y())
+                .formatter(move |mark, _| tick(GridMark { step_size, ..mark })),
         ])
 }
 
-/// With the step that they are multiples of.
-fn round_ends(values: impl Iterator<Item = f64>) -> Option<([f64; 2], f64)> {
+/// The round numbers that enclose the values, and the step that both are multiples of.
+fn round_range(values: impl Iterator<Item = f64>) -> Option<([f64; 2], f64)> {
     let (low, high) = values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
     let (low, high) =
         if low == high { (low.min(0.0), high.max(0.0) + f64::from(low == 0.0)) } else { (low, high) };
@@ -39,13 +41,13 @@ fn round_ends(values: impl Iterator<Item = f64>) -> Option<([f64; 2], f64)> {
     Some(([(low / step).floor() * step, (high / step).ceil() * step], step))
 }
 
-/// The least of 1, 2 or 5 times a power of ten that is as long.
-fn round_step(least: f64) -> Option<f64> {
-    let power = 10f64.powf(least.log10().floor());
-    [1.0, 2.0, 5.0, 10.0].map(|factor| factor * power).into_iter().find(|step| *step >= least)
+/// The smallest step of 1, 2 or 5 times a power of ten that is at least `min`.
+fn round_step(min: f64) -> Option<f64> {
+    let power = 10f64.powf(min.log10().floor());
+    [1.0, 2.0, 5.0, 10.0].map(|factor| factor * power).into_iter().find(|step| *step >= min)
 }
 
-/// Two to five marks, at round numbers.
+/// Two to five grid marks, at round numbers.
 fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
     let step = round_step((high - low) / 4.9);
     let marks = step.into_iter().flat_map(|step_size| {
@@ -55,7 +57,7 @@ fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark
     marks.filter(|mark| mark.value <= high).collect()
 }
 
-/// With as many decimals as tell it from the next.
+/// A tick's label, with enough decimals to tell it from the next.
 fn tick(GridMark { value, step_size }: GridMark) -> String {
     match -step_size.log10().floor() {
         decimals if value.abs() < 1e6 && decimals <= 5.0 => format!("{:.*}", decimals as usize, value + 0.0),
@@ -69,7 +71,7 @@ mod tests {
 
     #[test]
     fn a_curve_lies_between_round_numbers_even_if_it_is_flat() {
-        let ends = |values: [f64; 2]| round_ends(values.into_iter()).unwrap().0;
+        let ends = |values: [f64; 2]| round_range(values.into_iter()).unwrap().0;
         assert_eq!(
             [[17.4, 34.8], [2.0, 2.0], [0.0, 0.0], [-3.0, -3.0]].map(ends),
             [[15.0, 35.0], [0.0, 2.0], [0.0, 1.0], [-3.0, 0.0]]

@@ -7,17 +7,17 @@ use crate::Player;
 use nullwell_scene::egui::{Align, Align2, Context, Label, Layout, Rect, ScrollArea, Ui, vec2};
 use nullwell_session::Request;
 
-/// The least width of a plot, and the height of the words over it.
-const PLOT_WIDTH: f32 = 190.0;
-const WORDS: f32 = 44.0;
+/// In points: the minimum width of a plot, and the height of the text above it.
+const MIN_PLOT_WIDTH: f32 = 190.0;
+const HEADER_HEIGHT: f32 = 44.0;
 
 pub(super) fn show(context: &Context, room: Rect, player: &mut Player, has_plots: bool) -> Rect {
     theme::plate(context, "comparison", room, Align2::CENTER_BOTTOM, room.width(), |ui| {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 buttons(ui, player, (0.2 * room.width()).min(280.0));
-                let words = Label::new(words(player, ui.available_width())).truncate();
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(words));
+                let label = Label::new(status_text(player, ui.available_width())).truncate();
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(label));
             })
         });
         if has_plots {
@@ -26,12 +26,10 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, has_plots
     })
 }
 
-/// From right to left.
+/// The strip's buttons, from right to left.
 fn buttons(ui: &mut Ui, player: &mut Player, caption_width: f32) {
-    let (history, tip) = (
-        &player.status.history,
-        "Stop comparing, and go on with this future. The other is kept under Universe",
-    );
+    let history = &player.status.history;
+    let tip = "Stop comparing, and go on with this future. The other is kept under Universe";
     let parting =
         history.parting.map(|parting| parting.max(history.first)).filter(|parting| *parting < history.end);
     for (text, request) in [("Keep right", Request::TakeOther), ("Keep left", Request::Compare(None))] {
@@ -46,9 +44,10 @@ fn buttons(ui: &mut Ui, player: &mut Player, caption_width: f32) {
     films::play(ui, player);
 }
 
-/// How things stand, in as many words as fit.
-fn words(player: &Player, width: f32) -> String {
-    let (status, step) = (&player.status, player.status.snapshot.step());
+/// The state of the comparison, in as much detail as fits the width.
+fn status_text(player: &Player, width: f32) -> String {
+    let status = &player.status;
+    let step = status.snapshot.step();
     let (short, more) = match (status.history.parting, &status.question) {
         _ if player.filming.retake.is_some() => (format!("Filming: {step} of {}.", status.history.end), ""),
         _ if status.reliving => (
@@ -67,13 +66,14 @@ fn words(player: &Player, width: f32) -> String {
 fn plots(ui: &mut Ui, player: &Player, height: f32) {
     let status = &player.status;
     let mut measures = Measure::all([&status.snapshot].into_iter().chain(&status.other));
-    // Those that differ come first, in an order that holds as more do.
+    // Measures that differ come first, by when they diverged, so the order is stable as more diverge.
     measures.sort_by_key(|measure| measure.first_difference().unwrap_or(u64::MAX));
-    // A little of the past that they share shows where they part.
-    let (now, parting) = (status.snapshot.step(), status.history.parting.unwrap_or(0));
+    // Include a little of the shared past, to show where the futures fork.
+    let now = status.snapshot.step();
+    let parting = status.history.parting.unwrap_or(0);
     let from = parting.min(now).saturating_sub(now.saturating_sub(parting) / 3 + 60);
     let room = ui.available_width() + GAP;
-    let size = vec2(room / (room / PLOT_WIDTH).floor().clamp(1.0, 6.0) - GAP, height + WORDS);
+    let size = vec2(room / (room / MIN_PLOT_WIDTH).floor().clamp(1.0, 6.0) - GAP, height + HEADER_HEIGHT);
     ui.style_mut().always_scroll_the_only_direction = true;
     ScrollArea::horizontal().show(ui, |ui| {
         ui.horizontal_top(|ui| {

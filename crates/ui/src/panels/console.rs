@@ -7,15 +7,15 @@ use nullwell_scene::egui::{Id, Key, Modifiers, RichText, ScrollArea, TextEdit, U
 use nullwell_script::completions;
 use nullwell_session::{Message, Request};
 
-const OFFERS_SHOWN: usize = 12;
+const MAX_CANDIDATES_SHOWN: usize = 12;
 
 #[derive(Default)]
 pub(super) struct Console {
     line: String,
     history: Vec<String>,
-    /// How many lines back in the history the line is from.
+    /// How far back in the history the current line came from.
     back: usize,
-    /// Frames until the line takes the keyboard: late enough to miss the key that opened it.
+    /// Frames until the line takes the keyboard focus. The delay skips the key that opened the console.
     focus_in: Option<u8>,
 }
 
@@ -26,9 +26,9 @@ impl Console {
 
     pub fn show(&mut self, ui: &mut Ui, player: &mut Player) {
         let id = Id::new("console line");
-        let offers =
+        let candidates =
             if self.line.is_empty() { Vec::new() } else { completions(&player.status.snapshot, &self.line) };
-        let replaced = ui.memory(|memory| memory.has_focus(id)) && self.answer_keys(ui, &offers);
+        let replaced = ui.memory(|memory| memory.has_focus(id)) && self.handle_keys(ui, &candidates);
         let edit = TextEdit::singleline(&mut self.line).id(id).code_editor().desired_width(f32::INFINITY);
         let mut edit = edit.hint_text("world.wells()[1].mass").show(ui);
         if replaced {
@@ -52,10 +52,15 @@ impl Console {
         }
         self.focus_in = self.focus_in.and_then(|frames| frames.checked_sub(1));
 
-        let last_part = |offer: &String| {
-            offer.trim_end_matches(['.', '(']).rsplit(['.', ' ', '(']).next().unwrap_or_default().to_owned()
+        let last_part = |candidate: &String| {
+            candidate
+                .trim_end_matches(['.', '('])
+                .rsplit(['.', ' ', '('])
+                .next()
+                .unwrap_or_default()
+                .to_owned()
         };
-        let hint = offers.iter().take(OFFERS_SHOWN).map(last_part).collect::<Vec<_>>().join("  ");
+        let hint = candidates.iter().take(MAX_CANDIDATES_SHOWN).map(last_part).collect::<Vec<_>>().join("  ");
         ui.label(
             dim(if hint.is_empty() { "Enter runs a line of Lua. Tab completes; Up recalls." } else { &hint })
                 .small(),
@@ -67,15 +72,17 @@ impl Console {
         });
     }
 
-    /// Completes or recalls, and says whether that replaced the line.
-    fn answer_keys(&mut self, ui: &Ui, offers: &[String]) -> bool {
+    /// Handles Tab (completion), Up and Down (history), and returns whether the line was replaced.
+    fn handle_keys(&mut self, ui: &Ui, candidates: &[String]) -> bool {
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let (completes, up, down) = (pressed(Key::Tab), pressed(Key::ArrowUp), pressed(Key::ArrowDown));
-        if let Some(first) = offers.first().filter(|_| completes) {
-            let agreed = |(place, letter): &(usize, char)| {
-                offers.iter().all(|offer| offer.chars().nth(*place) == Some(*letter))
+        let completes = pressed(Key::Tab);
+        let up = pressed(Key::ArrowUp);
+        let down = pressed(Key::ArrowDown);
+        if let Some(first) = candidates.first().filter(|_| completes) {
+            let is_common = |(place, letter): &(usize, char)| {
+                candidates.iter().all(|candidate| candidate.chars().nth(*place) == Some(*letter))
             };
-            self.line = first.chars().enumerate().take_while(agreed).map(|(_, letter)| letter).collect();
+            self.line = first.chars().enumerate().take_while(is_common).map(|(_, letter)| letter).collect();
         } else if up || down {
             self.back = (self.back + usize::from(up)).saturating_sub(down.into()).min(self.history.len());
             self.line = self.history.get(self.history.len() - self.back).cloned().unwrap_or_default();

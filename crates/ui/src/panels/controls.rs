@@ -11,12 +11,12 @@ use nullwell_scene::egui::{
 use nullwell_scene::{Look, MapKind, Time, View};
 use nullwell_session::Request;
 
-/// From this width the tabs stand apart from the tools.
-const ROOMY: f32 = 1080.0;
-/// Below it they follow the tools if this width is left, and else have a line of their own.
-const TABS: f32 = 340.0;
-/// The first leaves room for so many letters of mods' tools.
-const SPARE_LETTERS: usize = 12;
+/// From this width up, the tabs are aligned right, on the same line as the tools.
+const WIDE_LAYOUT: f32 = 1080.0;
+/// In a narrower bar, the tabs follow the tools if this much width is left, and otherwise get their own line.
+const TABS_WIDTH: f32 = 340.0;
+/// The wide layout has room for this many letters of the names of mods' tools.
+const MAX_TOOL_LETTERS: usize = 12;
 
 pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mut Option<Tab>) -> Rect {
     theme::plate(context, "controls", room, Align2::CENTER_BOTTOM, 1120.0, |ui| {
@@ -34,8 +34,8 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mu
                 *open = Some(tab).filter(|tab| *open != Some(*tab));
             }
         };
-        if ui.available_width() >= ROOMY
-            && player.tools.iter().map(|tool| tool.name.len() + 3).sum::<usize>() <= SPARE_LETTERS
+        if ui.available_width() >= WIDE_LAYOUT
+            && player.tools.iter().map(|tool| tool.name.len() + 3).sum::<usize>() <= MAX_TOOL_LETTERS
         {
             ui.horizontal(|ui| {
                 tools(ui, player);
@@ -47,7 +47,7 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, open: &mu
             ui.spacing_mut().button_padding.x = 4.0;
             ui.horizontal_wrapped(|ui| {
                 tools(ui, player);
-                if ui.available_size_before_wrap().x < TABS {
+                if ui.available_size_before_wrap().x < TABS_WIDTH {
                     ui.end_row();
                 }
                 Tab::ALL.into_iter().for_each(|each| tab(ui, each));
@@ -95,7 +95,7 @@ fn maps(ui: &mut Ui, player: &mut Player) {
     Popup::menu(&menu).show(|ui| {
         for (kind, word, title) in MapKind::ALL {
             if ui.add(Button::selectable(kind == shown, title).sense(Sense::CLICK)).clicked() {
-                player.order(Configure::live("look.map", word));
+                player.send_command(Configure::live("look.map", word));
             }
         }
     });
@@ -130,7 +130,7 @@ fn tools(ui: &mut Ui, player: &mut Player) {
         false,
         "The torus, or the flat view (V)",
     ) {
-        player.flip_view();
+        player.toggle_view();
     }
     maps(ui, player);
     ui.spacing_mut().slider_width = 80.0;

@@ -1,4 +1,4 @@
-//! The bar along the top: the invitation, and then the story and what to try.
+//! The banner along the top: the invitation to draw, and later the story and what to try.
 
 use super::theme::{self, GOLD, TRACK, dim};
 use super::{Tab, button, what_if};
@@ -30,19 +30,25 @@ pub(super) fn show(
         ui.painter().rect_filled(track, 1.5, TRACK);
         ui.painter().rect_filled(track.with_max_x(track.left() + progress * track.width()), 1.5, GOLD);
         if *seen != Some(player.status.family) {
-            ask(ui, player, &line, seen, open);
+            show_question(ui, player, &line, seen, open);
         }
     })
 }
 
-/// The banner has `said` a line already.
-fn ask(ui: &mut Ui, player: &mut Player, said: &str, seen: &mut Option<u64>, open: &mut Option<Tab>) {
+/// The scenario's hint and its "What if" buttons. `shown_line` is on the banner already, so it is not repeated.
+fn show_question(
+    ui: &mut Ui,
+    player: &mut Player,
+    shown_line: &str,
+    seen: &mut Option<u64>,
+    open: &mut Option<Tab>,
+) {
     let Some(question) = &player.status.question else { return };
-    if !question.hint.is_empty() && question.hint != said {
+    if !question.hint.is_empty() && question.hint != shown_line {
         ui.label(dim(&question.hint));
     }
     ui.horizontal_wrapped(|ui| {
-        // There is nothing to compare yet, and this button stood here a moment ago.
+        // There is nothing to compare yet, so keep the gallery button that the invitation had here.
         if player.status.snapshot.read::<Life>().epoch < Epoch::Physical {
             player.is_browsing |=
                 button(ui, "Pick a question, from the gallery", false, "This universe waits meanwhile (G)");
@@ -88,7 +94,7 @@ fn invite(ui: &mut Ui, player: &mut Player) {
         if !player.pointer.is_held() {
             ui.label(dim(format!(
                 "It begins by itself in {:.0}",
-                player.invitation_left().as_secs_f64().ceil()
+                player.time_until_auto_start().as_secs_f64().ceil()
             )));
         }
     });

@@ -9,8 +9,8 @@ use nullwell_session::{Relative, Request};
 
 const INDENT: f32 = 11.0;
 /// Deeper universes are indented no further, so that their names still fit.
-const MOST_INDENTS: usize = 7;
-const TALLEST: f32 = 150.0;
+const MAX_INDENTS: usize = 7;
+const MAX_HEIGHT: f32 = 150.0;
 
 pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     let status = &player.status;
@@ -19,12 +19,12 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     }
     ui.separator();
     theme::heading(ui, "Universes");
-    let list = ScrollArea::vertical().id_salt("universes").auto_shrink([false, true]).max_height(TALLEST);
-    list.min_scrolled_height(TALLEST).show(ui, |ui| {
+    let list = ScrollArea::vertical().id_salt("universes").auto_shrink([false, true]).max_height(MAX_HEIGHT);
+    list.min_scrolled_height(MAX_HEIGHT).show(ui, |ui| {
         for relative in &status.relatives {
             let is_here = relative.place == status.place;
             let row = ui.horizontal(|ui| {
-                twig(ui, relative.depth);
+                indent(ui, relative.depth);
                 if button(ui, name(relative), is_here, &tip(relative, is_here)) && !is_here {
                     player.requests.push(Request::Visit(relative.place));
                 }
@@ -42,10 +42,10 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     }
 }
 
-/// The indent of a child, which ends in a corner that joins it to its parent.
-fn twig(ui: &mut Ui, depth: usize) {
+/// Indents a child, and draws the corner that joins it to its parent.
+fn indent(ui: &mut Ui, depth: usize) {
     if depth > 0 {
-        let size = vec2(INDENT * depth.min(MOST_INDENTS) as f32, ui.spacing().interact_size.y);
+        let size = vec2(INDENT * depth.min(MAX_INDENTS) as f32, ui.spacing().interact_size.y);
         let (area, _) = ui.allocate_exact_size(size, Sense::hover());
         let (x, y) = (area.right() - INDENT / 2.0, area.center().y);
         ui.painter().vline(x, Rangef::new(area.top() - 2.0, y), (1.0, theme::DIM));

@@ -1,4 +1,4 @@
-//! The recorder's widgets, for whichever panel wants them.
+//! The recorder's widgets, which several panels use.
 
 use super::button;
 use super::theme::{self, dim};
@@ -6,9 +6,9 @@ use crate::{Capture, Player};
 use nullwell_scene::egui::{TextEdit, Ui};
 use nullwell_session::Message;
 
-const LONGEST_CAPTION: usize = 200;
+const MAX_CAPTION_LETTERS: usize = 200;
 
-/// The section of the Universe panel.
+/// The "Pictures and films" section of the Universe panel.
 pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     theme::heading(ui, "Pictures and films");
     ui.horizontal_wrapped(|ui| {
@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
 }
 
 pub(super) fn caption(ui: &mut Ui, player: &mut Player, width: f32) {
-    let field = TextEdit::singleline(&mut player.filming.caption).char_limit(LONGEST_CAPTION);
+    let field = TextEdit::singleline(&mut player.filming.caption).char_limit(MAX_CAPTION_LETTERS);
     ui.add(field.hint_text("Film caption").desired_width(width))
         .on_hover_text("With none, it has the scenario's title");
 }

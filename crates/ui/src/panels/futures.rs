@@ -1,4 +1,4 @@
-//! The futures that were left, and comparing with them.
+//! The futures that were left behind and kept, and the buttons to compare with them.
 
 use super::button;
 use super::theme::{self, RED, dim};
@@ -49,18 +49,22 @@ fn choices(ui: &mut Ui, place: usize, future: &KeptFuture) -> Option<Request> {
     );
     offer(future.first != Some(0), "Relive", RELIVE, Request::Relive(Some(place)));
 
-    // It cannot be undone, so it takes a second click, on another button.
-    let doubted = Id::new("future to forget");
+    // Forgetting cannot be undone, so it needs a second click, on another button.
+    let confirm_id = Id::new("future to forget");
     let identity = Some((place, future.left_at, future.end));
-    let is_asked = ui.data(|data| data.get_temp(doubted)) == Some(identity);
-    if button(ui, if is_asked { "Keep" } else { "Forget" }, false, "Forgetting a future makes saves smaller")
-    {
-        ui.data_mut(|data| data.insert_temp(doubted, identity.filter(|_| !is_asked)));
+    let is_confirming = ui.data(|data| data.get_temp(confirm_id)) == Some(identity);
+    if button(
+        ui,
+        if is_confirming { "Keep" } else { "Forget" },
+        false,
+        "Forgetting a future makes saves smaller",
+    ) {
+        ui.data_mut(|data| data.insert_temp(confirm_id, identity.filter(|_| !is_confirming)));
     }
-    if is_asked
+    if is_confirming
         && button(ui, RichText::new("For good").color(RED), false, "Drop that future. It cannot be undone")
     {
-        ui.data_mut(|data| data.insert_temp(doubted, identity.filter(|_| false)));
+        ui.data_mut(|data| data.insert_temp(confirm_id, identity.filter(|_| false)));
         request = Some(Request::Forget(place));
     }
     request

@@ -1,4 +1,4 @@
-//! The part of a card that is about the galaxy round its heart.
+//! The part of a well's card that describes the galaxy whose heart it is.
 
 use super::theme::{self, CYAN, GOLD, dim, rounded};
 use egui_plot::{Line, Plot};
@@ -24,5 +24,5 @@ pub(super) fn show(ui: &mut Ui, snapshot: &Snapshot, heart: WellId) {
             .small(),
     );
     let plot = Plot::new("rotation curve").height(90.0).include_x(0.0).include_y(0.0);
-    super::chart::still(plot).show(ui, |plot| plot.line(Line::new("speed", galaxy.curve).color(CYAN)));
+    super::chart::fixed(plot).show(ui, |plot| plot.line(Line::new("speed", galaxy.curve).color(CYAN)));
 }

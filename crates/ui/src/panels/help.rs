@@ -3,12 +3,14 @@ use crate::Player;
 use nullwell_model::controls::KeyClaim;
 use nullwell_scene::egui::Ui;
 
+const NAME_WIDTH: f32 = 115.0;
+
 pub(super) fn show(ui: &mut Ui, player: &Player) {
     let claims = player.status.snapshot.declared::<KeyClaim>();
     if !claims.is_empty() || !player.tools.is_empty() {
         theme::heading(ui, "The mods' keys and tools");
-        theme::table(ui, 115.0, claims.iter().map(|claim| (&*claim.key, &*claim.help)));
-        theme::table(ui, 115.0, player.tools.iter().map(|tool| (&*tool.name, &*tool.help)));
+        theme::table(ui, NAME_WIDTH, claims.iter().map(|claim| (&*claim.key, &*claim.help)));
+        theme::table(ui, NAME_WIDTH, player.tools.iter().map(|tool| (&*tool.name, &*tool.help)));
         ui.separator();
     }
     theme::heading(ui, "Asking what if");
@@ -18,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, player: &Player) {
     );
     ui.separator();
     theme::heading(ui, "What you see");
-    let sights = [
+    let legend = [
         ("Yellow marks", "Paint: where pulses set out from"),
         ("Lines", "The web, where pulses met; cut into strings"),
         ("Violet dots", "Proto Wells, where gas will gather"),
@@ -35,8 +37,8 @@ pub(super) fn show(ui: &mut Ui, player: &Player) {
         ),
         ("Timeline", "Violet ticks are novas, cyan mergers, gold Ascendants and green your edits"),
     ];
-    theme::table(ui, 115.0, sights);
+    theme::table(ui, NAME_WIDTH, legend);
     ui.separator();
     theme::heading(ui, "Keys");
-    theme::table(ui, 115.0, crate::KEYS.iter().copied());
+    theme::table(ui, NAME_WIDTH, crate::KEYS.iter().copied());
 }

@@ -8,7 +8,7 @@ use nullwell_model::events::Merger;
 use nullwell_model::queries::AskMergers;
 use nullwell_scene::egui::{CollapsingHeader, Sense, Shape, Ui, pos2, vec2};
 
-/// The turns of the ring that the drawn wave spans, before and after its peak.
+/// How many ringdown periods the drawn wave spans, before and after its peak.
 const DRAWN_PERIODS: [f64; 2] = [34.0, 6.0];
 
 pub(super) fn show(ui: &mut Ui, player: &mut Player, well: WellId) {
@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player, well: WellId) {
     CollapsingHeader::new("Merger tree").id_salt(well).show(ui, |ui| branches(ui, player, well));
 }
 
-/// A well's mergers, latest first. Each opens to those of the well that fell in.
+/// A well's mergers, latest first. Each expands to show the mergers of the well that was absorbed.
 fn branches(ui: &mut Ui, player: &mut Player, well: WellId) {
     let Some(mergers) = theme::answer(ui, &player.status.snapshot, AskMergers { id: well }) else { return };
     if mergers.is_empty() {
@@ -71,7 +71,8 @@ fn signature(ui: &mut Ui, merger: &Merger) {
 
 fn wave(ui: &mut Ui, waveform: &Waveform) {
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 44.0), Sense::hover());
-    let ([before, after], count) = (DRAWN_PERIODS, 600);
+    let [before, after] = DRAWN_PERIODS;
+    let count = 600;
     let point = |index: u16| {
         let along = f32::from(index) / f32::from(count);
         let strain = waveform.strain((f64::from(along) * (before + after) - before) * waveform.period());

@@ -1,6 +1,6 @@
-//! The panels: the epoch bar above, readouts and the card on the left, a drawer on the right, and
-//! the tools and timeline below. Each takes only the room that those laid before it have left.
-//! Two futures are not covered: they get the room that the panels leave.
+//! The panels: the epoch bar above, readouts and the card on the left, a drawer on the right, and the tools and
+//! timeline below. Each takes only the room that the earlier ones have left. Panels never cover two compared futures,
+//! which shrink to the remaining room.
 
 mod card;
 mod chart;
@@ -31,7 +31,7 @@ use nullwell_scene::egui::{self, Align2, Context, Pos2, Rect, ScrollArea, Ui, po
 use nullwell_scene::{Key, Scene, Vec2};
 use theme::GAP;
 
-/// In a narrower window, the drawer stands under two futures and not beside them.
+/// In a window narrower than this, the drawer goes below two compared futures instead of beside them.
 const WIDE: f32 = 900.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,16 +67,16 @@ pub struct Panels {
     console: console::Console,
     mods: mods::ModList,
     universe: universe::Form,
-    /// The universe whose summary has been put away.
+    /// The universe whose summary has been dismissed.
     summary_seen: Option<u64>,
-    /// The same for its question.
+    /// The family whose question has been dismissed.
     question_seen: Option<u64>,
     gallery: Option<gallery::Cards>,
     was_comparing: bool,
 }
 
 impl Panels {
-    /// Lays the panels over a frame whose first scene this is.
+    /// Draws the panels over a frame. `scene` is the frame's first scene.
     pub fn show(&mut self, context: &Context, player: &mut Player, scene: &Scene) {
         if !std::mem::replace(&mut self.is_styled, true) {
             theme::apply(context);
@@ -85,17 +85,18 @@ impl Panels {
         for key in std::mem::take(&mut player.panel_keys) {
             self.press(key, player, scene);
         }
-        // The drawer has done its work, and the plots take its place.
+        // When a comparison starts, the plots replace the drawer.
         let is_comparing = player.status.other.is_some();
         if std::mem::replace(&mut self.was_comparing, is_comparing) != is_comparing {
             self.open = is_comparing.then_some(Tab::Plots);
         }
-        let (mut room, mut corner) = (context.content_rect().shrink(GAP), None);
+        let mut room = context.content_rect().shrink(GAP);
+        let mut corner = None;
         if !self.is_hidden && room.width() >= 200.0 && room.height() >= 150.0 {
             room.max.y = controls::show(context, room, player, &mut self.open).top() - GAP;
             if is_comparing {
                 self.open = self.open.or(had_drawer.then_some(Tab::Plots));
-                corner = Some(self.round_futures(context, room, player, scene));
+                corner = Some(self.around_futures(context, room, player, scene));
             } else if !player.is_browsing {
                 self.over_picture(context, room, player, scene);
                 // A legend must not be covered.
@@ -103,7 +104,7 @@ impl Panels {
             }
             self.browse(context, room, player);
         }
-        player.stage = corner.map(|corner| Vec2::new(corner.x, corner.y) * context.pixels_per_point());
+        player.scene_area = corner.map(|corner| Vec2::new(corner.x, corner.y) * context.pixels_per_point());
     }
 
     fn browse(&mut self, context: &Context, room: Rect, player: &mut Player) {
@@ -115,8 +116,8 @@ impl Panels {
         self.gallery.take_if(|_| !player.is_browsing).into_iter().for_each(|cards| cards.close(player));
     }
 
-    /// Gives the lower right corner of the room that is left to the two.
-    fn round_futures(
+    /// Lays the panels out around two futures, and returns the lower right corner of the room left for them.
+    fn around_futures(
         &mut self,
         context: &Context,
         mut room: Rect,
@@ -126,7 +127,8 @@ impl Panels {
         if player.is_browsing {
             return room.max;
         }
-        let (drawer, is_wide) = (self.open.filter(|tab| *tab != Tab::Plots), room.width() >= WIDE);
+        let drawer = self.open.filter(|tab| *tab != Tab::Plots);
+        let is_wide = room.width() >= WIDE;
         let has_plots = self.open.is_some_and(|tab| tab == Tab::Plots || is_wide);
         match drawer {
             Some(tab) if !is_wide => {
@@ -139,7 +141,7 @@ impl Panels {
         if let Some(tab) = drawer.filter(|_| is_wide) {
             room.max.x = self.drawer(context, room, theme::DRAWER, tab, player).left() - 2.0 * GAP;
         }
-        if player.selected.is_some() || readouts::has_trouble(player) {
+        if player.selected.is_some() || readouts::has_mod_errors(player) {
             readouts::show(context, room, player, scene);
         }
         records::notices(context, room, player, false);
@@ -159,7 +161,7 @@ impl Panels {
         }
         let mut middle = Rect { min: pos2(room.left(), above.bottom() + GAP), ..room };
         if let Some(tab) = self.open {
-            // It stands below the mods' panels, if that leaves it half of the room.
+            // The drawer goes below the mods' panels, if that leaves it at least half of the room.
             let below = scene.screen.panels_bottom / scene.projection.viewport.scale + GAP;
             let place =
                 if below < sides.center().y { sides.with_min_y(below.max(sides.top())) } else { sides };
@@ -169,11 +171,12 @@ impl Panels {
         // Where there is little room, the readouts give way to whatever else is open.
         let is_over = records::is_summary_due(player, &mut self.summary_seen);
         let is_asking = player.status.question.is_some() && self.question_seen != Some(player.status.family);
-        let is_idle =
-            player.selected.is_none() && player.status.relatives.len() == 1 && !readouts::has_trouble(player);
-        let is_wanted =
+        let is_idle = player.selected.is_none()
+            && player.status.relatives.len() == 1
+            && !readouts::has_mod_errors(player);
+        let is_room_needed =
             is_over || self.open.is_some() || player.status.inviting || is_asking && has_banner && is_idle;
-        if !(is_wanted && room.width() < 2.5 * theme::DRAWER) {
+        if !(is_room_needed && room.width() < 2.5 * theme::DRAWER) {
             middle.min.x = readouts::show(context, sides, player, scene).right() + GAP;
         }
         if middle.width() > 140.0 {
@@ -197,8 +200,7 @@ impl Panels {
             Key::Escape if player.is_browsing => player.is_browsing = false,
             Key::Tab if !player.is_browsing => self.is_hidden ^= true,
             Key::Escape if self.open.take().is_none() => {
-                player.select(None);
-                player.set_following(false, scene);
+                player.deselect(scene);
                 player.pointer.chosen = None;
             }
             _ => {}
@@ -222,7 +224,7 @@ fn scroll(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().auto_shrink([false, true]).min_scrolled_height(0.0).show(ui, contents);
 }
 
-/// A button that does not keep the keyboard, so that Space goes on pausing after it is clicked.
+/// A button that never takes the keyboard focus, so that Space still pauses after it is clicked.
 fn button(ui: &mut Ui, text: impl Into<egui::WidgetText>, selected: bool, tip: &str) -> bool {
     let button = egui::Button::new(text.into()).selected(selected).sense(egui::Sense::CLICK);
     ui.add(button).on_hover_text(tip).clicked()

@@ -1,4 +1,4 @@
-//! The mods that run, and those that could: the user's own and the bundled ones.
+//! The running mods and the available ones, both the user's own and the bundled.
 
 use super::theme::{self, RED, dim};
 use super::{button, what_if};
@@ -45,7 +45,7 @@ impl ModList {
         }
         ui.separator();
         theme::heading(ui, "Bundled");
-        // That one does nothing until its file is edited.
+        // The `tuning` mod does nothing until its file is edited.
         bundled
             .into_iter()
             .filter(|listing| listing.manifest.name != "tuning")
@@ -62,7 +62,8 @@ fn running(ui: &mut Ui, player: &mut Player, mods: &Mods) {
         let manifest = entry.source.as_ref().and_then(|source| Manifest::of(source).ok()).unwrap_or_default();
         let mut on = entry.status == ModStatus::On;
         ui.horizontal_wrapped(|ui| {
-            let (switched, words) = (!on, if on { "What if it were off" } else { "What if it were on" });
+            let switched = !on;
+            let words = if on { "What if it were off" } else { "What if it were on" };
             let switch = || Request::AnyCommand(SwitchMod { name: entry.name.clone(), on: switched }.into());
             player.requests.extend(ui.checkbox(&mut on, &entry.name).changed().then(switch));
             player.requests.extend(what_if::button(ui, words, switch));

@@ -10,8 +10,8 @@ use nullwell_scene::egui::{Label, Ui};
 use nullwell_scene::palette::FUTURES;
 use nullwell_session::History;
 
-/// A game's keys are edits too, and more marks than this would hide the curves.
-const MOST_MARKS: usize = 40;
+/// A game's key presses are edits too, and more lines than this would hide the curves.
+const MAX_EDIT_LINES: usize = 40;
 
 type Reading = fn(&Sample) -> f64;
 
@@ -69,14 +69,14 @@ impl Measure {
             .map(|([step, _], _)| *step as u64)
     }
 
-    /// A metric such as `discs.rim_speed` is "Rim speed".
+    /// The name to display: `discs.rim_speed` becomes "Rim speed".
     fn title(&self) -> String {
         let mut letters = self.name.split_once('.').map_or(&*self.name, |(_, own)| own).chars();
         let first = letters.next().into_iter().flat_map(char::to_uppercase);
         first.chain(letters).collect::<String>().replace(['_', '.'], " ")
     }
 
-    /// Its name, its latest values with their difference, and its plot from a step on.
+    /// Shows the measure's name, its latest values with their difference, and its plot starting at step `from`.
     pub fn show(&self, ui: &mut Ui, history: &History, from: u64, height: f32) {
         let latest = self.curves.each_ref().map(|curve| curve.last().map(|[_, value]| *value));
         ui.add(Label::new(self.title()).truncate()).on_hover_text(&self.name);
@@ -100,13 +100,13 @@ impl Measure {
         let is_shown = |step: f64| step >= first.max(from as f64);
         let values =
             self.curves.iter().flatten().filter(|[step, _]| is_shown(*step)).map(|[_, value]| *value);
-        let plot = chart::still(Plot::new(&self.name).height(height));
-        chart::spanning(plot, values.chain(latest[1].is_none().then_some(0.0))).show(ui, |plot| {
+        let plot = chart::fixed(Plot::new(&self.name).height(height));
+        chart::with_round_range(plot, values.chain(latest[1].is_none().then_some(0.0))).show(ui, |plot| {
             for step in history
                 .edits
                 .iter()
                 .rev()
-                .take(MOST_MARKS)
+                .take(MAX_EDIT_LINES)
                 .map(|step| *step as f64)
                 .filter(|step| is_shown(*step))
             {

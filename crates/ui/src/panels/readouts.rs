@@ -1,4 +1,4 @@
-//! The left side: readouts, the tree of universes, the mods' troubles, and the chosen well's card.
+//! The left side: readouts, the tree of universes, the mods' errors, and the selected well's card.
 
 use super::theme::{self, RED, dim};
 use super::{card, family, scroll};
@@ -36,6 +36,6 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, scene: &S
     })
 }
 
-pub(super) fn has_trouble(player: &Player) -> bool {
+pub(super) fn has_mod_errors(player: &Player) -> bool {
     player.status.snapshot.read::<Mods>().iter().any(|entry| entry.problem.is_some())
 }

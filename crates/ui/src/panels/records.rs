@@ -58,8 +58,8 @@ fn summary_rows(ui: &mut Ui, player: &Player) {
 
 /// The summary shows from the return to the Source until the player moves on.
 pub(super) fn is_summary_due(player: &Player, seen: &mut Option<u64>) -> bool {
-    let (universe, is_over) =
-        (player.status.arrival, player.status.snapshot.read::<Life>().epoch == Epoch::Source);
+    let universe = player.status.arrival;
+    let is_over = player.status.snapshot.read::<Life>().epoch == Epoch::Source;
     seen.take_if(|seen| *seen == universe && !is_over);
     is_over && *seen != Some(universe)
 }

@@ -1,4 +1,4 @@
-//! The timeline: drag it to any step that has been lived.
+//! The timeline: drag it to any step that has been simulated.
 
 use super::theme::{CYAN, GOLD, GREEN, TEXT, TRACK, VIOLET};
 use crate::Player;
@@ -9,11 +9,12 @@ use nullwell_scene::egui::{Color32, Rangef, Rect, Sense, Ui, pos2, vec2};
 use nullwell_session::Request;
 
 pub(super) fn show(ui: &mut Ui, player: &mut Player) {
-    let (status, history) = (&player.status, &player.status.history);
+    let status = &player.status;
+    let history = &status.history;
     let (area, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::CLICK | Sense::DRAG);
-    let (track, span) =
-        (area.shrink2(vec2(7.0, 8.0)), history.end.max(status.snapshot.read::<Life>().end).max(1) as f32);
+    let track = area.shrink2(vec2(7.0, 8.0));
+    let span = history.end.max(status.snapshot.read::<Life>().end).max(1) as f32;
     let x_of = |step: u64| track.left() + track.width() * step as f32 / span;
     let step_at = |x: f32| {
         (((x - track.left()) / track.width() * span).round() as u64).clamp(history.first, history.end)

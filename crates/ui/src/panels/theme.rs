@@ -24,7 +24,7 @@ pub(super) const fn color(Color([red, green, blue]): Color) -> Color32 {
 pub(super) fn apply(context: &Context) {
     // egui's own fonts, whose monospace really is one.
     let mut fonts = egui::FontDefinitions::default();
-    // That one has the arrows and shapes that the others lack.
+    // Hack has the arrows and shapes that the other fonts lack.
     fonts.families.entry(egui::FontFamily::Proportional).or_default().push("Hack".into());
     context.set_fonts(fonts);
     context.set_theme(egui::Theme::Dark);
@@ -59,7 +59,7 @@ pub(super) fn apply(context: &Context) {
     });
 }
 
-/// A dark plate of at most this width in a corner or side of the room, and what it covers.
+/// Shows a dark panel of at most this width at a corner or side of the room, and returns the area that it covers.
 pub(super) fn plate(
     context: &Context,
     id: &str,
@@ -93,7 +93,7 @@ pub(super) fn dim(text: impl Into<String>) -> RichText {
     RichText::new(text).color(DIM)
 }
 
-/// The answer to a query. Where no plugin gives one, the panel says so in its place.
+/// The answer to a query. If no plugin answers, a line that says so is shown instead.
 pub(super) fn answer<Q: SharedQuery>(ui: &mut Ui, snapshot: &Snapshot, query: Q) -> Option<Q::Answer> {
     let answer = snapshot.query(query);
     if answer.is_none() {
@@ -119,7 +119,7 @@ pub(super) fn table<'a>(ui: &mut Ui, name_width: f32, rows: impl IntoIterator<It
     }
 }
 
-/// A number to three figures, with a word for its thousands.
+/// A number to three significant figures, with "million", "billion" or "trillion" if it is large.
 pub(super) fn rounded(number: f64) -> String {
     let scales = [(1e12, " trillion"), (1e9, " billion"), (1e6, " million")];
     let (unit, word) = scales.into_iter().find(|(unit, _)| number >= *unit).unwrap_or((1.0, ""));
@@ -131,7 +131,7 @@ pub(super) fn rounded(number: f64) -> String {
     }
 }
 
-/// The same for a number of either sign. A small whole one stays whole.
+/// Like [`rounded`], for a number of either sign. Integers below a million are shown exactly.
 pub(super) fn signed(value: f64) -> String {
     let size = if value.fract() == 0.0 && value.abs() < 1e6 {
         value.abs().to_string()

@@ -13,11 +13,11 @@ use std::collections::{BTreeMap, HashMap};
 pub(super) struct Tuning {
     search: String,
     mod_name: String,
-    /// For each edit, the setting and the live edit that it had before.
+    /// For each edit, the setting's name and its previous live assignment.
     undo: Vec<(String, Option<Assignment>)>,
     /// The universe that those edits were made in.
     undo_of: u64,
-    /// The setting that the pointer is dragging, whose moves are one edit.
+    /// The setting that is being dragged. A whole drag is undone as one edit.
     dragging: Option<String>,
     /// For each setting shown, its last value, and how often that has been changed from outside.
     last_shown: HashMap<String, (Value, u32)>,
@@ -116,16 +116,17 @@ impl Tuning {
     }
 
     fn row(&mut self, ui: &mut Ui, setting: &Setting, snapshot: &Snapshot) -> Option<AnyCommand> {
-        let (declaration, name, settings) =
-            (&setting.declaration, &setting.declaration.name, snapshot.all_settings());
+        let declaration = &setting.declaration;
+        let name = &declaration.name;
+        let settings = snapshot.all_settings();
         let edit = settings.layers().live.iter().rfind(|edit| edit.assignment.name == *name);
         let shown = setting.pending.as_ref().unwrap_or(&setting.value);
         let is_own = edit.is_some_and(|edit| edit.by_mod.is_none());
-        // A value from outside makes a new widget, so a field that has the focus cannot write its old text back.
+        // A change from outside gives the widget a new id, so that a focused field cannot write its old text back.
         let (last, generation) = self.last_shown.entry(name.clone()).or_default();
         *generation += u32::from(std::mem::replace(last, shown.clone()) != *shown && !is_own);
 
-        let mut order = None;
+        let mut command = None;
         ui.push_id((name, *generation), |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.colored_label(if setting.source == "default" { theme::TEXT } else { GOLD }, name);
@@ -134,7 +135,8 @@ impl Tuning {
             ui.label(dim(declaration.help.replace('`', "")).small());
             ui.horizontal(|ui| {
                 ui.spacing_mut().slider_width = 140.0;
-                order = value::edit(ui, declaration, shown).map(|value| Configure::live(name, value).into());
+                command =
+                    value::edit(ui, declaration, shown).map(|value| Configure::live(name, value).into());
                 if is_own
                     && button(
                         ui,
@@ -143,7 +145,7 @@ impl Tuning {
                         "Go back to the value from the mods, the scenario or the default",
                     )
                 {
-                    order = Some(ResetSetting { name: name.clone() }.into());
+                    command = Some(ResetSetting { name: name.clone() }.into());
                 }
             });
             if let Some(tally) = declaration.tally.filter(|_| ui.is_rect_visible(ui.min_rect())) {
@@ -169,9 +171,9 @@ impl Tuning {
                 ui.label(dim(format!("From {}", setting.source)).small().color(GREEN));
             }
         });
-        if order.is_some() && self.dragging.replace(name.clone()).as_ref() != Some(name) {
+        if command.is_some() && self.dragging.replace(name.clone()).as_ref() != Some(name) {
             self.undo.push((name.clone(), edit.map(|edit| edit.assignment.clone())));
         }
-        order
+        command
     }
 }

@@ -44,7 +44,7 @@ impl Form {
             ui.colored_label(RED, "A seed is a whole number.");
         }
         if button(ui, "Return to the Source", false, "End this life now, and show its summary") {
-            player.order(EndLife {});
+            player.send_command(EndLife {});
         }
     }
 }
@@ -56,7 +56,7 @@ fn view(ui: &mut Ui, player: &mut Player) {
     ];
     for (switch, name, tip) in switches {
         if ui.checkbox(&mut player.is_on(switch), name).on_hover_text(tip).changed() {
-            player.flip_switch(switch);
+            player.toggle_setting(switch);
         }
     }
 }

@@ -4,28 +4,28 @@ use nullwell_core::settings::{Declaration, Kind};
 use nullwell_core::{Color, Value};
 use nullwell_scene::egui::{DragValue, Slider, SliderClamping, TextEdit, Ui};
 
-/// Shows a value, and gives its new one if the player has changed it.
+/// Shows a setting's value, and returns the new value if the player has changed it.
 pub(super) fn edit(ui: &mut Ui, declaration: &Declaration, value: &Value) -> Option<Value> {
     let mut edited = value.clone();
     match (&declaration.kind, declaration.slider.or(declaration.range)) {
-        (Kind::Number | Kind::Integer, Some((least, most))) => {
+        (Kind::Number | Kind::Integer, Some((min, max))) => {
             let mut number = value.as_f64()?;
             let is_wide =
-                most > 200.0 * declaration.default.as_f64()?.abs().max(least) && least >= 0.0 && most > 100.0;
-            let slider = Slider::new(&mut number, least..=most)
+                max > 200.0 * declaration.default.as_f64()?.abs().max(min) && min >= 0.0 && max > 100.0;
+            let slider = Slider::new(&mut number, min..=max)
                 .clamping(SliderClamping::Never)
                 .logarithmic(is_wide)
-                .smallest_positive(most * 1e-9);
+                .smallest_positive(max * 1e-9);
             let slider = if declaration.kind == Kind::Integer {
                 slider.integer()
             } else {
                 slider.custom_formatter(|number, _| short(number))
             };
             let changed = ui.add(slider.update_while_editing(false)).changed();
-            let (least, most) = declaration.range.unwrap_or((least, most));
-            // A field that is left untouched gives back the rounded text that it showed.
+            let (min, max) = declaration.range.unwrap_or((min, max));
+            // An untouched field returns the rounded text that it showed, which is not an edit.
             if changed && Some(number) != short(value.as_f64()?).parse().ok() {
-                edited = declaration.check(&number.clamp(least, most).into()).ok()?;
+                edited = declaration.check(&number.clamp(min, max).into()).ok()?;
             }
         }
         (Kind::Choice(words), _) => {
@@ -36,7 +36,7 @@ pub(super) fn edit(ui: &mut Ui, declaration: &Declaration, value: &Value) -> Opt
     (edited != *value).then_some(edited)
 }
 
-/// At most five figures.
+/// A number to at most five significant figures.
 pub(super) fn short(number: f64) -> String {
     format!("{number:.4e}").parse::<f64>().map_or_else(|_| number.to_string(), |rounded| rounded.to_string())
 }
@@ -51,7 +51,7 @@ fn edit_any(ui: &mut Ui, value: &mut Value) {
                 }
             }
             Err(_) => {
-                // Typing goes to a draft, since the setting answers a frame or two late.
+                // Typing goes to a draft, since the setting changes a frame or two late.
                 let id = ui.next_auto_id();
                 let mut draft = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| text.clone());
                 let field = ui.add(TextEdit::singleline(&mut draft).desired_width(90.0));

@@ -18,7 +18,8 @@ fn is_clicked(ui: &mut Ui, text: &str) -> bool {
 
 /// A row of other values for a setting.
 pub(super) fn row(ui: &mut Ui, setting: &Setting) -> Option<Request> {
-    let (others, mut request) = (other_values(setting), None);
+    let others = other_values(setting);
+    let mut request = None;
     ui.horizontal_wrapped(|ui| {
         ui.label(dim("What if").small());
         if others.is_empty() && is_clicked(ui, "I change it by hand") {
@@ -32,12 +33,12 @@ pub(super) fn row(ui: &mut Ui, setting: &Setting) -> Option<Request> {
     request
 }
 
-/// Each with its words. Colours and tables have none.
+/// Alternative values for a setting, each with its button's text. Colours and tables have none.
 fn other_values(Setting { declaration, value, .. }: &Setting) -> Vec<(String, Value)> {
     let whole = |number: f64| if declaration.kind == Kind::Integer { number.round() } else { number };
     let mut others: Vec<(String, Value)> = match (&declaration.kind, value.as_f64()) {
         (_, Some(0.0)) => {
-            let middle = whole(declaration.slider.or(declaration.range).map_or(1.0, |(_, most)| most / 2.0));
+            let middle = whole(declaration.slider.or(declaration.range).map_or(1.0, |(_, max)| max / 2.0));
             vec![(super::value::short(middle), middle.into())]
         }
         (_, Some(number)) => {
