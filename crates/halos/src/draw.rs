@@ -21,25 +21,27 @@ nullwell_core::settings! {
     }
 }
 
-/// The wide glow is that of the outermost sphere, and the cores' that of the other two. Each has a mesh, and is cut
-/// off at so many sizes.
-const WIDE: (Shape, f64) = (Shape::with_rows(64), 10.0);
-const CORES: (Shape, f64) = (Skin::SHAPE, 3.2);
-const MAPPED: (Shape, f64) = (Shape::with_rows(128), 14.0);
-/// Each rises by half where halos are this many times as dense as matter is on average.
-const HALVES: [f32; 2] = [11.0, 78.0];
-/// Halos that are heavier than this, as they usually are not, glow by the square of the excess.
-const HEAVY: f64 = 3.8;
-/// Only so many of the heaviest glow.
-const MOST: usize = 500;
+/// The wide glow shows the outermost sphere, and the cores show the other two. Each constant is a mesh shape and a
+/// cut-off radius, in halo sizes.
+const GLOW_MESH: (Shape, f64) = (Shape::with_rows(64), 10.0);
+const CORE_MESH: (Shape, f64) = (Skin::SHAPE, 3.2);
+const MAP_MESH: (Shape, f64) = (Shape::with_rows(128), 14.0);
+/// The halo densities, over the mean density of matter, at which the glow and the cores reach half strength.
+const HALF_BRIGHT_DENSITIES: [f32; 2] = [11.0, 78.0];
+/// If `halos.mass` is above this, which is unusual, the glow grows as the square of the ratio.
+const HEAVY_MASS: f64 = 3.8;
+/// Only this many of the heaviest halos are drawn.
+const MAX_DRAWN: usize = 500;
 
 pub(crate) fn register(builder: &mut Builder) {
     builder.settings::<HaloLook>().draw(paint);
 }
 
 fn paint(shot: &Shot, scene: &mut Scene) {
-    let (halos, wells) = (shot.snapshot.read::<Halos>(), shot.snapshot.read::<Wells>());
-    let (settings, look) = (shot.snapshot.settings::<HaloSettings>(), shot.snapshot.settings::<HaloLook>());
+    let halos = shot.snapshot.read::<Halos>();
+    let wells = shot.snapshot.read::<Wells>();
+    let settings = shot.snapshot.settings::<HaloSettings>();
+    let look = shot.snapshot.settings::<HaloLook>();
     let mut owners: Vec<_> =
         halos.0.iter().filter_map(|(id, halo)| Some((wells.get(*id)?, halo.matter))).collect();
     let is_lit = MapKind::of(shot) == MapKind::None && !owners.is_empty() && look.glow.max(look.cores) > 0.0;
@@ -50,47 +52,53 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     owners.sort_by(|a, b| b.1.total_cmp(&a.1));
     let torus = scene.projection.surface.torus;
     let unit = torus.cells() as f64 / shot.snapshot.read::<Ledger>().whole() / std::f64::consts::TAU;
-    // The sum of what `of` gives for each halo's spheres, at the square of each node's distance.
-    let field = |(shape, sizes): (Shape, f64), of: &dyn Fn(&[Sphere; 3], f64) -> f64| {
-        let (mut sums, reach) = (Mesh::<f32>::new(shape), sizes * settings.size);
-        for (well, matter) in owners.iter().take(MOST) {
+    // At each node, sums `value_at` over the halos, given each one's spheres and squared distance from the node.
+    let sum_over_halos = |(shape, sizes): (Shape, f64), value_at: &dyn Fn(&[Sphere; 3], f64) -> f64| {
+        let mut sums = Mesh::<f32>::new(shape);
+        let reach = sizes * settings.size;
+        for (well, matter) in owners.iter().take(MAX_DRAWN) {
             let spheres = settings.spheres(settings.mass * matter * unit);
             torus.nodes_within(shape, shot.advance(well.at, well.velocity), reach, |node, step| {
                 let far = step.length_squared() / reach.powi(2);
-                // A glow fades all the way out, but a map must be true until near its edge.
-                let kept = if is_mapped { 1.0 - far.powi(4) } else { (1.0 - far) * (1.0 - far) };
-                sums[node] += (of(&spheres, step.length_squared()) * kept) as f32;
+                // A glow fades all the way out, but a map must be accurate until near its edge.
+                let taper = if is_mapped { 1.0 - far.powi(4) } else { (1.0 - far) * (1.0 - far) };
+                sums[node] += (value_at(&spheres, step.length_squared()) * taper) as f32;
             });
         }
         sums
     };
-    let density = |sphere: &Sphere, square: f64| {
-        let square = square + sphere.radius.powi(2);
-        sphere.mass * sphere.radius / (square * square.sqrt())
+    let density = |sphere: &Sphere, distance_squared: f64| {
+        let distance_squared = distance_squared + sphere.radius.powi(2);
+        sphere.mass * sphere.radius / (distance_squared * distance_squared.sqrt())
     };
     if is_mapped {
-        let whole =
-            field(MAPPED, &|spheres, square| spheres.iter().map(|sphere| density(sphere, square)).sum());
+        let total = sum_over_halos(MAP_MESH, &|spheres, distance_squared| {
+            spheres.iter().map(|sphere| density(sphere, distance_squared)).sum()
+        });
         let mean = (unit * std::f64::consts::TAU).recip() as f32;
         let least = 0.01 / shot.snapshot.level().scale().powi(2) as f32;
         let legend = Legend { unit: "mass a cell", least, decades: 4, ramp: Ramp::Warm };
-        scene.map = Some(Map::new(legend, &whole, |density| [density * mean, 1.0]));
+        scene.map = Some(Map::new(legend, &total, |density| [density * mean, 1.0]));
         return;
     }
-    // They are the dimmer, the more of their pull has faded at their own edges.
-    let faded = shot.snapshot.settings::<Constants>().fading * settings.spheres(0.0)[2].radius;
-    let kept = (faded.powi(8) + 1.0).sqrt().recip() as f32;
-    let wide = field(WIDE, &|[.., outer], square| density(outer, square));
-    let excess = (settings.mass / HEAVY).clamp(1.0, 2.5).powi(2) as f32;
-    let light = Ink::new(look.color, look.glow).light() * (kept * excess * scene.mark_scale.powi(2));
-    scene.skin.add_coarse(WIDE.0, |node| light * (wide[node] / (wide[node] + HALVES[0])).powi(2));
+    // Halos dim as gravity's fading weakens their pull at their own edges.
+    let edge_fading = shot.snapshot.settings::<Constants>().fading * settings.spheres(0.0)[2].radius;
+    let pull_left = (edge_fading.powi(8) + 1.0).sqrt().recip() as f32;
+    let wide = sum_over_halos(GLOW_MESH, &|[.., outer], distance_squared| density(outer, distance_squared));
+    let excess = (settings.mass / HEAVY_MASS).clamp(1.0, 2.5).powi(2) as f32;
+    let light = Ink::new(look.color, look.glow).light() * (pull_left * excess * scene.mark_scale.powi(2));
+    scene.skin.add_coarse(GLOW_MESH.0, |node| {
+        light * (wide[node] / (wide[node] + HALF_BRIGHT_DENSITIES[0])).powi(2)
+    });
 
-    let cores = field(CORES, &|[inner, middle, _], square| density(inner, square) + density(middle, square));
-    let light = Ink::new(look.core_color, look.cores).light() * (0.3 + kept);
-    // The exposure is cut for a giant, whose middle would be a white blot; but not for a change of all halos' mass.
+    let cores = sum_over_halos(CORE_MESH, &|[inner, middle, _], distance_squared| {
+        density(inner, distance_squared) + density(middle, distance_squared)
+    });
+    let light = Ink::new(look.core_color, look.cores).light() * (0.3 + pull_left);
+    // Lower the exposure for a giant, whose centre would saturate to white, but not for a change in `halos.mass`.
     let densest = cores.nodes().iter().copied().fold(0.0, f32::max) / settings.mass.max(1e-6) as f32;
-    let half = HALVES[1].hypot(1.3 * densest);
-    // A dim amber would look like mud, so a core's skirt is rose.
+    let half = HALF_BRIGHT_DENSITIES[1].hypot(1.3 * densest);
+    // Dim amber looks muddy, so a core's outskirts are tinted rose.
     let skirt = light * Vec3A::new(0.15, 0.075, 0.8) * scene.mark_scale.sqrt();
     scene.skin.add(|node| {
         if cores[node] == 0.0 {

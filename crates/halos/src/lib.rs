@@ -1,7 +1,7 @@
-//! Dark halos. Each belongs to a site or well, goes where that goes, and joins another when that does.
+//! Dark halos. Each belongs to a site or well and moves with it. When two owners join, so do their halos.
 //!
-//! They give galaxies their flat rotation curves (`pull.rs`), and their friction brings wells together
-//! (`friction.rs`). They are no part of the universe's mass, so all that they do to its bodies is booked.
+//! They give galaxies their flat rotation curves (`pull.rs`), and their friction brings wells together (`friction.rs`).
+//! They do not count towards the universe's mass, so the momentum they give to bodies is booked in the ledger.
 
 mod draw;
 mod friction;
@@ -21,9 +21,9 @@ nullwell_core::settings! {
         mass: f64 = 3.8 => range(0.0, 1000.0).slider(0.0, 12.0).featured().in_older_saves(0.0);
         /// The radius of the middle one of a halo's three Plummer spheres.
         size: f64 = 8.0 * level.scale() => range(0.01, 100_000.0).slider(3.0 * level.scale(), 20.0 * level.scale()).unit("cells").in_older_saves(8.0 * level.scale());
-        /// At the Physical Nova, a site's halo goes as its mass to this power.
+        /// At the Physical Nova, the mass of a site's halo is proportional to the site's mass to this power.
         mass_power: f64 = 0.16 => range(0.0, 4.0).in_older_saves(0.16).until(Epoch::PHYSICAL_NOVA);
-        /// How fast two halos that overlap come to one velocity.
+        /// How fast the velocities of two overlapping halos converge.
         friction: f64 = 0.04 => range(0.0, 1.0).slider(0.0, 0.2).unit("a step").in_older_saves(0.04);
         /// How fast halos are slowed by the end of a life, so that galaxies stay apart. Placed ones are not.
         brake: f64 = 0.018 => range(0.0, 1.0).slider(0.0, 0.1).unit("a step").in_older_saves(0.018);
@@ -31,7 +31,7 @@ nullwell_core::settings! {
 }
 
 impl HaloSettings {
-    /// Each sphere's share of the mass, and its radius over the size. Together they give a flat rotation curve.
+    /// Each sphere's share of the mass, and its radius in halo sizes. Together they give a flat rotation curve.
     const SPHERES: [(f64, f64); 3] = [(0.1, 0.375), (0.35, 1.0), (0.55, 2.5)];
 
     fn spheres(&self, mass: f64) -> [Sphere; 3] {
@@ -42,9 +42,9 @@ impl HaloSettings {
 /// The halo of one site or well.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Halo {
-    /// The mass of the matter that it came with.
+    /// The mass of ordinary matter assigned to the halo. Its own mass is this times `halos.mass`.
     pub matter: f64,
-    /// Its owner's velocity as they last moved, which it brings to a joining.
+    /// The owner's velocity after its last move, used when two halos join.
     pub velocity: Vector,
     /// Whether it was placed, and so is not braked.
     pub placed: bool,
@@ -80,7 +80,7 @@ impl Plugin for HalosPlugin {
         builder.settings::<HaloSettings>().state::<Halos>().local(pull::Buffers::default());
         builder.system(Stage::Form, owners::give_to_sites).carry_out(owners::add).answer(spheres_of);
         builder
-            .system(Stage::Move, owners::keep_pace)
+            .system(Stage::Move, owners::record_velocities)
             .on(owners::follow_merger)
             .on(owners::follow_site)
             .on(owners::follow_removal);
@@ -95,6 +95,7 @@ impl Plugin for HalosPlugin {
 }
 
 fn spheres_of(AskHalo { id }: AskHalo, snapshot: &Snapshot) -> Vec<Sphere> {
-    let (settings, halos) = (snapshot.settings::<HaloSettings>(), snapshot.read::<Halos>());
+    let settings = snapshot.settings::<HaloSettings>();
+    let halos = snapshot.read::<Halos>();
     halos.0.get(&id).into_iter().flat_map(|halo| settings.spheres(settings.mass * halo.matter)).collect()
 }

@@ -1,4 +1,4 @@
-//! The gravity of halos, and that on them. They are smooth, so a coarse mesh carries both under any physics.
+//! The gravity that halos exert and feel. They are smooth, so a coarse mesh serves for both under any physics.
 
 use crate::{HaloSettings, Halos};
 use glam::Vec2;
@@ -9,17 +9,17 @@ use nullwell_model::{Clouds, Constants, Force, Forces, Laws, Ledger, Life, Subje
 use std::cell::Cell;
 use std::sync::Arc;
 
-/// Mesh nodes to a halo's size.
-const NODES_A_SIZE: f64 = 4.0;
-/// The fewest and most rows of nodes.
-const ROWS: [u32; 2] = [16, 512];
+/// Mesh nodes per halo size.
+const NODES_PER_SIZE: f64 = 4.0;
+/// The minimum and maximum rows of the mesh.
+const ROW_LIMITS: [u32; 2] = [16, 512];
 
-/// For a field, size and law.
-type KeptSolver = Kept<(Torus, f64, Law), Solver>;
+/// A solver, cached by torus, halo size and law.
+type CachedSolver = Kept<(Torus, f64, Law), Solver>;
 
 #[derive(Default)]
 pub(crate) struct Buffers {
-    solver: KeptSolver,
+    solver: CachedSolver,
     mass: Mesh<f32>,
     of_halos: Arc<Mesh<Vec2>>,
     on_halos: Mesh<Vec2>,
@@ -35,21 +35,28 @@ pub(crate) fn note_velocities(world: &World) {
     }
 }
 
-/// Fills `pull` with that of all halos, and gives its solver, unless there are none. `mass` is left in its shape.
+/// Fills `pull` with the pull of all halos and returns the solver, or `None` if there are no halos. `mass` is left with
+/// the solver's shape.
 fn solve<'a>(
     snapshot: &Snapshot,
-    solver: &'a mut KeptSolver,
+    solver: &'a mut CachedSolver,
     mass: &mut Mesh<f32>,
     pull: &mut Mesh<Vec2>,
 ) -> Option<&'a mut Solver> {
-    let (settings, halos) = (snapshot.settings::<HaloSettings>(), snapshot.read::<Halos>());
+    let settings = snapshot.settings::<HaloSettings>();
+    let halos = snapshot.read::<Halos>();
     if halos.0.is_empty() || settings.mass == 0.0 {
         return None;
     }
-    let (torus, law) = (snapshot.read::<Life>().torus, Laws::law(snapshot));
-    let rows = torus.mesh(settings.size / NODES_A_SIZE).rows.next_power_of_two().clamp(ROWS[0], ROWS[1]);
-    let (shape, spheres) =
-        (Shape::with_rows(rows), settings.spheres(1.0).map(|sphere| (sphere.mass, sphere.radius)));
+    let torus = snapshot.read::<Life>().torus;
+    let law = Laws::law(snapshot);
+    let rows = torus
+        .mesh(settings.size / NODES_PER_SIZE)
+        .rows
+        .next_power_of_two()
+        .clamp(ROW_LIMITS[0], ROW_LIMITS[1]);
+    let shape = Shape::with_rows(rows);
+    let spheres = settings.spheres(1.0).map(|sphere| (sphere.mass, sphere.radius));
     let solver =
         solver.for_job((torus, settings.size, law.clone()), || law.solver(torus, shape, 2, &spheres));
     mass.reset(shape);
@@ -63,11 +70,12 @@ fn solve<'a>(
     Some(solver)
 }
 
-/// Their pull at every place, for whoever asks between steps.
+/// The halos' pull over the whole field, for queries between steps.
 pub(crate) fn field(snapshot: &Snapshot) -> Option<Mesh<Vec2>> {
     // A snapshot has no buffers of its own.
-    thread_local!(static SOLVER: Cell<KeptSolver> = Cell::default());
-    let (mut solver, mut pull) = (SOLVER.take(), Mesh::default());
+    thread_local!(static SOLVER: Cell<CachedSolver> = Cell::default());
+    let mut solver = SOLVER.take();
+    let mut pull = Mesh::default();
     let is_solved = solve(snapshot, &mut solver, &mut Mesh::default(), &mut pull).is_some();
     SOLVER.set(solver);
     is_solved.then_some(pull)
@@ -76,21 +84,27 @@ pub(crate) fn field(snapshot: &Snapshot) -> Option<Mesh<Vec2>> {
 pub(crate) fn pull(world: &World) {
     let Buffers { solver, mass, of_halos, on_halos, before } = &mut *world.local::<Buffers>();
     let Some(solver) = solve(world, solver, mass, Arc::make_mut(of_halos)) else { return };
-    let (settings, halos) = (world.settings::<HaloSettings>(), world.read::<Halos>());
-    let (torus, constants, shape) = (world.read::<Life>().torus, world.settings::<Constants>(), mass.shape());
-    let (mut wells, halo_of) = (world.write::<Wells>(), |id| halos.mass_of(id, &settings));
+    let settings = world.settings::<HaloSettings>();
+    let halos = world.read::<Halos>();
+    let torus = world.read::<Life>().torus;
+    let constants = world.settings::<Constants>();
+    let shape = mass.shape();
+    let mut wells = world.write::<Wells>();
+    let halo_of = |id| halos.mass_of(id, &settings);
 
     Clouds::pulling_mass(world, shape, mass);
     mass.deposit_all(wells.iter().map(|well| (torus.spot(well.at), (well.mass + halo_of(well.id)) as f32)));
     solver.solve(mass, constants.g as f32, on_halos);
 
     // An owner and its halo fall as one body, under the sum of the forces on both.
-    let (mut before, mut gained) = (before.iter(), Vector::ZERO);
+    let mut before = before.iter();
+    let mut gained = Vector::ZERO;
     wells.update(|well| {
-        let (spot, halo) = (torus.spot(well.at), halo_of(well.id));
+        let spot = torus.spot(well.at);
+        let halo = halo_of(well.id);
         let by_physics = before.next().map_or(Vector::ZERO, |before| well.velocity - *before);
-        let (on_well, on_halo) =
-            (by_physics + of_halos.sample(spot).into(), Vector::from(on_halos.sample(spot)));
+        let on_well = by_physics + of_halos.sample(spot).into();
+        let on_halo = Vector::from(on_halos.sample(spot));
         let change = (on_well * well.mass + on_halo * halo) / (well.mass + halo) - by_physics;
         well.velocity += change;
         gained += change * well.mass;

@@ -1,16 +1,16 @@
 //! Commands that add parcels of any species.
 
 use crate::MatterSettings;
-use crate::nova::uneven;
+use crate::nova::jittered_mass;
 use crate::region::{WORK_PER_PASS, disc};
 use nullwell_core::{Builder, Color, Command, Error, Result, World, ensure, message};
 use nullwell_model::commands::Spray;
 use nullwell_model::{Epoch, Ledger, Life, Parcel, Parcels, Species, Vector, Well, tint_of};
 
-/// Unless a count is given, a heavier cloud is made of heavier parcels.
-const USUAL_MOST: f64 = 10_000.0;
+/// The limit on a cloud's parcels when no count is given. A heavier cloud gets heavier parcels.
+const MAX_DEFAULT_COUNT: f64 = 10_000.0;
 /// The most parcels that one cloud may be asked to have.
-const MOST: u32 = 2_000_000;
+const MAX_COUNT: u32 = 2_000_000;
 
 message! {
     /// One new parcel.
@@ -44,7 +44,7 @@ message! {
     pub struct AddMatter {
         /// Their species.
         pub species: String,
-        /// The mass of them all.
+        /// Their total mass.
         pub mass: f64,
         /// The row of the cloud's middle. With no place, it covers the whole field.
         #[serde(default)]
@@ -55,7 +55,8 @@ message! {
         /// Its radius, in cells.
         #[serde(default)]
         pub radius: Option<f64>,
-        /// How many parcels it has, up to 2,000,000. By default each weighs what one of gas does, but there are at most 10,000.
+        /// How many parcels it has, up to 2,000,000. By default each weighs as much as a gas parcel, but there are at
+        /// most 10,000.
         #[serde(default)]
         pub count: Option<u32>,
         /// Its speed along rows, in cells a step.
@@ -85,7 +86,7 @@ fn check(at: Vector, velocity: Vector, mass: f64) -> Result {
     Well { at, velocity, mass, ..Well::default() }.check().map(drop)
 }
 
-/// Adds and books parcels, each a place, a velocity and a mass, unless there is no room for them.
+/// Adds parcels, each a place, a velocity and a mass, and books them in the ledger. Fails if there is no room.
 fn add(
     world: &World,
     species: &str,
@@ -93,8 +94,9 @@ fn add(
     bodies: impl ExactSizeIterator<Item = (Vector, Vector, f32)>,
 ) -> Result {
     Species::require(world, species)?;
-    let (torus, since, mut parcels) =
-        (world.read::<Life>().torus, world.step() as u32, world.write::<Parcels>());
+    let torus = world.read::<Life>().torus;
+    let since = world.step() as u32;
+    let mut parcels = world.write::<Parcels>();
     parcels.has_room_for(bodies.len()).and(parcels.has_place_for(species))?;
     let parcel = |(at, velocity, mass): (Vector, Vector, f32)| {
         (
@@ -128,16 +130,19 @@ impl Command for AddMatter {
     type Output = ();
 
     fn apply(self, world: &World) -> Result {
-        let (disc, flow) = (disc(self.row, self.col, self.radius)?, Vector::new(self.v_row, self.v_col));
+        let disc = disc(self.row, self.col, self.radius)?;
+        let flow = Vector::new(self.v_row, self.v_col);
         let fastest = Vector::new(flow.length() + self.around.abs() + self.dispersion.abs(), 0.0);
         check(disc.unwrap_or_default().0, fastest, self.mass)?;
         ensure(
-            self.count.is_none_or(|count| (1..=MOST).contains(&count)),
-            &format!("`count` must be from 1 to {MOST}"),
+            self.count.is_none_or(|count| (1..=MAX_COUNT).contains(&count)),
+            &format!("`count` must be from 1 to {MAX_COUNT}"),
         )?;
         world.spend(WORK_PER_PASS);
-        let usual = (self.mass / world.settings::<MatterSettings>().parcel_mass()).ceil().min(USUAL_MOST);
-        let (count, size) = (self.count.map_or(usual, f64::from), world.read::<Life>().torus.size());
+        let default_count =
+            (self.mass / world.settings::<MatterSettings>().parcel_mass()).ceil().min(MAX_DEFAULT_COUNT);
+        let count = self.count.map_or(default_count, f64::from);
+        let size = world.read::<Life>().torus.size();
         let mut random = world.random();
         let body = |index: usize| {
             let (at, out) = match disc {
@@ -147,11 +152,11 @@ impl Command for AddMatter {
                 }
                 None => (Vector::new(size.row * random.unit(), size.col * random.unit()), Vector::ZERO),
             };
-            let stir = Vector::new(random.normal(), random.normal()) * self.dispersion;
-            let velocity = flow + Vector::new(-out.col, out.row) * self.around + stir;
-            // The picture tells points apart by their masses, and gas has no points.
+            let random_velocity = Vector::new(random.normal(), random.normal()) * self.dispersion;
+            let velocity = flow + Vector::new(-out.col, out.row) * self.around + random_velocity;
+            // Drawing identifies points by their masses. Gas is not drawn as points, so it needs no jitter.
             let mass = (self.mass / count) as f32;
-            (at, velocity, if self.species == Species::GAS { mass } else { uneven(mass, index) })
+            (at, velocity, if self.species == Species::GAS { mass } else { jittered_mass(mass, index) })
         };
         add(world, &self.species, self.color, (0..count as usize).map(body))
     }
@@ -161,7 +166,9 @@ fn spray(Spray { row, col, radius, mass, v_row, v_col }: Spray, world: &World) -
     if world.read::<Life>().epoch < Epoch::Physical {
         return Err(Error::new("there can be no gas before the Physical Nova"));
     }
-    let (row, col, radius) = (Some(row), Some(col), Some(radius.abs()));
+    let row = Some(row);
+    let col = Some(col);
+    let radius = Some(radius.abs());
     AddMatter { species: Species::GAS.into(), mass, row, col, radius, v_row, v_col, ..AddMatter::default() }
         .apply(world)
 }

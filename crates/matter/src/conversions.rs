@@ -16,11 +16,12 @@ pub(crate) fn apply(world: &World, settings: &MatterSettings, bins: &mut [Bin]) 
         if run.is_empty() || world.read::<Parcels>().has_place_for(to).is_err() {
             continue;
         }
-        let crowd = conversion.density_of.as_ref().unwrap_or(from);
-        let flow = denser_than.or(*thinner_than).map(|_| flow_mesh(world, Some(crowd)));
-        let (chance, key) =
-            (settings.chance_a_turnover(conversion.rate), world.random_for("conversions").bits());
-        let (parcels, step) = (&mut *world.write::<Parcels>(), world.step() as u32);
+        let density_species = conversion.density_of.as_ref().unwrap_or(from);
+        let flow = denser_than.or(*thinner_than).map(|_| flow_mesh(world, Some(density_species)));
+        let chance = settings.chance_per_turnover(conversion.rate);
+        let key = world.random_for("conversions").bits();
+        let parcels = &mut *world.write::<Parcels>();
+        let step = world.step() as u32;
         let [from, to] = [from, to].map(|name| parcels.place_of(name));
         let blocks = (
             bins[run.clone()].par_chunks_mut(PARALLEL_GRAIN),
@@ -34,8 +35,8 @@ pub(crate) fn apply(world: &World, settings: &MatterSettings, bins: &mut [Bin]) 
                 if random.chance(chance)
                     && *bin == Bin::new(from, *spot)
                     && older_than.is_none_or(|age| f64::from(step.wrapping_sub(*since)) > age)
-                    && denser_than.is_none_or(|least| density() > least)
-                    && thinner_than.is_none_or(|most| density() < most)
+                    && denser_than.is_none_or(|min| density() > min)
+                    && thinner_than.is_none_or(|max| density() < max)
                 {
                     (*bin, *since) = (Bin::new(to, *spot), step);
                 }

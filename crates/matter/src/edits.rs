@@ -1,4 +1,4 @@
-//! Commands that push, convert, tint and remove the parcels of a region. Each gives the mass that it touched.
+//! Commands that push, convert, tint and remove the parcels of a region. Each returns the mass affected.
 
 use crate::region::{Region, regional};
 use nullwell_core::{Builder, Color, Command, Result, World, ensure};
@@ -7,39 +7,39 @@ use nullwell_model::{Amount, Ledger, Parcel, Parcels, Species, Vector, Well, tin
 regional! {
     /// A change of the velocity of some parcels.
     pub struct PushMatter {
-        /// What is added along rows, in cells a step.
+        /// The velocity added along rows, in cells a step.
         #[serde(default)]
         pub v_row: f64,
-        /// What is added along columns.
+        /// The velocity added along columns.
         #[serde(default)]
         pub v_col: f64,
-        /// What is added away from the region's middle.
+        /// The velocity added away from the region's middle.
         #[serde(default)]
         pub outward: f64,
-        /// What is added round the middle, from rows towards columns.
+        /// The velocity added round the middle, from rows towards columns.
         #[serde(default)]
         pub around: f64,
     }
 
     /// A change of the species of some parcels.
     pub struct ConvertMatter {
-        /// What they become.
+        /// The species that they become.
         pub to: String,
-        /// Each one's chance to, from 0 to 1; by default, 1.
+        /// Each parcel's chance of being converted, from 0 to 1; by default, 1.
         #[serde(default)]
         pub share: Option<f64>,
     }
 
-    /// A dye for some parcels.
+    /// A tint for some parcels.
     pub struct TintMatter {
         /// The colour that they keep, whatever they become. With none they look like their species again.
         #[serde(default)]
         pub color: Option<Color>,
     }
 
-    /// The end of some parcels.
+    /// The removal of some parcels.
     pub struct RemoveMatter {
-        /// Each one's chance to go, from 0 to 1; by default, 1.
+        /// Each parcel's chance of being removed, from 0 to 1; by default, 1.
         #[serde(default)]
         pub share: Option<f64>,
     }
@@ -54,7 +54,7 @@ pub(crate) fn register(builder: &mut Builder) {
 }
 
 /// The indices of a share of a region's parcels.
-fn some_of(world: &World, region: &Region, share: Option<f64>) -> Result<Vec<usize>> {
+fn random_subset(world: &World, region: &Region, share: Option<f64>) -> Result<Vec<usize>> {
     ensure(share.is_none_or(|share| (0.0..=1.0).contains(&share)), "`share` must be from 0 to 1")?;
     let mut indices = region.indices(&world.read());
     if let Some(share) = share {
@@ -74,20 +74,21 @@ impl Command for PushMatter {
     type Output = f64;
 
     fn apply(self, world: &World) -> Result<f64> {
-        let is_sane = [self.v_row, self.v_col, self.outward, self.around]
+        let is_in_range = [self.v_row, self.v_col, self.outward, self.around]
             .iter()
             .all(|push| push.abs() <= Well::FASTEST);
-        ensure(is_sane, &format!("a push must be at most {:e} cells a step", Well::FASTEST))?;
+        ensure(is_in_range, &format!("a push must be at most {:e} cells a step", Well::FASTEST))?;
         ensure(
             self.row.is_some() || [self.outward, self.around] == [0.0; 2],
             "`outward` and `around` need a region's middle",
         )?;
         let region = self.region(world)?;
         let indices = region.indices(&world.read());
-        let (parcels, along) = (&mut *world.write::<Parcels>(), Vector::new(self.v_row, self.v_col).narrow());
+        let parcels = &mut *world.write::<Parcels>();
+        let along = Vector::new(self.v_row, self.v_col).narrow();
         let before = amount_of(parcels, &indices);
         for &index in &indices {
-            let out = region.arm(parcels.spots[index]).normalize_or_zero();
+            let out = region.offset(parcels.spots[index]).normalize_or_zero();
             let push = along + out * self.outward as f32 + out.perp() * self.around as f32;
             parcels.velocities[index] = (push + glam::Vec2::from(parcels.velocities[index])).into();
         }
@@ -104,13 +105,14 @@ impl Command for ConvertMatter {
     fn apply(self, world: &World) -> Result<f64> {
         Species::require(world, &self.to)?;
         world.read::<Parcels>().has_place_for(&self.to)?;
-        let mut indices = some_of(world, &self.region(world)?, self.share)?;
-        let (parcels, since) = (&mut *world.write::<Parcels>(), world.step() as u32);
+        let mut indices = random_subset(world, &self.region(world)?, self.share)?;
+        let parcels = &mut *world.write::<Parcels>();
+        let since = world.step() as u32;
         let own = parcels.of(&self.to);
         indices.retain(|index| !own.contains(index));
-        let reborn =
+        let converted =
             parcels.take(&indices).into_iter().map(|(parcel, tint)| (Parcel { since, ..parcel }, tint));
-        Ok(parcels.add_tinted(&self.to, reborn).mass)
+        Ok(parcels.add_tinted(&self.to, converted).mass)
     }
 }
 
@@ -134,7 +136,7 @@ impl Command for RemoveMatter {
     type Output = f64;
 
     fn apply(self, world: &World) -> Result<f64> {
-        let indices = some_of(world, &self.region(world)?, self.share)?;
+        let indices = random_subset(world, &self.region(world)?, self.share)?;
         let removed = amount_of(&world.read(), &indices);
         world.write::<Parcels>().take(&indices);
         world.write::<Ledger>().added -= removed;

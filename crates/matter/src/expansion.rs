@@ -14,9 +14,11 @@ pub(crate) fn brake(world: &World, settings: &MatterSettings) {
     if settings.expansion == 0.0 {
         return;
     }
-    let (life, mut wells) = (world.read::<Life>(), world.write::<Wells>());
-    let (torus, parcels) = (life.torus, &mut *world.write::<Parcels>());
-    let share = settings.chance_a_turnover(settings.expansion * life.point(world.step()));
+    let life = world.read::<Life>();
+    let mut wells = world.write::<Wells>();
+    let torus = life.torus;
+    let parcels = &mut *world.write::<Parcels>();
+    let share = settings.chance_per_turnover(settings.expansion * life.point(world.step()));
 
     let with_momentum = |mass: f32, velocity: Vec2| Vec4::new(velocity.x, velocity.y, 1.0, 0.0) * mass;
     let mut flow = Mesh::default();

@@ -1,4 +1,4 @@
-//! What fluids do in every step. They are measured, and given a mesh of kicks: drag, pressure and the wells' meals.
+//! The fluids' work in every step: measure them, then build a mesh of kicks from drag, pressure and the wells' meals.
 
 use crate::pressure::Pressure;
 use crate::{MatterSettings, meals};
@@ -9,10 +9,10 @@ use nullwell_model::{Cloud, Clouds, Forces, GasField, Kick, Life, Parcels, Speci
 use rayon::prelude::*;
 use std::sync::Arc;
 
-/// A parcel that is eaten down to this share of the gas's mean one is swallowed whole.
-const CRUMB: f32 = 1e-3;
-/// That mean is taken from so many.
-const WEIGHED: usize = 256;
+/// A parcel that is eaten down to this share of the mean mass of a gas parcel is swallowed whole.
+const CRUMB_SHARE: f32 = 1e-3;
+/// How many parcels are sampled for that mean.
+const MASS_SAMPLES: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Buffers {
@@ -23,8 +23,10 @@ pub(crate) struct Buffers {
 
 /// Publishes the gas's density.
 pub(crate) fn measure_gas(world: &World) {
-    let (settings, torus) = (world.settings::<MatterSettings>(), world.read::<Life>().torus);
-    let (clouds, mut gas) = (world.local::<Clouds>(), world.local::<GasField>());
+    let settings = world.settings::<MatterSettings>();
+    let torus = world.read::<Life>().torus;
+    let clouds = world.local::<Clouds>();
+    let mut gas = world.local::<GasField>();
     gas.torus = torus;
     gas.dense_above = settings.dense * settings.mean_on(torus);
     match clouds.each.iter().find(|cloud| cloud.species.name == Species::GAS).and_then(Cloud::mass) {
@@ -33,10 +35,12 @@ pub(crate) fn measure_gas(world: &World) {
     }
 }
 
-/// Gives each fluid its drag and pressure, which keep momentum, and serves the wells' meals from the gas.
+/// Gives each fluid its drag and pressure, which conserve momentum, and serves the wells' meals from the gas.
 pub(crate) fn kick_fluids(world: &World) {
-    let (settings, torus) = (world.settings::<MatterSettings>(), world.read::<Life>().torus);
-    let (Buffers { pressure, kicks }, forces) = (&mut *world.local::<Buffers>(), world.local::<Forces>());
+    let settings = world.settings::<MatterSettings>();
+    let torus = world.read::<Life>().torus;
+    let Buffers { pressure, kicks } = &mut *world.local::<Buffers>();
+    let forces = world.local::<Forces>();
     let mut clouds = world.local::<Clouds>();
     kicks.resize_with(clouds.each.len(), Arc::default);
     for (cloud, mesh) in clouds.each.iter_mut().zip(kicks) {
@@ -49,8 +53,8 @@ pub(crate) fn kick_fluids(world: &World) {
         if cloud.species.name == Species::GAS {
             let parcels = world.read::<Parcels>();
             let masses = &parcels.masses[parcels.gas()];
-            let sampled = masses.iter().step_by(masses.len().div_ceil(WEIGHED).max(1));
-            crumb = CRUMB * sampled.clone().sum::<f32>() / sampled.len() as f32;
+            let sampled = masses.iter().step_by(masses.len().div_ceil(MASS_SAMPLES).max(1));
+            crumb = CRUMB_SHARE * sampled.clone().sum::<f32>() / sampled.len() as f32;
             let most_eaten = settings.most_eaten as f32;
             meals::serve(&mut world.local::<GasField>(), &cloud.momentum, Arc::make_mut(mesh), most_eaten);
         }
@@ -58,8 +62,8 @@ pub(crate) fn kick_fluids(world: &World) {
     }
 }
 
-/// Writes at each node the drag towards its flow, the pressure, and some fields of force. Gives the mean kick of the
-/// pressure, which the mesh's error leaves and which must be taken off to keep momentum.
+/// Writes at each node the sum of the drag towards the local flow, the pressure, and the force `fields`. Returns the
+/// mean kick of the pressure, a discretisation error that must be subtracted to conserve momentum.
 fn fill_kicks(
     kicks: &mut Mesh<Vec4>,
     cloud: &Cloud,
@@ -68,12 +72,14 @@ fn fill_kicks(
     fields: &[&Arc<Mesh<Vec2>>],
 ) -> Vec2 {
     kicks.reshape(mass.shape());
-    let (cols, drag) = (mass.shape().cols as usize, cloud.species.drag as f32);
+    let cols = mass.shape().cols as usize;
+    let drag = cloud.species.drag as f32;
     let rows = kicks.nodes_mut().par_chunks_mut(cols).with_min_len(PARALLEL_GRAIN.div_ceil(4 * cols));
     let sums = rows.enumerate().map_init(
         || vec![Vec2::ZERO; cols],
         |pushes, (row, kicks)| {
-            let (masses, momenta) = (mass.row(row), cloud.momentum.row(row));
+            let masses = mass.row(row);
+            let momenta = cloud.momentum.row(row);
             widest!({
                 pressure.push_row(row, pushes);
                 let force = weighted_sum(pushes, masses);

@@ -1,4 +1,4 @@
-//! Galaxies as they are measured: their masses, their rotation and their kinds. It changes nothing.
+//! Measures galaxies: their masses, their rotation and their kinds. Nothing here changes the universe.
 
 use crate::MatterSettings;
 use crate::region::WORK_PER_PASS;
@@ -7,24 +7,23 @@ use nullwell_grid::Mesh;
 use nullwell_model::queries::{AskGalaxies, AskHalo, Galaxy, GalaxyKind};
 use nullwell_model::{Ledger, Life, Parcels, Torus, Vector, Well, Wells};
 
-/// A disc is measured out to so many times `matter.galaxy_radius`, in so many rings.
+/// A disc is measured out to `EXTENT` times `matter.galaxy_radius`, in `RINGS` rings.
 const EXTENT: f64 = 3.0;
 const RINGS: usize = 12;
-/// Its rotation is taken from outside this many of them, where orbits are wider than the mesh.
+/// Rotation is measured outside this many inner rings, where orbits are wider than the mesh spacing.
 const CORE_RINGS: usize = 2;
-/// The least rotation of a spiral.
-const SPIRAL: f64 = 0.7;
+const MIN_SPIRAL_ROTATION: f64 = 0.7;
 /// A galaxy with less than this share of the universe is a dwarf.
-const DWARF: f64 = 0.01;
+const DWARF_SHARE: f64 = 0.01;
 /// A galaxy is merging if a heart within its disc has this share of its stars.
-const PARTNER: f64 = 0.25;
+const PARTNER_SHARE: f64 = 0.25;
 
-/// The sums over one ring: mass, and mass times the speed round the heart and times the whole speed.
+/// The sums over one ring: of mass, of mass times tangential speed, and of mass times total speed.
 #[derive(Clone, Copy, Default)]
 struct Ring {
     mass: f64,
-    round: f64,
-    moving: f64,
+    tangential: f64,
+    speed: f64,
 }
 
 pub(crate) fn report(snapshot: &Snapshot, report: &mut Report) {
@@ -37,8 +36,9 @@ pub(crate) fn report(snapshot: &Snapshot, report: &mut Report) {
 }
 
 pub(crate) fn measure(AskGalaxies { id }: AskGalaxies, snapshot: &Snapshot) -> Vec<Galaxy> {
-    let (torus, wells, parcels) =
-        (snapshot.read::<Life>().torus, snapshot.read::<Wells>(), snapshot.read::<Parcels>());
+    let torus = snapshot.read::<Life>().torus;
+    let wells = snapshot.read::<Wells>();
+    let parcels = snapshot.read::<Parcels>();
     let mut hearts: Vec<_> = wells.iter().filter(|well| well.heart).collect();
     let work = WORK_PER_PASS + (hearts.len() * (hearts.len() + RINGS * RINGS)) as u64;
     if hearts.is_empty() || snapshot.afford(work).is_err() {
@@ -48,8 +48,8 @@ pub(crate) fn measure(AskGalaxies { id }: AskGalaxies, snapshot: &Snapshot) -> V
     let width = EXTENT * snapshot.settings::<MatterSettings>().galaxy_radius / RINGS as f64;
     let is_asked = |heart: &Well| id.is_none_or(|id| id == heart.id);
     let owners = owners(torus, &hearts, width);
-    let (mut galaxies, mut rings) =
-        (vec![Galaxy::default(); hearts.len()], vec![[Ring::default(); RINGS]; hearts.len()]);
+    let mut galaxies = vec![Galaxy::default(); hearts.len()];
+    let mut rings = vec![[Ring::default(); RINGS]; hearts.len()];
     for (species, run) in parcels.runs() {
         let mut masses = vec![0.0; hearts.len()];
         for (spot, velocity, mass) in parcels.each(run) {
@@ -58,14 +58,15 @@ pub(crate) fn measure(AskGalaxies { id }: AskGalaxies, snapshot: &Snapshot) -> V
             else {
                 continue;
             };
-            let (arm, mass) = (torus.offset(hearts[owner].at, torus.place(spot)), f64::from(mass));
-            let (velocity, out) =
-                (Vector::from(velocity) - hearts[owner].velocity, arm.length().max(f64::MIN_POSITIVE));
-            if let Some(ring) = rings[owner].get_mut((out / width) as usize) {
+            let offset = torus.offset(hearts[owner].at, torus.place(spot));
+            let mass = f64::from(mass);
+            let velocity = Vector::from(velocity) - hearts[owner].velocity;
+            let radius = offset.length().max(f64::MIN_POSITIVE);
+            if let Some(ring) = rings[owner].get_mut((radius / width) as usize) {
                 masses[owner] += mass;
                 ring.mass += mass;
-                ring.round += mass * arm.cross(velocity) / out;
-                ring.moving += mass * velocity.length();
+                ring.tangential += mass * offset.cross(velocity) / radius;
+                ring.speed += mass * velocity.length();
             }
         }
         for (galaxy, mass) in galaxies.iter_mut().zip(masses).filter(|(_, mass)| *mass > 0.0) {
@@ -73,28 +74,29 @@ pub(crate) fn measure(AskGalaxies { id }: AskGalaxies, snapshot: &Snapshot) -> V
         }
     }
 
-    let dwarf = DWARF * snapshot.read::<Ledger>().whole();
+    let dwarf = DWARF_SHARE * snapshot.read::<Ledger>().whole();
     let measured = hearts.iter().zip(galaxies).zip(rings).filter(|((heart, _), _)| is_asked(heart));
     let describe = |((heart, Galaxy { masses, .. }), rings): ((&&Well, Galaxy), [Ring; RINGS])| {
         let rings = (0..).map(|ring| (f64::from(ring) + 0.5) * width).zip(rings);
         let moment = |of: fn(Ring) -> f64| {
-            rings.clone().skip(CORE_RINGS).map(|(out, ring)| out * of(ring)).sum::<f64>()
+            rings.clone().skip(CORE_RINGS).map(|(radius, ring)| radius * of(ring)).sum::<f64>()
         };
-        let spin = moment(|ring| ring.round);
-        let rotation = spin.abs() / moment(|ring| ring.moving).max(f64::MIN_POSITIVE);
+        let spin = moment(|ring| ring.tangential);
+        let rotation = spin.abs() / moment(|ring| ring.speed).max(f64::MIN_POSITIVE);
         let is_partner = |other: &&Well| {
             other.id != heart.id
-                && other.galaxy >= PARTNER * heart.galaxy
+                && other.galaxy >= PARTNER_SHARE * heart.galaxy
                 && torus.distance(heart.at, other.at) < width * RINGS as f64
         };
         let kind = match () {
             () if masses.values().sum::<f64>() < dwarf => GalaxyKind::Dwarf,
             () if hearts.iter().any(is_partner) => GalaxyKind::Merging,
-            () if rotation >= SPIRAL => GalaxyKind::Spiral,
+            () if rotation >= MIN_SPIRAL_ROTATION => GalaxyKind::Spiral,
             () => GalaxyKind::Elliptical,
         };
         let filled = rings.filter(|(_, ring)| ring.mass > 0.0);
-        let curve = filled.map(|(out, ring)| [out, spin.signum() * ring.round / ring.mass]).collect();
+        let curve =
+            filled.map(|(radius, ring)| [radius, spin.signum() * ring.tangential / ring.mass]).collect();
         let halo = snapshot
             .query(AskHalo { id: heart.id })
             .iter()
@@ -105,7 +107,7 @@ pub(crate) fn measure(AskGalaxies { id }: AskGalaxies, snapshot: &Snapshot) -> V
     measured.map(describe).collect()
 }
 
-/// At each node, the place from 1 of the heart whose stars pull hardest there, and how hard. 0 is none.
+/// At each node: the 1-based index of the heart whose stars pull hardest there, or 0 for none, and that pull.
 fn owners(torus: Torus, hearts: &[&Well], width: f64) -> Mesh<glam::Vec2> {
     let mut owners = Mesh::<glam::Vec2>::new(torus.mesh(width));
     for (place, heart) in (1..).zip(hearts) {

@@ -5,17 +5,19 @@ use nullwell_core::World;
 use nullwell_grid::{BitGrid, Mesh, Stencil};
 use nullwell_model::{Life, Parcels, WellKind, Wells};
 
-/// Stars are counted on a mesh with this many nodes to a galaxy's radius.
-const NODES_A_RADIUS: f64 = 4.0;
+/// Stars are counted on a mesh with this many nodes per galaxy radius.
+const NODES_PER_RADIUS: f64 = 4.0;
 
 pub(crate) fn find(world: &World, settings: &MatterSettings) {
-    let (torus, parcels, radius) =
-        (world.read::<Life>().torus, world.read::<Parcels>(), settings.galaxy_radius);
-    let shape = torus.mesh(radius / NODES_A_RADIUS);
+    let torus = world.read::<Life>().torus;
+    let parcels = world.read::<Parcels>();
+    let radius = settings.galaxy_radius;
+    let shape = torus.mesh(radius / NODES_PER_RADIUS);
     let mut stars = Mesh::<f32>::new(shape);
     stars.deposit_all(parcels.each(parcels.stars()).map(|(spot, _, mass)| (spot, mass)));
 
-    let (mut wells, mut claims) = (world.write::<Wells>(), Vec::new());
+    let mut wells = world.write::<Wells>();
+    let mut claims = Vec::new();
     wells.update(|well| {
         let mut near = 0.0;
         torus.nodes_within(shape, well.at, radius, |node, _| near += f64::from(stars[node]));

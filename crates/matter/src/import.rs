@@ -14,11 +14,11 @@ nullwell_core::message! {
     }
 }
 
-/// A parcel's two places, two velocities, mass and age.
+/// A parcel's row, column, two velocity components, mass and age.
 type Words = [[u8; 4]; 6];
 
 impl ImportParcels {
-    /// From each species' parcels, whose `since` is counted back from the step of the import.
+    /// Packs each species' parcels. Their `since` holds an age: the steps before the import.
     pub fn new(species: BTreeMap<String, Vec<Parcel>>) -> Self {
         let words = |&Parcel { spot: [row, col], velocity: [v_row, v_col], mass, since }: &Parcel| -> Words {
             [row, col, v_row.to_bits(), v_col.to_bits(), mass.to_bits(), since].map(u32::to_le_bytes)
@@ -35,10 +35,11 @@ fn unpack(packed: &str, step: u32) -> Result<Vec<Parcel>> {
     let bytes = BASE64_STANDARD.decode(packed).map_err(Error::new)?;
     let parcel = |words: &Words| {
         let [row, col, v_row, v_col, mass, age] = words.map(u32::from_le_bytes);
-        let (velocity, mass) = ([v_row, v_col].map(f32::from_bits), f32::from_bits(mass));
-        let is_sane = (0.0..=*Well::MASSES.end() as f32).contains(&mass)
+        let velocity = [v_row, v_col].map(f32::from_bits);
+        let mass = f32::from_bits(mass);
+        let is_in_range = (0.0..=*Well::MASSES.end() as f32).contains(&mass)
             && velocity.iter().all(|speed| speed.abs() <= Well::FASTEST as f32);
-        ensure(is_sane, "a parcel's mass or speed is out of range")?;
+        ensure(is_in_range, "a parcel's mass or speed is out of range")?;
         Ok(Parcel { spot: [row, col], velocity, mass, since: step.wrapping_sub(age) })
     };
     bytemuck::try_cast_slice(&bytes).map_err(Error::new)?.iter().map(parcel).collect()
@@ -55,7 +56,8 @@ impl Command for ImportParcels {
             world.read::<Life>().epoch >= Epoch::Physical,
             "there can be no parcels before the Physical Nova",
         )?;
-        let (declared, mut runs) = (Species::declared(world), Vec::new());
+        let declared = Species::declared(world);
+        let mut runs = Vec::new();
         for (name, packed) in &self.packed {
             if declared.iter().all(|species| species.name != *name) {
                 return Err(unknown("species", name, declared.iter().map(|species| species.name.as_str())));

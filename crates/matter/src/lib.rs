@@ -1,6 +1,6 @@
 //! Gas, stars and galaxies.
 //!
-//! Each step the gas is measured, pays for the wells' meals, and feels its pressure and drag (`flow.rs`).
+//! Each step the gas is measured, feeds the wells, and feels its pressure and drag (`flow.rs`).
 //! What changes slowly happens every few steps, in a turnover (`turnover.rs`): stars form and die, the
 //! fountain lifts gas, parcels are sorted by place, and galaxies find their hearts.
 
@@ -45,7 +45,7 @@ impl Plugin for MatterPlugin {
 
     fn build(&self, builder: &mut Builder) {
         builder.settings::<MatterSettings>().species(gas).species(stars).provide(NovaLaw("matter.fountain"));
-        builder.on(nova::bring_gas).carry_out(spawn::galaxy).command::<ImportParcels>();
+        builder.on(nova::add_gas).carry_out(spawn::galaxy).command::<ImportParcels>();
         builder.provide(FluidMesh(|snapshot| {
             snapshot.read::<Life>().torus.mesh(snapshot.settings::<MatterSettings>().resolution)
         }));

@@ -7,47 +7,50 @@ use nullwell_grid::Mesh;
 use nullwell_model::events::PhysicalNova;
 use nullwell_model::{Ledger, Life, Lit, Parcel, Parcels, Species, Spot, Torus, Vector, WebDensity};
 
-pub(crate) fn bring_gas(world: &World, nova: &PhysicalNova) {
+pub(crate) fn add_gas(world: &World, nova: &PhysicalNova) {
     if nova.bare {
         return;
     }
-    let (settings, torus, mut random) =
-        (world.settings::<MatterSettings>(), world.read::<Life>().torus, world.random());
+    let settings = world.settings::<MatterSettings>();
+    let torus = world.read::<Life>().torus;
+    let mut random = world.random();
     let web = WebDensity::new(&world.read::<Lit>(), settings.web_blur);
     let spots = scatter(&web, torus, &settings, &mut random);
     let velocities = swirl(&spots, torus, &settings, &mut random);
 
-    let (mass, since) = (settings.parcel_mass() as f32, world.step() as u32);
+    let mass = settings.parcel_mass() as f32;
+    let since = world.step() as u32;
     let gas = spots.into_iter().zip(velocities).enumerate().map(|(index, (spot, velocity))| Parcel {
         spot,
         velocity: velocity.into(),
-        mass: uneven(mass, index),
+        mass: jittered_mass(mass, index),
         since,
     });
     world.write::<Ledger>().nova += world.write::<Parcels>().add(Species::GAS, gas);
 }
 
-/// The mass of one of many parcels, which differ by a part in ten thousand. By that the picture tells one star from another.
-pub(crate) fn uneven(mass: f32, index: usize) -> f32 {
+/// Varies a mass by about a part in ten thousand, according to `index`. Drawing uses this to tell stars apart.
+pub(crate) fn jittered_mass(mass: f32, index: usize) -> f32 {
     // Each pair adds up to twice the mass exactly, even just above a power of two.
     let step = (index / 2 % 1024) as f32 * (mass.next_up() - mass);
     if index.is_multiple_of(2) { mass + step } else { mass - step }
 }
 
-/// Places along the web and between it. Each takes an equal slice of the odds, so one pass does.
+/// Picks places on and between the web's lines. Sampling is stratified, so one pass over the nodes is enough.
 fn scatter(web: &WebDensity, torus: Torus, settings: &MatterSettings, random: &mut Random) -> Vec<Spot> {
     let density = web.mesh.nodes();
     let total: f64 = density.iter().copied().map(f64::from).sum();
     let (on_web, between) =
         if total > 0.0 { (settings.web_share / total, 1.0 - settings.web_share) } else { (0.0, 1.0) };
-    let odds = |node: usize| on_web * f64::from(density[node]) + between / density.len() as f64;
+    let probability = |node: usize| on_web * f64::from(density[node]) + between / density.len() as f64;
 
-    let (mut node, mut reached) = (0, odds(0));
+    let mut node = 0;
+    let mut cumulative = probability(0);
     let place = |parcel: u32| {
         let drawn = (f64::from(parcel) + random.unit()) / f64::from(settings.parcels);
-        while reached < drawn && node + 1 < density.len() {
+        while cumulative < drawn && node + 1 < density.len() {
             node += 1;
-            reached += odds(node);
+            cumulative += probability(node);
         }
         torus.spot(web.place(node, Vector::new(random.unit(), random.unit())))
     };
@@ -56,11 +59,11 @@ fn scatter(web: &WebDensity, torus: Torus, settings: &MatterSettings, random: &m
 
 /// Velocities along the contours of smooth noise: eddies that neither gather gas nor move it as a whole.
 fn swirl(spots: &[Spot], torus: Torus, settings: &MatterSettings, random: &mut Random) -> Vec<Vec2> {
-    const NODES_AN_EDDY: f64 = 3.0;
-    let shape = torus.mesh(settings.swirl_size / NODES_AN_EDDY);
+    const NODES_PER_EDDY: f64 = 3.0;
+    let shape = torus.mesh(settings.swirl_size / NODES_PER_EDDY);
     let mut stream = Mesh::<f32>::new(shape);
     stream.nodes_mut().fill_with(|| random.normal() as f32);
-    stream.blur(NODES_AN_EDDY);
+    stream.blur(NODES_PER_EDDY);
     let [down, right] = [u32::MAX / shape.rows, u32::MAX / shape.cols];
     let mut velocities: Vec<_> = (spots.iter())
         .map(|&[row, col]| {

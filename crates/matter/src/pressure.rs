@@ -1,46 +1,47 @@
-//! Pressure, as the slope of an enthalpy that is smoothed on both sides. On bare nodes it would throw gas
-//! along the mesh's axes.
+//! Pressure, as the gradient of an enthalpy. Both the density and the enthalpy are smoothed: otherwise gas would be
+//! thrown along the mesh's axes.
 
 use crate::MatterSettings;
 use glam::Vec2;
 use nullwell_grid::{Mesh, Torus, eased};
 use nullwell_model::Species;
 
-/// Below this share of the mean density, parcels are too few to tell a logarithm's slope, and it is a line.
-const THIN: f32 = 0.5;
+/// Below this share of the mean density, parcels are too few for a logarithm's slope, so the enthalpy is linear.
+const THIN_DENSITY: f32 = 0.5;
 
 #[derive(Default)]
 pub(crate) struct Pressure {
-    rough: Mesh<f32>,
+    raw_enthalpy: Mesh<f32>,
     enthalpy: Mesh<f32>,
-    /// From a difference of that across two nodes to an acceleration.
+    /// Converts a difference in enthalpy across two nodes to an acceleration.
     strength: f32,
 }
 
-/// The natural logarithm of a normal number, within 10⁻⁶. Unlike `libm`'s, it has no branch, and so fills vectors.
+/// The natural logarithm of a normal number, within 10⁻⁶. Unlike `libm`'s, it has no branch, and so vectorises.
 #[inline(always)]
 fn ln(x: f32) -> f32 {
-    let doublings = (x.to_bits().wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits()) as i32) >> 23;
-    let near_one = f32::from_bits(x.to_bits().wrapping_sub((doublings << 23) as u32));
+    let exponent = (x.to_bits().wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits()) as i32) >> 23;
+    let near_one = f32::from_bits(x.to_bits().wrapping_sub((exponent << 23) as u32));
     let ratio = (near_one - 1.0) / (near_one + 1.0);
     let square = ratio * ratio;
-    doublings as f32 * std::f32::consts::LN_2
+    exponent as f32 * std::f32::consts::LN_2
         + ratio * (2.0 + square * (2.0 / 3.0 + square * (0.4 + square * (2.0 / 7.0))))
 }
 
-/// In units of the sound speed's square, at so many times the mean density. Its slope against the density's
-/// logarithm is 1 from `THIN` up, and grows from about `stiff`.
+/// The enthalpy, in units of the sound speed squared, at a density in units of the mean. Its slope against the
+/// density's logarithm is 1 from `THIN_DENSITY` up, and grows from about `stiff`.
 #[inline(always)]
 fn enthalpy(density: f32, stiff: f32) -> f32 {
-    // A far greater one would overflow.
+    // A far greater density would overflow.
     let density = if density < 1e12 { density } else { 1e12 };
-    let (line, curve) = (density / THIN - 1.0, ln(density / THIN));
-    let isothermal = if density > THIN { curve } else { line };
+    let linear = density / THIN_DENSITY - 1.0;
+    let logarithmic = ln(density / THIN_DENSITY);
+    let isothermal = if density > THIN_DENSITY { logarithmic } else { linear };
     isothermal + density * density / ((density + stiff) * stiff)
 }
 
 impl Pressure {
-    /// Works out that of a fluid with this mass at each node.
+    /// Works out the pressure of a fluid with this mass at each node.
     pub fn measure(&mut self, mass: &Mesh<f32>, torus: Torus, species: &Species, settings: &MatterSettings) {
         let spacing = torus.size().row / mass.shape().size().row;
         // Sound that crossed more than a node in a step would shake the gas apart.
@@ -48,13 +49,14 @@ impl Pressure {
         self.strength = (sound * sound / (2.0 * spacing)) as f32;
         if self.strength > 0.0 {
             // A heavier blur would leave gravity unopposed in waves of a few nodes.
-            let (unit, stiff) = (settings.mean_on(mass.shape()).recip() as f32, settings.stiff_above as f32);
+            let unit = settings.mean_on(mass.shape()).recip() as f32;
+            let stiff = settings.stiff_above as f32;
             mass.filter(
-                &mut self.rough,
+                &mut self.raw_enthalpy,
                 #[inline(always)]
                 move |node, around| *node = enthalpy(eased(around) * unit, stiff),
             );
-            self.rough.filter(
+            self.raw_enthalpy.filter(
                 &mut self.enthalpy,
                 #[inline(always)]
                 |node, around| *node = eased(around),
@@ -62,13 +64,15 @@ impl Pressure {
         }
     }
 
-    /// Writes its push at each node of a row.
+    /// Writes the pressure's acceleration at each node of a row.
     #[inline(always)]
     pub fn push_row(&self, row: usize, pushes: &mut [Vec2]) {
         if self.strength == 0.0 {
             return pushes.fill(Vec2::ZERO);
         }
-        let (rows, cols, strength) = (self.enthalpy.shape().rows as usize, pushes.len(), self.strength);
+        let rows = self.enthalpy.shape().rows as usize;
+        let cols = pushes.len();
+        let strength = self.strength;
         let [above, middle, below] =
             [row + rows - 1, row, row + 1].map(|row| &self.enthalpy.row(row)[..cols]);
         let push = |left: usize, col: usize, right: usize| {

@@ -7,7 +7,7 @@ use nullwell_model::{Life, Parcels, Species, Spot, Tint, Vector, tint_of};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// What a mod is charged for a pass over the parcels, however many they are. The watchdog bounds its time.
+/// What a mod is charged for a pass over the parcels, however many there are. The watchdog bounds its time.
 pub(crate) const WORK_PER_PASS: u64 = 1000;
 
 /// Declares messages that start with the fields of a region.
@@ -45,7 +45,7 @@ macro_rules! regional {
 }
 pub(crate) use regional;
 
-/// A middle and a radius, if any part of them is given.
+/// A middle and a radius, or `None` if none of the three is given.
 pub(crate) fn disc(row: Option<f64>, col: Option<f64>, radius: Option<f64>) -> Result<Option<(Vector, f64)>> {
     let disc = row.zip(col).map(|(row, col)| Vector::new(row, col)).zip(radius);
     ensure(
@@ -58,7 +58,7 @@ pub(crate) fn disc(row: Option<f64>, col: Option<f64>, radius: Option<f64>) -> R
 pub(crate) struct Region {
     run: Range<usize>,
     middle: Spot,
-    cells_a_spot: Vec2,
+    cells_per_spot: Vec2,
     radius: f32,
     tint: Option<Tint>,
 }
@@ -72,25 +72,27 @@ impl Region {
     ) -> Result<Self> {
         species.map_or(Ok(()), |name| Species::require(snapshot, name))?;
         snapshot.spend(WORK_PER_PASS);
-        let (torus, parcels) = (snapshot.read::<Life>().torus, snapshot.read::<Parcels>());
+        let torus = snapshot.read::<Life>().torus;
+        let parcels = snapshot.read::<Parcels>();
         let (middle, radius) = disc.unwrap_or((torus.size() / 2.0, f64::INFINITY));
         Ok(Self {
             run: species.map_or(0..parcels.len(), |name| parcels.of(name)),
             middle: torus.spot(torus.wrap(middle)),
-            cells_a_spot: torus.spots_per_cell().narrow().recip(),
+            cells_per_spot: torus.spots_per_cell().narrow().recip(),
             radius: radius as f32,
             tint: tinted.map(|color| tint_of(Some(color))),
         })
     }
 
-    /// The shortest step from its middle, in cells.
+    /// The shortest offset from the region's middle to a spot, in cells.
     #[inline]
-    pub fn arm(&self, [row, col]: Spot) -> Vec2 {
+    pub fn offset(&self, [row, col]: Spot) -> Vec2 {
         let along = |spot: u32, middle: u32| spot.wrapping_sub(middle).cast_signed() as f32;
-        Vec2::new(along(row, self.middle[0]), along(col, self.middle[1])) * self.cells_a_spot
+        Vec2::new(along(row, self.middle[0]), along(col, self.middle[1])) * self.cells_per_spot
     }
 
-    /// Shows each of its parcels, by index and arm, to the tally of its block. The blocks are the same on any threads.
+    /// Calls `count` with the index and offset of each parcel in the region, and returns one tally for each block of
+    /// parcels. The blocks do not depend on the number of threads.
     pub fn tally<T: Send>(
         &self,
         parcels: &Parcels,
@@ -101,13 +103,13 @@ impl Region {
         let tallies = blocks.map(|(block, spots)| {
             let mut tally = empty();
             for (index, spot) in (self.run.start + block * PARALLEL_GRAIN..).zip(spots) {
-                let arm = self.arm(*spot);
-                // What wells have eaten whole stays until the next turnover.
-                if arm.length_squared() <= self.radius * self.radius
+                let offset = self.offset(*spot);
+                // Parcels that wells have eaten whole stay, with no mass, until the next turnover.
+                if offset.length_squared() <= self.radius * self.radius
                     && parcels.masses[index] > 0.0
                     && self.tint.is_none_or(|tint| tint == parcels.tint(index))
                 {
-                    count(&mut tally, index, arm);
+                    count(&mut tally, index, offset);
                 }
             }
             tally
@@ -115,7 +117,7 @@ impl Region {
         tallies.collect()
     }
 
-    /// The indices of its parcels, in order.
+    /// The indices of the region's parcels, in order.
     pub fn indices(&self, parcels: &Parcels) -> Vec<usize> {
         self.tally(parcels, Vec::new, |indices, index, _| indices.push(index)).concat()
     }

@@ -8,7 +8,7 @@ nullwell_core::settings! {
         /// The mass of gas that the Physical Nova brings.
         mass: f64 = 30_000.0 => range(1.0, 1e9).slider(3000.0, 100_000.0).per_life();
         /// How many parcels that gas is cut into. More are finer, and slower.
-        parcels: u32 = usual_parcels(level) => range(0.0, Parcels::LIMIT as f64).slider(1000.0, 2e6).per_life().for_mods(0.0, 2e6);
+        parcels: u32 = default_parcels(level) => range(0.0, Parcels::LIMIT as f64).slider(1000.0, 2e6).per_life().for_mods(0.0, 2e6);
         /// The share of the gas that appears along the web.
         web_share: f64 = 0.4 => range(0.0, 1.0).until(Epoch::PHYSICAL_NOVA);
         /// How far that gas is spread from the web.
@@ -18,30 +18,32 @@ nullwell_core::settings! {
         /// The width of those eddies.
         swirl_size: f64 = 10.0 * level.scale() => range(0.0, 10_000.0).slider(0.0, 60.0 * level.scale()).unit("cells").until(Epoch::PHYSICAL_NOVA);
         /// The distance over which gas density and flow are measured.
-        resolution: f64 = level.scale() * if level.field <= LOW { 2.0 } else { 1.0 } => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells");
+        resolution: f64 = level.scale() * if level.field <= MAX_COARSE_LEVEL { 2.0 } else { 1.0 } => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells");
         /// How fast gas relaxes to the local gas flow.
         drag: f64 = 0.027 => range(0.0, 1.0).slider(0.0, 0.2).unit("a step");
         /// The speed of sound in gas, which sets its pressure.
         sound_speed: f64 = 0.016 * level.scale() => range(0.0, 100.0).slider(0.0, 0.08 * level.scale()).unit("cells a step").featured().in_older_saves(0.0);
-        /// Gas is isothermal, but stiffens above this many times its first mean density, so that no knot falls to a point.
+        /// Gas is isothermal, but stiffens above this many times its initial mean density, so that no knot collapses to
+        /// a point.
         stiff_above: f64 = 12.0 => range(1.0, 1e9).slider(5.0, 500.0).in_older_saves(12.0).counting(tally_dense_gas);
-        /// The most of the gas round it that wells can eat in a step.
+        /// The largest share of the gas round them that wells can eat in a step.
         most_eaten: f64 = 0.5 => range(0.0, 1.0);
-        /// Gas is dense above this many times its first mean density.
+        /// Gas is dense above this many times its initial mean density.
         dense: f64 = 4.0 => range(0.0, 1e6).slider(0.0, 50.0).counting(tally_dense_gas);
         /// How fast dense gas turns to stars.
         star_rate: f64 = 0.0005 => range(0.0, 1.0).slider(0.0, 0.005).unit("a step");
-        /// Denser gas does so faster, by its density to this power.
+        /// Denser gas forms stars faster, by its density to this power.
         star_power: f64 = 0.5 => range(0.0, 2.0).in_older_saves(0.0);
         /// How fast young stars and quasars lift the gas round them off the skin, to rain down elsewhere at rest.
         fountain: f64 = 0.006 => range(0.0, 1.0).slider(0.0, 0.02).unit("a step").featured().in_older_saves(0.0);
-        /// The fountain runs where its rate, times the young stars' density over the gas's first mean, passes this; and faster above.
+        /// The fountain runs where its rate, times the density of young stars over the initial mean density of gas,
+        /// exceeds this. It runs faster further above.
         fountain_hold: f64 = 0.012 => range(1e-6, 1e6).slider(0.002, 0.1).unit("a step").in_older_saves(0.012);
-        /// How far away its gas rains down.
+        /// How far away the fountain's gas rains down.
         fountain_width: f64 = 45.0 * level.scale() => range(0.0, 100_000.0).slider(0.0, 120.0 * level.scale()).unit("cells").in_older_saves(45.0 * level.scale());
-        /// Stars drive it for this long.
+        /// Stars drive the fountain for this long.
         youth: f64 = 60.0 => range(0.0, 1e6).slider(10.0, 300.0).unit("steps").in_older_saves(60.0);
-        /// A quasar at its Eddington limit drives it as young stars of this many times its mass would.
+        /// A quasar at its Eddington limit drives the fountain as young stars of this many times its mass would.
         quasar_drive: f64 = 0.02 => range(0.0, 1e6).slider(0.0, 0.5).in_older_saves(0.02);
         /// How fast stars die and give their mass back as gas.
         death_rate: f64 = 0.0025 => range(0.0, 1.0).slider(0.0, 0.01).unit("a step");
@@ -49,7 +51,7 @@ nullwell_core::settings! {
         stellar_wells: f64 = 0.003 => range(0.0, 1.0).slider(0.0, 0.1);
         /// The share of its parcel that a stellar well keeps.
         stellar_share: f64 = 0.5 => range(0.001, 1.0);
-        /// The least mass of stars that makes a galaxy.
+        /// The minimum mass of stars that makes a galaxy.
         galaxy_mass: f64 = 30.0 => range(0.001, 1e9).slider(1.0, 1000.0).counting(tally_galaxies);
         /// A galaxy's stars are those within this distance of its heart.
         galaxy_radius: f64 = 8.0 * level.scale() => range(0.0, 1000.0).slider(0.0, 30.0 * level.scale()).unit("cells");
@@ -73,18 +75,18 @@ impl MatterSettings {
         self.mass / shape.cells() as f64
     }
 
-    /// The chance, in one turnover, of what happens at this rate a step.
-    pub(crate) fn chance_a_turnover(&self, rate: f64) -> f64 {
+    /// The chance, in one turnover, of an event that has this chance a step.
+    pub(crate) fn chance_per_turnover(&self, rate: f64) -> f64 {
         1.0 - libm::pow(1.0 - rate, self.turnover.into())
     }
 }
 
 /// Up to this level, gas is coarse by default, so as to be quick.
-const LOW: u32 = 4;
+const MAX_COARSE_LEVEL: u32 = 4;
 
-fn usual_parcels(level: Level) -> u32 {
+fn default_parcels(level: Level) -> u32 {
     match level.field {
-        ..=LOW => 30_000,
+        ..=MAX_COARSE_LEVEL => 30_000,
         5 => 200_000,
         _ => 400_000,
     }

@@ -12,10 +12,10 @@ const BANDS: usize = 1 << BAND_BITS;
 pub(crate) struct Bin(u16);
 
 impl Bin {
-    /// That of parcels that are used up.
+    /// The bin of parcels that have no mass left.
     pub const GONE: Self = Self(u16::MAX);
 
-    /// `species` is a place in [`Parcels::counts`].
+    /// `species` is an index into [`Parcels::counts`].
     #[inline(always)]
     pub fn new(species: usize, [row, _]: Spot) -> Self {
         Self((species * BANDS) as u16 | (row >> (u32::BITS - BAND_BITS)) as u16)
@@ -26,38 +26,39 @@ impl Bin {
 pub(crate) struct Sorter {
     /// One for each parcel.
     pub bins: Vec<Bin>,
-    /// For each new place, the parcel's old one.
+    /// For each new index, the parcel's old index.
     sources: Vec<u32>,
-    /// Room for any column.
+    /// Scratch space, big enough for any column.
     spare: Vec<u32>,
 }
 
 impl Sorter {
     pub fn sort(&mut self, parcels: &mut Parcels) {
-        let gone = parcels.counts.len() * BANDS;
-        let slot = |bin: &Bin| (bin.0 as usize).min(gone);
-        let shares =
+        let gone_slot = parcels.counts.len() * BANDS;
+        let slot = |bin: &Bin| (bin.0 as usize).min(gone_slot);
+        let chunks =
             self.bins.par_chunks(self.bins.len().div_ceil(rayon::current_num_threads()).max(PARALLEL_GRAIN));
-        let counts: Vec<_> = (shares.clone())
+        let counts: Vec<_> = (chunks.clone())
             .map(|bins| {
-                let mut counts = vec![0; gone + 1];
+                let mut counts = vec![0; gone_slot + 1];
                 bins.iter().for_each(|bin| counts[slot(bin)] += 1);
                 counts
             })
             .collect();
 
-        // Each share has a run of places in each bin, so the order is the same for any number of shares.
+        // Each chunk gets its own run of indices in each bin, so the order is the same for any number of chunks.
         self.sources.resize(self.bins.len(), 0);
-        let (mut rest, mut runs) = (&mut self.sources[..], Vec::from_iter(counts.iter().map(|_| Vec::new())));
-        for bin in 0..=gone {
+        let mut rest = &mut self.sources[..];
+        let mut runs = Vec::from_iter(counts.iter().map(|_| Vec::new()));
+        for bin in 0..=gone_slot {
             for (runs, counts) in runs.iter_mut().zip(&counts) {
                 runs.push(rest.split_off_mut(..counts[bin]).expect("they were counted").iter_mut());
             }
         }
-        let firsts = counts
+        let starts = counts
             .iter()
             .scan(0, |end, counts| Some(std::mem::replace(end, *end + counts.iter().sum::<usize>())));
-        shares.zip(runs).zip(firsts.collect::<Vec<_>>()).for_each(|((bins, mut runs), first)| {
+        chunks.zip(runs).zip(starts.collect::<Vec<_>>()).for_each(|((bins, mut runs), first)| {
             for (source, bin) in (first as u32..).zip(bins) {
                 *runs[slot(bin)].next().expect("it was counted") = source;
             }

@@ -18,7 +18,7 @@ message! {
     pub struct MatterInfo {
         /// Their mass.
         pub mass: f64,
-        /// How many they are.
+        /// How many there are.
         pub count: u64,
         /// The row of their centre of mass, where each is taken at its nearest to the region's middle.
         pub row: f64,
@@ -60,7 +60,7 @@ message! {
         /// How far out to go, in cells; by default, three times `matter.galaxy_radius`.
         #[serde(default)]
         pub radius: Option<f64>,
-        /// How many rings of one width to cut that into, up to 1,000; by default, 12.
+        /// How many rings of equal width to cut that into, up to 1,000; by default, 12.
         #[serde(default)]
         pub rings: Option<u32>,
         /// Only this species; by default, all.
@@ -68,7 +68,7 @@ message! {
         pub species: Option<String>,
     }
 
-    /// One ring of a profile. Speeds are from the site or well, in cells a step.
+    /// One ring of a profile. Speeds are relative to the site or well, in cells a step.
     pub struct ProfileRing {
         /// Its middle radius, in cells.
         pub radius: f64,
@@ -94,19 +94,19 @@ pub(crate) fn register(builder: &mut Builder) {
 struct Moments {
     count: u64,
     mass: f64,
-    arm: Vector,
+    offset: Vector,
     velocity: Vector,
     speed_squared: f64,
 }
 
 impl Moments {
     #[inline]
-    fn of(mass: f32, arm: Vector, velocity: Vector) -> Self {
+    fn of(mass: f32, offset: Vector, velocity: Vector) -> Self {
         let mass = f64::from(mass);
         Self {
             count: 1,
             mass,
-            arm: arm * mass,
+            offset: offset * mass,
             velocity: velocity * mass,
             speed_squared: velocity.length_squared() * mass,
         }
@@ -116,17 +116,17 @@ impl Moments {
     fn add(&mut self, other: Self) {
         self.count += other.count;
         self.mass += other.mass;
-        self.arm += other.arm;
+        self.offset += other.offset;
         self.velocity += other.velocity;
         self.speed_squared += other.speed_squared;
     }
 
-    /// The mean arm, the mean velocity, and the dispersion.
+    /// The mean offset, the mean velocity, and the dispersion.
     fn means(self) -> (Vector, Vector, f64) {
         let mass = self.mass.max(f64::MIN_POSITIVE);
         let velocity = self.velocity / mass;
         (
-            self.arm / mass,
+            self.offset / mass,
             velocity,
             ((self.speed_squared / mass - velocity.length_squared()).max(0.0) / 2.0).sqrt(),
         )
@@ -149,37 +149,37 @@ impl Query for AskMatter {
 
     fn answer(self, snapshot: &Snapshot) -> MatterInfo {
         let Ok(region) = self.region(snapshot) else { return MatterInfo::default() };
-        let (torus, parcels, mut sums) =
-            (snapshot.read::<Life>().torus, &*snapshot.read::<Parcels>(), Moments::default());
-        let count = |sums: &mut Moments, index: usize, arm: glam::Vec2| {
-            sums.add(Moments::of(parcels.masses[index], arm.into(), velocity_of(parcels, index)))
+        let torus = snapshot.read::<Life>().torus;
+        let parcels = &*snapshot.read::<Parcels>();
+        let mut sums = Moments::default();
+        let count = |sums: &mut Moments, index: usize, offset: glam::Vec2| {
+            sums.add(Moments::of(parcels.masses[index], offset.into(), velocity_of(parcels, index)))
         };
         region.tally(parcels, Moments::default, count).into_iter().for_each(|block| sums.add(block));
-        let (arm, Vector { row: v_row, col: v_col }, dispersion) = sums.means();
+        let (offset, Vector { row: v_row, col: v_col }, dispersion) = sums.means();
         let middle = self.row.zip(self.col).map_or(torus.size() / 2.0, |(row, col)| Vector::new(row, col));
-        let Vector { row, col } = torus.wrap(middle + arm);
+        let Vector { row, col } = torus.wrap(middle + offset);
         MatterInfo { mass: sums.mass, count: sums.count, row, col, v_row, v_col, dispersion }
     }
 }
 
-/// At each node, the momentum along rows and columns and the mass of one species or of all, for each cell.
+/// At each node, per cell: the momentum in `x` and `y` and the mass in `z`, of one species or of all.
 pub(crate) fn flow_mesh(snapshot: &Snapshot, species: Option<&str>) -> Mesh<Vec4> {
-    let (torus, parcels) = (snapshot.read::<Life>().torus, &*snapshot.read::<Parcels>());
-    let (shape, mut mesh) =
-        (torus.mesh(2.0 * snapshot.settings::<MatterSettings>().resolution), Mesh::default());
-    let (run, nodes_a_cell) = (
-        species.map_or(0..parcels.len(), |name| parcels.of(name)),
-        shape.cells() as f32 / torus.cells() as f32,
-    );
+    let torus = snapshot.read::<Life>().torus;
+    let parcels = &*snapshot.read::<Parcels>();
+    let shape = torus.mesh(2.0 * snapshot.settings::<MatterSettings>().resolution);
+    let mut mesh = Mesh::default();
+    let run = species.map_or(0..parcels.len(), |name| parcels.of(name));
+    let nodes_per_cell = shape.cells() as f32 / torus.cells() as f32;
     Strips::default().fill::<2>(&mut mesh, shape, &parcels.spots[run.clone()], |index| {
         let [down, across] = parcels.velocities[run.start + index];
-        Vec4::new(down, across, 1.0, 0.0) * (parcels.masses[run.start + index] * nodes_a_cell)
+        Vec4::new(down, across, 1.0, 0.0) * (parcels.masses[run.start + index] * nodes_per_cell)
     });
     mesh
 }
 
-/// The same, kept until the universe next changes.
-pub(crate) fn kept_flow_mesh(snapshot: &Snapshot, species: Option<&str>) -> std::sync::Arc<Mesh<Vec4>> {
+/// [`flow_mesh`], cached until the universe next changes.
+pub(crate) fn cached_flow_mesh(snapshot: &Snapshot, species: Option<&str>) -> std::sync::Arc<Mesh<Vec4>> {
     snapshot.derived(&format!("flow of {species:?}"), || flow_mesh(snapshot, species))
 }
 
@@ -193,8 +193,9 @@ impl Query for AskFlow {
     }
 
     fn answer(self, snapshot: &Snapshot) -> Flow {
-        let (torus, species) = (snapshot.read::<Life>().torus, self.species.as_deref());
-        let mesh = kept_flow_mesh(snapshot, species);
+        let torus = snapshot.read::<Life>().torus;
+        let species = self.species.as_deref();
+        let mesh = cached_flow_mesh(snapshot, species);
         let [down, across, density, _] =
             mesh.sample(torus.spot(torus.wrap(Vector::new(self.row, self.col)))).to_array().map(f64::from);
         let mass = density.max(f64::MIN_POSITIVE);
@@ -226,20 +227,21 @@ impl Query for AskProfile {
     }
 
     fn answer(self, snapshot: &Snapshot) -> Vec<ProfileRing> {
-        let Ok((region, drift, width, count)) = self.plan(snapshot) else { return Vec::new() };
-        let (parcels, empty) = (&*snapshot.read::<Parcels>(), || vec![Moments::default(); count]);
-        let blocks = region.tally(parcels, empty, |rings, index, arm| {
-            let (out, velocity) =
-                (Vector::from(arm.normalize_or_zero()), velocity_of(parcels, index) - drift);
+        let Ok((region, well_velocity, width, count)) = self.plan(snapshot) else { return Vec::new() };
+        let parcels = &*snapshot.read::<Parcels>();
+        let empty = || vec![Moments::default(); count];
+        let blocks = region.tally(parcels, empty, |rings, index, offset| {
+            let out = Vector::from(offset.normalize_or_zero());
+            let velocity = velocity_of(parcels, index) - well_velocity;
             let polar = Vector::new(out.dot(velocity), out.cross(velocity));
-            let ring = ((f64::from(arm.length()) / width) as usize).min(count - 1);
+            let ring = ((f64::from(offset.length()) / width) as usize).min(count - 1);
             rings[ring].add(Moments::of(parcels.masses[index], Vector::ZERO, polar));
         });
         let describe = |ring: usize| {
             let mut sums = Moments::default();
             blocks.iter().for_each(|block| sums.add(block[ring]));
-            let ((_, Vector { row: outward, col: around }, dispersion), radius) =
-                (sums.means(), (ring as f64 + 0.5) * width);
+            let (_, Vector { row: outward, col: around }, dispersion) = sums.means();
+            let radius = (ring as f64 + 0.5) * width;
             ProfileRing {
                 radius,
                 mass: sums.mass,

@@ -1,13 +1,14 @@
-//! What the thresholds of matter count, for their sliders.
+//! The counts shown beside the sliders of matter's thresholds.
 
 use crate::MatterSettings;
-use crate::surveys::kept_flow_mesh;
+use crate::surveys::cached_flow_mesh;
 use nullwell_core::Snapshot;
 use nullwell_model::{Life, Species, Wells};
 
 pub(crate) fn tally_dense_gas(snapshot: &Snapshot) -> String {
     let settings = snapshot.settings::<MatterSettings>();
-    let (gas, cells) = (kept_flow_mesh(snapshot, Some(Species::GAS)), snapshot.read::<Life>().torus.cells());
+    let gas = cached_flow_mesh(snapshot, Some(Species::GAS));
+    let cells = snapshot.read::<Life>().torus.cells();
     let above = |times: f64| {
         let densities = gas.nodes().iter().map(|node| f64::from(node.z));
         densities
@@ -20,7 +21,7 @@ pub(crate) fn tally_dense_gas(snapshot: &Snapshot) -> String {
 }
 
 pub(crate) fn tally_galaxies(snapshot: &Snapshot) -> String {
-    let least = snapshot.settings::<MatterSettings>().galaxy_mass;
-    let count = snapshot.read::<Wells>().iter().filter(|well| well.heart && well.galaxy >= least).count();
+    let min_mass = snapshot.settings::<MatterSettings>().galaxy_mass;
+    let count = snapshot.read::<Wells>().iter().filter(|well| well.heart && well.galaxy >= min_mass).count();
     format!("Galaxies: {count}")
 }

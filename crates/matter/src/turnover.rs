@@ -9,19 +9,19 @@ use nullwell_model::events::WellBorn;
 use nullwell_model::{GasField, Life, Parcels, Species, Spot, Thresholds, Vector, Well, WellKind, Wells};
 use rayon::prelude::*;
 
-/// The parcels that share a stream of random numbers.
+/// How many parcels share one stream of random numbers.
 const BLOCK: usize = PARALLEL_GRAIN / 4;
-/// In a universe with so many wells, dying stars leave no more: a step would take many seconds.
-const MOST_WELLS: usize = 100_000;
+/// Dying stars leave no more wells once there are this many: a step would take many seconds.
+const MAX_WELLS: usize = 100_000;
 
 #[derive(Default)]
 pub(crate) struct Turnover(Sorter);
 
-/// What befalls a parcel, besides a change of species.
+/// What happens to a parcel, besides a change of species.
 enum Fate {
-    /// The fountain lifts it, as it had this chance to, and it rains down here.
+    /// The fountain lifts the parcel. Holds its chance of being lifted, and where it lands.
     Lifted(f32, Spot),
-    /// Its dying stars leave a well.
+    /// The parcel's dying stars leave a well.
     Collapsed,
 }
 
@@ -39,7 +39,7 @@ impl Turnover {
                     Fate::Collapsed => leave_stellar_well(world, &settings, index),
                 }
             }
-            world.write::<Throws>().note(&rained, world.step() as u32, &settings);
+            world.write::<Throws>().record(&rained, world.step() as u32, &settings);
             conversions::apply(world, &settings, &mut self.0.bins);
             self.0.sort(&mut world.write::<Parcels>());
             hearts::find(world, &settings);
@@ -47,18 +47,20 @@ impl Turnover {
         expansion::brake(world, &settings);
     }
 
-    /// Decides which bin each parcel goes to, and gives the indices of those that have a fate.
+    /// Decides which bin each parcel goes to, and returns the indices of those that have a fate.
     fn decide(&mut self, world: &World, settings: &MatterSettings) -> Vec<(usize, Fate)> {
-        let (field, fountain) = (&*world.local::<GasField>(), Fountain::measure(world, settings));
-        let (key, step) = (world.random().bits(), world.step() as u32);
+        let field = &*world.local::<GasField>();
+        let fountain = Fountain::measure(world, settings);
+        let key = world.random().bits();
+        let step = world.step() as u32;
         let parcels = &mut *world.write::<Parcels>();
         let [gas, stars] = [Species::GAS, Species::STARS].map(|name| parcels.place_of(name));
-        let odds = Odds {
+        let inputs = ChanceInputs {
             fountain: fountain.as_ref(),
             gas: &field.mesh,
             dense: (field.dense_above * field.node_area()) as f32,
-            forms: settings.chance_a_turnover(settings.star_rate) as f32,
-            dies: settings.chance_a_turnover(settings.death_rate) as f32,
+            forms: settings.chance_per_turnover(settings.star_rate) as f32,
+            dies: settings.chance_per_turnover(settings.death_rate) as f32,
             star_power: settings.star_power as f32,
         };
 
@@ -74,8 +76,8 @@ impl Turnover {
             fates.par_extend(blocks.into_par_iter().enumerate().flat_map_iter(
                 |(block, (bins, since, spots, masses))| {
                     let first = run.start + block * BLOCK;
-                    let (mut random, mut fates) =
-                        (Random::keyed("turnover", &[key, first as u64]), Vec::new());
+                    let mut random = Random::keyed("turnover", &[key, first as u64]);
+                    let mut fates = Vec::new();
                     widest!(for ((bin, spot), mass) in bins.iter_mut().zip(spots).zip(masses) {
                         *bin = if *mass == 0.0 { Bin::GONE } else { Bin::new(species, *spot) };
                     });
@@ -86,26 +88,27 @@ impl Turnover {
                         .filter(|_| [gas, stars].contains(&species))
                     {
                         if species == gas {
-                            odds.of_gas(spots, &mut chances)
+                            inputs.of_gas(spots, &mut chances)
                         } else {
-                            chances.changes.fill(odds.dies)
+                            chances.changes.fill(inputs.dies)
                         }
-                        for (place, spot) in spots.iter().enumerate() {
-                            let (luck, at) = (random.unit() as f32, start + place);
-                            if luck >= chances.changes[place] || masses[at] == 0.0 {
+                        for (lane, spot) in spots.iter().enumerate() {
+                            let roll = random.unit() as f32;
+                            let at = start + lane;
+                            if roll >= chances.changes[lane] || masses[at] == 0.0 {
                                 continue;
                             } else if species == stars {
                                 (bins[at], since[at]) = (Bin::new(gas, *spot), step);
                                 let collapses = random.chance(settings.stellar_wells * f64::from(masses[at]));
                                 fates.extend(collapses.then_some((first + at, Fate::Collapsed)));
                             } else if let Some(fountain) =
-                                odds.fountain.filter(|_| luck < chances.lifted[place])
+                                inputs.fountain.filter(|_| roll < chances.lifted[lane])
                             {
                                 let rained = fountain.throw(*spot, &mut random);
                                 bins[at] = Bin::new(gas, rained);
-                                fates.push((first + at, Fate::Lifted(chances.lifted[place], rained)));
+                                fates.push((first + at, Fate::Lifted(chances.lifted[lane], rained)));
                             } else {
-                                // At some step since the last turnover.
+                                // Backdate the birth to a random step since the last turnover.
                                 since[at] =
                                     step.wrapping_sub(random.index(settings.turnover as usize) as u32);
                                 bins[at] = Bin::new(stars, *spot);
@@ -120,8 +123,8 @@ impl Turnover {
     }
 }
 
-/// What the chances of one turnover follow from.
-struct Odds<'a> {
+/// The inputs to the chances of one turnover.
+struct ChanceInputs<'a> {
     fountain: Option<&'a Fountain>,
     gas: &'a Mesh<f32>,
     /// The mass at a node above which gas is dense.
@@ -134,9 +137,9 @@ struct Odds<'a> {
 /// The chances of a batch of parcels.
 struct Chances {
     places: Places<2>,
-    /// That the fountain lifts each.
+    /// The chance that the fountain lifts each parcel.
     lifted: [f32; BATCH],
-    /// That it is lifted or changes its species.
+    /// The chance that each parcel is lifted or changes species.
     changes: [f32; BATCH],
 }
 
@@ -146,7 +149,7 @@ impl Default for Chances {
     }
 }
 
-impl Odds<'_> {
+impl ChanceInputs<'_> {
     fn of_gas(&self, spots: &[Spot], Chances { places, lifted, changes }: &mut Chances) {
         let Self { dense, forms, star_power, .. } = *self;
         widest!({
@@ -154,39 +157,43 @@ impl Odds<'_> {
             if let Some(fountain) = self.fountain {
                 places.read(&fountain.chance, lifted);
             }
-            // Gas that came in this very step has not been measured.
+            // Gas added in this step has not been measured yet.
             if self.gas.nodes().is_empty() {
                 changes.fill(0.0)
             } else {
                 places.read(self.gas, changes)
             }
-            // The root is the default, and far quicker than a power.
+            // The square root is the default, and far quicker than a power.
             if star_power == 0.5 {
-                add_formation(changes, lifted, dense, |over| forms * over.sqrt());
+                add_formation(changes, lifted, dense, |overdensity| forms * overdensity.sqrt());
             } else {
-                add_formation(changes, lifted, dense, |over| forms * libm::powf(over, star_power));
+                add_formation(changes, lifted, dense, |overdensity| {
+                    forms * libm::powf(overdensity, star_power)
+                });
             }
         })
     }
 }
 
-/// From the mass of gas round each parcel to its chance of being lifted or, failing that, of forming stars.
+/// Replaces the mass of gas round each parcel, in `changes`, with its chance of being lifted or forming stars.
 #[inline(always)]
 fn add_formation(changes: &mut [f32], lifted: &[f32], dense: f32, forms: impl Fn(f32) -> f32) {
     for (change, lifted) in changes.iter_mut().zip(lifted) {
-        // With no threshold it would be infinite, and at a rate of 0 that would give no number.
-        let over = (*change / (dense + f32::MIN_POSITIVE)).min(1e15);
-        *change = lifted + if over > 1.0 && *lifted < 1.0 { (1.0 - lifted) * forms(over) } else { 0.0 };
+        // Capped because a threshold of 0 would make it infinite, and a rate of 0 would then give NaN.
+        let overdensity = (*change / (dense + f32::MIN_POSITIVE)).min(1e15);
+        *change = lifted
+            + if overdensity > 1.0 && *lifted < 1.0 { (1.0 - lifted) * forms(overdensity) } else { 0.0 };
     }
 }
 
 fn leave_stellar_well(world: &World, settings: &MatterSettings, index: usize) {
-    let (mut parcels, mut wells, thresholds) =
-        (world.write::<Parcels>(), world.write::<Wells>(), world.settings::<Thresholds>());
+    let mut parcels = world.write::<Parcels>();
+    let mut wells = world.write::<Wells>();
+    let thresholds = world.settings::<Thresholds>();
     let parcel = parcels.get(index);
     let left = parcel.mass * (1.0 - settings.stellar_share) as f32;
     let mass = f64::from(parcel.mass) - f64::from(left);
-    if mass < *Well::MASSES.start() || wells.len() >= MOST_WELLS {
+    if mass < *Well::MASSES.start() || wells.len() >= MAX_WELLS {
         return;
     }
     parcels.masses[index] = left;

@@ -3,24 +3,26 @@
 use super::light::moved;
 use nullwell_grid::{BATCH, Places, Spot, Strip};
 
-/// The most dots in a stroke. All are worked out, which fills a vector.
-pub(super) const MOST_DOTS: usize = 16;
+/// The maximum dots in a stroke. All are always computed, so that the loop vectorises.
+pub(super) const MAX_DOTS: usize = 16;
 
-/// For a stroke of each count of dots from 1 up: how far along it each is, from -1 to 1, and its weight.
-static PROFILES: [[[f32; MOST_DOTS]; 2]; MOST_DOTS] = {
-    let (mut profiles, mut at) = ([[[0.0; MOST_DOTS]; 2]; MOST_DOTS], 0);
-    while at < MOST_DOTS * MOST_DOTS {
-        let (more, dot) = (at / MOST_DOTS, at % MOST_DOTS);
-        let count = (more + 1) as f32;
+/// For each dot count from 1 up: each dot's offset along the stroke, from -1 to 1, and its weight.
+static PROFILES: [[[f32; MAX_DOTS]; 2]; MAX_DOTS] = {
+    let mut profiles = [[[0.0; MAX_DOTS]; 2]; MAX_DOTS];
+    let mut at = 0;
+    while at < MAX_DOTS * MAX_DOTS {
+        let last_dot = at / MAX_DOTS;
+        let dot = at % MAX_DOTS;
+        let count = (last_dot + 1) as f32;
         let along = (2 * dot + 1) as f32 / count - 1.0;
-        profiles[more][0][dot] = along;
-        profiles[more][1][dot] = (1.0 - along * along) * 3.0 * count / (2.0 * count * count + 1.0);
+        profiles[last_dot][0][dot] = along;
+        profiles[last_dot][1][dot] = (1.0 - along * along) * 3.0 * count / (2.0 * count * count + 1.0);
         at += 1;
     }
     profiles
 };
 
-/// Dots on their way to a strip. Its methods belong inside `widest!`.
+/// A buffer of dots to deposit on a strip. Call its methods inside `widest!`.
 pub(super) struct Dots<'a> {
     strip: &'a mut Strip<f32>,
     places: Places<2>,
@@ -32,21 +34,23 @@ impl<'a> Dots<'a> {
         Self { strip, places: Places::default(), values: [0.0; BATCH] }
     }
 
-    /// Shares a value among dots that reach so many spots each way, and have so many gaps between them.
+    /// Spreads `value` over dots that extend `reach` spots each way from `middle`, with `gaps` gaps between them.
     #[inline(always)]
     pub fn stroke(&mut self, middle: Spot, reach: [f32; 2], gaps: f32, value: f32) {
-        if self.places.count + MOST_DOTS > BATCH {
+        if self.places.count + MAX_DOTS > BATCH {
             self.flush();
         }
-        let (more, room) =
-            ((gaps as usize).min(MOST_DOTS - 1), self.places.count..self.places.count + MOST_DOTS);
-        let ([alongs, weights], rows) = (&PROFILES[more], &mut self.places.rows[room.clone()]);
-        let (cols, values) = (&mut self.places.cols[room.clone()], &mut self.values[room]);
-        for dot in 0..MOST_DOTS {
-            [rows[dot], cols[dot]] = moved(middle, reach[0] * alongs[dot], reach[1] * alongs[dot]);
+        let last_dot = (gaps as usize).min(MAX_DOTS - 1);
+        let slots = self.places.count..self.places.count + MAX_DOTS;
+        let [offsets, weights] = &PROFILES[last_dot];
+        let rows = &mut self.places.rows[slots.clone()];
+        let cols = &mut self.places.cols[slots.clone()];
+        let values = &mut self.values[slots];
+        for dot in 0..MAX_DOTS {
+            [rows[dot], cols[dot]] = moved(middle, reach[0] * offsets[dot], reach[1] * offsets[dot]);
             values[dot] = value * weights[dot];
         }
-        self.places.count += more + 1;
+        self.places.count += last_dot + 1;
     }
 
     #[inline(always)]
@@ -60,8 +64,8 @@ impl<'a> Dots<'a> {
 mod tests {
     #[test]
     fn a_strokes_weights_add_up_to_one() {
-        for (more, [_, weights]) in super::PROFILES.iter().enumerate() {
-            assert!((weights[..=more].iter().sum::<f32>() - 1.0).abs() < 1e-6, "{more}");
+        for (last_dot, [_, weights]) in super::PROFILES.iter().enumerate() {
+            assert!((weights[..=last_dot].iter().sum::<f32>() - 1.0).abs() < 1e-6, "{last_dot}");
         }
     }
 }

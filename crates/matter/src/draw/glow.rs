@@ -1,8 +1,8 @@
 //! The smooth light of stars, and the colours and dust of the gas. Densities are in units of the mean.
 
 use super::MatterLook;
-use super::light::{Light, rise};
-use super::shine::Shine;
+use super::emission::Emission;
+use super::light::{Light, sigmoid};
 use glam::{Vec2, Vec3A, Vec4};
 use nullwell_core::Color;
 use nullwell_grid::{Mesh, PARALLEL_GRAIN, Shape, smoothed};
@@ -10,41 +10,44 @@ use nullwell_model::Parcels;
 use nullwell_scene::{Chart, Ink, Nebula, Scene, Skin};
 use rayon::prelude::*;
 
-/// Gas is half way from rose to its own colour at the first of these Mach numbers, and from that to the colour of fast
-/// gas at the second. So hot gas is warm in colour.
-const MACHS: [f32; 2] = [1.4, 4.8];
-/// How far the hue of fast gas is [`shifted`].
+/// At the first Mach number, gas is half way from rose to its own colour. At the second, it is half way from that to
+/// the colour of fast gas. So hot gas is warm in colour.
+const MACH_THRESHOLDS: [f32; 2] = [1.4, 4.8];
+/// How far the hue of fast gas is [`hue_shifted`].
 const FAST_SHIFT: f32 = 0.26;
-/// How much further that of all gas is if the lattice turns fast. What that does to galaxies is slow to show.
-const TURNED_SHIFT: f32 = 0.38;
-/// Half of that comes at this angle a step, nearly twice the usual.
-const TURNED: f32 = 0.0115;
-/// Hot gas glows in this colour, half way at this speed of sound at the usual level, which is nearly twice the usual.
+/// The extra hue shift of all gas when the lattice turns fast. It gives instant feedback, as galaxies respond slowly.
+const TURNING_SHIFT: f32 = 0.38;
+/// The turning, in radians a step, that gives half of that shift: nearly twice the default.
+const HALF_SHIFT_TURNING: f32 = 0.0115;
+/// The colour of hot gas, and the sound speed at which gas is half way to it: nearly twice the default, at the default
+/// level.
 const HOT: (Color, f32) = (Color::hex(0xff5a3c), 0.027);
-/// Gas far from any galaxy is half as bright at this fading of gravity at the usual level: their light reaches as far
-/// as their pull.
-const FADED: f32 = 0.075;
-/// Half of the gas is dust against so much light, and half of it has stopped shining against so much.
+/// The fading of gravity, at the default level, that halves the brightness of gas far from any galaxy. So galaxies seem
+/// to light gas as far as they pull it.
+const HALF_BRIGHT_FADING: f32 = 0.075;
+/// The background light at which gas is half way to dust, and that at which it has half stopped shining.
 const BACKLIT: [f32; 2] = [0.26, 0.75];
-/// The eye adapts to voids of these densities and all between: they are full after the nova, and empty later.
-const VOIDS: [f32; 2] = [0.35, 1.0];
+/// The range of void densities that the exposure adapts to. Voids are full after the nova, and empty later.
+const VOID_DENSITIES: [f32; 2] = [0.35, 1.0];
 
-/// What colours the clouds round each node of the skin.
-pub(super) struct Clouds {
-    /// Their mean speed.
+/// The quantities that set the colour of clouds at each node of the skin.
+pub(super) struct CloudColoring {
+    /// The clouds' mean speed.
     speeds: Mesh<f32>,
-    /// If any species has a colour of its own: the mean light of those that do, times their share, which comes last.
+    /// If any species has its own colour: the mean colour of such species times their share, with the share in `w`.
     hues: Option<Mesh<Vec4>>,
 }
 
-impl Clouds {
-    pub fn measure(parcels: &Parcels, shines: &[Shine]) -> Self {
+impl CloudColoring {
+    pub fn measure(parcels: &Parcels, emissions: &[Emission]) -> Self {
         /// Neighbours are alike, so about this many parcels are enough.
-        const SAMPLED: usize = 40_000;
-        let (stride, clouds) =
-            (parcels.len().div_ceil(SAMPLED), || shines.iter().filter(|shine| shine.cloud > 0.0));
-        let sampled = |shine: &Shine| shine.run.clone().step_by(stride).map(|index| parcels.get(index));
-        let (mut sums, mut speeds) = (Mesh::<Vec2>::new(Shape::with_rows(32)), Mesh::default());
+        const SAMPLE_SIZE: usize = 40_000;
+        let stride = parcels.len().div_ceil(SAMPLE_SIZE);
+        let clouds = || emissions.iter().filter(|emission| emission.cloud > 0.0);
+        let sampled =
+            |emission: &Emission| emission.run.clone().step_by(stride).map(|index| parcels.get(index));
+        let mut sums = Mesh::<Vec2>::new(Shape::with_rows(32));
+        let mut speeds = Mesh::default();
         let moving = clouds().flat_map(sampled);
         sums.deposit_all(
             moving.map(|parcel| (parcel.spot, Vec2::new(Vec2::from(parcel.velocity).length(), 1.0))),
@@ -53,13 +56,13 @@ impl Clouds {
             let sum = smoothed(around) + around[1][1];
             *speed = sum.x / (sum.y + 0.01);
         });
-        let hues = clouds().any(|shine| shine.hue.is_some()).then(|| {
-            let (mut colored, mut all) =
-                (Mesh::<Vec4>::new(Shape::with_rows(128)), Mesh::<f32>::new(Shape::with_rows(128)));
-            for shine in clouds() {
-                let masses = || sampled(shine).map(|parcel| (parcel.spot, parcel.mass * shine.cloud));
+        let hues = clouds().any(|emission| emission.hue.is_some()).then(|| {
+            let mut colored = Mesh::<Vec4>::new(Shape::with_rows(128));
+            let mut all = Mesh::<f32>::new(Shape::with_rows(128));
+            for emission in clouds() {
+                let masses = || sampled(emission).map(|parcel| (parcel.spot, parcel.mass * emission.cloud));
                 all.deposit_all(masses());
-                shine.hue.inspect(|hue| {
+                emission.hue.inspect(|hue| {
                     colored.deposit_all(masses().map(|(spot, mass)| (spot, hue.extend(1.0) * mass)))
                 });
             }
@@ -75,26 +78,26 @@ impl Clouds {
 
 /// The laws that colour gas.
 #[derive(Clone, Copy)]
-pub(super) struct Laws {
-    /// The speed of sound in it.
+pub(super) struct GasLaws {
+    /// The speed of sound in gas.
     pub sound: f32,
     /// The angle by which its velocity turns in a step.
     pub turning: f32,
-    /// How soon gravity fades, for each cell.
+    /// How fast gravity fades, per cell.
     pub fading: f32,
     /// The level's scale of lengths and speeds.
     pub scale: f32,
 }
 
-/// The lights of one frame.
+/// The colours and strengths of one frame.
 struct Palette {
     slow: Vec3A,
     fast: Vec3A,
-    /// That of gas near young stars.
+    /// The colour of gas near young stars.
     rose: Vec3A,
-    /// That between a galaxy's arms.
+    /// The colour between a galaxy's arms.
     veil: Vec3A,
-    /// That of a galaxy's old body.
+    /// The colour of a galaxy's old body.
     gold: Vec3A,
     starlight: f32,
     bloom: f32,
@@ -104,18 +107,18 @@ struct Palette {
     /// What is left of the haze far from galaxies.
     reach: f32,
     dust: f32,
-    laws: Laws,
+    laws: GasLaws,
     /// The density of the voids.
     voids: f32,
-    /// From 1 in the whole view towards 0 close by, where glows would be a fog.
+    /// 1 in the whole view, falling towards 0 close up, where glows would look like fog.
     far: f32,
 }
 
 /// Adds starlight to the skin, and lays the gas over it.
 pub(super) fn paint(
     light: &Light,
-    Clouds { speeds, hues }: &Clouds,
-    laws: Laws,
+    CloudColoring { speeds, hues }: &CloudColoring,
+    laws: GasLaws,
     chart: Chart,
     density: Mesh<f32>,
     look: &MatterLook,
@@ -126,22 +129,23 @@ pub(super) fn paint(
     let [starlight, gas_glow] =
         [look.starlight, look.gas_glow].map(|opacity| Ink::new(Color::hex(0xffffff), opacity).light().x);
     let sampled = light.spread.nodes().iter().step_by(61);
-    let (voids, far) =
-        (sampled.len() as f32 / sampled.map(|node| (node.w + 0.1).recip()).sum::<f32>(), scene.mark_scale);
-    let voids = voids.min(VOIDS[1]);
-    // Few parcels are spread so wide that they would be a fog.
-    let exposure = (VOIDS[0] / voids.max(VOIDS[0])).powf(1.7) * light.fineness.min(1.0).sqrt();
-    // Crests are drawn as a multiple of the haze, so some is always left.
+    let voids = sampled.len() as f32 / sampled.map(|node| (node.w + 0.1).recip()).sum::<f32>();
+    let far = scene.mark_scale;
+    let voids = voids.min(VOID_DENSITIES[1]);
+    // With few parcels, each is spread so wide that it would look like fog, so lower the exposure.
+    let exposure =
+        (VOID_DENSITIES[0] / voids.max(VOID_DENSITIES[0])).powf(1.7) * light.fineness.min(1.0).sqrt();
+    // Crests are drawn as a multiple of the haze, so the haze must stay above zero.
     let haze = 0.62 * look.nebula as f32 * (0.15 + 0.85 * far) * exposure + 1e-4;
-    let turned = rise((laws.turning / TURNED).powi(4), 1.0);
-    let heat = rise((laws.sound / laws.scale / HOT.1).min(100.0).powi(10), 1.0);
+    let turned = sigmoid((laws.turning / HALF_SHIFT_TURNING).powi(4), 1.0);
+    let heat = sigmoid((laws.sound / laws.scale / HOT.1).min(100.0).powi(10), 1.0);
     let heated = |light: Vec3A| light.lerp(Ink::new(HOT.0, 1.0).light() * light.max_element(), heat);
     let palette = Palette {
-        slow: heated(slow.lerp(shifted(slow, TURNED_SHIFT), turned)),
-        fast: heated(shifted(slow, FAST_SHIFT + TURNED_SHIFT * turned)),
+        slow: heated(slow.lerp(hue_shifted(slow, TURNING_SHIFT), turned)),
+        fast: heated(hue_shifted(slow, FAST_SHIFT + TURNING_SHIFT * turned)),
         rose: heated(slow.lerp(knot, 0.33)),
         veil: heated(slow.lerp(young, 0.6)),
-        reach: 1.0 - 0.95 * rise((laws.fading * laws.scale / FADED).min(100.0).powi(10), 1.0),
+        reach: 1.0 - 0.95 * sigmoid((laws.fading * laws.scale / HALF_BRIGHT_FADING).min(100.0).powi(10), 1.0),
         gold,
         starlight,
         bloom: look.bloom as f32,
@@ -153,7 +157,8 @@ pub(super) fn paint(
         far,
     };
 
-    let (mut hazes, mut dust) = (Mesh::<Vec4>::new(Skin::SHAPE), Mesh::<f32>::new(Skin::SHAPE));
+    let mut hazes = Mesh::<Vec4>::new(Skin::SHAPE);
+    let mut dust = Mesh::<f32>::new(Skin::SHAPE);
     let estimates = (light.near.nodes(), light.wide.nodes(), light.spread.nodes());
     let nodes = (scene.skin.0.nodes_mut(), hazes.nodes_mut(), dust.nodes_mut(), estimates, speeds.nodes());
     nodes.into_par_iter().enumerate().with_min_len(PARALLEL_GRAIN / 8).for_each(
@@ -166,15 +171,17 @@ pub(super) fn paint(
     scene.nebula = Some(Nebula { chart, density, haze: hazes, crests, dust });
 }
 
-/// A pure light of the same strength, a share of the way from blue to green, green to red, or red to blue.
-fn shifted(light: Vec3A, share: f32) -> Vec3A {
+/// A saturated colour of the same brightness, with its hue moved by `share` from blue to green, green to red, or red to
+/// blue.
+fn hue_shifted(light: Vec3A, share: f32) -> Vec3A {
     let mixed = light.lerp(Vec3A::new(light.y, light.z, light.x), share);
     let pure = mixed - 0.95 * mixed.min_element();
     pure * (light.max_element() / (pure.max_element() + f32::MIN_POSITIVE))
 }
 
 impl Palette {
-    /// The skin's light, the haze and the dust at a node, given the light of earlier painters and any `own` [hue](Clouds::hues).
+    /// The skin's light, the haze and the dust at a node, given the light of earlier painters and any `own`
+    /// [hue](CloudColoring::hues).
     #[inline(always)]
     fn shade(
         &self,
@@ -189,28 +196,29 @@ impl Palette {
         let old = (0.3 * wide.x + 0.7 * spread.x - 0.2 * spread.z).max(0.0);
         let body = 0.011 * self.bloom * old * old / ((old + 4.0) * (1.0 + old / 25.0));
 
-        // Gas shines against the dark, and is dust against a light.
+        // Gas glows against a dark background, and shows as dust against a bright one.
         let behind = skin.x + body;
-        let shining = (1.0 - rise(behind, BACKLIT[1])).powi(2);
-        let dust = 3.2 * self.dust * rise(behind, BACKLIT[0]).powi(2) * wide.w
+        let shining = (1.0 - sigmoid(behind, BACKLIT[1])).powi(2);
+        let dust = 3.2 * self.dust * sigmoid(behind, BACKLIT[0]).powi(2) * wide.w
             / ((wide.w + 0.8) * (1.0 + 0.3 * behind));
 
         // Galaxies and filaments light the thin gas round them.
-        let lamp = spread.x + 0.3 * spread.z + 0.3 * (spread.w - self.voids).max(0.0);
-        let lit = lamp / (lamp + 0.6);
-        let [moving, fast] = MACHS
-            .map(|mach| rise((speed / (self.laws.sound + f32::EPSILON)).min(100.0).powi(2), mach * mach));
+        let illumination = spread.x + 0.3 * spread.z + 0.3 * (spread.w - self.voids).max(0.0);
+        let lit = illumination / (illumination + 0.6);
+        let [moving, fast] = MACH_THRESHOLDS
+            .map(|mach| sigmoid((speed / (self.laws.sound + f32::EPSILON)).min(100.0).powi(2), mach * mach));
         let hue = self.rose.lerp(self.slow, moving).lerp(self.fast, fast).lerp(self.rose, 0.3 * lit);
         let reach = self.reach + (1.0 - self.reach) * lit.powi(4);
-        let haze = hue * (self.haze * reach * shining * (1.0 + 3.0 * lit * (1.0 - rise(spread.w, 1.6))));
+        let haze = hue * (self.haze * reach * shining * (1.0 + 3.0 * lit * (1.0 - sigmoid(spread.w, 1.6))));
         let veil = self.veil * (0.008 * wide.w * wide.w / ((wide.w + 5.0) * (1.0 + wide.w / 20.0)))
             + self.rose
-                * (0.2 * self.voids.powi(2) * rise(spread.w, 1.6).powi(2) + 0.13 * self.far * lit * lit);
+                * (0.2 * self.voids.powi(2) * sigmoid(spread.w, 1.6).powi(2) + 0.13 * self.far * lit * lit);
 
-        let dyed = |light: Vec3A| {
+        let recolored = |light: Vec3A| {
             own.map_or(light, |own| light * (1.0 - own.w) + Vec3A::from_vec4(own) * light.max_element())
         };
-        let (haze, veil) = (dyed(haze), dyed(veil));
+        let haze = recolored(haze);
+        let veil = recolored(veil);
 
         let light =
             skin + (stars + self.gold * body) * self.starlight + veil * (reach * shining * self.gas_bloom);

@@ -1,21 +1,21 @@
-//! How each parcel of a cloud is to be drawn, from the cloud round it.
+//! The shift and direction of each cloud parcel's stroke, from the density round it.
 //!
-//! To blur parcels into a smooth cloud would make its filaments fat. So each is drawn out along its filament, and is
-//! moved a fraction of a cell up the slope, which takes back the blur of the estimate (a mean shift).
+//! Blurring parcels into a smooth cloud would thicken its filaments. So each parcel is stretched along its filament,
+//! and moved a fraction of a cell up the density gradient, which undoes the blur of the estimate (a mean shift).
 
-use super::light::{Light, rise};
+use super::light::{Light, sigmoid};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use nullwell_grid::{Mesh, smoothed};
 
 /// The variance of the estimate's blur where the cloud is thin and where it is dense, in nodes squared.
-const BLURS: [f32; 2] = [2.0, 0.55];
-/// The density that is half way between, with the usual count of parcels.
-const DENSE: f32 = 1.3;
+const BLUR_VARIANCES: [f32; 2] = [2.0, 0.55];
+/// The density at which the variance is half way between those two, at the default parcel count.
+const MID_DENSITY: f32 = 1.3;
 
 /// Lengths are in nodes of the skin's mesh.
 pub(super) struct Guide {
     /// The shift along rows and columns; and the filament's direction, as a vector at twice its angle whose length
-    /// is how plain that direction is.
+    /// is how well defined that direction is.
     pub ridges: Mesh<Vec4>,
     /// The density nearby and over a wider reach.
     pub densities: Mesh<Vec2>,
@@ -23,8 +23,9 @@ pub(super) struct Guide {
 
 impl Guide {
     pub fn new(light: &Light) -> Self {
-        let (shape, mut densities, mut ridges) =
-            (light.near.shape(), Mesh::default(), Mesh::<Vec4>::default());
+        let shape = light.near.shape();
+        let mut densities = Mesh::default();
+        let mut ridges = Mesh::<Vec4>::default();
         densities.fill_rows(shape, |row, nodes| {
             for ((node, near), wide) in nodes.iter_mut().zip(light.near.row(row)).zip(light.wide.row(row)) {
                 *node = Vec2::new(near.w, wide.w);
@@ -34,17 +35,20 @@ impl Guide {
             &mut ridges,
             #[inline(always)]
             |node, [above, [left, here, right], below]| {
-                let variance = BLURS[0] + (BLURS[1] - BLURS[0]) * rise(here.y * light.fineness, DENSE);
+                let variance = BLUR_VARIANCES[0]
+                    + (BLUR_VARIANCES[1] - BLUR_VARIANCES[0]) * sigmoid(here.y * light.fineness, MID_DENSITY);
                 let shift =
                     Vec2::new(below[1].x - above[1].x, right.x - left.x) * (0.5 * variance / (here.x + 0.3));
-                // At a cliff it would be far.
+                // Limit the shift, which would be large at a sharp edge.
                 let shift = shift / (1.0 + 0.3 * shift.length_squared()).sqrt();
                 *node = Vec4::new(shift.x, shift.y, 0.0, 0.0);
             },
         );
 
-        // The slopes on both sides of a filament are opposite, and so agree at twice their angle.
-        let (mut slopes, mut half, mut around) = (Mesh::<Vec4>::default(), Mesh::default(), Mesh::default());
+        // The gradients on the two sides of a filament are opposite, so they agree once their angles are doubled.
+        let mut slopes = Mesh::<Vec4>::default();
+        let mut half = Mesh::default();
+        let mut around = Mesh::default();
         slopes.fill_rows(shape, |row, nodes| {
             for (node, Vec2 { x, y }) in nodes.iter_mut().zip(ridges.row(row).iter().map(|node| node.xy())) {
                 *node = Vec4::new(x * x + y * y, 0.0, y * y - x * x, -2.0 * x * y);

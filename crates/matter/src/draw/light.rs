@@ -1,37 +1,37 @@
 //! The light of every parcel, summed on the skin's mesh.
 //!
-//! It is kept as sharp as the parcels can bear: each place is taken from the finest of a pyramid of meshes
-//! on which it has enough of them. So thin matter is a smooth haze with no speckle.
+//! The light is as sharp as the parcel count allows: each place is read from the finest mesh of a pyramid that has
+//! enough parcels there. So thin matter is a smooth haze with no speckle.
 
-use super::shine::Shine;
+use super::emission::Emission;
 use glam::{Vec2, Vec4};
 use nullwell_grid::{Mesh, Strips, nearest_whole, smoothed, sum, widest};
 use nullwell_model::{Parcels, Spot, Torus};
 use nullwell_scene::{Projection, Shot, Skin};
 
-/// The meshes of the pyramid, each half as fine as the last.
+/// The number of meshes in the pyramid, each half as fine as the last.
 const DEPTH: usize = 5;
-/// The weight of each in the spread.
-const SPREAD: [f32; DEPTH] = [0.0, 0.36, 0.3, 0.2, 0.14];
-/// The count of parcels for which the picture's figures are stated.
-const USUAL: f32 = 400_000.0;
+/// The weight of each mesh in [`Light::spread`].
+const SPREAD_WEIGHTS: [f32; DEPTH] = [0.0, 0.36, 0.3, 0.2, 0.14];
+/// The parcel count that the drawing constants assume.
+const REFERENCE_PARCELS: f32 = 400_000.0;
 
-/// Each node has a red, green and blue light and a cloud, where 1 is old stars or gas at the mean density.
+/// Each node holds red, green and blue light and a cloud density, where 1 is old stars or gas at the mean density.
 pub(super) struct Light {
     /// The sharpest estimate.
     pub near: Mesh<Vec4>,
     /// The estimate over about two nodes.
     pub wide: Mesh<Vec4>,
-    /// The same spread far, as a lens would.
+    /// The light blurred widely, like a lens's bloom.
     pub spread: Mesh<Vec4>,
     /// The density of a node that holds a unit mass.
     pub unit: f32,
-    /// How many parcels the mean density takes, over the usual count. Below 1 it is the root of that, since coarse gas
-    /// looks better with some grain than as a fog.
+    /// The parcels per unit of mass, relative to the default. Below 1 it is the square root of that ratio, since coarse
+    /// gas looks better with some grain than as a fog.
     pub fineness: f32,
 }
 
-/// Where parcels are drawn between steps.
+/// Extrapolates the places of parcels between steps.
 #[derive(Clone, Copy)]
 pub(super) struct Advance(Vec2);
 
@@ -46,15 +46,16 @@ impl Advance {
     }
 }
 
-/// A spot, moved by so many spots.
+/// Offsets a spot by `down` and `across`, both in spots.
 #[inline(always)]
 pub(super) fn moved([row, col]: Spot, down: f32, across: f32) -> Spot {
     [row.wrapping_add(nearest_whole(down.into())), col.wrapping_add(nearest_whole(across.into()))]
 }
 
 impl Light {
-    pub fn measure(parcels: &Parcels, shines: &[Shine], mass: f64, advance: Advance) -> Self {
-        let (unit, mut strips) = ((Skin::SHAPE.cells() as f64 / mass) as f32, Strips::default());
+    pub fn measure(parcels: &Parcels, emissions: &[Emission], mass: f64, advance: Advance) -> Self {
+        let unit = (Skin::SHAPE.cells() as f64 / mass) as f32;
+        let mut strips = Strips::default();
         let mut pyramid: [Mesh<Vec4>; DEPTH] = Default::default();
         strips.deposit(
             Skin::SHAPE,
@@ -66,54 +67,58 @@ impl Light {
                 {
                     [*row, *col] = advance.spot(*spot, *velocity);
                 }
-                for shine in shines {
-                    let run = shine.run.start.max(batch.start)..shine.run.end.min(batch.end);
+                for emission in emissions {
+                    let run = emission.run.start.max(batch.start)..emission.run.end.min(batch.end);
                     for index in run {
                         values[index - batch.start] =
-                            shine.of_parcel(parcels, index) * (parcels.masses[index] * unit);
+                            emission.of_parcel(parcels, index) * (parcels.masses[index] * unit);
                     }
                 }
             },
         );
         strips.sum(&mut pyramid[0]);
-        let held = widest!(sum(&parcels.masses)).max(f64::MIN_POSITIVE);
-        let fineness = (parcels.len() as f64 * mass / held).min(1e12) as f32 / USUAL;
+        let total_mass = widest!(sum(&parcels.masses)).max(f64::MIN_POSITIVE);
+        let fineness = (parcels.len() as f64 * mass / total_mass).min(1e12) as f32 / REFERENCE_PARCELS;
         let fineness = fineness.max(fineness.sqrt());
 
         for level in 1..DEPTH {
             let (finer, rest) = pyramid.split_at_mut(level);
             finer[level - 1].halve(&mut rest[0]);
         }
-        let (mut near, mut wide, mut spread) = (Mesh::default(), Mesh::default(), Mesh::default());
+        let mut near = Mesh::default();
+        let mut wide = Mesh::default();
+        let mut spread = Mesh::default();
         pyramid[DEPTH - 1].filter(&mut near, |node, around| *node = smoothed(around));
-        pyramid[DEPTH - 1].filter(&mut spread, |node, around| *node = smoothed(around) * SPREAD[DEPTH - 1]);
+        pyramid[DEPTH - 1]
+            .filter(&mut spread, |node, around| *node = smoothed(around) * SPREAD_WEIGHTS[DEPTH - 1]);
         for (level, mesh) in pyramid.iter().enumerate().rev().skip(1) {
             (wide, spread) = (near.doubled(), spread.doubled());
             near = sharpened(&wide, mesh, fineness);
-            if SPREAD[level] > 0.0 {
+            if SPREAD_WEIGHTS[level] > 0.0 {
                 spread
                     .nodes_mut()
                     .iter_mut()
                     .zip(near.nodes())
-                    .for_each(|(sum, own)| *sum += *own * SPREAD[level]);
+                    .for_each(|(sum, own)| *sum += *own * SPREAD_WEIGHTS[level]);
             }
         }
         Self { near, wide, spread, unit, fineness }
     }
 
-    /// How far apart parcels are on the screen, against the whole of a default universe in a usual window.
+    /// How far apart parcels are on screen, relative to the whole view of a default universe in a typical window.
     pub fn spacing(&self, projection: &Projection) -> f32 {
         let span = projection.pixels_per_unit() * projection.surface.span() / projection.viewport.scale;
         span / 390.0 / self.fineness.sqrt()
     }
 }
 
-/// A `coarse` estimate, drawn towards a `fine` one where that has enough parcels.
+/// A `coarse` estimate, blended towards a `fine` one where that has enough parcels.
 fn sharpened(coarse: &Mesh<Vec4>, fine: &Mesh<Vec4>, fineness: f32) -> Mesh<Vec4> {
-    /// A mesh counts for half where a node has this many parcels.
-    const ENOUGH: f32 = 3.0;
+    /// The parcels per node at which the fine mesh gets half the weight.
+    const HALF_WEIGHT_PARCELS: f32 = 3.0;
     let shape = fine.shape();
-    let (scale, mut sharp) = (USUAL * fineness / shape.cells() as f32 / ENOUGH, Mesh::default());
+    let scale = REFERENCE_PARCELS * fineness / shape.cells() as f32 / HALF_WEIGHT_PARCELS;
+    let mut sharp = Mesh::default();
     fine.filter(
         &mut sharp,
         #[inline(always)]
@@ -129,8 +134,8 @@ fn sharpened(coarse: &Mesh<Vec4>, fine: &Mesh<Vec4>, fineness: f32) -> Mesh<Vec4
     sharp
 }
 
-/// From 0 to 1, and a half at `half`.
+/// An S-curve from 0 to 1 that reaches 0.5 when `value` is `half`.
 #[inline(always)]
-pub(super) fn rise(value: f32, half: f32) -> f32 {
+pub(super) fn sigmoid(value: f32, half: f32) -> f32 {
     value * value / (value * value + half * half)
 }

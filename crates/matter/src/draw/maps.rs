@@ -1,6 +1,6 @@
 //! The maps of gas, its flow, gravity and the ages of stars.
 
-use super::light::{Advance, rise};
+use super::light::{Advance, sigmoid};
 use glam::{Vec2, Vec4};
 use nullwell_grid::{Mesh, Shape, Strips, smoothed};
 use nullwell_model::{Parcels, PullField};
@@ -9,12 +9,14 @@ use std::ops::Range;
 
 /// The finest mesh, and the coarsest to which thin matter is smoothed.
 const SHAPES: [Shape; 2] = [Shape::with_rows(512), Shape::with_rows(32)];
-/// A mesh counts for half where a node has this many parcels.
-const ENOUGH: f32 = 2.0;
+/// The parcels per node at which the finer mesh gets half the weight.
+const HALF_WEIGHT_PARCELS: f32 = 2.0;
 
 pub(super) fn paint(shot: &Shot, scene: &mut Scene) {
-    let (parcels, scale) = (&*shot.snapshot.read::<Parcels>(), shot.snapshot.level().scale() as f32);
-    let (area, now) = (scale * scale, shot.snapshot.step() as u32);
+    let parcels = &*shot.snapshot.read::<Parcels>();
+    let scale = shot.snapshot.level().scale() as f32;
+    let area = scale * scale;
+    let now = shot.snapshot.step() as u32;
     let mean = |sum: f32, node: Vec4| sum / node.z.max(f32::MIN_POSITIVE);
     scene.map = match MapKind::of(shot) {
         MapKind::Gas if !parcels.is_empty() => {
@@ -44,7 +46,8 @@ pub(super) fn paint(shot: &Shot, scene: &mut Scene) {
 }
 
 fn gravity(shot: &Shot, scene: &mut Scene, scale: f32) -> Option<Map> {
-    let (fields, mut pulls) = (PullField::all(shot.snapshot), Mesh::<Vec2>::default());
+    let fields = PullField::all(shot.snapshot);
+    let mut pulls = Mesh::<Vec2>::default();
     fields.first()?;
     pulls.fill_rows(Skin::SHAPE, |row, nodes| {
         for (col, node) in (0..).zip(nodes) {
@@ -56,43 +59,45 @@ fn gravity(shot: &Shot, scene: &mut Scene, scale: f32) -> Option<Map> {
     Some(Map::new(legend, &pulls, |pull| [pull.length(), 1.0]))
 }
 
-/// The longer, the higher it is on the legend.
-fn arrow(way: Vec2, legend: &Legend) -> Vec2 {
-    way.normalize_or_zero() * legend.share(way.length()).sqrt()
+/// An arrow along `vector`, whose length shows where its magnitude falls on the legend.
+fn arrow(vector: Vec2, legend: &Legend) -> Vec2 {
+    vector.normalize_or_zero() * legend.share(vector.length()).sqrt()
 }
 
-/// At each node, for each cell: the sums of the parcels' masses times what they `carry`, and their mass. It is as sharp
-/// as their count, which comes last, allows.
+/// At each node: the mass-weighted `quantity` per cell in `x` and `y`, the mass per cell in `z`, and the parcel count
+/// in `w`. The mesh is as sharp as that count allows.
 fn densities(
     shot: &Shot,
     scene: &Scene,
     run: Range<usize>,
-    carry: impl Fn(usize) -> Vec2 + Sync,
+    quantity: impl Fn(usize) -> Vec2 + Sync,
 ) -> Mesh<Vec4> {
-    let (parcels, torus) = (&*shot.snapshot.read::<Parcels>(), scene.projection.surface.torus);
-    let (advance, nodes_a_cell) =
-        (Advance::new(shot, torus), SHAPES[0].cells() as f32 / torus.cells() as f32);
+    let parcels = &*shot.snapshot.read::<Parcels>();
+    let torus = scene.projection.surface.torus;
+    let advance = Advance::new(shot, torus);
+    let nodes_per_cell = SHAPES[0].cells() as f32 / torus.cells() as f32;
     let spots: Vec<_> =
         run.clone().map(|index| advance.spot(parcels.spots[index], parcels.velocities[index])).collect();
     let mut finest = Mesh::default();
     Strips::default().fill::<2>(&mut finest, SHAPES[0], &spots, |index| {
-        let mass = parcels.masses[run.start + index] * nodes_a_cell;
-        (carry(run.start + index) * mass).extend(mass).extend(1.0)
+        let mass = parcels.masses[run.start + index] * nodes_per_cell;
+        (quantity(run.start + index) * mass).extend(mass).extend(1.0)
     });
     sharpened(&finest)
 }
 
-/// A mesh, drawn towards the like estimate from one that is half as fine wherever it has too few parcels.
+/// Smooths a mesh and, wherever it has too few parcels, blends it towards the same estimate at half the resolution.
 fn sharpened(mesh: &Mesh<Vec4>) -> Mesh<Vec4> {
-    let (mut sharp, mut half) = (Mesh::default(), Mesh::default());
+    let mut sharp = Mesh::default();
+    let mut half = Mesh::default();
     mesh.filter(&mut sharp, |node, around| *node = smoothed(around));
     if mesh.shape() != SHAPES[1] {
         mesh.halve(&mut half);
-        let (coarse, merged) =
-            (sharpened(&half).doubled(), (SHAPES[0].cells() / mesh.shape().cells()) as f32);
+        let coarse = sharpened(&half).doubled();
+        let merged = (SHAPES[0].cells() / mesh.shape().cells()) as f32;
         sharp.fill_rows(mesh.shape(), |row, nodes| {
             for (fine, coarse) in nodes.iter_mut().zip(coarse.row(row)) {
-                *fine = coarse.lerp(*fine, rise(coarse.w * merged, ENOUGH));
+                *fine = coarse.lerp(*fine, sigmoid(coarse.w * merged, HALF_WEIGHT_PARCELS));
             }
         });
     }

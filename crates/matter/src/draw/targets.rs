@@ -1,13 +1,13 @@
-//! Clicks on galaxies.
+//! The click targets of galaxies.
 
 use super::light::Light;
 use crate::MatterSettings;
 use nullwell_model::{Vector, Wells};
 use nullwell_scene::{Scene, Shot, Target};
 
-/// A click means a galaxy as far out as matter of any species is this many times its mean density.
-const BRIGHT: f32 = 3.0;
-/// That is sought at these multiples of `matter.galaxy_radius`.
+/// A galaxy's click target extends as far as matter of any species is this many times its mean density.
+const EDGE_DENSITY: f32 = 3.0;
+/// The density is tested at these multiples of `matter.galaxy_radius`.
 const RADII: [f64; 4] = [1.5, 2.0, 2.5, 3.0];
 
 pub(super) fn paint(shot: &Shot, light: &Light, settings: &MatterSettings, scene: &mut Scene) {
@@ -15,11 +15,11 @@ pub(super) fn paint(shot: &Shot, light: &Light, settings: &MatterSettings, scene
     for heart in shot.snapshot.read::<Wells>().born().filter(|well| well.heart) {
         let at = shot.advance(heart.at, heart.velocity);
         let is_bright = |radius: &f64| {
-            let round = (0..16)
+            let circle = (0..16)
                 .map(|part| at + Vector::at_angle(f64::from(part) * std::f64::consts::FRAC_PI_8) * *radius);
             let sum: f32 =
-                round.map(|at| light.near.sample(projection.surface.torus.spot(at)).max_element()).sum();
-            sum > 16.0 * BRIGHT
+                circle.map(|at| light.near.sample(projection.surface.torus.spot(at)).max_element()).sum();
+            sum > 16.0 * EDGE_DENSITY
         };
         let radii = RADII.map(|radius| radius * settings.galaxy_radius).into_iter();
         let cells = radii.take_while(is_bright).last().unwrap_or(settings.galaxy_radius);
