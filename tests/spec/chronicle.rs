@@ -20,12 +20,13 @@ fn merged() -> Simulation {
 #[test]
 fn a_merger_goes_on_both_life_lines_and_an_ascendant_has_its_notice() {
     let simulation = merged();
-    let (lines, finds) = (simulation.snapshot().read::<LifeLines>(), simulation.snapshot().read::<Finds>());
+    let lines = simulation.snapshot().read::<LifeLines>();
+    let finds = simulation.snapshot().read::<Finds>();
     assert_eq!(
-        lines.tell(WellId(2)),
+        lines.describe(WellId(2)),
         ["placed at Tempo 0", "merged with Well #3 at Tempo 1", "became Ascendant at Tempo 1"]
     );
-    assert_eq!(lines.tell(WellId(3))[1], "fell into Well #2 at Tempo 1");
+    assert_eq!(lines.describe(WellId(3))[1], "fell into Well #2 at Tempo 1");
     assert_eq!(
         finds.kept.back().unwrap().text,
         "Two wells met and the one they made holds 14.2% of the universe, past an eighth: its child will stand at this universe's level or higher"
@@ -63,15 +64,15 @@ fn the_first_string_pops_and_then_only_epic_or_better() {
 fn a_childs_level_follows_its_wells_share_and_its_clock_the_last_merger() {
     let mut simulation = merged();
     let mut child = |id| simulation.query(AskChild { id: WellId(id) }).0.unwrap();
-    let [giant, ascendant, speck, again] = [1, 2, 4, 4].map(&mut child);
+    let [giant, ascendant, tiny, again] = [1, 2, 4, 4].map(&mut child);
     // 8.1·share is 6.9, 1.15 and 0.0081, whose logs to base 8 round down to 0, 0 and −3.
-    assert_eq!([giant.level, ascendant.level, speck.level], [6, 6, 3]);
+    assert_eq!([giant.level, ascendant.level, tiny.level], [6, 6, 3]);
     assert_relative_eq!(
         &[giant.lineage[0].clock, ascendant.lineage[0].clock][..],
         &[1.0, 1.0 - 0.048_388][..],
         max_relative = 1e-6
     );
-    assert!(speck == again && speck.seed != giant.seed);
+    assert!(tiny == again && tiny.seed != giant.seed);
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn dot(row: f64, col: f64) -> Paint {
     Paint { points: vec![Vector::new(row, col)], radius: 0.0 }
 }
 
-fn woven(strokes: impl IntoIterator<Item = Paint>) -> Simulation {
+fn with_web(strokes: impl IntoIterator<Item = Paint>) -> Simulation {
     let mut simulation = universe(1, 4, json!({ "wells.birth_rate": 0 }));
     strokes.into_iter().for_each(|stroke| _ = simulation.apply(stroke).unwrap());
     steps(&mut simulation, 85);
@@ -35,12 +35,12 @@ fn the_novas_come_when_the_data_overflows() {
     // χ = 131,072: 363² is the first square past it, and 512² − χ = χ.
     let mut simulation = universe(1, 6, json!({ "matter.parcels": 10, "field.lifetime": 20 }));
     live_until(&mut simulation, Epoch::Source);
-    let turns = simulation.take_events().into_iter().filter(|(_, event)| {
+    let transitions = simulation.take_events().into_iter().filter(|(_, event)| {
         event.get::<DataNova>().is_some()
             || event.get::<PhysicalNova>().is_some()
             || event.get::<ReturnToSource>().is_some()
     });
-    assert_eq!(turns.map(|(step, _)| step).collect::<Vec<_>>(), [362, 511, 531]);
+    assert_eq!(transitions.map(|(step, _)| step).collect::<Vec<_>>(), [362, 511, 531]);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_front_is_round_and_spreads_a_cell_a_pulse() {
 
 #[test]
 fn a_front_that_meets_itself_leaves_one_fold_each_way_round() {
-    let cells = lit(&woven([dot(10.5, 20.5)]));
+    let cells = lit(&with_web([dot(10.5, 20.5)]));
     assert_eq!(cells.len(), 64 + 128 - 1);
     assert!(cells.iter().all(|[row, col]| (42..=43).contains(row) || (84..=85).contains(col)));
 }
@@ -77,8 +77,9 @@ fn a_front_that_meets_itself_leaves_one_fold_each_way_round() {
 fn folds_lie_where_two_sources_are_equally_near() {
     let sources =
         [Vector::new(5.5, 9.5), Vector::new(31.5, 40.5), Vector::new(50.5, 100.5), Vector::new(20.5, 77.5)];
-    let (simulation, torus) = (woven(sources.map(|at| dot(at.row, at.col))), Torus::with_rows(64));
-    let images = |at: Vector| {
+    let simulation = with_web(sources.map(|at| dot(at.row, at.col)));
+    let torus = Torus::with_rows(64);
+    let gap_between_nearest_two = |at: Vector| {
         let shifts = (-1..=1).flat_map(|down| {
             (-1..=1).map(move |right| Vector::new(64.0 * f64::from(down), 128.0 * f64::from(right)))
         });
@@ -88,10 +89,13 @@ fn folds_lie_where_two_sources_are_equally_near() {
         apart[1] - apart[0]
     };
     let cells = lit(&simulation);
-    assert!(cells.iter().all(|cell| images(Vector::centre_of(*cell)) <= 2.0), "a fold strays");
+    assert!(
+        cells.iter().all(|cell| gap_between_nearest_two(Vector::centre_of(*cell)) <= 2.0),
+        "a fold strays"
+    );
     let on_an_edge = (0..64)
         .flat_map(|row| (0..128).map(move |col| Vector::centre_of([row, col])))
-        .filter(|at| images(*at) < 0.2);
+        .filter(|at| gap_between_nearest_two(*at) < 0.2);
     for at in on_an_edge {
         assert!(
             cells.iter().any(|cell| torus.distance(Vector::centre_of(*cell), at) <= 1.5),
@@ -103,7 +107,7 @@ fn folds_lie_where_two_sources_are_equally_near() {
 
 #[test]
 fn later_paint_adds_folds_to_a_finished_web() {
-    let mut simulation = woven([dot(10.5, 20.5)]);
+    let mut simulation = with_web([dot(10.5, 20.5)]);
     simulation.apply(dot(30.5, 50.5)).unwrap();
     steps(&mut simulation, 80);
     assert_eq!(lit(&simulation).len(), 2 * (64 + 128 - 1) - 2);
@@ -111,8 +115,8 @@ fn later_paint_adds_folds_to_a_finished_web() {
 
 #[test]
 fn with_no_paint_the_seed_scatters_forty_sources() {
-    assert_eq!(woven([]).snapshot().read::<Fronts>().sources, 40);
-    assert_eq!(woven([dot(1.0, 1.0)]).snapshot().read::<Fronts>().sources, 1);
+    assert_eq!(with_web([]).snapshot().read::<Fronts>().sources, 40);
+    assert_eq!(with_web([dot(1.0, 1.0)]).snapshot().read::<Fronts>().sources, 1);
 }
 
 #[test]

@@ -30,7 +30,8 @@ fn the_nova_brings_its_gas_four_tenths_along_the_web() {
         json!({ "matter.parcels": 30_000, "matter.sound_speed": 0, "matter.web_blur": 0, "matter.swirl": 0, "gravity.g": 0 }),
     );
     live_until(&mut simulation, Epoch::Physical);
-    let (parcels, lit) = (simulation.snapshot().read::<Parcels>(), simulation.snapshot().read::<Lit>());
+    let parcels = simulation.snapshot().read::<Parcels>();
+    let lit = simulation.snapshot().read::<Lit>();
     assert_eq!(parcels.gas().len(), 30_000);
     assert_relative_eq!(parcels.amount(parcels.gas()).mass, 30_000.0, max_relative = 1e-4);
     let places = parcels.spots.iter().map(|spot| Torus::with_rows(256).place(*spot));

@@ -46,8 +46,9 @@ fn a_pair_merges_if_it_touches_or_is_bound_within_reach() {
 fn the_search_matches_brute_force() {
     let mut random = Random::keyed("pairs", &[]);
     for case in 0..40 {
-        let (torus, g, c) =
-            (Torus::with_rows(8 + random.index(400) as u32), random.unit(), 0.5 + 5.0 * random.unit());
+        let torus = Torus::with_rows(8 + random.index(400) as u32);
+        let g = random.unit();
+        let c = 0.5 + 5.0 * random.unit();
         let spread = 100.0 * random.unit();
         let mut scatter = |size: f64| Vector::new(random.normal(), random.normal()) * size;
         let bodies: Vec<_> = (0..300)
@@ -58,7 +59,8 @@ fn the_search_matches_brute_force() {
             })
             .collect();
         let passes = |[a, b]: [Body; 2]| {
-            let (d, pull) = (torus.distance(a.at, b.at), 2.0 * g * (a.mass + b.mass));
+            let d = torus.distance(a.at, b.at);
+            let pull = 2.0 * g * (a.mass + b.mass);
             let in_reach = d < (10.0 * g * a.mass).cbrt() + (10.0 * g * b.mass).cbrt();
             d < (pull / (c * c)).max(2.0)
                 || in_reach && (a.velocity - b.velocity).length_squared() < pull / d.max(1.0)
@@ -83,8 +85,8 @@ fn the_remnant_stands_at_the_centre_of_mass_and_keeps_its_velocity() {
     simulation.world().write::<Wells>().get_mut(WellId(1)).unwrap().heart = true;
     simulation.step();
     // η = 3/16 gives E/M = 0.028730.
-    let (remnant, [(_, merger)]) =
-        (well(&simulation, 2), heard::<Merger>(&mut simulation).try_into().unwrap());
+    let remnant = well(&simulation, 2);
+    let [(_, merger)] = heard::<Merger>(&mut simulation).try_into().unwrap();
     assert_relative_eq!(remnant.mass, 40.0 * (1.0 - 0.028_730), max_relative = 1e-5);
     assert_relative_eq!(
         &[remnant.at.col, remnant.velocity.col, remnant.suns / remnant.mass][..],
@@ -217,10 +219,10 @@ fn a_crowd_on_one_spot_merges_in_a_few_dozen_steps_each_well_once() {
     for count in [50, 100_000] {
         let mut simulation = bare(json!({}), std::iter::repeat_n(at(77.0, 77.0, 1.0), count));
         steps(&mut simulation, 36);
-        let fallen: Vec<_> =
+        let absorbed: Vec<_> =
             heard::<Merger>(&mut simulation).iter().map(|(_, merger)| merger.lighter.id).collect();
         assert_eq!(
-            (wells(&simulation).len(), fallen.len(), BTreeSet::from_iter(fallen).len()),
+            (wells(&simulation).len(), absorbed.len(), BTreeSet::from_iter(absorbed).len()),
             (1, count - 1, count - 1)
         );
         assert_books_close(simulation.snapshot());
@@ -230,10 +232,10 @@ fn a_crowd_on_one_spot_merges_in_a_few_dozen_steps_each_well_once() {
 #[test]
 fn no_other_well_merges_in_the_place_of_one_that_is_removed() {
     /// At the first merger, removes the well that is next in line and puts another far away in its slot.
-    struct Meddler;
-    impl Plugin for Meddler {
+    struct Remover;
+    impl Plugin for Remover {
         fn name(&self) -> &'static str {
-            "meddler"
+            "remover"
         }
 
         fn build(&self, builder: &mut Builder) {
@@ -244,7 +246,7 @@ fn no_other_well_merges_in_the_place_of_one_that_is_removed() {
             });
         }
     }
-    let mut simulation = nullwell::app().plugin(Meddler).simulation(1, 6).unwrap();
+    let mut simulation = nullwell::app().plugin(Remover).simulation(1, 6).unwrap();
     simulation.apply(PlaceWells { wells: [20.0, 20.5, 21.5].map(|col| at(10.0, col, 1.0)).into() }).unwrap();
     steps(&mut simulation, 3);
     assert_eq!(wells(&simulation).iter().map(|well| well.id.0).collect::<Vec<_>>(), [1, 4]);
@@ -281,7 +283,7 @@ fn a_bound_pair_loses_the_wave_power_and_a_free_one_does_not() {
         6.4 * 16.0 * 9.0 * 25.0 * 8.0 / (1024.0 * 1e5)
     );
 
-    let motion_after = |speed: f64, scale: f64, eccentric: bool| {
+    let kinetic_energy_after = |speed: f64, scale: f64, eccentric: bool| {
         let settings = json!({ "gravity.g": 0.1, "gravity.light_speed": 3, "mergers.inspiral_scale": scale, "mergers.eccentric": eccentric, "mergers.inspiral_every": 1 });
         let mut simulation =
             bare(settings, [moving(speed, at(80.0, 50.0, 100.0)), moving(-speed, at(100.0, 50.0, 100.0))]);
@@ -295,19 +297,23 @@ fn a_bound_pair_loses_the_wave_power_and_a_free_one_does_not() {
     // By default that is the power of a circular orbit, which the softening of ∛100 slows. `classic` gives it to any.
     let circular = 0.5 * (1.0 + 100f64.cbrt().powi(2) / 400.0).powf(-0.75);
     for (speed, eccentric, tolerance) in [(circular, true, 5e-3), (0.3, false, 1e-4), (0.5, false, 1e-4)] {
-        let (motion, inspirals) = motion_after(speed, 1.0, eccentric);
-        // In the middle of the step they are further apart, by its half.
+        let (kinetic_energy, inspirals) = kinetic_energy_after(speed, 1.0, eccentric);
+        // At mid-step they are further apart, by half a step's motion.
         let power = 0.016_461 * (1.0 + speed * speed / 400.0f64).powf(-2.5);
-        assert_relative_eq!(motion_after(speed, 0.0, eccentric).0 - motion, power, max_relative = tolerance);
+        assert_relative_eq!(
+            kinetic_energy_after(speed, 0.0, eccentric).0 - kinetic_energy,
+            power,
+            max_relative = tolerance
+        );
         assert_relative_eq!(inspirals[0].1.radiated, power / 9.0, max_relative = tolerance);
     }
-    assert_eq!(motion_after(0.8, 1.0, true), motion_after(0.8, 0.0, true));
+    assert_eq!(kinetic_energy_after(0.8, 1.0, true), kinetic_energy_after(0.8, 0.0, true));
 }
 
 #[test]
 fn a_solved_orbit_merges_after_its_turns() {
-    let (settings, torus) =
-        (json!({ "gravity.g": 0.0022, "gravity.light_speed": 4.4 }), Torus::with_rows(256));
+    let settings = json!({ "gravity.g": 0.0022, "gravity.light_speed": 4.4 });
+    let torus = Torus::with_rows(256);
     let orbit = SolveOrbit { m1: 15_000.0, m2: 15_000.0, orbits: 8.0 }
         .answer(bare(settings.clone(), []).snapshot())
         .unwrap();
@@ -316,7 +322,8 @@ fn a_solved_orbit_merges_after_its_turns() {
         [-0.5, 0.5]
             .map(|side| moving(side * orbit.speed, at(100.0 + side * orbit.separation, 100.0, 15_000.0))),
     );
-    let (mut turned, mut arm) = (0.0, Vector::new(1.0, 0.0));
+    let mut turned = 0.0;
+    let mut arm = Vector::new(1.0, 0.0);
     while let [a, b] = &wells(&simulation)[..] {
         let next = torus.offset(a.at, b.at);
         (turned, arm) = (turned + arm.cross(next).atan2(arm.dot(next)), next);

@@ -14,7 +14,8 @@ fn protos_form_pulse_by_pulse_at_the_densest_places_seven_cells_apart() {
     assert_eq!(simulation.snapshot().read::<Protos>().standing.len(), 203);
     steps(&mut simulation, 78);
 
-    let (protos, torus) = (simulation.snapshot().read::<Protos>().standing.clone(), Torus::with_rows(256));
+    let protos = simulation.snapshot().read::<Protos>().standing.clone();
+    let torus = Torus::with_rows(256);
     assert_eq!(protos.len(), 400);
     assert!(protos.iter().all(|a| protos.iter().all(|b| a.id == b.id || torus.distance(a.at, b.at) >= 7.0)));
     let web = WebDensity::new(&simulation.snapshot().read::<Lit>(), 3.0).mesh;
@@ -44,7 +45,8 @@ fn one_in_eight_fails_before_the_physical_nova() {
 fn survivors_become_sites_that_hold_eighteen_percent_and_are_not_ranked() {
     let mut simulation = universe(1, 6, json!({ "wells.birth_rate": 0 }));
     live_until(&mut simulation, Epoch::Physical);
-    let (sites, protos) = (wells(&simulation), simulation.snapshot().read::<Protos>().clone());
+    let sites = wells(&simulation);
+    let protos = simulation.snapshot().read::<Protos>().clone();
     assert_eq!((sites.len() as u64, protos.standing.len()), (protos.formed - protos.failed, 0));
     assert!(sites.iter().all(|site| site.is_site() && site.rank == 0));
     assert_relative_eq!(sites.iter().map(|site| site.mass).sum::<f64>(), 5400.0, max_relative = 1e-7);

@@ -32,14 +32,15 @@ fn spinning_wells_match_reference_values() {
         ),
     ];
     for (binary, expected) in cases {
-        let (spin, kick) = (binary.final_spin(), binary.kick());
+        let spin = binary.final_spin();
+        let kick = binary.kick();
         let tilt = spin[0].hypot(spin[1]).atan2(spin[2]);
         let found = [
             binary.radiated(),
             spin_size(spin),
             tilt,
             kick.in_plane,
-            kick.in_plane.hypot(kick.most_out_of_plane),
+            kick.in_plane.hypot(kick.max_out_of_plane),
         ];
         assert_abs_diff_eq!(&found[..], &expected[..], epsilon = 1e-8);
     }

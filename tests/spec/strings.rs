@@ -24,7 +24,7 @@ fn bar(row: i64, cols: std::ops::Range<i64>) -> impl Iterator<Item = (i64, i64)>
 }
 
 /// A universe with one well, far from its lit cells.
-fn watched() -> Simulation {
+fn with_one_well() -> Simulation {
     bare(json!({}), [at(200.0, 200.0, 1.0)])
 }
 
@@ -33,10 +33,10 @@ fn live_ids(simulation: &Simulation) -> Vec<u64> {
 }
 
 #[test]
-fn the_least_length_is_a_twelfth_of_the_field_and_at_least_ten() {
+fn the_minimum_length_is_a_twelfth_of_the_field_and_at_least_ten() {
     let settings = StringSettings::at_level(6);
     assert_eq!(
-        [64, 128, 256, 1024].map(|rows| settings.least_length(Torus::with_rows(rows))),
+        [64, 128, 256, 1024].map(|rows| settings.length_threshold(Torus::with_rows(rows))),
         [10.0, 11.0, 21.0, 85.0]
     );
     assert_eq!([20, 21].map(|length| find(json!({}), bar(5, 0..length)).len()), [0, 1]);
@@ -135,12 +135,11 @@ fn a_string_is_the_same_wherever_the_seam_falls() {
 
 #[test]
 fn the_classic_search_matches_brute_force() {
-    let (mut random, simulation) = (Random::keyed("noise", &[]), universe(1, 6, classic()));
+    let mut random = Random::keyed("noise", &[]);
+    let simulation = universe(1, 6, classic());
     for case in 0..30 {
-        let (torus, density) = (
-            Torus { rows: 20 + random.index(30) as u32, cols: 20 + random.index(90) as u32 },
-            0.2 + 0.2 * random.unit(),
-        );
+        let torus = Torus { rows: 20 + random.index(30) as u32, cols: 20 + random.index(90) as u32 };
+        let density = 0.2 + 0.2 * random.unit();
         let grid = BitGrid::from_fn(torus, |_| random.chance(density));
         let (mut left, mut expected): (Vec<_>, Vec<_>) = (grid.cells().collect(), Vec::new());
         while !left.is_empty() {
@@ -157,7 +156,8 @@ fn the_classic_search_matches_brute_force() {
                         - piece.iter().map(|cell| cell[axis]).min().unwrap(),
                 )
             };
-            let (cells, length) = (piece.len() as f64, (extent(0).powi(2) + extent(1).powi(2)).sqrt() + 1.0);
+            let cells = piece.len() as f64;
+            let length = (extent(0).powi(2) + extent(1).powi(2)).sqrt() + 1.0;
             expected.extend(
                 (cells >= 10.0 && length >= 10.0 && cells / length <= 2.2).then_some((cells as u64, length)),
             );
@@ -172,7 +172,7 @@ fn the_classic_search_matches_brute_force() {
 
 #[test]
 fn a_string_is_announced_once_when_seen_twice_and_dropped_when_missed_twice() {
-    let mut simulation = watched();
+    let mut simulation = with_one_well();
     light(&simulation, bar(7, 0..50));
     steps(&mut simulation, 10);
     let [(4, found)] = &heard::<StringFound>(&mut simulation)[..] else {
@@ -193,7 +193,7 @@ fn a_string_is_announced_once_when_seen_twice_and_dropped_when_missed_twice() {
 fn a_string_stays_itself_within_4_cells_plus_15_percent_of_its_length_across_the_seam() {
     // 4 + 0.15·40 = 10.
     for (moved, id) in [(-10, 1), (-11, 2)] {
-        let mut simulation = watched();
+        let mut simulation = with_one_well();
         for row in [3, 3 + moved] {
             light(&simulation, bar(row, 0..40));
             steps(&mut simulation, 4);
@@ -206,8 +206,8 @@ fn a_string_stays_itself_within_4_cells_plus_15_percent_of_its_length_across_the
 fn strings_are_sought_from_the_first_well_until_the_return_to_the_source() {
     let mut simulation = bare(json!({}), []);
     light(&simulation, bar(7, 0..50));
-    let mut live_after = |order: nullwell::core::AnyCommand| {
-        simulation.apply(order).unwrap();
+    let mut live_after = |command: nullwell::core::AnyCommand| {
+        simulation.apply(command).unwrap();
         steps(&mut simulation, 8);
         live_ids(&simulation).len()
     };

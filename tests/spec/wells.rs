@@ -10,7 +10,7 @@ use nullwell::model::{
 use nullwell::wells::{ChangeWell, PushWell, SpawnWell};
 use serde_json::json;
 
-/// Puts a mass of gas on the mesh node at row 100 and this column, which stands for 4 cells.
+/// Puts a mass of gas on the mesh node at row 100 and this column, which covers 4 cells.
 fn gas(simulation: &mut Simulation, col: f64, mass: f64) {
     simulation.apply(Spray { row: 100.0, col, mass, ..Spray::default() }).unwrap();
 }
@@ -59,7 +59,7 @@ fn a_seyfert_starts_at_a_hundredth_and_a_quasar_at_a_tenth() {
 }
 
 #[test]
-fn only_a_site_in_dense_gas_bears_its_well() {
+fn only_a_site_in_dense_gas_becomes_a_well() {
     let mut simulation = bare(
         json!({ "gravity.g": 0, "wells.birth_rate": 1, "matter.resolution": 2, "matter.dense": 8 }),
         [at(100.0, 100.0, 5.0), at(100.0, 200.0, 5.0)],
@@ -103,7 +103,8 @@ fn past_the_model_level_each_well_stands_for_many() {
 #[test]
 fn a_mass_place_or_speed_that_is_not_finite_is_refused_and_changes_nothing() {
     let mut simulation = bare(json!({}), [at(1.0, 1.0, 1.0)]);
-    let (hash, id) = (simulation.snapshot().hash(), WellId(1));
+    let hash = simulation.snapshot().hash();
+    let id = WellId(1);
     for bad in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
         for well in [at(1.0, 1.0, bad), at(bad, 1.0, 1.0), SpawnWell { v_col: bad, ..at(1.0, 1.0, 1.0) }] {
             assert!(simulation.apply(well).is_err());

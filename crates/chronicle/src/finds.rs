@@ -1,4 +1,4 @@
-//! Finds, and which of them pop up as notices.
+//! Finds: the notable moments of a life, some of which pop up as notices.
 
 use nullwell_core::{Builder, Command, Error, Result, Snapshot, State, World, ensure_countable};
 use nullwell_model::WellKind;
@@ -7,17 +7,17 @@ use nullwell_model::queries::{AskFinds, Find};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-const MOST_KEPT: usize = 2000;
-const MOST_BYTES: usize = 1000;
+const MAX_KEPT: usize = 2000;
+const MAX_TEXT_BYTES: usize = 1000;
 
-/// The finds of a life, and the tallies of its summary.
+/// The finds of a life, and the counts shown in its summary.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Finds {
     /// The latest finds, oldest first.
     pub kept: VecDeque<Find>,
-    /// How many there have been.
+    /// How many finds there have been in all.
     pub count: u64,
-    /// How many wells sites have borne.
+    /// How many wells have been born at sites.
     pub births: u64,
     /// How many mergers there have been.
     pub mergers: u64,
@@ -46,24 +46,24 @@ impl State for Finds {
 pub(crate) fn register(builder: &mut Builder) {
     builder.state::<Finds>().command::<AddFind>().event::<FindAdded>().answer(answer);
     builder.on(|world, born: &WellBorn| {
-        if born.kind == WellKind::Well && !born.placed && tally(world, |finds| &mut finds.births) == 1 {
+        if born.kind == WellKind::Well && !born.placed && increment(world, |finds| &mut finds.births) == 1 {
             add(world, "●", "First well", "Gas has gathered at a site, and a well is born".into(), true);
         }
     });
     builder.on(|world, merger: &Merger| {
-        if tally(world, |finds| &mut finds.mergers) == 1 {
-            let shed = 100.0 * merger.radiated / (merger.mass + merger.radiated);
+        if increment(world, |finds| &mut finds.mergers) == 1 {
+            let radiated_percent = 100.0 * merger.radiated / (merger.mass + merger.radiated);
             add(
                 world,
                 "↻",
                 "First merger",
-                format!("Two wells met, and {shed:.1}% of their mass left as a ripple"),
+                format!("Two wells met, and {radiated_percent:.1}% of their mass left as a ripple"),
                 true,
             );
         }
     });
     builder.on(|world, ascendant: &Ascendant| {
-        tally(world, |finds| &mut finds.ascendants);
+        increment(world, |finds| &mut finds.ascendants);
         let how = if ascendant.radiated > 0.0 {
             "Two wells met and the one they made"
         } else {
@@ -77,7 +77,7 @@ pub(crate) fn register(builder: &mut Builder) {
         add(world, "⅛", "Ascendant Well", text, true);
     });
     builder.on(|world, string: &StringFound| {
-        let first = tally(world, |finds| &mut finds.strings) == 1;
+        let first = increment(world, |finds| &mut finds.strings) == 1;
         add(
             world,
             "〰",
@@ -92,17 +92,17 @@ pub(crate) fn register(builder: &mut Builder) {
     });
 }
 
-/// Adds one to a tally, and gives its new value.
-fn tally(world: &World, which: fn(&mut Finds) -> &mut u64) -> u64 {
+/// Adds one to a counter, and returns its new value.
+fn increment(world: &World, counter: fn(&mut Finds) -> &mut u64) -> u64 {
     let mut finds = world.write::<Finds>();
-    let tally = which(&mut finds);
-    *tally += 1;
-    *tally
+    let count = counter(&mut finds);
+    *count += 1;
+    *count
 }
 
 fn add(world: &World, icon: &str, title: &str, text: String, pops: bool) {
     let mut finds = world.write::<Finds>();
-    if finds.kept.len() == MOST_KEPT {
+    if finds.kept.len() == MAX_KEPT {
         finds.kept.pop_front();
     }
     finds.kept.push_back(Find { step: world.step(), icon: icon.into(), title: title.into(), text, pops });
@@ -117,7 +117,7 @@ nullwell_core::message! {
         /// A sentence.
         #[serde(default)]
         pub text: String,
-        /// A glyph for it.
+        /// A glyph to show beside the title.
         #[serde(default)]
         pub icon: String,
         /// Whether it pops up as a notice.
@@ -144,8 +144,8 @@ impl Command for AddFind {
     type Output = ();
 
     fn apply(self, world: &World) -> Result {
-        if self.icon.len() + self.title.len() + self.text.len() > MOST_BYTES {
-            return Err(Error(format!("a find may have at most {MOST_BYTES} bytes of text")));
+        if self.icon.len() + self.title.len() + self.text.len() > MAX_TEXT_BYTES {
+            return Err(Error(format!("a find may have at most {MAX_TEXT_BYTES} bytes of text")));
         }
         world.emit(FindAdded { title: self.title.clone(), text: self.text.clone(), pops: self.pops });
         add(world, &self.icon, &self.title, self.text, self.pops);

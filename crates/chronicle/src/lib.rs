@@ -1,4 +1,4 @@
-//! What is remembered of a life: finds and notices, life lines, counts over time, and lineage.
+//! The record of a life: finds and notices, life lines, counts over time, and lineage.
 //!
 //! The chronicle only listens. Panels and mods read it through its queries.
 
@@ -16,11 +16,11 @@ pub use series::Series;
 use nullwell_core::{Builder, Plugin};
 
 nullwell_core::settings! {
-    /// What is remembered, and what a well's child is like.
+    /// What is recorded, and what a well's child universe is like.
     pub struct ChronicleSettings in "chronicle" {
         /// Steps between the samples that plots show. In a very long life they are thinned.
         sample_every: u32 = 20 => range(1.0, 1e6).slider(1.0, 100.0).unit("steps");
-        /// A child stands a level lower each time that its well's share is this many times smaller.
+        /// A child universe is one level lower each time its well's share of the mass falls by this factor.
         level_ratio: f64 = 8.0 => range(1.01, 1e6).slider(2.0, 64.0);
     }
 }

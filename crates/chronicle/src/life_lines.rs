@@ -15,14 +15,14 @@ enum Moment {
     Born,
     LeftByStars,
     Placed,
-    /// With the merger's place in the catalogue.
+    /// Holds an index into `LifeLines::mergers`, as does `FellIn`.
     Merged(usize),
     FellIn(usize),
     Ascended,
     Removed,
 }
 
-/// Every well's life line, those of wells that are gone included.
+/// The life line of every well, including wells that are gone.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LifeLines {
     /// Every merger with its step, in order. They are shared, so that snapshots copy little.
@@ -34,15 +34,18 @@ impl State for LifeLines {
     const NAME: &'static str = "life_lines";
 
     fn check(&self, _snapshot: &Snapshot) -> Result {
-        let is_lost = |(_, moment): &(u64, Moment)| matches!(moment, Moment::Merged(merger) | Moment::FellIn(merger) if *merger >= self.mergers.len());
-        ensure(!self.lines.values().flatten().any(is_lost), "a life line names a merger that is not there")
+        let is_dangling = |(_, moment): &(u64, Moment)| matches!(moment, Moment::Merged(merger) | Moment::FellIn(merger) if *merger >= self.mergers.len());
+        ensure(
+            !self.lines.values().flatten().any(is_dangling),
+            "a life line names a merger that is not there",
+        )
     }
 }
 
 impl LifeLines {
     /// A well's life line, in words.
-    pub fn tell(&self, well: WellId) -> Vec<String> {
-        let tell = |&(step, moment): &(u64, Moment)| {
+    pub fn describe(&self, well: WellId) -> Vec<String> {
+        let describe = |&(step, moment): &(u64, Moment)| {
             let what = match moment {
                 Moment::Formed => "formed as a Proto Well".into(),
                 Moment::Failed => "failed and went home".into(),
@@ -58,10 +61,10 @@ impl LifeLines {
             };
             format!("{what} at Tempo {step}")
         };
-        self.lines.get(&well).into_iter().flatten().map(tell).collect()
+        self.lines.get(&well).into_iter().flatten().map(describe).collect()
     }
 
-    /// The mergers that a well came out of, in order, each with its step.
+    /// The mergers that a well survived, in order, each with its step.
     pub fn mergers_of(&self, well: WellId) -> impl DoubleEndedIterator<Item = &(u64, Arc<Merger>)> {
         self.lines.get(&well).into_iter().flatten().filter_map(|(_, moment)| match moment {
             Moment::Merged(merger) => Some(&self.mergers[*merger]),
@@ -72,28 +75,28 @@ impl LifeLines {
 
 pub(crate) fn register(builder: &mut Builder) {
     builder.state::<LifeLines>().answer(heir);
-    builder.answer(|AskLifeLine { id }, snapshot| snapshot.read::<LifeLines>().tell(id));
+    builder.answer(|AskLifeLine { id }, snapshot| snapshot.read::<LifeLines>().describe(id));
     builder.answer(|AskMergers { id }, snapshot| {
         snapshot.read::<LifeLines>().mergers_of(id).map(|(_, merger)| Merger::clone(merger)).collect()
     });
-    builder.on(|world, proto: &ProtoFormed| note(world, proto.id, Moment::Formed));
-    builder.on(|world, proto: &ProtoFailed| note(world, proto.id, Moment::Failed));
-    builder.on(|world, well: &Ascendant| note(world, well.id, Moment::Ascended));
-    builder.on(|world, well: &WellRemoved| note(world, well.id, Moment::Removed));
+    builder.on(|world, proto: &ProtoFormed| record(world, proto.id, Moment::Formed));
+    builder.on(|world, proto: &ProtoFailed| record(world, proto.id, Moment::Failed));
+    builder.on(|world, well: &Ascendant| record(world, well.id, Moment::Ascended));
+    builder.on(|world, well: &WellRemoved| record(world, well.id, Moment::Removed));
     builder.on(|world, well: &WellBorn| match well.kind {
-        _ if well.placed => note(world, well.id, Moment::Placed),
-        WellKind::Stellar => note(world, well.id, Moment::LeftByStars),
-        WellKind::Well | WellKind::Site => note(world, well.id, Moment::Born),
+        _ if well.placed => record(world, well.id, Moment::Placed),
+        WellKind::Stellar => record(world, well.id, Moment::LeftByStars),
+        WellKind::Well | WellKind::Site => record(world, well.id, Moment::Born),
     });
     builder.on(|world, merger: &Merger| {
-        let place = world.read::<LifeLines>().mergers.len();
+        let index = world.read::<LifeLines>().mergers.len();
         world.write::<LifeLines>().mergers.push((world.step(), Arc::new(merger.clone())));
-        note(world, merger.heavier.id, Moment::Merged(place));
-        note(world, merger.lighter.id, Moment::FellIn(place));
+        record(world, merger.heavier.id, Moment::Merged(index));
+        record(world, merger.lighter.id, Moment::FellIn(index));
     });
 }
 
-fn note(world: &World, well: WellId, moment: Moment) {
+fn record(world: &World, well: WellId, moment: Moment) {
     world.write::<LifeLines>().lines.entry(well).or_default().push((world.step(), moment));
 }
 

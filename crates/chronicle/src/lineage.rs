@@ -1,4 +1,4 @@
-//! The universe within a well, and the universes above this one.
+//! Child universes inside wells, and this universe's ancestors.
 
 use crate::{ChronicleSettings, LifeLines};
 use nullwell_core::{Builder, Error, Level, Random, Result, Rule, Snapshot, State, World};
@@ -8,7 +8,7 @@ use nullwell_model::queries::{Ancestor, AskChild, AskLineage, Child};
 use nullwell_model::{Ledger, Thresholds, WellInfo, Wells};
 use serde::{Deserialize, Serialize};
 
-/// The universes above this one, from the first down.
+/// This universe's ancestors, oldest first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Lineage(pub Vec<Ancestor>);
 
@@ -35,7 +35,7 @@ nullwell_core::message! {
     }
 }
 
-/// The compression factor.
+/// The rule for a child universe's clock rate: its time compression factor.
 pub struct ChildClock;
 
 impl Rule for ChildClock {
@@ -54,22 +54,24 @@ impl Rule for ChildClock {
 }
 
 fn child(AskChild { id }: AskChild, world: &World) -> Result<Child> {
-    let (wells, thresholds) = (world.read::<Wells>(), world.settings::<Thresholds>());
+    let wells = world.read::<Wells>();
+    let thresholds = world.settings::<Thresholds>();
     let well = wells.require(id)?;
     if well.is_site() {
         return Err(Error::new("a site has no well yet, and so no child"));
     }
-    let standing = thresholds.ascendant_factor * world.read::<Ledger>().share(well, &thresholds);
-    let rise = (libm::log2(standing) / libm::log2(world.settings::<ChronicleSettings>().level_ratio)).floor();
-    let level =
-        ((f64::from(world.level().own) + rise) as u32).clamp(*Level::RANGE.start(), *Level::RANGE.end());
+    let scaled_share = thresholds.ascendant_factor * world.read::<Ledger>().share(well, &thresholds);
+    let level_change =
+        (libm::log2(scaled_share) / libm::log2(world.settings::<ChronicleSettings>().level_ratio)).floor();
+    let level = ((f64::from(world.level().own) + level_change) as u32)
+        .clamp(*Level::RANGE.start(), *Level::RANGE.end());
 
     let merger =
         world.read::<LifeLines>().mergers_of(well.id).next_back().map(|(_, merger)| Merger::clone(merger));
-    let kept = |descent: &Descent| {
+    let mass_retained = |descent: &Descent| {
         descent.merger.as_ref().map_or(1.0, |merger| merger.mass / (merger.mass + merger.radiated))
     };
-    let clock = world.rule::<ChildClock>().apply(&Descent { well: well.into(), merger }, kept);
+    let clock = world.rule::<ChildClock>().apply(&Descent { well: well.into(), merger }, mass_retained);
 
     let mut lineage = world.read::<Lineage>().0.clone();
     lineage.push(Ancestor {

@@ -6,16 +6,16 @@ use nullwell_model::queries::{AskMetrics, AskSeries, MetricSeries, Sample};
 use nullwell_model::{Activity, Epoch, Ledger, Life, Parcels, Thresholds, WellKind, Wells, read_metrics};
 use serde::{Deserialize, Serialize};
 
-const MOST_SAMPLES: usize = 4096;
-/// Past so many, as after many reloads, the oldest metric is forgotten.
-const MOST_METRICS: usize = 1000;
+const MAX_SAMPLES: usize = 4096;
+/// Beyond this many metrics, as after many reloads, the oldest is dropped.
+const MAX_METRICS: usize = 1000;
 
 /// Samples from the Physical Nova on.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Series {
     /// The samples, in order.
     pub samples: Vec<Sample>,
-    /// How many times every second sample has been dropped, to keep their number bounded.
+    /// How many times the samples have been halved to keep their number bounded.
     thinnings: u32,
 }
 
@@ -23,11 +23,11 @@ impl State for Series {
     const NAME: &'static str = "series";
 
     fn check(&self, _snapshot: &Snapshot) -> Result {
-        ensure(self.thinnings < 32 && self.samples.len() <= MOST_SAMPLES, "it is longer than any life")
+        ensure(self.thinnings < 32 && self.samples.len() <= MAX_SAMPLES, "it is longer than any life")
     }
 }
 
-/// The metrics at the steps of the [`Series`]. To measure a universe does not change it, so they are not hashed.
+/// The metrics at the steps of the [`Series`]. Measuring does not change a universe, so they are not hashed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Metrics(Vec<MetricSeries>);
 
@@ -48,9 +48,11 @@ fn record(world: &World) {
     if world.read::<Life>().epoch < Epoch::Physical || !world.step().is_multiple_of(every) {
         return;
     }
-    let (readings, now) = (read_metrics(world), sample(world));
-    let (series, Metrics(metrics)) = (&mut *world.write::<Series>(), &mut *world.write());
-    if series.samples.len() == MOST_SAMPLES {
+    let readings = read_metrics(world);
+    let now = sample(world);
+    let series = &mut *world.write::<Series>();
+    let Metrics(metrics) = &mut *world.write();
+    if series.samples.len() == MAX_SAMPLES {
         series.samples = series.samples.iter().step_by(2).cloned().collect();
         series.thinnings += 1;
         let is_kept = |[step, _]: &[f64; 2]| {
@@ -62,22 +64,23 @@ fn record(world: &World) {
         let point = value.map(|value| [now.step as f64, value]);
         match metrics.iter_mut().find(|metric| metric.name == name) {
             Some(metric) => {
-                // Of two mods that have one name for a metric, the later wins.
+                // If two mods give a metric the same name, the later one wins.
                 metric.points.pop_if(|[step, _]| *step == now.step as f64);
                 metric.points.extend(point);
             }
             None => metrics.push(MetricSeries { name, points: Vec::from_iter(point) }),
         }
     }
-    metrics.drain(..metrics.len().saturating_sub(MOST_METRICS));
+    metrics.drain(..metrics.len().saturating_sub(MAX_METRICS));
     series.samples.push(now);
 }
 
 pub(crate) fn sample(snapshot: &Snapshot) -> Sample {
-    let (wells, parcels, finds) =
-        (snapshot.read::<Wells>(), snapshot.read::<Parcels>(), snapshot.read::<Finds>());
-    let (thresholds, whole) =
-        (snapshot.settings::<Thresholds>(), snapshot.read::<Ledger>().whole().max(f64::MIN_POSITIVE));
+    let wells = snapshot.read::<Wells>();
+    let parcels = snapshot.read::<Parcels>();
+    let finds = snapshot.read::<Finds>();
+    let thresholds = snapshot.settings::<Thresholds>();
+    let whole = snapshot.read::<Ledger>().whole().max(f64::MIN_POSITIVE);
     let full_wells = wells.iter().filter(|well| well.kind == WellKind::Well);
     snapshot.spend(wells.len() as u64);
     let share = |masses: &[f32]| masses.iter().fold(0.0, |sum, mass| sum + f64::from(*mass)) / whole;

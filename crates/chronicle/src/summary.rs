@@ -5,16 +5,18 @@ use nullwell_model::{Ledger, Life, Parcels, Species, WellKind, Wells};
 
 /// The run summary, as rows of a heading and a line.
 pub(crate) fn summary(_: AskSummary, snapshot: &Snapshot) -> Vec<[String; 2]> {
-    let (now, finds, ledger) =
-        (series::sample(snapshot), snapshot.read::<Finds>(), snapshot.read::<Ledger>());
+    let now = series::sample(snapshot);
+    let finds = snapshot.read::<Finds>();
+    let ledger = snapshot.read::<Ledger>();
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);
     let whole = ledger.whole().max(f64::MIN_POSITIVE);
     let best = finds.best_string.as_ref().map(|(_, tier)| format!(" · best {tier}")).unwrap_or_default();
     let epoch = snapshot.read::<Life>().epoch.word();
-    let of_kind = |kind| snapshot.read::<Wells>().iter().filter(|well| well.kind == kind).count() as u64;
-    let [stellar, sites] = [WellKind::Stellar, WellKind::Site].map(of_kind);
+    let count_of_kind =
+        |kind| snapshot.read::<Wells>().iter().filter(|well| well.kind == kind).count() as u64;
+    let [stellar, sites] = [WellKind::Stellar, WellKind::Site].map(count_of_kind);
     let if_any = |count: u64, words: String| if count > 0 { format!(" · {words}") } else { String::new() };
-    let of_sites: f64 =
+    let site_mass: f64 =
         snapshot.read::<Wells>().iter().filter(|well| well.is_site()).map(|site| site.mass).sum();
     let parcels = snapshot.read::<Parcels>();
     let added = parcels
@@ -22,10 +24,11 @@ pub(crate) fn summary(_: AskSummary, snapshot: &Snapshot) -> Vec<[String; 2]> {
         .filter(|(name, run)| ![Species::GAS, Species::STARS].contains(name) && !run.is_empty());
     let others: String =
         added.map(|(name, run)| format!(" · {} {name}", percent(parcels.amount(run).mass / whole))).collect();
-    let waiting = if_any(sites, format!("{} sites", percent(of_sites / whole)));
-    let ascendants = if_any(finds.ascendants, counted(finds.ascendants, "Ascendant Well", "Ascendant Wells"));
+    let site_share = if_any(sites, format!("{} sites", percent(site_mass / whole)));
+    let ascendants =
+        if_any(finds.ascendants, pluralise(finds.ascendants, "Ascendant Well", "Ascendant Wells"));
     let [mergers, strings] =
-        [counted(finds.mergers, "merger", "mergers"), counted(finds.strings, "string", "strings")];
+        [pluralise(finds.mergers, "merger", "mergers"), pluralise(finds.strings, "string", "strings")];
     [
         (
             "Universe",
@@ -49,14 +52,14 @@ pub(crate) fn summary(_: AskSummary, snapshot: &Snapshot) -> Vec<[String; 2]> {
             "Sky",
             format!(
                 "{} · {}",
-                counted(now.galaxies, "galaxy", "galaxies"),
-                counted(now.quasars, "quasar", "quasars")
+                pluralise(now.galaxies, "galaxy", "galaxies"),
+                pluralise(now.quasars, "quasar", "quasars")
             ),
         ),
         (
             "Matter",
             format!(
-                "{} gas · {} stars · {} wells{waiting}{others}",
+                "{} gas · {} stars · {} wells{site_share}{others}",
                 percent(now.gas_share),
                 percent(now.star_share),
                 percent(now.well_share)
@@ -76,6 +79,6 @@ pub(crate) fn summary(_: AskSummary, snapshot: &Snapshot) -> Vec<[String; 2]> {
     .into()
 }
 
-fn counted(count: u64, one: &str, many: &str) -> String {
+fn pluralise(count: u64, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }

@@ -1,4 +1,4 @@
-//! When the epochs turn.
+//! The timing of the epochs, and the transitions between them.
 
 use crate::FieldSettings;
 use nullwell_core::{Begun, Command, Error, Query, Result, Snapshot, World, message};
@@ -18,7 +18,7 @@ fn set_novas(world: &World, data_nova: u64, physical_nova: u64) {
     *life = Life { data_nova, physical_nova, end, ..*life };
 }
 
-pub(crate) fn turn(world: &World) {
+pub(crate) fn advance(world: &World) {
     let Life { epoch, data_nova, physical_nova, .. } = *world.read::<Life>();
     if epoch != Epoch::Source {
         // The lifetime is a live setting.
@@ -47,15 +47,16 @@ fn end(world: &World, life: &mut Life) {
 message! {
     /// Skips to the physical epoch, with no gas and no sites.
     pub struct SkipToMatter {
-        /// Whether the turning, the fountain and the fading of gravity hold as after a nova. By default they start at 0.
+        /// Whether the turning, the fountain and the fading of gravity apply as after a nova. By default they start at
+        /// 0.
         #[serde(default)]
         pub keep_laws: bool,
     }
 
-    /// Asks where the life stands.
+    /// Asks for the progress of the life.
     pub(crate) struct AskLife {}
 
-    /// Where a life stands.
+    /// The progress of a life, and the size of its field.
     pub struct LifeInfo {
         /// The Tempo.
         pub step: u64,
@@ -86,7 +87,7 @@ impl Command for SkipToMatter {
         set_novas(world, world.step(), world.step());
         world.write::<Life>().epoch = Epoch::Physical;
         if !self.keep_laws {
-            // At once, since the handler that asked may go on to place a galaxy.
+            // Do this immediately, since the calling handler may go on to place a galaxy.
             NovaLaw::go_without_all(world);
         }
         world.emit(PhysicalNova { bare: true });
@@ -108,7 +109,8 @@ impl Query for AskLife {
     type Answer = LifeInfo;
 
     fn answer(self, snapshot: &Snapshot) -> LifeInfo {
-        let (life, step) = (snapshot.read::<Life>(), snapshot.step());
+        let life = snapshot.read::<Life>();
+        let step = snapshot.step();
         LifeInfo {
             step,
             epoch: life.epoch.word().to_owned(),

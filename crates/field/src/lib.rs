@@ -21,7 +21,7 @@ nullwell_core::settings! {
     pub struct FieldSettings in "field" for level {
         /// How many sources the seed scatters when nothing is painted.
         sources: u32 = 40 => range(1.0, 10_000.0).slider(1.0, 200.0).per_life();
-        /// How many clumps the scattered sources stand in.
+        /// How many clumps the scattered sources are grouped in.
         clumps: u32 = 8 => range(1.0, 10_000.0).slider(1.0, 40.0).per_life();
         /// How far sources stray from the middle of their clump.
         clump_spread: f64 = 45.0 * level.scale() => range(0.0, 100_000.0).slider(0.0, 128.0 * level.scale()).unit("cells").per_life();
@@ -49,9 +49,9 @@ impl Plugin for FieldPlugin {
             let fronts = snapshot.read::<Fronts>();
             FrontsInfo { sources: fronts.sources, spreading: !fronts.crests.is_empty() }
         });
-        builder.on(paint::lay_out).on(epochs::schedule).on(void::fold_at_birth).on(void::count_string);
+        builder.on(paint::init_grid).on(epochs::schedule).on(void::fold_at_birth).on(void::count_string);
         builder.system(Stage::Pulse, paint::scatter_if_blank).system(Stage::Pulse, fronts::spread);
-        builder.system(Stage::Pulse, epochs::turn).system(Stage::Meet, void::fold_crossed);
+        builder.system(Stage::Pulse, epochs::advance).system(Stage::Meet, void::fold_crossed);
         builder.report(|snapshot, report| {
             _ = report.insert("void".into(), snapshot.read::<Void>().folded.into())
         });

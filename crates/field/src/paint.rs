@@ -20,17 +20,19 @@ impl State for Painted {
     }
 }
 
-pub(crate) fn lay_out(world: &World, _: &Begun) {
+pub(crate) fn init_grid(world: &World, _: &Begun) {
     world.write::<Painted>().0 = BitGrid::new(world.read::<Life>().torus);
 }
 
-/// Paints the sources of a universe whose first pulse finds no paint.
+/// Scatters random sources if nothing has been painted by the first pulse.
 pub(crate) fn scatter_if_blank(world: &World) {
     let Life { torus, epoch, .. } = *world.read::<Life>();
     if world.step() > 1 || epoch != Epoch::Data || world.read::<Painted>().0.count() > 0 {
         return;
     }
-    let (settings, mut random, size) = (world.settings::<FieldSettings>(), world.random(), torus.size());
+    let settings = world.settings::<FieldSettings>();
+    let mut random = world.random();
+    let size = torus.size();
     let clumps: Vec<_> = (0..settings.clumps)
         .map(|_| Vector::new(random.unit() * size.row, random.unit() * size.col))
         .collect();
@@ -54,40 +56,47 @@ message! {
     }
 }
 
-const MOST_POINTS: usize = 10_000;
-/// The most cells that a stroke may cover, counted each time that it does.
-const MOST_CELLS: f64 = 5e8;
+const MAX_STROKE_POINTS: usize = 10_000;
+/// The maximum number of cells that a stroke may cover, counting repeats.
+const MAX_STROKE_CELLS: f64 = 5e8;
 
-fn brushed(world: &World, points: &[Vector], radius: f64) -> Result<BitGrid> {
+fn stroke_cells(world: &World, points: &[Vector], radius: f64) -> Result<BitGrid> {
     let torus = world.read::<Life>().torus;
-    let widest = f64::from(torus.rows) / 4.0;
-    if !(0.0..=widest).contains(&radius) {
-        return Err(Error(format!("radius must be from 0 to {widest} cells, not {radius}")));
+    let max_radius = f64::from(torus.rows) / 4.0;
+    if !(0.0..=max_radius).contains(&radius) {
+        return Err(Error(format!("radius must be from 0 to {max_radius} cells, not {radius}")));
     }
-    if points.len() > MOST_POINTS {
-        return Err(Error(format!("a stroke may have at most {MOST_POINTS} points, not {}", points.len())));
+    if points.len() > MAX_STROKE_POINTS {
+        return Err(Error(format!(
+            "a stroke may have at most {MAX_STROKE_POINTS} points, not {}",
+            points.len()
+        )));
     }
-    let ends = || points.iter().map(|point| torus.wrap(*point));
-    let legs = || ends().take(1).chain(ends()).zip(ends()).map(|(from, to)| (from, torus.offset(from, to)));
-    // The brush is laid down four times in its radius.
-    let work: f64 = legs().map(|(_, step)| (4.0 * step.length() + 2.0 * radius) * (1.0 + PI * radius)).sum();
-    ensure(work <= MOST_CELLS, "the stroke is too long for so wide a brush; make it in parts")?;
+    let vertices = || points.iter().map(|point| torus.wrap(*point));
+    let segments = || {
+        vertices().take(1).chain(vertices()).zip(vertices()).map(|(from, to)| (from, torus.offset(from, to)))
+    };
+    // The brush is stamped four times per radius of travel.
+    let work: f64 =
+        segments().map(|(_, step)| (4.0 * step.length() + 2.0 * radius) * (1.0 + PI * radius)).sum();
+    ensure(work <= MAX_STROKE_CELLS, "the stroke is too long for so wide a brush; make it in parts")?;
     world.afford(work as u64 + torus.cells() / 64 + world.read::<Fronts>().crests.len() as u64)?;
 
     let mut cells = BitGrid::new(torus);
-    legs().for_each(|(from, step)| torus.stroke(from, step, radius, |cell| _ = cells.set(cell, true)));
+    segments().for_each(|(from, step)| torus.stroke(from, step, radius, |cell| _ = cells.set(cell, true)));
     Ok(cells)
 }
 
 pub(crate) fn paint(stroke: Paint, world: &World) -> Result {
-    let cells = brushed(world, &stroke.points, stroke.radius)?;
+    let cells = stroke_cells(world, &stroke.points, stroke.radius)?;
     add_source(world, cells.cells(), world.step());
     Ok(())
 }
 
 pub(crate) fn erase(stroke: Erase, world: &World) -> Result {
-    let cells = brushed(world, &stroke.points, stroke.radius)?;
-    let (mut painted, mut lit) = (world.write::<Painted>(), world.write::<Lit>());
+    let cells = stroke_cells(world, &stroke.points, stroke.radius)?;
+    let mut painted = world.write::<Painted>();
+    let mut lit = world.write::<Lit>();
     for cell in cells.cells() {
         painted.0.set(cell, false);
         lit.0.set(cell, false);

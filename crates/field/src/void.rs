@@ -10,9 +10,9 @@ use std::f64::consts::PI;
 /// The Void's ledger.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Void {
-    /// Cells folded into it.
+    /// How many cells have been folded into the Void.
     pub folded: u64,
-    /// Strings drawn out of it.
+    /// How many strings have been drawn out of the Void.
     pub strings: u64,
 }
 
@@ -29,7 +29,7 @@ message! {
     pub struct Folding {
         /// The well.
         pub well: WellInfo,
-        /// True at its birth; false for a step's move.
+        /// True at the well's birth; false when it moves in a step.
         pub born: bool,
     }
 }
@@ -53,8 +53,8 @@ impl Rule for FoldRule {
     }
 }
 
-/// The cells that a rule may have all wells sweep in a step.
-const MOST_SWEPT: f64 = 1e8;
+/// The maximum number of cells that a rule may make all wells sweep in one step.
+const MAX_SWEPT_CELLS: f64 = 1e8;
 
 pub(crate) fn fold_at_birth(world: &World, event: &WellBorn) {
     fold(world, world.read::<Wells>().get(event.id).into_iter(), true);
@@ -65,16 +65,18 @@ pub(crate) fn fold_crossed(world: &World) {
 }
 
 fn fold<'a>(world: &World, wells: impl Iterator<Item = &'a Well>, born: bool) {
-    let (settings, rule) = (world.settings::<FieldSettings>(), world.rule::<FoldRule>());
+    let settings = world.settings::<FieldSettings>();
+    let rule = world.rule::<FoldRule>();
     let default = |folding: &Folding| match folding.well.kind {
         WellKind::Well if folding.born => settings.birth_fold,
         WellKind::Well => 0.0,
         WellKind::Stellar | WellKind::Site => -1.0,
     };
-    let widest = (MOST_SWEPT / (PI * world.read::<Wells>().len() as f64)).sqrt().max(settings.birth_fold);
-    let check = |radius: &f64| match *radius <= widest {
+    let max_radius =
+        (MAX_SWEPT_CELLS / (PI * world.read::<Wells>().len() as f64)).sqrt().max(settings.birth_fold);
+    let check = |radius: &f64| match *radius <= max_radius {
         true => Ok(()),
-        false => Err(Error(format!("with so many wells, the radius must be at most {widest:.0} cells"))),
+        false => Err(Error(format!("with so many wells, the radius must be at most {max_radius:.0} cells"))),
     };
     let mut taken = Vec::new();
     for well in wells {

@@ -1,4 +1,4 @@
-//! Puts one body in the place of two.
+//! Replaces each merging pair with one body.
 
 use crate::{Binary, Body, MergeSearch, MergerCount, MergerSettings, Outcome, outcome};
 use nullwell_core::World;
@@ -7,8 +7,8 @@ use nullwell_model::{
     Constants, Ledger, Life, Spin, Thresholds, Torus, Vector, Well, WellKind, Wells, spin_size,
 };
 
-/// The separations, in G·M/c², at which a binary's angular momentum is worked out: no orbit is closer.
-const SEPARATIONS: [f64; 2] = [2.0, 1e12];
+/// The limits, in G·M/c², on the separation used for a binary's angular momentum. No orbit is closer than the first.
+const SEPARATION_LIMITS: [f64; 2] = [2.0, 1e12];
 
 pub(crate) fn meet(world: &World, search: &mut MergeSearch) {
     let torus = world.read::<Life>().torus;
@@ -16,8 +16,8 @@ pub(crate) fn meet(world: &World, search: &mut MergeSearch) {
     for [a, b] in closest_first(world, torus, search) {
         let (heavier, lighter) = if a.mass >= b.mass { (a, b) } else { (b, a) };
         match (heavier.is_site(), lighter.is_site()) {
-            (_, true) => take_in(world, torus, &heavier, &lighter),
-            (true, false) => take_in(world, torus, &lighter, &heavier),
+            (_, true) => absorb_site(world, torus, &heavier, &lighter),
+            (true, false) => absorb_site(world, torus, &lighter, &heavier),
             (false, false) if allowed > 0 => {
                 allowed -= 1;
                 merge(world, torus, &heavier, &lighter);
@@ -33,12 +33,13 @@ fn closest_first(world: &World, torus: Torus, search: &mut MergeSearch) -> Vec<[
     let wells: Vec<&Well> = wells.iter().collect();
     let bodies: Vec<_> =
         wells.iter().map(|well| Body { at: well.at, velocity: well.velocity, mass: well.mass }).collect();
-    let pairs = search.moved(world, torus, &bodies, |index| wells[index].into()).into_iter();
+    let pairs = search.after_move(world, torus, &bodies, |index| wells[index].into()).into_iter();
     let mut pairs: Vec<_> =
         pairs.map(|[a, b]| (torus.distance(bodies[a as usize].at, bodies[b as usize].at), [a, b])).collect();
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
 
-    let (mut taken, mut chosen) = (vec![false; wells.len()], Vec::new());
+    let mut taken = vec![false; wells.len()];
+    let mut chosen = Vec::new();
     for [a, b] in pairs.into_iter().map(|(_, pair)| pair.map(|index| index as usize)) {
         if !taken[a] && !taken[b] {
             (taken[a], taken[b]) = (true, true);
@@ -48,7 +49,7 @@ fn closest_first(world: &World, torus: Torus, search: &mut MergeSearch) -> Vec<[
     chosen
 }
 
-/// The two as one, with the first's id, at their centre of mass and with their momentum.
+/// The two bodies combined, with the id of `first`, at their centre of mass and with their total momentum.
 fn joined(torus: Torus, first: &Well, second: &Well) -> Well {
     let both = first.amount() + second.amount();
     let mut well = Well {
@@ -58,7 +59,7 @@ fn joined(torus: Torus, first: &Well, second: &Well) -> Well {
         heart: first.heart || second.heart,
         ascendant: first.ascendant || second.ascendant,
         placed: first.placed,
-        // A stellar well that takes in a site stays one, since only a birth or a merger makes a full well.
+        // A stellar well that absorbs a site stays stellar, since only a birth or a merger makes a full well.
         kind: if second.kind == WellKind::Well { WellKind::Well } else { first.kind },
         ..first.clone()
     };
@@ -72,8 +73,8 @@ fn replace(world: &World, well: Well, gone: &Well) {
     wells.insert(well);
 }
 
-/// A site joins a site, or a well takes it in. Nothing is radiated.
-fn take_in(world: &World, torus: Torus, host: &Well, site: &Well) {
+/// A site or well absorbs a site. Nothing is radiated.
+fn absorb_site(world: &World, torus: Torus, host: &Well, site: &Well) {
     let mut well = joined(torus, host, site);
     if !well.is_site() {
         well.suns += site.mass * world.settings::<Thresholds>().suns_per_mass;
@@ -84,26 +85,28 @@ fn take_in(world: &World, torus: Torus, host: &Well, site: &Well) {
 
 fn merge(world: &World, torus: Torus, heavier: &Well, lighter: &Well) {
     let constants = world.settings::<Constants>();
-    let (offset, mass) = (torus.offset(heavier.at, lighter.at), heavier.mass + lighter.mass);
-    // A clockwise orbit's axis is the normal reversed: half a turn about the row axis, either way.
+    let offset = torus.offset(heavier.at, lighter.at);
+    let mass = heavier.mass + lighter.mass;
+    // A clockwise orbit's axis is the reversed normal. Half a turn about the row axis maps to its frame, and back.
     let sense = if offset.cross(lighter.velocity - heavier.velocity) < 0.0 { -1.0 } else { 1.0 };
-    let turn = |[x, y, z]: Spin| [x, sense * y, sense * z];
+    let reorient = |[x, y, z]: Spin| [x, sense * y, sense * z];
     let separation = (2.0 * offset.length() / constants.horizon(mass).max(f64::MIN_POSITIVE))
-        .clamp(SEPARATIONS[0], SEPARATIONS[1]);
+        .clamp(SEPARATION_LIMITS[0], SEPARATION_LIMITS[1]);
     let binary = Binary {
         m1: heavier.mass,
         m2: lighter.mass,
-        chi1: turn(heavier.spin),
-        chi2: turn(lighter.spin),
+        chi1: reorient(heavier.spin),
+        chi2: reorient(lighter.spin),
         separation,
     };
     let Outcome { radiated, remnant } = outcome(world, &binary);
 
     let mut well = joined(torus, heavier, lighter);
-    let (before, kick) = (well.amount(), remnant.kick * constants.light_speed);
+    let before = well.amount();
+    let kick = remnant.kick * constants.light_speed;
     well.mass *= 1.0 - radiated;
     well.suns *= 1.0 - radiated;
-    well.spin = turn(remnant.spin);
+    well.spin = reorient(remnant.spin);
     well.velocity += Vector::at_angle(world.random().angle()) * kick;
     world.write::<Ledger>().waves += before - well.amount();
     world.write::<MergerCount>().0 += 1;
@@ -119,7 +122,8 @@ fn signature(
     remnant: &Well,
     kick: f64,
 ) -> Merger {
-    let (ledger, thresholds) = (world.read::<Ledger>(), world.settings::<Thresholds>());
+    let ledger = world.read::<Ledger>();
+    let thresholds = world.settings::<Thresholds>();
     let [a1, a2, final_spin] = [heavier, lighter, remnant].map(Well::spin_size);
     let alignment = (0..3).map(|axis| heavier.spin[axis] * lighter.spin[axis]).sum::<f64>() / (a1 * a2);
     let kept = remnant.mass / (heavier.mass + lighter.mass);

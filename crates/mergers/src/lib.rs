@@ -4,7 +4,7 @@
 //! 2. `join.rs` takes them closest first, puts the remnant in the pair's place, books the waves, and
 //!    announces a `Merger`.
 //! 3. [`Binary`] gives that remnant its energy, spin and kick (`remnant.rs`).
-//! 4. On the bus, `wells` judges Ascendancy, `ripples` rings space, and `chronicle` writes life lines.
+//! 4. On the bus, `wells` judges Ascendancy, `ripples` starts a train, and `chronicle` writes life lines.
 //!
 //! Before they meet, bound pairs spiral in (`inspiral.rs`).
 
@@ -29,13 +29,13 @@ nullwell_core::settings! {
     pub struct MergerSettings in "mergers" for level {
         /// Two bodies touch within this distance, however small their horizons.
         touch: f64 = 2.0 => range(0.01, 1000.0).slider(0.5, 10.0).unit("cells");
-        /// The test of whether a pair is bound counts it as at least this far apart.
+        /// When testing whether a pair is bound, its distance is taken to be at least this.
         bound_floor: f64 = 1.0 => range(0.01, 1000.0).slider(0.1, 10.0).unit("cells");
         /// Horizons touch at any moment of a step, and not only at its end.
         swept: bool = true;
-        /// How much further than usual a mod's merge test is offered pairs.
+        /// The extra distance within which pairs are offered to a mod's merge test.
         extra_reach: f64 = 0.0 => range(0.0, 100_000.0).slider(0.0, 50.0).unit("cells");
-        /// In a crowd, how many partners a well weighs in a step.
+        /// In a crowd, how many partners are tested for each well in a step.
         partners: u32 = 12 => range(1.0, 1000.0).slider(1.0, 64.0);
         /// The most mergers in one step. The closest pairs go first.
         most_a_step: u32 = 1_000_000 => range(0.0, 1e6).slider(0.0, 10.0);
@@ -45,13 +45,14 @@ nullwell_core::settings! {
         kick_scale: f64 = 1.0 => range(0.0, 1e6).slider(0.0, 1000.0);
         /// What the power that bound pairs lose to waves is multiplied by.
         inspiral_scale: f64 = 1.0 => range(0.0, 1e12).slider(0.0, 1000.0);
-        /// Waves drag on an eccentric orbit as they should, and make it rounder. Without this any orbit loses a circle's power.
+        /// Waves drag correctly on an eccentric orbit, and make it rounder. Without this, every orbit loses the power
+        /// of a circular one.
         eccentric: bool = true => in_older_saves(false);
         /// Bound pairs lose power within this distance.
         inspiral_reach: f64 = 16.0 * level.scale() => range(0.0, 100_000.0).slider(0.0, 100.0 * level.scale()).unit("cells");
-        /// They also lose it within this many times their horizons.
+        /// Bound pairs also lose power within this many times their horizons.
         inspiral_horizons: f64 = 50.0 => range(0.0, 1e6).slider(0.0, 200.0);
-        /// Steps between the faint ripples of the heaviest inspiral.
+        /// Steps between the faint ripples of the strongest inspiral.
         inspiral_every: u32 = 150 => range(1.0, 1e9).slider(10.0, 1000.0).unit("steps");
     }
 }
@@ -79,9 +80,10 @@ impl Plugin for MergersPlugin {
     fn build(&self, builder: &mut Builder) {
         builder.settings::<MergerSettings>().state::<MergerCount>().query::<SolveOrbit>();
         builder.rule::<MergeTest>().rule::<Radiated>().rule::<RemnantRule>();
-        let (mut bound, mut meeting) = (Default::default(), MergeSearch::default());
-        builder.system(Stage::Push, move |world| inspiral::decay(world, &mut bound));
-        builder.system(Stage::Meet, move |world| join::meet(world, &mut meeting));
+        let mut inspiral_search = Default::default();
+        let mut merge_search = MergeSearch::default();
+        builder.system(Stage::Push, move |world| inspiral::decay(world, &mut inspiral_search));
+        builder.system(Stage::Meet, move |world| join::meet(world, &mut merge_search));
         builder.report(|snapshot, report| {
             _ = report.insert("mergers".into(), snapshot.read::<MergerCount>().0.into())
         });

@@ -6,7 +6,7 @@
 
 use nullwell_model::{Spin, Vector, Well};
 
-const LIGHT_KM_A_SECOND: f64 = 299_792.458;
+const LIGHT_SPEED_KM_PER_S: f64 = 299_792.458;
 
 nullwell_core::message! {
     /// Two wells about to merge, in the frame of their orbit, whose axis is z.
@@ -29,8 +29,8 @@ nullwell_core::message! {
 pub struct Kick {
     /// In the plane of the orbit.
     pub in_plane: f64,
-    /// Along the orbit's axis, at the phase of merger that gives the most.
-    pub most_out_of_plane: f64,
+    /// Along the orbit's axis, at the merger phase that maximises it.
+    pub max_out_of_plane: f64,
 }
 
 /// The combinations of masses and spins that the fits are written in.
@@ -47,7 +47,7 @@ struct Terms {
     difference_z: f64,
     difference_across: f64,
     /// χ1z − χ2z.
-    gap: f64,
+    spin_gap: f64,
 }
 
 /// `coefficients[0] + coefficients[1]·x + …`
@@ -76,7 +76,7 @@ impl Binary {
             total_across: Vector::new(total[0], total[1]),
             difference_z: difference[2],
             difference_across: Vector::new(difference[0], difference[1]).length(),
-            gap: self.chi1[2] - self.chi2[2],
+            spin_gap: self.chi1[2] - self.chi2[2],
         }
     }
 
@@ -87,44 +87,45 @@ impl Binary {
 
     /// E/M. With no spin it is exactly [`radiated_without_spin`](Self::radiated_without_spin).
     pub fn radiated(&self) -> f64 {
-        let Terms { eta, delta, weight, total_z, total_across, difference_across, gap, .. } = self.terms();
+        let Terms { eta, delta, weight, total_z, total_across, difference_across, spin_gap, .. } =
+            self.terms();
         // 0.238 and 0.138 are fitted to tilted runs; they do nothing when both spins lie along z.
         let spin = total_z / weight
             + 0.238 * total_across.length_squared() / (weight * weight)
             + 0.138 * difference_across * difference_across;
-        let rise = [
+        let numerator = [
             1.0,
             polynomial(eta, [-0.130_843_891_8, -1.138_731_158, 5.490_744_644]),
             polynomial(eta, [-0.177_628_021_5, 0.0, 2.176_667_9]),
             polynomial(eta, [-0.632_019_164_5, 4.952_698_547, -10.023_747_99]),
         ];
-        let equal_spins = polynomial(spin, rise)
+        let equal_spins = polynomial(spin, numerator)
             / (1.0 + spin * polynomial(eta, [-0.991_947_534_7, 0.367_620_218_7, 4.274_567_338]));
         // Both of these have a factor η taken out, so that their ratio is finite at η = 0.
-        let unequal_spins = -0.098_037_304_46 * gap * delta * (1.0 - 3.228_371_338 * eta) * eta
-            + 0.011_185_303_35 * gap * gap * eta * eta
-            - 0.019_782_389_72 * gap * delta * (1.0 - 4.916_677_49 * eta) * spin;
+        let unequal_spins = -0.098_037_304_46 * spin_gap * delta * (1.0 - 3.228_371_338 * eta) * eta
+            + 0.011_185_303_35 * spin_gap * spin_gap * eta * eta
+            - 0.019_782_389_72 * spin_gap * delta * (1.0 - 4.916_677_49 * eta) * spin;
         let no_spins = polynomial(eta, [0.057_190_958_42, 0.560_990_413_5, -0.846_675_637_6, 3.145_145_224]);
         self.radiated_without_spin() * (equal_spins + unequal_spins / no_spins)
     }
 
-    /// The part of the final spin along z, as if the spins had no other.
+    /// The part of the final spin along z, as if the spins had no other components.
     pub fn final_spin_z(&self) -> f64 {
-        let Terms { eta, delta, weight, total_z, gap, .. } = self.terms();
+        let Terms { eta, delta, weight, total_z, spin_gap, .. } = self.terms();
         let spin = total_z / weight;
         let orbit =
             polynomial(eta, [0.0, 3.464_101_615, 20.083_003_01, -12.333_573_4]) / (1.0 + 7.238_844_042 * eta);
-        let rise = [
+        let numerator = [
             0.0,
             polynomial(eta, [0.0, -0.856_195_131, -0.099_390_656_76, 1.668_810_43]),
             polynomial(eta, [0.0, 0.588_166_036_3, -2.149_269_068, 3.476_826_393]),
             polynomial(eta, [0.0, 0.142_443_244_7, -0.959_835_384, 1.959_564_311]),
         ];
-        let equal_spins = polynomial(spin, rise)
+        let equal_spins = polynomial(spin, numerator)
             / (1.0 + spin * polynomial(eta, [-0.914_223_269_3, 2.319_136_343, 0.0, -9.710_576_749]));
-        let unequal_spins = 0.322_366_056_3 * gap * delta * (1.0 + 9.332_575_956 * eta)
-            - 0.059_808_322_56 * gap * gap * eta
-            + 2.317_039_751 * gap * delta * (1.0 - 3.262_464_988 * eta) * eta * spin;
+        let unequal_spins = 0.322_366_056_3 * spin_gap * delta * (1.0 + 9.332_575_956 * eta)
+            - 0.059_808_322_56 * spin_gap * spin_gap * eta
+            + 2.317_039_751 * spin_gap * delta * (1.0 - 3.262_464_988 * eta) * eta * spin;
         orbit + total_z + equal_spins + unequal_spins * eta * eta
     }
 
@@ -136,7 +137,8 @@ impl Binary {
 
     /// The remnant's spin, which lies along J.
     pub fn final_spin(&self) -> Spin {
-        let (Terms { eta, total_across, .. }, along) = (self.terms(), self.final_spin_z());
+        let Terms { eta, total_across, .. } = self.terms();
+        let along = self.final_spin_z();
         // 3.7 is fitted to tilted runs.
         let size = (along * along + (1.0 - 3.7 * eta * eta) * total_across.length_squared())
             .sqrt()
@@ -151,7 +153,7 @@ impl Binary {
     /// The remnant's recoil.
     pub fn kick(&self) -> Kick {
         let Terms { eta, delta, total_z, total_across, difference_z, difference_across, .. } = self.terms();
-        let scale = eta * eta / LIGHT_KM_A_SECOND;
+        let scale = eta * eta / LIGHT_SPEED_KM_PER_S;
         let by_mass = Vector::new(12_000.0 * delta * (1.0 - 0.93 * eta), 0.0);
         let by_spin = Vector::at_angle(145f64.to_radians()) * (6900.0 * difference_z);
         let out_of_plane = difference_across
@@ -159,7 +161,7 @@ impl Binary {
             + total_across.length() * difference_z * polynomial(2.0 * total_z, [2.0 * 1140.0, 2.0 * 2481.0]);
         Kick {
             in_plane: scale * (by_mass + by_spin).length(),
-            most_out_of_plane: 16.0 * scale * out_of_plane.abs(),
+            max_out_of_plane: 16.0 * scale * out_of_plane.abs(),
         }
     }
 }

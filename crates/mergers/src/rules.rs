@@ -1,4 +1,4 @@
-//! The decisions of a merger that mods may take over.
+//! The decisions of a merger that mods may override.
 
 use crate::{Binary, MergerSettings};
 use nullwell_core::{Error, Result, Rule, World};
@@ -7,9 +7,9 @@ use nullwell_model::{Spin, WellInfo, check_spin};
 nullwell_core::message! {
     /// Two bodies that are near each other. Either may be a site.
     pub struct Pair {
-        /// The older.
+        /// The older body.
         pub a: WellInfo,
-        /// The younger.
+        /// The younger body.
         pub b: WellInfo,
         /// Their distance, in cells.
         pub distance: f64,
@@ -81,7 +81,7 @@ pub struct Outcome {
     pub remnant: Remnant,
 }
 
-/// Puts a binary through the settings and rules in force.
+/// Works out a binary's merger under the current settings and rules.
 pub fn outcome(world: &World, binary: &Binary) -> Outcome {
     let settings = world.settings::<MergerSettings>();
     let radiated = |binary: &Binary| {

@@ -22,7 +22,7 @@ impl From<&WellInfo> for Body {
     }
 }
 
-struct Test<'a> {
+struct Criterion<'a> {
     torus: Torus,
     constants: &'a Constants,
     settings: &'a MergerSettings,
@@ -30,12 +30,14 @@ struct Test<'a> {
     swept: bool,
 }
 
-impl Test<'_> {
+impl Criterion<'_> {
     /// Two bodies merge if their horizons touch, or if they are bound and within reach.
     fn passes(&self, a: &Body, b: &Body) -> bool {
-        let (offset, velocity, mass) =
-            (self.torus.offset(a.at, b.at), b.velocity - a.velocity, a.mass + b.mass);
-        let (distance, speed_squared) = (offset.length(), velocity.length_squared());
+        let offset = self.torus.offset(a.at, b.at);
+        let velocity = b.velocity - a.velocity;
+        let mass = a.mass + b.mass;
+        let distance = offset.length();
+        let speed_squared = velocity.length_squared();
         let closest = match self.swept && speed_squared > 0.0 {
             true => (offset - velocity * (offset.dot(velocity) / speed_squared).clamp(0.0, 1.0)).length(),
             false => distance,
@@ -59,8 +61,8 @@ impl Test<'_> {
 pub struct MergeSearch(PairSearch);
 
 impl MergeSearch {
-    /// Every pair `[a, b]`, with `a < b`, that passes the merge test where it stands.
-    /// `describe` is asked only if a mod has taken the test over.
+    /// Every pair `[a, b]`, with `a < b`, that passes the merge test at its current position.
+    /// `describe` is called only if a mod overrides the test.
     pub fn standing(
         &mut self,
         world: &World,
@@ -72,7 +74,7 @@ impl MergeSearch {
     }
 
     /// The pairs that pass after a step's move; in a crowd, only a few for each body.
-    pub(crate) fn moved(
+    pub(crate) fn after_move(
         &mut self,
         world: &World,
         torus: Torus,
@@ -92,21 +94,22 @@ impl MergeSearch {
         swept: bool,
         partners: usize,
     ) -> Vec<[u32; 2]> {
-        let (constants, settings, rule) =
-            (world.settings::<Constants>(), world.settings::<MergerSettings>(), world.rule::<MergeTest>());
-        let test = Test { torus, constants: &constants, settings: &settings, swept };
+        let constants = world.settings::<Constants>();
+        let settings = world.settings::<MergerSettings>();
+        let rule = world.rule::<MergeTest>();
+        let test = Criterion { torus, constants: &constants, settings: &settings, swept };
         let passes = |a: usize, b: usize| test.passes(&bodies[a], &bodies[b]);
         let mut pairs = self.0.find(torus, bodies.len(), |index| test.disc(&bodies[index]), partners, passes);
         if !rule.is_overridden() {
             return pairs;
         }
-        // A mod is offered all that pass, and the near misses too: every one, unless there is a crowd.
-        const MOST_OFFERS: usize = 200_000;
+        // A mod is offered every pair that passes, and the near misses too: all of them, unless there is a crowd.
+        const MAX_OFFERS: usize = 200_000;
         let widened = |index: usize| {
             let disc = test.disc(&bodies[index]);
             Disc { radius: disc.radius + settings.extra_reach / 2.0, ..disc }
         };
-        let offers = partners.max(MOST_OFFERS / bodies.len().max(1));
+        let offers = partners.max(MAX_OFFERS / bodies.len().max(1));
         pairs.extend(
             self.0
                 .find(torus, bodies.len(), widened, offers, |_, _| true)

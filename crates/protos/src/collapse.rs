@@ -56,16 +56,18 @@ impl Rule for Failure {
     }
 }
 
-/// Picks the places, and for each the pulse at which enough data has overflowed to fill it.
+/// Picks where each proto forms, and when: at the pulse by which enough data has overflowed to fill it.
 pub(crate) fn plan(world: &World, _: &DataNova) {
-    let (settings, life) = (world.settings::<ProtoSettings>(), world.read::<Life>());
+    let settings = world.settings::<ProtoSettings>();
+    let life = world.read::<Life>();
     let web = WebDensity::new(&world.read::<Lit>(), settings.blur);
     let places = places::densest(&web, life.torus, settings.count as usize, settings.spacing);
     let weight = |density: f64| libm::pow(density / places[0].1, settings.density_power);
     let count = places.len() as f64;
     let mean = places.iter().map(|(_, density)| weight(*density)).sum::<f64>() / count;
 
-    let (mut wells, mut forms) = (world.write::<Wells>(), world.step());
+    let mut wells = world.write::<Wells>();
+    let mut forms = world.step();
     let planned = places.iter().enumerate().map(|(earlier, &(at, density))| {
         while overflow(&life, forms) < settings.formed_by * earlier as f64 / count {
             forms += 1;
@@ -82,21 +84,24 @@ pub(crate) fn advance(world: &World) {
     if epoch == Epoch::Proto {
         form(world, physical_nova.saturating_sub(1));
         let mut protos = world.write::<Protos>();
-        let gone = protos.standing.extract_if(.., |proto| proto.fails == Some(world.step()));
-        protos.failed += gone.map(|proto| world.emit(ProtoFailed { id: proto.id })).count() as u64;
+        let failing = protos.standing.extract_if(.., |proto| proto.fails == Some(world.step()));
+        protos.failed += failing.map(|proto| world.emit(ProtoFailed { id: proto.id })).count() as u64;
     } else if !world.read::<Protos>().standing.is_empty() {
         become_sites(world);
     }
 }
 
-/// Forms those that are due; at the `last` pulse of the epoch, all that are left.
+/// Forms the protos that are due. At the `last` pulse of the epoch, that is all that are left.
 fn form(world: &World, last: u64) {
-    let (pulse, rule, mut random) = (world.step(), world.rule::<Failure>(), world.random());
-    let law = libm::exp2(-world.settings::<ProtoSettings>().dimensions);
+    let pulse = world.step();
+    let rule = world.rule::<Failure>();
+    let mut random = world.random();
+    let default_chance = libm::exp2(-world.settings::<ProtoSettings>().dimensions);
     let next = || world.write::<Protos>().waiting.pop_if(|proto| proto.forms.min(last) <= pulse);
     for mut proto in std::iter::from_fn(next) {
-        let (luck, delay) = (random.unit(), 1 + random.index(last.saturating_sub(pulse) as usize) as u64);
-        if luck < rule.apply(&(&proto).into(), |_| law) {
+        let roll = random.unit();
+        let delay = 1 + random.index(last.saturating_sub(pulse) as usize) as u64;
+        if roll < rule.apply(&(&proto).into(), |_| default_chance) {
             proto.fails = Some(last.min(pulse + delay));
         }
         world.emit(ProtoFormed { id: proto.id, row: proto.at.row, col: proto.at.col });
@@ -107,17 +112,18 @@ fn form(world: &World, last: u64) {
 }
 
 fn become_sites(world: &World) {
-    let (mut protos, mut wells, mut ledger) =
-        (world.write::<Protos>(), world.write::<Wells>(), world.write::<Ledger>());
+    let mut protos = world.write::<Protos>();
+    let mut wells = world.write::<Wells>();
+    let mut ledger = world.write::<Ledger>();
     protos.waiting.clear();
-    let data: f64 = protos.standing.iter().map(|proto| proto.mass).sum();
+    let total_data: f64 = protos.standing.iter().map(|proto| proto.mass).sum();
     let mass_of_sites = world.settings::<ProtoSettings>().site_share * ledger.nova.mass;
     for Proto { id, at, mass, .. } in protos.standing.drain(..) {
         let site = Well {
             id,
             kind: WellKind::Site,
             at,
-            mass: mass_of_sites * mass / data,
+            mass: mass_of_sites * mass / total_data,
             born: world.step(),
             ..Well::default()
         };
@@ -128,7 +134,7 @@ fn become_sites(world: &World) {
     }
 }
 
-/// The data past the skin at this pulse, (n + 1)² − χ, as a share of χ. It is negative until the
+/// The data that overflows the field's χ cells at this pulse, (n + 1)² − χ, as a share of χ. It is negative until the
 /// Data Nova, and reaches 1 at the Physical Nova.
 fn overflow(life: &Life, pulse: u64) -> f64 {
     let side = pulse as f64 + 1.0;

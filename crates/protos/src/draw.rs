@@ -1,4 +1,4 @@
-//! The proto layer: a violet core in a magenta ring, in a glow that breathes.
+//! The proto layer: a violet core in a magenta ring, in a pulsing glow.
 
 use crate::{Proto, Protos};
 use nullwell_core::{Builder, Color};
@@ -11,29 +11,29 @@ nullwell_core::settings! {
     pub struct ProtoLook in "look.protos" {
         /// A proto's core is this many times its mark (PROTO_K).
         scale: f64 = 2.2 => range(0.0, 50.0).slider(0.5, 6.0);
-        /// The same, in a narrow window.
+        /// The multiplier used instead of `scale` in a narrow window.
         narrow_scale: f64 = 3.4 => range(0.0, 50.0).slider(0.5, 6.0);
         /// A window is narrow under this width.
         narrow_under: f64 = 700.0 => range(0.0, 100_000.0).slider(0.0, 2000.0).unit("points");
-        /// The least that a proto measures across.
+        /// The minimum width of a proto on screen.
         least: f64 = 3.0 => range(0.0, 100.0).slider(0.0, 20.0).unit("points");
         /// The radius of the ring.
         ring_radius: f64 = 1.9 => range(0.0, 10.0).slider(1.0, 3.0).unit("core radii");
         /// The width of the ring.
         ring_width: f64 = 0.18 => range(0.0, 2.0).unit("core radii");
-        /// The least width of the ring, as a share of the proto's whole radius.
+        /// The minimum width of the ring, as a share of the proto's whole radius.
         ring_least_width: f64 = 0.06 => range(0.0, 1.0);
-        /// The least that a proto's whole radius is.
+        /// The minimum of a proto's whole radius.
         extent: f64 = 2.2 => range(0.1, 10.0).unit("core radii");
-        /// The width of the glow of no mass.
+        /// The width of the glow at zero mass.
         glow_base: f64 = 0.05 => range(0.0, 1.0).slider(0.0, 0.3).unit("scene units");
-        /// What each doubling of 1 + mass adds to it.
+        /// What each doubling of 1 + mass adds to the glow's width.
         glow_growth: f64 = 0.006 => range(0.0, 0.1).slider(0.0, 0.03).unit("scene units");
         /// How often the glow breathes.
         breath_rate: f64 = 0.8 => range(0.0, 30.0).slider(0.0, 4.0).unit("a second");
-        /// How much it swells from least to most, as a share of its mean.
+        /// How much the glow swells from smallest to largest, as a share of its mean.
         breath_depth: f64 = 0.4 => range(0.0, 2.0);
-        /// How far each proto is out of step with the one whose id is before it.
+        /// The phase difference between protos with consecutive ids.
         breath_offset: f64 = 0.618 => range(0.0, 1.0).unit("breaths");
         /// How long a proto flares as it forms, and fades as it fails.
         flare_duration: f64 = 0.6 => range(0.0, 10.0).slider(0.0, 3.0).unit("seconds");
@@ -52,8 +52,9 @@ pub(crate) fn register(builder: &mut Builder) {
 
 fn paint(shot: &Shot, scene: &mut Scene) {
     let snapshot = shot.snapshot;
-    let (look, common, constants) =
-        (snapshot.settings::<ProtoLook>(), snapshot.settings(), snapshot.settings());
+    let look = snapshot.settings::<ProtoLook>();
+    let common = snapshot.settings();
+    let constants = snapshot.settings();
     let standing = &snapshot.read::<Protos>().standing;
     for proto in standing {
         look.paint(proto, shot, &common, &constants, scene);
@@ -68,7 +69,9 @@ fn paint(shot: &Shot, scene: &mut Scene) {
 
 impl ProtoLook {
     fn paint(&self, proto: &Proto, shot: &Shot, common: &Look, constants: &Constants, scene: &mut Scene) {
-        let (projection, at, shrink) = (scene.projection, proto.at, f64::from(scene.mark_scale));
+        let projection = scene.projection;
+        let at = proto.at;
+        let shrink = f64::from(scene.mark_scale);
         let horizon = constants.horizon(proto.mass) * f64::from(projection.surface.cell_width());
         let is_narrow = f64::from(shot.viewport.size().x / shot.viewport.scale) < self.narrow_under;
         let core = (common.mark(proto.mass) * shrink).max(horizon)
@@ -101,8 +104,8 @@ impl ProtoLook {
         }
         if common.rings {
             let width = Size::Units(units((self.ring_least_width * half).max(self.ring_width * core)));
-            let (radius, ink) =
-                (Size::Units(units(self.ring_radius * core)), Ink::new(self.ring_color, opacity));
+            let radius = Size::Units(units(self.ring_radius * core));
+            let ink = Ink::new(self.ring_color, opacity);
             scene.rings.push(Ring { at, radius, width, ink, lie: Lie::Upright });
         }
         scene.targets.push(Target { id: proto.id.0, at, radius: units(half), reach: units(half) });

@@ -1,4 +1,4 @@
-//! Proto Wells: the data's forecast of where wells will form. They stand between the two novas.
+//! Proto Wells: the data's forecast of where wells will form. They exist between the two novas.
 
 mod collapse;
 mod draw;
@@ -11,21 +11,21 @@ use nullwell_model::{Epoch, Vector, WellId};
 use serde::{Deserialize, Serialize};
 
 nullwell_core::settings! {
-    /// How the overflow collapses.
+    /// How overflowing data collapses into Proto Wells.
     pub struct ProtoSettings in "protos" for level {
         /// How many Proto Wells form, where the web has room.
         count: u32 = 400 => range(0.0, 1e6).slider(0.0, 2000.0).until(Epoch::DATA_NOVA);
-        /// The least distance between two of them.
+        /// The minimum distance between two Proto Wells.
         spacing: f64 = 7.0 * level.scale() => range(0.0, 10_000.0).slider(0.0, 30.0 * level.scale()).unit("cells").until(Epoch::DATA_NOVA);
         /// How much the web is blurred to find its densest places.
         blur: f64 = 3.0 * level.scale() => range(0.0, 1000.0).slider(0.0, 12.0 * level.scale()).unit("cells").until(Epoch::DATA_NOVA);
         /// D: a Proto Well fails with probability 2^(−D).
         dimensions: f64 = 3.0 => range(0.0, 64.0).slider(0.0, 10.0).until(Epoch::PHYSICAL_NOVA);
-        /// The share of the overflow at which the last one forms, which leaves it time to fail.
+        /// The share of the overflow at which the last Proto Well forms, which leaves it time to fail.
         formed_by: f64 = 0.85 => range(0.01, 0.95).until(Epoch::DATA_NOVA);
         /// The sites' mass, as a share of the gas's.
         site_share: f64 = 0.18 => range(0.0, 10.0).slider(0.0, 0.5).until(Epoch::PHYSICAL_NOVA);
-        /// A site's mass goes as the web's density to this power.
+        /// A site's mass is proportional to the web's density to this power.
         density_power: f64 = 12.0 => range(0.0, 32.0).until(Epoch::DATA_NOVA);
     }
 }
@@ -41,16 +41,16 @@ pub struct Proto {
     pub mass: f64,
     /// The pulse at which it forms.
     pub forms: u64,
-    /// The pulse at which it goes home, if it fails.
+    /// The pulse at which it vanishes, if it fails.
     pub fails: Option<u64>,
 }
 
 /// The Proto Wells.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Protos {
-    /// Those that stand now, in order of id.
+    /// The protos that exist now, in order of id.
     pub standing: Vec<Proto>,
-    /// Those yet to form, the next one last.
+    /// The protos yet to form, with the next one last.
     pub waiting: Vec<Proto>,
     /// How many have formed.
     pub formed: u64,

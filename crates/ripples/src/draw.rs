@@ -9,7 +9,7 @@ use std::f64::consts::TAU;
 nullwell_core::settings! {
     /// How ripples look.
     pub struct RippleLook in "look.ripples" {
-        /// Their colour.
+        /// The colour of ripples.
         color: Color = Color::hex(0x7fdcff);
         /// How many crests a train has.
         crests: u32 = 3 => range(0.0, 16.0);
@@ -17,19 +17,19 @@ nullwell_core::settings! {
         segments: u32 = 96 => range(3.0, 512.0);
         /// The strength of a train that carries no energy.
         strength_base: f64 = 0.45 => range(0.0, 1.0);
-        /// What its share k of the universe's mass adds, up to a strength of 1.
+        /// What a train's share k of the universe's mass adds to its strength, which is capped at 1.
         strength_gain: f64 = 6.0 => range(0.0, 1e6).slider(0.0, 100.0);
-        /// The radius at which the first crest sets out.
+        /// The radius at which the first crest starts.
         first_radius: f64 = 0.5 => range(0.0, 1000.0).slider(0.0, 10.0).unit("cells");
-        /// The least radius of a crest.
+        /// The minimum radius of a crest.
         least_radius: f64 = 0.3 => range(0.0, 1000.0).slider(0.0, 10.0).unit("cells");
         /// The gap between crests, as a share of the rows.
         spacing: f64 = 0.035 => range(0.0, 0.5).slider(0.0, 0.1);
-        /// The width of a crest of no strength.
+        /// The width of a crest at zero strength.
         width_base: f64 = 0.5 => range(0.0, 20.0).slider(0.0, 4.0).unit("256ths of the rows");
         /// What full strength adds to the width.
         width_gain: f64 = 0.8 => range(0.0, 20.0).slider(0.0, 4.0).unit("256ths of the rows");
-        /// The opacity of a new crest of no strength.
+        /// The opacity of a new crest at zero strength.
         fade_base: f64 = 0.55 => range(0.0, 2.0);
         /// What full strength adds to the opacity.
         fade_gain: f64 = 0.45 => range(0.0, 2.0);
@@ -42,20 +42,21 @@ nullwell_core::settings! {
     }
 }
 
-/// The rows at which widths are stated in cells.
-const STATED_ROWS: f64 = 256.0;
+/// The width settings are in cells of a field with this many rows.
+const REFERENCE_ROWS: f64 = 256.0;
 
 pub(crate) fn register(builder: &mut Builder) {
     builder.settings::<RippleLook>().draw(paint);
 }
 
 fn paint(shot: &Shot, scene: &mut Scene) {
-    let (look, projection) = (shot.snapshot.settings::<RippleLook>(), scene.projection);
+    let look = shot.snapshot.settings::<RippleLook>();
+    let projection = scene.projection;
     let rows = projection.surface.torus.size().row;
     for train in &shot.snapshot.read::<Ripples>().running {
         let progress = ((shot.tempo() - train.start as f64) / lifetime(shot.snapshot)).clamp(0.0, 1.0);
         let strength = (look.strength_base + look.strength_gain * train.ripple.share).min(1.0);
-        let width = (look.width_base + look.width_gain * strength) * rows / STATED_ROWS;
+        let width = (look.width_base + look.width_gain * strength) * rows / REFERENCE_ROWS;
         let width = Size::Units(width as f32 * projection.cell_size(train.ripple.row).x);
         let fade = (look.fade_base + look.fade_gain * strength) * (1.0 - progress).powf(look.fade_power);
         for crest in (0..look.crests).map(f64::from) {

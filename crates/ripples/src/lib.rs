@@ -14,7 +14,7 @@ nullwell_core::settings! {
     pub struct RippleSettings in "ripples" {
         /// The time in which a train crosses half the tube's rows, and fades.
         duration: f64 = 3.6 => range(0.1, 600.0).slider(0.5, 15.0).unit("seconds");
-        /// Trains run at the speed of light instead.
+        /// Trains run at the speed of light, and `duration` is ignored.
         at_light_speed: bool = false;
         /// The steps that count as a second of a ripple's age.
         steps_a_second: f64 = 30.0 => range(1.0, 1000.0).slider(5.0, 120.0).unit("steps");
@@ -53,7 +53,7 @@ event! {
     }
 }
 
-/// A ripple, and the step at which it sets out.
+/// A ripple, and the step at which it starts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Train {
     /// The ripple.
@@ -65,9 +65,9 @@ pub struct Train {
 /// The ripples of a universe.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ripples {
-    /// Those that are running, oldest first.
+    /// The trains that are running, oldest first.
     pub running: Vec<Train>,
-    /// Second waves that have yet to set out.
+    /// Second waves that have yet to start.
     pub waiting: Vec<Train>,
 }
 
@@ -132,17 +132,17 @@ impl Plugin for RipplesPlugin {
     fn build(&self, builder: &mut Builder) {
         builder.settings::<RippleSettings>().state::<Ripples>().event::<Ripple>().command::<SendRipple>();
         builder.on(|world, &Merger { row, col, radiated, .. }| {
-            start(world, shed(world, row, col, radiated, Cause::Merger))
+            start(world, radiated_ripple(world, row, col, radiated, Cause::Merger))
         });
         builder.on(|world, &Inspiral { row, col, radiated, .. }| {
-            start(world, shed(world, row, col, radiated, Cause::Inspiral))
+            start(world, radiated_ripple(world, row, col, radiated, Cause::Inspiral))
         });
-        builder.on(ring_twice).system(Stage::Observe, age);
+        builder.on(schedule_echo).system(Stage::Observe, advance);
         draw::register(builder);
     }
 }
 
-fn shed(world: &World, row: f64, col: f64, energy: f64, cause: Cause) -> Ripple {
+fn radiated_ripple(world: &World, row: f64, col: f64, energy: f64, cause: Cause) -> Ripple {
     Ripple { row, col, share: (energy / world.read::<Ledger>().balance().mass).min(1.0), cause }
 }
 
@@ -153,7 +153,7 @@ fn start(world: &World, ripple: Ripple) {
     world.emit(ripple);
 }
 
-fn ring_twice(world: &World, &Ascendant { row, col, radiated, .. }: &Ascendant) {
+fn schedule_echo(world: &World, &Ascendant { row, col, radiated, .. }: &Ascendant) {
     if radiated == 0.0 {
         return;
     }
@@ -162,11 +162,12 @@ fn ring_twice(world: &World, &Ascendant { row, col, radiated, .. }: &Ascendant) 
     world
         .write::<Ripples>()
         .waiting
-        .push(Train { ripple: shed(world, row, col, radiated, Cause::Ascendant), start });
+        .push(Train { ripple: radiated_ripple(world, row, col, radiated, Cause::Ascendant), start });
 }
 
-fn age(world: &World) {
-    let (step, lifetime) = (world.step(), lifetime(world));
+fn advance(world: &World) {
+    let step = world.step();
+    let lifetime = lifetime(world);
     world.write::<Ripples>().running.retain(|train| ((step - train.start) as f64) < lifetime);
     let due: Vec<_> = world.write::<Ripples>().waiting.extract_if(.., |train| train.start <= step).collect();
     due.into_iter().for_each(|train| start(world, train.ripple));

@@ -1,4 +1,4 @@
-//! Each live string as a line, and its cells in gold until the stars come.
+//! Each live string as a line, and its cells in gold until stars form.
 
 use crate::{Followed, StringSettings, Strings};
 use nullwell_core::{Builder, Color};
@@ -6,7 +6,7 @@ use nullwell_model::{BitGrid, Parcels, Vector};
 use nullwell_scene::{Beam, Drawing, Ink, Line, Profile, Scene, Shot, Size, Skin, Sprite, Tip, Tracer, View};
 
 nullwell_core::choice! {
-    /// What line stands for a string.
+    /// Which line is drawn for a string.
     pub enum StringLine {
         /// The filament itself, in its tier's hue.
         Filament = "filament",
@@ -18,7 +18,7 @@ nullwell_core::choice! {
 nullwell_core::settings! {
     /// How strings look.
     pub struct StringLook in "look.strings" {
-        /// What line stands for a string.
+        /// Which line is drawn for a string.
         line: StringLine = StringLine::Filament;
         /// The width of a filament or spoke.
         width: f64 = 0.6 => range(0.0, 20.0).slider(0.5, 4.0).unit("points");
@@ -35,17 +35,18 @@ nullwell_core::settings! {
     }
 }
 
-/// The radius of the glint at each end of a filament, over its width.
-const END_WIDTHS: f32 = 15.0;
+/// The radius of the glint at each end of a filament, in line widths.
+const GLINT_RADIUS: f32 = 15.0;
 
 pub(crate) fn register(builder: &mut Builder) {
     builder.settings::<StringLook>().draw(paint);
 }
 
 fn paint(shot: &Shot, scene: &mut Scene) {
-    let (look, settings) =
-        (shot.snapshot.settings::<StringLook>(), shot.snapshot.settings::<StringSettings>());
-    let (strings, parcels) = (shot.snapshot.read::<Strings>(), shot.snapshot.read::<Parcels>());
+    let look = shot.snapshot.settings::<StringLook>();
+    let settings = shot.snapshot.settings::<StringSettings>();
+    let strings = shot.snapshot.read::<Strings>();
+    let parcels = shot.snapshot.read::<Parcels>();
     if strings.live().next().is_none() {
         return;
     }
@@ -53,12 +54,14 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     strings.live().flat_map(|string| &string.filament.cells).for_each(|cell| _ = cells.set(*cell, true));
     let stars = parcels.stars().len() as f64 / parcels.len().max(1) as f64;
     if stars < look.gold_until {
-        gild(&cells, Ink::new(look.gold, (1.0 - stars / look.gold_until).sqrt()), &mut scene.skin);
+        paint_gold(&cells, Ink::new(look.gold, (1.0 - stars / look.gold_until).sqrt()), &mut scene.skin);
     }
 
-    let (mut tracer, width) = (Tracer::new(&cells), Size::Points(look.width as f32));
+    let mut tracer = Tracer::new(&cells);
+    let width = Size::Points(look.width as f32);
     for Followed { filament, grade, .. } in strings.live() {
-        let (info, ink) = (&filament.info, Ink::new(settings.tiers.get(*grade).color, look.opacity));
+        let info = &filament.info;
+        let ink = Ink::new(settings.tiers.get(*grade).color, look.opacity);
         let middle_of_cell = Vector::new(0.5, 0.5);
         match (look.line, scene.projection.view) {
             (StringLine::Filament, _) => {
@@ -66,7 +69,7 @@ fn paint(shot: &Shot, scene: &mut Scene) {
                 let ends = [Vector::new(info.row_a, info.col_a), Vector::new(info.row_b, info.col_b)];
                 scene.sprites.extend(ends.map(|end| Sprite {
                     at: end + middle_of_cell,
-                    radius: Size::Points(END_WIDTHS * look.width as f32),
+                    radius: Size::Points(GLINT_RADIUS * look.width as f32),
                     ink: Ink { opacity: 2.0 * ink.opacity, ..ink },
                     profile: Profile::Flare,
                 }));
@@ -87,7 +90,7 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     }
 }
 
-fn gild(cells: &BitGrid, gold: Ink, skin: &mut Skin) {
+fn paint_gold(cells: &BitGrid, gold: Ink, skin: &mut Skin) {
     let torus = cells.torus();
     let light = gold.light() * (Skin::SHAPE.rows as f32 / torus.rows as f32).min(1.0).powi(2);
     // Where a cell is larger than a node, each node in it is painted.

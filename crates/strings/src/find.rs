@@ -1,6 +1,6 @@
 //! Finds the pieces of a lit grid that are long and thin.
 
-use crate::measure::Meter;
+use crate::measure::Measurer;
 use crate::{StringSettings, Strings};
 use nullwell_core::{Rule, Snapshot, World};
 use nullwell_grid::{BitGrid, Extent, PieceSearch, Run, Vector};
@@ -18,7 +18,7 @@ nullwell_core::message! {
         pub cells: u64,
         /// Its length.
         pub length: f64,
-        /// Its cells over its length.
+        /// Its cell count divided by its length.
         pub width: f64,
         /// The mean row of its cells.
         pub row: f64,
@@ -45,9 +45,9 @@ impl FilamentInfo {
 /// A piece of the lit grid that has the shape of a string.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Filament {
-    /// Its measures.
+    /// Its measurements.
     pub info: FilamentInfo,
-    /// The rows and columns of cells along it from end to end, counted on past the seams.
+    /// The rows and columns of cells along it from end to end, unwrapped at the seams.
     pub line: Vec<Vector>,
     /// All its cells.
     pub cells: Vec<[u32; 2]>,
@@ -69,58 +69,64 @@ impl Rule for IsString {
 pub struct Finder {
     pieces: PieceSearch,
     /// One for each thread.
-    meters: Vec<Meter>,
-    /// The last search of [`find_again`](Self::find_again): its grid, settings and outcome.
+    measurers: Vec<Measurer>,
+    /// The last search of [`find_cached`](Self::find_cached): its grid, settings and outcome.
     last: Option<(BitGrid, Arc<StringSettings>, Vec<Filament>)>,
 }
 
 impl Finder {
-    /// As [`find`](Self::find), with no work if nothing has changed, as is usual late in a life.
-    pub(crate) fn find_again(&mut self, world: &World, lit: &BitGrid) -> Vec<Filament> {
+    /// Like [`find`](Self::find), but reuses the last result if nothing has changed, as is usual late in a life.
+    pub(crate) fn find_cached(&mut self, world: &World, lit: &BitGrid) -> Vec<Filament> {
         if world.rule::<IsString>().is_overridden() {
             return self.find(world, lit);
         }
         let settings = world.settings::<StringSettings>();
-        let last = self.last.take().filter(|(grid, then, _)| Arc::ptr_eq(then, &settings) && grid == lit);
+        let last = self
+            .last
+            .take()
+            .filter(|(grid, last_settings, _)| Arc::ptr_eq(last_settings, &settings) && grid == lit);
         let last = last.unwrap_or_else(|| (lit.clone(), settings, self.find(world, lit)));
         self.last.insert(last).2.clone()
     }
 
     /// The filaments of a grid, by the settings and rule in force, in the order of their first cells.
     pub fn find(&mut self, world: &World, lit: &BitGrid) -> Vec<Filament> {
-        let (settings, rule) = (&*world.settings::<StringSettings>(), world.rule::<IsString>());
+        let settings = &*world.settings::<StringSettings>();
+        let rule = world.rule::<IsString>();
         let mut filaments = self.measure(settings, lit, rule.is_overridden());
         filaments.retain(|filament| rule.apply(&filament.info, |info| settings.admits(info, lit.torus())));
         filaments
     }
 
-    /// The pieces that are long and thin or, if a mod is to be asked, all that have enough cells.
-    fn measure(&mut self, settings: &StringSettings, lit: &BitGrid, asks_mod: bool) -> Vec<Filament> {
-        let (torus, least) = (lit.torus(), settings.least_length(lit.torus()));
+    /// The pieces that are long and thin or, if a mod overrides the rule, all that have enough cells.
+    fn measure(&mut self, settings: &StringSettings, lit: &BitGrid, is_overridden: bool) -> Vec<Filament> {
+        let torus = lit.torus();
+        let min_length = settings.length_threshold(lit.torus());
         // No path is longer than half the outline, or √2 times that if it zigzags, so blobs need no measuring.
         let may_be_thin = |Extent { cells, outline, .. }| {
             f64::from(cells) <= settings.max_width * (f64::from(outline) / SQRT_2 + 1.0)
         };
-        let pieces = self
-            .pieces
-            .find(lit, settings.wrap, least.ceil() as u32, |extent| asks_mod || may_be_thin(extent));
+        let pieces = self.pieces.find(lit, settings.wrap, min_length.ceil() as u32, |extent| {
+            is_overridden || may_be_thin(extent)
+        });
 
         let mut runs = 0;
         let batches: Vec<_> = (pieces.chunk_by(|piece, _| {
-            runs = if runs >= RUNS_A_BATCH { 0 } else { runs } + piece.len();
-            runs < RUNS_A_BATCH
+            runs = if runs >= RUNS_PER_BATCH { 0 } else { runs } + piece.len();
+            runs < RUNS_PER_BATCH
         }))
         .collect();
-        self.meters.resize_with(rayon::current_num_threads().min(MOST_METERS), Meter::default);
-        let (next, threads) = (AtomicUsize::new(0), batches.len().div_ceil(2));
-        let measure = |meter: &mut Meter| {
+        self.measurers.resize_with(rayon::current_num_threads().min(MAX_MEASURERS), Measurer::default);
+        let next = AtomicUsize::new(0);
+        let threads = batches.len().div_ceil(2);
+        let measure = |measurer: &mut Measurer| {
             let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let measured =
-                claimed.map_while(|place| Some((place, *batches.get(place)?))).map(|(place, pieces)| {
-                    let all = meter.measure(torus, pieces, settings).into_iter().zip(pieces);
-                    let wanted = all.filter(|((info, _), _)| asks_mod || settings.admits(info, torus));
+                claimed.map_while(|index| Some((index, *batches.get(index)?))).map(|(index, pieces)| {
+                    let all = measurer.measure(torus, pieces, settings).into_iter().zip(pieces);
+                    let wanted = all.filter(|((info, _), _)| is_overridden || settings.admits(info, torus));
                     (
-                        place,
+                        index,
                         wanted
                             .map(|((info, line), runs)| Filament { info, line, cells: cells_of(runs) })
                             .collect::<Vec<_>>(),
@@ -128,24 +134,24 @@ impl Finder {
                 });
             measured.collect::<Vec<_>>()
         };
-        let mut found: Vec<_> = self.meters.par_iter_mut().take(threads).flat_map_iter(measure).collect();
-        found.sort_unstable_by_key(|(place, _)| *place);
+        let mut found: Vec<_> = self.measurers.par_iter_mut().take(threads).flat_map_iter(measure).collect();
+        found.sort_unstable_by_key(|(index, _)| *index);
         found.into_iter().flat_map(|(_, filaments)| filaments).collect()
     }
 }
 
-/// What the thresholds of shape count, even while the universe is paused.
+/// The count shown beside the shape settings' sliders. It updates even while the universe is paused.
 pub(crate) fn tally(snapshot: &Snapshot) -> String {
     let search = || Finder::default().measure(&snapshot.settings(), &snapshot.read::<Lit>().0, false).len();
-    let (fitting, live) =
-        (snapshot.derived("thin filaments", search), snapshot.read::<Strings>().live().count());
+    let fitting = snapshot.derived("thin filaments", search);
+    let live = snapshot.read::<Strings>().live().count();
     format!("Filaments that fit: {fitting} · strings: {live}")
 }
 
-/// Each holds a grid of the field's size.
-const MOST_METERS: usize = 8;
+/// Limited because each measurer holds a grid the size of the field.
+const MAX_MEASURERS: usize = 8;
 /// Enough for several pieces, and few enough to stay in the cache. A thread is worth waking for two batches.
-const RUNS_A_BATCH: usize = 1500;
+const RUNS_PER_BATCH: usize = 1500;
 
 fn cells_of(runs: &[Run]) -> Vec<[u32; 2]> {
     let mut cells = Vec::with_capacity(runs.iter().map(|run| (run.end - run.start) as usize).sum());

@@ -13,7 +13,7 @@ pub struct Followed {
     pub id: Option<u64>,
     /// Its shape when it was last seen.
     pub filament: Filament,
-    /// Its tier's place in the table.
+    /// The index of its tier.
     pub grade: u32,
     /// The pulse at which it was first seen.
     pub born: u64,
@@ -54,18 +54,28 @@ impl Strings {
         self.followed.iter().filter(|string| string.id.is_some())
     }
 
-    /// Matches what is seen at a pulse to what is known, one to one, and drops what is lost.
-    fn see(&mut self, filaments: Vec<(Filament, u32)>, pulse: u64, torus: Torus, settings: &StringSettings) {
+    /// Matches the filaments found at a pulse to the known ones, one to one, and drops those unseen for too long.
+    fn match_filaments(
+        &mut self,
+        filaments: Vec<(Filament, u32)>,
+        pulse: u64,
+        torus: Torus,
+        settings: &StringSettings,
+    ) {
         let mut unmatched: Vec<_> =
             self.followed.iter().map(|known| known.filament.info.centre()).enumerate().collect();
         for (filament, grade) in filaments {
-            let (centre, reach) =
-                (filament.info.centre(), settings.same_within + settings.same_share * filament.info.length);
-            let apart = |known: Vector| {
+            let centre = filament.info.centre();
+            let reach = settings.same_within + settings.same_share * filament.info.length;
+            let distance_squared = |known: Vector| {
                 if settings.wrap { torus.offset(centre, known) } else { known - centre }.length_squared()
             };
-            let near = unmatched.iter().enumerate().map(|(slot, (_, known))| (apart(*known), slot));
-            match near.filter(|(apart, _)| *apart <= reach * reach).min_by(|a, b| a.0.total_cmp(&b.0)) {
+            let near =
+                unmatched.iter().enumerate().map(|(slot, (_, known))| (distance_squared(*known), slot));
+            match near
+                .filter(|(distance_squared, _)| *distance_squared <= reach * reach)
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+            {
                 Some((_, slot)) => {
                     let known = &mut self.followed[unmatched.swap_remove(slot).0];
                     (known.filament, known.grade, known.seen) = (filament, grade, pulse);
@@ -78,7 +88,8 @@ impl Strings {
 }
 
 pub(crate) fn step(world: &World, finder: &mut Finder) {
-    let (settings, pulse) = (world.settings::<StringSettings>(), world.step());
+    let settings = world.settings::<StringSettings>();
+    let pulse = world.step();
     let Life { torus, epoch, .. } = *world.read::<Life>();
     if !pulse.is_multiple_of(settings.every.into())
         || epoch == Epoch::Source
@@ -86,13 +97,15 @@ pub(crate) fn step(world: &World, finder: &mut Finder) {
     {
         return;
     }
-    let filaments = finder.find_again(world, &world.read::<Lit>().0).into_iter();
+    let filaments = finder.find_cached(world, &world.read::<Lit>().0).into_iter();
     let graded = filaments
-        .map(|filament| (grade(world, &filament.info), filament))
-        .map(|(grade, filament)| (filament, grade))
+        .map(|filament| {
+            let grade = grade(world, &filament.info);
+            (filament, grade)
+        })
         .collect();
     let strings = &mut *world.write::<Strings>();
-    strings.see(graded, pulse, torus, &settings);
+    strings.match_filaments(graded, pulse, torus, &settings);
 
     let is_due = |known: &&mut Followed| {
         known.id.is_none() && known.seen == pulse && pulse - known.born + 1 >= settings.min_age.into()
@@ -100,8 +113,8 @@ pub(crate) fn step(world: &World, finder: &mut Finder) {
     for string in strings.followed.iter_mut().filter(is_due) {
         strings.announced += 1;
         string.id = Some(strings.announced);
-        let (FilamentInfo { row, col, length, .. }, tier) =
-            (string.filament.info.clone(), settings.tiers.get(string.grade));
+        let FilamentInfo { row, col, length, .. } = string.filament.info.clone();
+        let tier = settings.tiers.get(string.grade);
         world.emit(StringFound {
             id: strings.announced,
             row,
@@ -143,7 +156,7 @@ nullwell_core::message! {
         pub length: f64,
         /// The row of its centre or, from `nearest_string`, of its nearest cell.
         pub row: f64,
-        /// The column of the same.
+        /// The column of that place.
         pub col: f64,
     }
 
@@ -184,7 +197,8 @@ impl Query for AskNearest {
     type Answer = Option<StringInfo>;
 
     fn answer(self, snapshot: &Snapshot) -> Option<StringInfo> {
-        let (strings, torus) = (snapshot.read::<Strings>(), snapshot.read::<Life>().torus);
+        let strings = snapshot.read::<Strings>();
+        let torus = snapshot.read::<Life>().torus;
         snapshot.spend(strings.live().map(|string| string.filament.cells.len() as u64 / 4).sum());
         let cells = strings.live().flat_map(|string| {
             string.filament.cells.iter().map(move |cell| (string, Vector::centre_of(*cell)))

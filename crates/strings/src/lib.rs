@@ -26,11 +26,11 @@ nullwell_core::choice! {
 nullwell_core::settings! {
     /// What a string is.
     pub struct StringSettings in "strings" {
-        /// The widest that a string may be: its cells over its length.
+        /// The widest that a string may be: its cell count divided by its length.
         max_width: f64 = 2.2 => range(0.0, 1e6).slider(1.0, 6.0).unit("cells").featured().counting(find::tally);
         /// No string is shorter than this.
         min_length: f64 = 10.0 => range(1.0, 1e6).slider(2.0, 100.0).unit("cells").counting(find::tally);
-        /// Nor shorter than the field's shorter side over this, rounded.
+        /// No string is shorter than the field's shorter side divided by this, rounded.
         side_over: f64 = 12.0 => range(0.01, 1e6).slider(2.0, 50.0).counting(find::tally);
         /// Strings, their centres and their tracking wrap across the seams.
         wrap: bool = true;
@@ -40,27 +40,28 @@ nullwell_core::settings! {
         chord: u32 = 8 => range(1.0, 1000.0).slider(1.0, 32.0).unit("cells");
         /// Pulses between searches.
         every: u32 = 2 => range(1.0, 10_000.0).slider(1.0, 30.0).unit("pulses");
-        /// A filament is a known one if its centre is within this distance, plus a share of its length.
+        /// A filament matches a known one if their centres are within this distance, plus `same_share` of its length.
         same_within: f64 = 4.0 => range(0.0, 10_000.0).slider(0.0, 30.0).unit("cells");
-        /// That share of its length.
+        /// The share of a filament's length that is added to `same_within`.
         same_share: f64 = 0.15 => range(0.0, 100.0).slider(0.0, 1.0);
         /// A string is announced at this age.
         min_age: u32 = 3 => range(1.0, 1e6).slider(1.0, 100.0).unit("pulses");
         /// A string is dropped once it has not been seen for longer than this.
         lost_after: u32 = 2 => range(0.0, 1e6).slider(0.0, 100.0).unit("pulses");
-        /// The tiers of rarity: each has a `name`, the length `from` which it holds, a `color`, and whether it `pops` a notice.
+        /// The tiers of rarity: each has a `name`, the length `from` which it applies, a `color`, and whether it `pops`
+        /// a notice.
         tiers: Tiers = Tiers::default();
     }
 }
 
 impl StringSettings {
-    /// The least length, and number of cells, of a string on this field.
-    pub fn least_length(&self, torus: nullwell_model::Torus) -> f64 {
+    /// The minimum length, and number of cells, of a string on this field.
+    pub fn length_threshold(&self, torus: nullwell_model::Torus) -> f64 {
         self.min_length.max((f64::from(torus.rows.min(torus.cols)) / self.side_over).round())
     }
 
     fn admits(&self, info: &FilamentInfo, torus: nullwell_model::Torus) -> bool {
-        info.width <= self.max_width && info.length >= self.least_length(torus)
+        info.width <= self.max_width && info.length >= self.length_threshold(torus)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The loop that a path through a piece makes with a second route between its ends.
+//! Finds the loop formed by a path through a piece and a second route between the path's ends.
 
 use crate::measure::{Unwrapped, route};
 use nullwell_grid::{BitGrid, Flood, Run, Visit};
@@ -10,8 +10,9 @@ pub(crate) struct LoopFinder {
 }
 
 impl LoopFinder {
-    /// Once round it, if the path's ends are still joined when the piece is cut across the path's middle. `layer` is
-    /// all the cells as far from the path's start as that middle is. The grid is blank, and is left so.
+    /// The cells once round the loop, if the path's ends are still joined when the piece is cut across the path's
+    /// middle. `layer` is all the cells as far from the path's start as that middle is. `grid` must be blank, and is
+    /// left blank.
     pub fn find(
         &mut self,
         grid: &mut BitGrid,
@@ -29,9 +30,11 @@ impl LoopFinder {
 
         runs.iter().for_each(|run| grid.fill(*run));
         set_all(grid, cut, false);
-        let (visits, torus) = (self.around.fill(grid, [path[0]].into_iter(), wrap), grid.torus());
+        let visits = self.around.fill(grid, [path[0]].into_iter(), wrap);
+        let torus = grid.torus();
         runs.iter().for_each(|run| grid.clear_words(*run));
-        let ([row, col], mut back) = (path[path.len() - 1], Vec::new());
+        let [row, col] = path[path.len() - 1];
+        let mut back = Vec::new();
         let goal = torus.cell(row.into(), col.into());
         let end = visits.iter().rposition(|visit| visit.cell(torus) == goal)?;
         route(visits, end as u32, &mut back);
@@ -43,9 +46,9 @@ fn set_all(grid: &mut BitGrid, visits: &[Visit], on: bool) {
     visits.iter().for_each(|visit| _ = grid.set(visit.cell(grid.torus()), on));
 }
 
-/// Once round the loop that two routes between the same ends make, without the tails that they share.
+/// The loop formed by two routes between the same ends, without the tails that they share.
 fn close(out: &[Unwrapped], back: &[Unwrapped]) -> Vec<Unwrapped> {
-    // Round the torus, the two routes reach the same cell a whole turn apart.
+    // If the loop goes round the torus, the two routes reach the same cell a whole turn apart.
     let turn = [0, 1].map(|axis| out[out.len() - 1][axis] - back[back.len() - 1][axis]);
     let turned = |cell: &Unwrapped| [cell[0] + turn[0], cell[1] + turn[1]];
     let touch = |a: &Unwrapped, b: &Unwrapped| a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])) <= 1;

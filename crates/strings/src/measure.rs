@@ -1,10 +1,10 @@
-//! The lengths, ends and lines of pieces of the lit grid. They are flooded a batch at a time, which is far quicker.
+//! The lengths, ends and lines of pieces of the lit grid. Pieces are flood-filled in batches, for speed.
 
 use crate::loops::LoopFinder;
 use crate::{FilamentInfo, Measure, StringSettings};
 use nullwell_grid::{BitGrid, Flood, Run, Torus, Vector, Visit};
 
-/// A row and column, counted on past the seams.
+/// A row and column, not wrapped at the seams.
 pub(crate) type Unwrapped = [i32; 2];
 
 /// A piece's length, and the line that it was measured along.
@@ -13,11 +13,11 @@ struct Measured {
     line: Vec<Vector>,
 }
 
-/// What a flood found of one piece.
+/// What a flood fill found for one piece.
 #[derive(Clone, Copy, Default)]
-struct Reached {
+struct FloodStats {
     cells: u32,
-    /// Of their rows, and of their columns.
+    /// The sums of the cells' rows and of their columns.
     sums: [i64; 2],
     /// The index of the first visit whose route is longest, and that length.
     furthest: (u32, f32),
@@ -25,15 +25,15 @@ struct Reached {
 
 /// Measures pieces, and keeps its buffers.
 #[derive(Debug, Default)]
-pub(crate) struct Meter {
-    /// Pieces are laid on this to be flooded, which leaves it blank again.
+pub(crate) struct Measurer {
+    /// Scratch space: pieces are drawn here, and the flood fill clears them again.
     grid: BitGrid,
     flood: Flood,
     loops: LoopFinder,
 }
 
-impl Meter {
-    /// Each piece's measures, and the line that its length was taken along.
+impl Measurer {
+    /// Each piece's measurements, and the line that its length was taken along.
     pub fn measure(
         &mut self,
         torus: Torus,
@@ -63,7 +63,7 @@ impl Meter {
             .collect()
     }
 
-    /// Along each piece's longest shortest path from an end, or once round a loop where that is longer.
+    /// Measures along each piece's longest shortest path from an end, or once round a loop if that is longer.
     fn along_paths(
         &mut self,
         pieces: &[Vec<Run>],
@@ -75,22 +75,23 @@ impl Meter {
         let visits = flood.fill(grid, ends.into_iter(), settings.wrap);
         let reached = tally(visits, pieces.len());
 
-        // No route can skip a layer of the flood, so a second one must cross that at the path's middle.
+        // No route can skip a layer of the flood, so any second route must cross the layer at the path's middle.
         let middles: Vec<_> =
             reached.iter().map(|piece| visits[piece.furthest.0 as usize].steps.div_ceil(2)).collect();
         let mut layers: Vec<_> =
             visits.iter().filter(|visit| visit.steps == middles[visit.start as usize]).copied().collect();
         layers.sort_by_key(|visit| visit.start);
 
-        let (mut path, chord) = (Vec::new(), settings.chord as usize);
-        let measure = |((runs, reached), layer): ((&Vec<Run>, Reached), &[Visit])| {
+        let mut path = Vec::new();
+        let chord = settings.chord as usize;
+        let measure = |((runs, reached), layer): ((&Vec<Run>, FloodStats), &[Visit])| {
             route(visits, reached.furthest.0, &mut path);
-            // Chords are counted from the upper end, whichever the flood set out from.
+            // Chords are counted from the upper end, whichever end the flood started from.
             let is_upwards = path[0] > path[path.len() - 1];
             let line = if is_upwards { chords(path.iter().rev(), chord) } else { chords(path.iter(), chord) };
             let open = Measured { length: length_of(&line) + 1.0, line };
 
-            // A loop that is longer than the path needs cells for at least half as much again.
+            // A loop can be longer than the path only if the piece has at least 1.5 times the path's cells.
             let may_loop = layer.len() > 1 && path.len() > 2 && 2 * reached.cells as usize >= 3 * path.len();
             let ring = may_loop.then(|| loops.find(grid, runs, &path, layer, settings.wrap)).flatten();
             let round = ring
@@ -102,11 +103,12 @@ impl Meter {
     }
 }
 
-fn tally(visits: &[Visit], pieces: usize) -> Vec<Reached> {
-    let mut all: Vec<_> =
-        (0..pieces as u32).map(|start| Reached { furthest: (start, 0.0), ..Reached::default() }).collect();
+fn tally(visits: &[Visit], pieces: usize) -> Vec<FloodStats> {
+    let mut all: Vec<_> = (0..pieces as u32)
+        .map(|start| FloodStats { furthest: (start, 0.0), ..FloodStats::default() })
+        .collect();
     for (index, visit) in (0..).zip(visits) {
-        let Reached { cells, sums, furthest } = &mut all[visit.start as usize];
+        let FloodStats { cells, sums, furthest } = &mut all[visit.start as usize];
         *cells += 1;
         *sums = [sums[0] + i64::from(visit.unwrapped[0]), sums[1] + i64::from(visit.unwrapped[1])];
         *furthest =
@@ -115,12 +117,12 @@ fn tally(visits: &[Visit], pieces: usize) -> Vec<Reached> {
     all
 }
 
-/// From corner to corner of each piece's bounding box.
+/// Measures the diagonal of each piece's bounding box.
 fn across_boxes(visits: &[Visit], pieces: usize) -> Vec<Measured> {
     let mut boxes: Vec<_> = visits[..pieces].iter().map(|start| [start.unwrapped; 2]).collect();
     for Visit { start, unwrapped: [row, col], .. } in visits {
-        let [least, most] = &mut boxes[*start as usize];
-        (*least, *most) = ([least[0].min(*row), least[1].min(*col)], [most[0].max(*row), most[1].max(*col)]);
+        let [min, max] = &mut boxes[*start as usize];
+        (*min, *max) = ([min[0].min(*row), min[1].min(*col)], [max[0].max(*row), max[1].max(*col)]);
     }
     let lines = boxes.iter().map(|corners| chords(corners.iter(), 1));
     lines.map(|line| Measured { length: length_of(&line) + 1.0, line }).collect()
@@ -128,7 +130,7 @@ fn across_boxes(visits: &[Visit], pieces: usize) -> Vec<Measured> {
 
 fn describe(
     torus: Torus,
-    Reached { cells, sums, .. }: Reached,
+    FloodStats { cells, sums, .. }: FloodStats,
     Measured { length, line }: &Measured,
 ) -> FilamentInfo {
     let Vector { row, col } = torus.wrap(Vector::new(sums[0] as f64, sums[1] as f64) / f64::from(cells));
@@ -156,7 +158,7 @@ pub(crate) fn route(visits: &[Visit], mut end: u32, cells: &mut Vec<Unwrapped>) 
     }
 }
 
-/// Every so many cells of a path, and its last.
+/// Every `chord`th cell of a path, and its last cell.
 fn chords<'a>(mut path: impl DoubleEndedIterator<Item = &'a Unwrapped>, chord: usize) -> Vec<Vector> {
     let last = path.next_back();
     path.step_by(chord).chain(last).map(|&[row, col]| Vector::new(row.into(), col.into())).collect()

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Tier {
     /// Its name.
     pub name: String,
-    /// The length from which it holds.
+    /// The minimum length of its strings.
     pub from: f64,
     /// The hue of its strings.
     pub color: Color,
@@ -18,7 +18,7 @@ pub struct Tier {
     pub pops: bool,
 }
 
-/// The tiers, shortest first. There is at least one, and the first also holds below its `from`.
+/// The tiers, shortest first. There is at least one, and the first also applies below its `from`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Tier>")]
 pub struct Tiers(Vec<Tier>);
@@ -51,9 +51,9 @@ impl TryFrom<Vec<Tier>> for Tiers {
     type Error = Error;
 
     fn try_from(mut tiers: Vec<Tier>) -> Result<Self> {
-        const MOST: usize = 256;
-        if !(1..=MOST).contains(&tiers.len()) {
-            return Err(Error(format!("there must be from 1 to {MOST} tiers, not {}", tiers.len())));
+        const MAX_TIERS: usize = 256;
+        if !(1..=MAX_TIERS).contains(&tiers.len()) {
+            return Err(Error(format!("there must be from 1 to {MAX_TIERS} tiers, not {}", tiers.len())));
         }
         tiers.sort_by(|a, b| a.from.total_cmp(&b.from));
         match tiers.windows(2).find(|pair| pair[0].from == pair[1].from) {
@@ -66,12 +66,12 @@ impl TryFrom<Vec<Tier>> for Tiers {
 }
 
 impl Tiers {
-    /// The place in the table, from 0, of the tier that holds at this length.
+    /// The index of the tier for this length.
     pub fn grade(&self, length: f64) -> u32 {
         self.0.iter().rposition(|tier| length >= tier.from).unwrap_or(0) as u32
     }
 
-    /// The tier at this place in the table, or the last.
+    /// The tier at this index, or the last tier if the index is too large.
     pub fn get(&self, grade: u32) -> &Tier {
         &self.0[(grade as usize).min(self.0.len() - 1)]
     }

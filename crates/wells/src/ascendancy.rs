@@ -23,12 +23,13 @@ pub(crate) fn judge(world: &World, merger: &Merger) {
     }
 }
 
-/// A well that feeds past the share is Ascendant too, unless a mod has taken the judging over.
+/// A well that passes the threshold by feeding is Ascendant too, unless a mod overrides the rule.
 pub(crate) fn judge_fed(world: &World) {
     if world.rule::<Ascendancy>().is_overridden() {
         return;
     }
-    let (thresholds, ledger) = (world.settings::<Thresholds>(), world.read::<Ledger>());
+    let thresholds = world.settings::<Thresholds>();
+    let ledger = world.read::<Ledger>();
     world.write::<Wells>().update(|well| {
         let share = ledger.share(well, &thresholds);
         if well.eddington > 0.0 && !well.ascendant && thresholds.ascendant_factor * share >= 1.0 {

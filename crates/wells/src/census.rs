@@ -1,4 +1,4 @@
-//! Wells ranked and counted, beside the Progeny Count Law.
+//! Ranks and counts wells, for comparison with the Progeny Count Law.
 
 use nullwell_core::{Error, Report, Result, Rule, Snapshot, World};
 use nullwell_model::{Activity, Census, Ledger, Thresholds, Well, WellKind, Wells};
@@ -21,35 +21,37 @@ impl Rule for ProgenyLaw {
     }
 }
 
-/// Whether masses have changed since the wells were ranked. A mod may change each well in turn, so they are ranked
-/// again only before a rule can see them, and when the step or command is over.
+/// Whether masses have changed since the wells were ranked. A mod may change each well in turn, so ranking is deferred
+/// until a rule could see the ranks, or the step or command is over.
 #[derive(Default)]
-pub(crate) struct Unranked(pub bool);
+pub(crate) struct RanksStale(pub bool);
 
 pub(crate) fn rank_if_due(world: &World) {
-    if world.local::<Unranked>().0 {
+    if world.local::<RanksStale>().0 {
         rank(world);
     }
 }
 
 pub(crate) fn rank(world: &World) {
-    world.local::<Unranked>().0 = false;
+    world.local::<RanksStale>().0 = false;
     world.spend(world.read::<Wells>().len() as u64);
     world.write::<Wells>().rank(&world.settings::<Thresholds>());
 }
 
-pub(crate) fn take(world: &World) {
+pub(crate) fn update(world: &World) {
     rank(world);
-    let (level, rule) = (world.level(), world.rule::<ProgenyLaw>());
+    let level = world.level();
+    let rule = world.rule::<ProgenyLaw>();
     let [law, modelled] =
         [level.own, level.field].map(|level| rule.apply(&level, |level| libm::exp2(f64::from(*level) + 1.0)));
     *world.write::<Census>() = Census { law, well_mult: law / modelled };
 }
 
 pub(crate) fn report(snapshot: &Snapshot, report: &mut Report) {
-    let (wells, thresholds) = (snapshot.read::<Wells>(), snapshot.settings::<Thresholds>());
-    let mut count = |name: &str, picks: &dyn Fn(&Well) -> bool| {
-        report.insert(name.into(), wells.iter().filter(|well| picks(well)).count().into());
+    let wells = snapshot.read::<Wells>();
+    let thresholds = snapshot.settings::<Thresholds>();
+    let mut count = |name: &str, matches: &dyn Fn(&Well) -> bool| {
+        report.insert(name.into(), wells.iter().filter(|well| matches(well)).count().into());
     };
     for (name, kind) in
         [("sites", WellKind::Site), ("wells", WellKind::Well), ("stellar_wells", WellKind::Stellar)]

@@ -1,4 +1,4 @@
-//! What the player, scenarios and mods may do to wells. All of it is checked first, and booked.
+//! The commands that add, change and remove wells. Each is validated first, and booked in the ledger.
 
 use crate::{census, data};
 use nullwell_core::{Command, Error, Result, World};
@@ -14,24 +14,24 @@ nullwell_core::message! {
         pub wells: Vec<SpawnWell>,
     }
 
-    /// New values for a well. What is left out stays.
+    /// New values for a well. Fields that are left out keep their values.
     pub struct ChangeWell {
         /// Its id.
         pub id: WellId,
         /// Its row.
-        #[serde(default, deserialize_with = "number", skip_serializing_if = "Option::is_none")]
+        #[serde(default, deserialize_with = "non_null_number", skip_serializing_if = "Option::is_none")]
         pub row: Option<f64>,
         /// Its column.
-        #[serde(default, deserialize_with = "number", skip_serializing_if = "Option::is_none")]
+        #[serde(default, deserialize_with = "non_null_number", skip_serializing_if = "Option::is_none")]
         pub col: Option<f64>,
         /// Its mass.
-        #[serde(default, deserialize_with = "number", skip_serializing_if = "Option::is_none")]
+        #[serde(default, deserialize_with = "non_null_number", skip_serializing_if = "Option::is_none")]
         pub mass: Option<f64>,
         /// Its speed along rows.
-        #[serde(default, deserialize_with = "number", skip_serializing_if = "Option::is_none")]
+        #[serde(default, deserialize_with = "non_null_number", skip_serializing_if = "Option::is_none")]
         pub v_row: Option<f64>,
         /// Its speed along columns.
-        #[serde(default, deserialize_with = "number", skip_serializing_if = "Option::is_none")]
+        #[serde(default, deserialize_with = "non_null_number", skip_serializing_if = "Option::is_none")]
         pub v_col: Option<f64>,
         /// Its spin along rows, columns and the normal.
         #[serde(default)]
@@ -58,7 +58,7 @@ nullwell_core::message! {
         pub mass: f64,
     }
 
-    /// The end of a well.
+    /// The removal of a well.
     pub struct RemoveWell {
         /// Its id.
         pub id: WellId,
@@ -66,7 +66,7 @@ nullwell_core::message! {
 }
 
 /// A NaN is logged as a null, which must be refused and not read as "left out".
-fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+fn non_null_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
     f64::deserialize(deserializer).map(Some)
 }
 
@@ -80,13 +80,13 @@ impl Command for PlaceWells {
     type Output = Vec<WellId>;
 
     fn apply(self, world: &World) -> Result<Vec<WellId>> {
-        let checked = self.wells.iter().map(|well| newborn(well, world)).collect::<Result<_>>()?;
+        let checked = self.wells.iter().map(|well| new_well(well, world)).collect::<Result<_>>()?;
         place(world, checked)
     }
 }
 
-/// The well that is described, born now and with no id yet.
-pub(crate) fn newborn(described: &SpawnWell, world: &World) -> Result<Well> {
+/// Builds the described well, born at this step and with no id yet.
+pub(crate) fn new_well(described: &SpawnWell, world: &World) -> Result<Well> {
     let well = described.well()?;
     let at = world.read::<Life>().torus.wrap(well.at);
     Ok(Well {
@@ -97,7 +97,7 @@ pub(crate) fn newborn(described: &SpawnWell, world: &World) -> Result<Well> {
     })
 }
 
-/// Adds checked wells, all or none, and gives their ids. One that has no id gets a fresh one.
+/// Adds validated wells, all or none, and returns their ids. A well with no id gets a fresh one.
 pub(crate) fn place(world: &World, wells: Vec<Well>) -> Result<Vec<WellId>> {
     if world.read::<Wells>().len() + wells.len() > Wells::LIMIT {
         return Err(Error(format!("a universe may hold at most {} wells", Wells::LIMIT)));
@@ -118,15 +118,16 @@ pub(crate) fn place(world: &World, wells: Vec<Well>) -> Result<Vec<WellId>> {
     Ok(ids)
 }
 
-/// Edits a copy of a well, and puts it in place only if it makes sense.
+/// Edits a copy of a well, and stores the copy only if it is valid.
 fn edit(world: &World, id: WellId, change: impl FnOnce(&mut Well)) -> Result {
     let before = world.read::<Wells>().require(id)?.clone();
     let mut well = before.clone();
     change(&mut well);
     let well = well.check()?;
     world.write::<Ledger>().added += well.amount() - before.amount();
-    let (at, suns) = (world.read::<Life>().torus.wrap(well.at), well.suns * (well.mass / before.mass));
-    world.local::<census::Unranked>().0 |= well.mass != before.mass;
+    let at = world.read::<Life>().torus.wrap(well.at);
+    let suns = well.suns * (well.mass / before.mass);
+    world.local::<census::RanksStale>().0 |= well.mass != before.mass;
     world.write::<Wells>().insert(Well { at, suns, ..well });
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What mods and plugins keep on wells. It follows each well through its mergers, and goes when that does.
+//! Data that mods and plugins attach to wells. It follows each well through its mergers, and is removed with the well.
 
 use nullwell_core::{Builder, Command, Query, Result, Rule, Snapshot, State, Value, World, ensure, message};
 use nullwell_model::events::{Merger, SiteJoined, WellBorn, WellRemoved};
@@ -6,11 +6,12 @@ use nullwell_model::{WellId, WellInfo, Wells};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// The most values that all wells may hold, and the most bytes in one as JSON, or in its name.
-const MOST_VALUES: usize = 200_000;
-const LONGEST: usize = 200;
-/// The most values that one well may hold. In a merger, the lighter well's that find no room are lost.
-const MOST_A_WELL: usize = 64;
+/// The maximum number of values over all wells.
+const MAX_VALUES: usize = 200_000;
+/// The maximum size of a value as JSON, and of its name.
+const MAX_BYTES: usize = 200;
+/// In a merger, any of the lighter well's values beyond this limit are lost.
+const MAX_VALUES_PER_WELL: usize = 64;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct WellData {
@@ -96,7 +97,7 @@ impl Rule for MergedData {
     type Output = Value;
 
     fn check(value: &Value) -> Result {
-        ensure(value.to_string().len() <= LONGEST, &format!("a well's value may take {LONGEST} bytes"))
+        ensure(value.to_string().len() <= MAX_BYTES, &format!("a well's value may take {MAX_BYTES} bytes"))
     }
 }
 
@@ -108,14 +109,14 @@ pub(crate) fn register(builder: &mut Builder) {
     builder.on(|world, removed: &WellRemoved| _ = take(world, removed.id));
 }
 
-/// Announces a well that a command has placed, and notes in whose name.
+/// Announces a well that a command has placed, and records which mod placed it.
 pub(crate) fn announce(world: &World, born: WellBorn) {
     let placed_by = world.actor();
     world.write::<WellData>().placers.extend(placed_by.clone().map(|name| (born.id, name)));
     world.emit(WellBorn { placed_by, ..born });
 }
 
-/// Forgets a well that has gone, and gives its values.
+/// Removes and returns the values of a well that has gone.
 fn take(world: &World, id: WellId) -> BTreeMap<String, Value> {
     let data = &mut *world.write::<WellData>();
     data.placers.remove(&id);
@@ -127,8 +128,8 @@ fn take(world: &World, id: WellId) -> BTreeMap<String, Value> {
 fn merge(world: &World, id: WellId, gone: WellId) {
     let mut lighter = take(world, gone);
     let mut heavier = world.read::<WellData>().of(id);
-    let further = lighter.keys().filter(|name| !heavier.contains_key(*name));
-    let names: Vec<_> = heavier.keys().chain(further).take(MOST_A_WELL).cloned().collect();
+    let only_in_lighter = lighter.keys().filter(|name| !heavier.contains_key(*name));
+    let names: Vec<_> = heavier.keys().chain(only_in_lighter).take(MAX_VALUES_PER_WELL).cloned().collect();
     for name in names {
         let [heavier, lighter] =
             [&mut heavier, &mut lighter].map(|values| values.remove(&name).unwrap_or_default());
@@ -148,16 +149,16 @@ impl Command for SetWellData {
     fn apply(self, world: &World) -> Result {
         world.read::<Wells>().require(self.id)?;
         ensure(
-            self.name.contains('.') && self.name.len() <= LONGEST,
+            self.name.contains('.') && self.name.len() <= MAX_BYTES,
             "the name must be short and have a dot in it, such as \"pulsars.period\"",
         )?;
         MergedData::check(&self.value)?;
         let mut data = world.write::<WellData>();
-        let has_room = data.values.len() < MOST_VALUES && data.entries(self.id).count() < MOST_A_WELL;
-        let needs_none = self.value.is_null() || data.values.contains_key(&(self.id, self.name.clone()));
+        let has_room = data.values.len() < MAX_VALUES && data.entries(self.id).count() < MAX_VALUES_PER_WELL;
+        let needs_no_room = self.value.is_null() || data.values.contains_key(&(self.id, self.name.clone()));
         ensure(
-            has_room || needs_none,
-            &format!("a well may keep {MOST_A_WELL} values, and all wells {MOST_VALUES}"),
+            has_room || needs_no_room,
+            &format!("a well may keep {MAX_VALUES_PER_WELL} values, and all wells {MAX_VALUES}"),
         )?;
         data.set(self.id, self.name, &self.value);
         Ok(())
@@ -180,7 +181,8 @@ impl Query for AskWellsWith {
     type Answer = Vec<WellInfo>;
 
     fn answer(self, snapshot: &Snapshot) -> Vec<WellInfo> {
-        let (data, wells) = (snapshot.read::<WellData>(), snapshot.read::<Wells>());
+        let data = snapshot.read::<WellData>();
+        let wells = snapshot.read::<Wells>();
         snapshot.spend(data.values.len() as u64);
         let ids = data.values.keys().filter(|(_, name)| *name == self.name).map(|(id, _)| *id);
         ids.filter_map(|id| wells.get(id)).map(WellInfo::from).collect()

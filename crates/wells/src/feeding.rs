@@ -1,4 +1,4 @@
-//! Wells ask the gas for their meals, and digest what it serves.
+//! Accretion. Each well requests a meal, the mass of gas to eat in this step, and then digests what it is served.
 
 use crate::WellSettings;
 use crate::kerr;
@@ -6,7 +6,7 @@ use nullwell_core::{Error, Result, Rule, World};
 use nullwell_model::{Amount, Constants, GasField, Ledger, Meal, Well, WellInfo, Wells, spin_size};
 
 nullwell_core::message! {
-    /// A well at the table.
+    /// A well that is about to feed.
     pub struct Feeding {
         /// The well.
         pub well: WellInfo,
@@ -27,18 +27,19 @@ impl Rule for FeedingRule {
     type Output = f64;
 
     fn check(mass: &f64) -> Result {
-        let most = *Well::MASSES.end();
-        if (0.0..=most).contains(mass) {
+        let max = *Well::MASSES.end();
+        if (0.0..=max).contains(mass) {
             Ok(())
         } else {
-            Err(Error(format!("a meal must be from 0 to {most:e}, not {mass}")))
+            Err(Error(format!("a meal must be from 0 to {max:e}, not {mass}")))
         }
     }
 }
 
 pub(crate) fn ask(world: &World) {
-    let (settings, g, rule) =
-        (world.settings::<WellSettings>(), world.settings::<Constants>().g, world.rule::<FeedingRule>());
+    let settings = world.settings::<WellSettings>();
+    let g = world.settings::<Constants>().g;
+    let rule = world.rule::<FeedingRule>();
     let bondi =
         |feeding: &Feeding| (settings.feeding * g * feeding.well.mass * feeding.density).min(feeding.limit);
     let mut gas = world.local::<GasField>();
@@ -55,31 +56,33 @@ pub(crate) fn ask(world: &World) {
 }
 
 pub(crate) fn digest(world: &World) {
-    let (settings, mut wells, mut ledger) =
-        (world.settings::<WellSettings>(), world.write::<Wells>(), world.write::<Ledger>());
+    let settings = world.settings::<WellSettings>();
+    let mut wells = world.write::<Wells>();
+    let mut ledger = world.write::<Ledger>();
     wells.update(|well| well.eddington = 0.0);
     for meal in world.local::<GasField>().meals.drain(..) {
-        // The meal of a well that a mod has just removed all leaves as light.
+        // If a mod has just removed the well, its whole meal leaves as light.
         let kept =
             wells.get_mut(meal.well).map_or_else(Amount::default, |well| eat(well, meal.served, &settings));
         ledger.light += meal.served - kept;
     }
 }
 
-/// Feeds a well from a disc that turns about the normal, and gives the part of the meal that it keeps.
+/// Feeds a well from a disc that turns about the normal, and returns the part of the meal that it keeps.
 fn eat(well: &mut Well, meal: Amount, settings: &WellSettings) -> Amount {
     if meal.mass <= 0.0 {
         return Amount::default();
     }
-    let (before, [across_rows, across_cols, along]) = (well.mass, well.spin);
+    let before = well.mass;
+    let [across_rows, across_cols, along] = well.spin;
     let (growth, along) = kerr::feed(along, meal.mass / before);
-    // In a meal too small to weigh, rounding would pass for light.
-    let light = (1.0 - (growth - 1.0) * before / meal.mass).clamp(0.0, kerr::MOST_EFFICIENCY);
+    // Clamped because, for a tiny meal, rounding error would be mistaken for light.
+    let light = (1.0 - (growth - 1.0) * before / meal.mass).clamp(0.0, kerr::MAX_EFFICIENCY);
     let kept = meal * (1.0 - settings.light_scale * light);
     well.eddington = meal.mass * settings.e_fold / before;
     well.hold(well.amount() + kept);
     well.suns *= well.mass / before;
-    // A spin is angular momentum over mass squared, so its tilted part thins by the growth, twice.
+    // Spin is angular momentum over mass squared, so its tilted part shrinks by the square of the growth.
     let spin = [across_rows / (growth * growth), across_cols / (growth * growth), along];
     well.spin = spin.map(|part| part * (Well::MOST_SPIN / spin_size(spin)).min(1.0));
     kept

@@ -1,17 +1,17 @@
-//! Wells that come back from a table, as they were written.
+//! Imports wells from a table, restoring the state that they were exported with.
 
-use crate::commands::{newborn, place};
+use crate::commands::{new_well, place};
 use nullwell_core::{Command, Error, Result, World, ensure, ensure_finite};
 use nullwell_model::commands::SpawnWell;
 use nullwell_model::{Well, WellId, WellKind, Wells};
 use std::collections::BTreeSet;
 
 nullwell_core::message! {
-    /// A well with a past. What is left out is as for a new one.
+    /// A well with its history. Fields that are left out default as for a new well.
     pub struct ImportedWell {
         /// Its place, mass, velocity and spin.
         pub body: SpawnWell,
-        /// Its number for life.
+        /// Its permanent id.
         pub id: Option<WellId>,
         /// What it is.
         pub kind: WellKind,
@@ -27,7 +27,7 @@ nullwell_core::message! {
         pub born: Option<u64>,
     }
 
-    /// Wells with a past.
+    /// Wells with their histories.
     pub struct ImportWells {
         /// The wells.
         pub wells: Vec<ImportedWell>,
@@ -36,17 +36,17 @@ nullwell_core::message! {
 
 impl ImportedWell {
     /// Well below 2⁵³, so that the ids that follow it are exact in Lua too.
-    const HIGHEST_ID: u64 = 1_000_000_000_000_000;
+    const MAX_ID: u64 = 1_000_000_000_000_000;
 
-    /// Refuses one that no universe could have held.
+    /// Rejects a well that no universe could have held.
     pub fn check(&self) -> Result {
         let amounts = [("eddington", self.eddington), ("suns", self.suns.unwrap_or_default())];
         ensure_finite(amounts)?;
         if let Some((name, amount)) = amounts.into_iter().find(|(_, amount)| *amount < 0.0) {
             return Err(Error(format!("{name} must not be below 0, as {amount} is")));
         }
-        if let Some(id) = self.id.filter(|id| !(1..=Self::HIGHEST_ID).contains(&id.0)) {
-            return Err(Error(format!("an id must be from 1 to {:e}, not {}", Self::HIGHEST_ID, id.0)));
+        if let Some(id) = self.id.filter(|id| !(1..=Self::MAX_ID).contains(&id.0)) {
+            return Err(Error(format!("an id must be from 1 to {:e}, not {}", Self::MAX_ID, id.0)));
         }
         ensure(self.kind != WellKind::Site, "a site is no well yet, so it cannot be placed")?;
         self.body.well().map(drop)
@@ -70,7 +70,7 @@ impl Command for ImportWells {
                 return Err(Error(format!("the id {} is taken", id.0)));
             }
             let &ImportedWell { kind, eddington, heart, ascendant, .. } = imported;
-            let well = newborn(&imported.body, world)?;
+            let well = new_well(&imported.body, world)?;
             let id = imported.id.unwrap_or_default();
             let suns = imported.suns.unwrap_or(well.suns);
             let born = imported.born.unwrap_or(well.born);

@@ -3,9 +3,9 @@
 //! A spin here is along the disc's axis, and negative against it.
 
 /// The share of a meal that leaves as light at [Thorne's limit](nullwell_model::Well::MOST_SPIN), rounded up.
-pub const MOST_EFFICIENCY: f64 = 0.321;
+pub const MAX_EFFICIENCY: f64 = 0.321;
 /// The innermost orbit at that spin.
-const LEAST_ORBIT: f64 = 1.236_970_655;
+const MIN_ORBIT: f64 = 1.236_970_655;
 
 /// The radius of the innermost stable orbit, over the hole's mass (Bardeen, Press & Teukolsky 1972).
 pub fn innermost_orbit(spin: f64) -> f64 {
@@ -23,13 +23,14 @@ pub fn efficiency(orbit: f64) -> f64 {
 /// The factor by which a hole grows, and its new spin, once it has eaten `meal` times its own mass
 /// from a thin disc (Bardeen 1970, Nature 226, 64).
 pub fn feed(spin: f64, meal: f64) -> (f64, f64) {
-    let orbit = innermost_orbit(spin.clamp(-1.0, 1.0)).max(LEAST_ORBIT);
-    // This angle grows evenly with the mass eaten, until the spin reaches its limit.
+    let orbit = innermost_orbit(spin.clamp(-1.0, 1.0)).max(MIN_ORBIT);
+    // This angle grows linearly with the mass eaten, until the spin reaches its limit.
     let angle_at = |orbit: f64| libm::asin((2.0 / (3.0 * orbit)).sqrt());
-    let (angle, meal_a_radian) = (angle_at(orbit), (1.5 * orbit).sqrt());
-    let spinning_up = meal.min((angle_at(LEAST_ORBIT) - angle) * meal_a_radian);
-    let sine = libm::sin(angle + spinning_up / meal_a_radian);
+    let angle = angle_at(orbit);
+    let meal_per_radian = (1.5 * orbit).sqrt();
+    let spinning_up = meal.min((angle_at(MIN_ORBIT) - angle) * meal_per_radian);
+    let sine = libm::sin(angle + spinning_up / meal_per_radian);
     let new_orbit = 2.0 / (3.0 * sine * sine);
-    let growth = (orbit / new_orbit).sqrt() + (1.0 - efficiency(LEAST_ORBIT)) * (meal - spinning_up);
+    let growth = (orbit / new_orbit).sqrt() + (1.0 - efficiency(MIN_ORBIT)) * (meal - spinning_up);
     (growth, new_orbit.sqrt() / 3.0 * (4.0 - (3.0 * new_orbit - 2.0).sqrt()))
 }

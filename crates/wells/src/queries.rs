@@ -60,11 +60,11 @@ impl Query for AskNearest {
     }
 }
 
-/// A handler may have changed masses since the wells were ranked, so this counts the rank afresh.
+/// A handler may have changed masses since the wells were ranked, so this recomputes the rank.
 fn describe(well: &Well, snapshot: &Snapshot) -> WellInfo {
     /// The wells that are compared for one unit of work.
-    const COMPARED: usize = 32;
+    const WELLS_PER_WORK_UNIT: usize = 32;
     let wells = snapshot.read::<Wells>();
-    snapshot.spend((wells.len() / COMPARED) as u64);
+    snapshot.spend((wells.len() / WELLS_PER_WORK_UNIT) as u64);
     WellInfo { rank: wells.rank_of(well, &snapshot.settings::<Thresholds>()), ..well.into() }
 }

@@ -1,4 +1,4 @@
-//! The data layer's picture: the torus's growth, paint, fronts, the web, the novas and the Void.
+//! Draws the data layer: the torus's growth, paint, fronts, the web, the novas and the Void.
 
 mod fronts;
 mod novas;
@@ -18,19 +18,19 @@ nullwell_core::settings! {
         paint_color: Color = Color::hex(0xfff1c9);
         /// The colour of some fronts.
         front_color: Color = Color::hex(0x28c8ff);
-        /// The colour of others. Each stroke's front has its own blend of the two.
+        /// The colour of other fronts. Each stroke's front has its own blend of the two.
         front_other_color: Color = Color::hex(0xff40d0);
         /// The strength of the glow that trails a front.
         wake: f64 = 0.8 => range(0.0, 4.0).slider(0.0, 1.5);
         /// The colour of the web.
         web_color: Color = Color::hex(0x9fdcff);
-        /// The width of its lines.
+        /// The width of the web's lines.
         web_width: f64 = 1.3 => range(0.0, 20.0).slider(0.5, 4.0).unit("points");
-        /// The colour of the haze along it.
+        /// The colour of the haze along the web.
         haze_color: Color = Color::hex(0x1f7dff);
         /// The colour that drifts through that haze.
         haze_other_color: Color = Color::hex(0xa040ff);
-        /// How strongly the web still show once matter has come.
+        /// How strongly the web still shows once matter has appeared.
         afterglow: f64 = 0.17 => range(0.0, 1.0);
         /// The colour of the Data Nova.
         data_nova_color: Color = Color::hex(0xc06bff);
@@ -46,15 +46,17 @@ pub(crate) fn register(builder: &mut Builder) {
 }
 
 fn scale(shot: &Shot) -> f64 {
-    let (life, first) = (shot.snapshot.read::<Life>(), shot.snapshot.settings::<FieldLook>().first_scale);
-    let to_go =
+    let life = shot.snapshot.read::<Life>();
+    let first = shot.snapshot.settings::<FieldLook>().first_scale;
+    let remaining =
         if life.epoch == Epoch::Data { 1.0 - shot.tempo() / life.data_nova.max(1) as f64 } else { 0.0 };
-    1.0 - (1.0 - first) * to_go.max(0.0).powi(2)
+    1.0 - (1.0 - first) * remaining.max(0.0).powi(2)
 }
 
 fn paint(shot: &Shot, scene: &mut Scene) {
-    let (look, void) = (shot.snapshot.settings::<FieldLook>(), shot.snapshot.read::<Void>());
-    let novas = novas::burning(shot, &look);
+    let look = shot.snapshot.settings::<FieldLook>();
+    let void = shot.snapshot.read::<Void>();
+    let novas = novas::active(shot, &look);
     novas.iter().for_each(|nova| nova.paint(scene));
     web::paint(shot, &look, novas.iter().map(novas::Nova::heat).sum(), scene);
     fronts::paint(shot, &look, scene);

@@ -1,4 +1,4 @@
-//! The rows that mods add to the chosen well's card.
+//! The rows that mods add to the selected well's card.
 
 use nullwell_core::{Result, Rule, ensure};
 use nullwell_model::{WellId, WellInfo, Wells};

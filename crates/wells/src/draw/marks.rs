@@ -6,10 +6,10 @@ use nullwell_scene::*;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-/// The frame rate at which a disk's turn is stated.
-const FRAMES_A_SECOND: f64 = 60.0;
+/// The frame rate that `look.disks.turn` assumes.
+const FRAMES_PER_SECOND: f64 = 60.0;
 
-/// The radius of a feeding stellar well's glow, over its core's.
+/// The radius of a feeding stellar well's glow, in core radii.
 const STELLAR_GLOW: f32 = 2.4;
 
 /// All that the marks of a frame's wells depend on.
@@ -37,7 +37,7 @@ impl Body {
         self.mark.max(self.horizon)
     }
 
-    /// All that is black.
+    /// The radius of the black area.
     fn shadow(&self) -> f64 {
         self.core.max(self.horizon)
     }
@@ -59,7 +59,8 @@ impl<'a> Marks<'a> {
 
     pub fn paint(&self, well: &Well, activity: Activity, style: WellStyle, scene: &mut Scene) {
         let body = self.body(well, style.scale, scene);
-        let (at, ring) = (body.at, self.ring_radius(well, &body));
+        let at = body.at;
+        let ring = self.ring_radius(well, &body);
         let radius = ring.max(body.shadow()) as f32;
         scene.targets.push(Target { id: well.id.0, at, radius, reach: radius });
         if !style.drawn {
@@ -69,8 +70,8 @@ impl<'a> Marks<'a> {
             self.shine(well, activity, &body, scene);
         } else if activity != Activity::Dark {
             // A bare black dot on a galaxy would look like a flaw in the picture.
-            let (radius, ink) =
-                (Size::Units(STELLAR_GLOW * body.shadow() as f32), Ink::new(self.shine.seyfert_color, 3.0));
+            let radius = Size::Units(STELLAR_GLOW * body.shadow() as f32);
+            let ink = Ink::new(self.shine.seyfert_color, 3.0);
             scene.sprites.push(Sprite { at, radius, ink, profile: Profile::Glow });
         }
         if style.disk {
@@ -114,8 +115,9 @@ impl<'a> Marks<'a> {
     }
 
     fn body(&self, well: &Well, scale: f64, scene: &Scene) -> Body {
-        let (look, surface, scale) =
-            (&self.look, scene.projection.surface, scale * f64::from(scene.mark_scale));
+        let look = &self.look;
+        let surface = scene.projection.surface;
+        let scale = scale * f64::from(scene.mark_scale);
         let mark =
             self.common.mark(well.mass) * scale * if well.galaxy > 0.0 { look.galaxy_scale } else { 1.0 };
         let (own, share) = match () {
@@ -149,7 +151,7 @@ impl<'a> Marks<'a> {
     fn disk(&self, well: &Well, body: &Body) -> Disk {
         let look = &self.disks;
         let reach = (look.most_sizes * body.size()).min(look.sizes * body.size() + look.marks * body.mark);
-        let turn = look.turn * FRAMES_A_SECOND * self.shot.age(0) + well.id.0 as f64;
+        let turn = look.turn * FRAMES_PER_SECOND * self.shot.age(0) + well.id.0 as f64;
         Disk {
             at: body.at,
             radius: reach.max(look.clearance * body.core) as f32,
@@ -166,14 +168,16 @@ impl<'a> Marks<'a> {
             },
             inner: Ink::new(look.inner_color, look.brightness),
             outer: Ink::new(look.outer_color, look.brightness),
-            // Or a galaxy's light would drown its arms.
+            // Nearly opaque, or a galaxy's light would drown the disk's arms.
             cover: 0.9,
         }
     }
 
     fn shine(&self, well: &Well, activity: Activity, body: &Body, scene: &mut Scene) {
-        let (look, at, ratio, shrink) =
-            (&self.shine, body.at, well.eddington.min(1.0), f64::from(scene.mark_scale));
+        let look = &self.shine;
+        let at = body.at;
+        let ratio = well.eddington.min(1.0);
+        let shrink = f64::from(scene.mark_scale);
         let glow = |width: f64, ink, profile| Sprite {
             at,
             radius: Size::Units((body.shadow() + width / 2.0 * shrink) as f32),
@@ -190,8 +194,8 @@ impl<'a> Marks<'a> {
                 let width = look.quasar_base + look.quasar_gain * ratio;
                 scene.sprites.push(glow(width, Ink::new(look.quasar_color, 1.35), Profile::Glow));
                 let length = ((look.jet_base + look.jet_gain * ratio).min(look.jet_most) * shrink) as f32;
-                let (width, ink) =
-                    (Size::Units((look.jet_width * shrink) as f32), Ink::new(look.quasar_color, 1.25));
+                let width = Size::Units((look.jet_width * shrink) as f32);
+                let ink = Ink::new(look.quasar_color, 1.25);
                 scene.beams.extend([length, -length].map(|height| Beam {
                     at,
                     tip: Tip::Height(height),

@@ -1,4 +1,4 @@
-//! The wells' picture: for each that can be seen a core, a ring, and perhaps a disk, a glow and jets.
+//! Draws each visible well: a core, a ring, and perhaps a disk, a glow and jets.
 
 mod card;
 mod marks;
@@ -14,8 +14,8 @@ use nullwell_core::{Builder, Snapshot};
 use nullwell_model::{Activity, Census, Epoch, Life, Thresholds, WellKind, Wells};
 use nullwell_scene::{Drawing, Readout, Scene, Shot};
 
-/// Only so many of the heaviest wells bend the skin.
-const MOST_LENSES: u32 = 8;
+/// Only this many of the heaviest wells act as lenses.
+const MAX_LENSES: u32 = 8;
 
 pub(crate) fn register(builder: &mut Builder) {
     builder.settings::<WellLook>().settings::<DiskLook>().settings::<ShineLook>().settings::<HoopLook>();
@@ -24,9 +24,11 @@ pub(crate) fn register(builder: &mut Builder) {
 
 fn paint(shot: &Shot, scene: &mut Scene) {
     let snapshot = shot.snapshot;
-    let (wells, thresholds, look) =
-        (snapshot.read::<Wells>(), snapshot.settings::<Thresholds>(), snapshot.settings::<WellLook>());
-    let (marks, rule) = (Marks::new(shot), shot.rules.get::<StyleRule>(snapshot));
+    let wells = snapshot.read::<Wells>();
+    let thresholds = snapshot.settings::<Thresholds>();
+    let look = snapshot.settings::<WellLook>();
+    let marks = Marks::new(shot);
+    let rule = shot.rules.get::<StyleRule>(snapshot);
     let heaviest = wells.born().map(|well| thresholds.own_mass(well)).fold(0.0, f64::max);
     let of_kind = |kind| wells.iter().filter(move |well| well.kind == kind);
     for well in of_kind(WellKind::Well).chain(of_kind(WellKind::Stellar)) {
@@ -39,7 +41,7 @@ fn paint(shot: &Shot, scene: &mut Scene) {
             placed: well.placed,
             selected: shot.selected == Some(well.id.0),
         };
-        if look.lensing && sighting.heavy && well.rank <= MOST_LENSES {
+        if look.lensing && sighting.heavy && well.rank <= MAX_LENSES {
             scene.lenses.extend(marks.lens(well, &scene.projection));
         }
         marks.paint(well, activity, rule.apply(&sighting, |sighting| look.style(sighting)), scene);
@@ -51,7 +53,7 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     ));
 }
 
-/// There is none before the first census, or while the Proto Wells stand and have their own.
+/// The count of wells. `None` before the first census, and in the proto epoch, which has its own readout.
 fn readout(snapshot: &Snapshot, wells: usize, sites: usize) -> Option<Readout> {
     let census = snapshot.read::<Census>();
     let waiting = if sites > 0 { format!(" · {sites} sites waiting") } else { String::new() };

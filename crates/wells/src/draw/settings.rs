@@ -7,25 +7,25 @@ nullwell_core::settings! {
         draw_placed: bool = true;
         /// What a mark inside a galaxy is multiplied by.
         galaxy_scale: f64 = 0.35 => range(0.0, 10.0).slider(0.0, 2.0);
-        /// A well is light under this share of the heaviest's mass, and otherwise heavy.
+        /// A well counts as heavy from this share of the heaviest well's mass, and as light below it.
         heavy_from: f64 = 0.1 => range(0.0, 1.0);
         /// The colour of cores and horizons.
         core_color: Color = Color::hex(0x000000);
-        /// The least width of Well #1's core, as a share of the torus's span.
+        /// The minimum width of Well #1's core, as a share of the torus's span.
         core_first: f64 = 0.03 => range(0.0, 1.0).slider(0.0, 0.1);
-        /// The same for an Ascendant Well.
+        /// The minimum width of an Ascendant Well's core, as a share of the span.
         core_ascendant: f64 = 0.026 => range(0.0, 1.0).slider(0.0, 0.1);
-        /// The same for a well inside a galaxy.
+        /// The minimum width of the core of a well inside a galaxy, as a share of the span.
         core_galaxy: f64 = 0.022 => range(0.0, 1.0).slider(0.0, 0.1);
-        /// The same for any other well.
+        /// The minimum width of any other well's core, as a share of the span.
         core_other: f64 = 0.016 => range(0.0, 1.0).slider(0.0, 0.1);
-        /// The same for a stellar well.
+        /// The minimum width of a stellar well's core, as a share of the span.
         core_stellar: f64 = 0.011 => range(0.0, 1.0).slider(0.0, 0.1);
         /// What a stellar well's mark is multiplied by.
         stellar_scale: f64 = 0.5 => range(0.0, 10.0).slider(0.0, 2.0);
-        /// The radius of a ring, in its well's size.
+        /// The radius of a ring, as a multiple of its well's size.
         ring_radius: f64 = 1.9 => range(0.1, 20.0).slider(1.0, 4.0);
-        /// The radius of a ring's tube, in its well's size.
+        /// The radius of a ring's tube, as a multiple of its well's size.
         ring_tube: f64 = 0.3 => range(0.0, 5.0).slider(0.0, 1.0);
         /// A ring is pushed out to at least this many radii of its core.
         ring_clearance: f64 = 1.25 => range(0.0, 10.0).slider(1.0, 3.0);
@@ -53,23 +53,23 @@ nullwell_core::settings! {
 nullwell_core::settings! {
     /// Accretion disks.
     pub struct DiskLook in "look.disks" {
-        /// A disk reaches at most this many of its well's sizes.
+        /// A disk's maximum radius, as a multiple of its well's size.
         most_sizes: f64 = 6.0 => range(0.0, 100.0).slider(0.0, 20.0);
-        /// Short of that, it reaches this many sizes, plus some marks.
+        /// Below the maximum, a disk's radius is this times its well's size, plus `marks` times its mark.
         sizes: f64 = 2.0 => range(0.0, 100.0).slider(0.0, 10.0);
-        /// Those marks.
+        /// The multiple of a well's mark that is added to its disk's radius.
         marks: f64 = 5.0 => range(0.0, 100.0).slider(0.0, 20.0);
         /// A disk is pushed out to at least this many radii of its core.
         clearance: f64 = 3.2 => range(0.0, 20.0).slider(0.0, 6.0);
-        /// How many arms it has.
+        /// How many arms a disk has.
         arms: u32 = 3 => range(0.0, 16.0);
-        /// How tightly they trail: the radians of phase for each e-fold of the radius.
+        /// How tightly the arms wind: the radians of phase for each e-fold of the radius.
         winding: f64 = 9.0 => range(-50.0, 50.0);
         /// How much darker it is between the arms.
         contrast: f64 = 0.65 => range(0.0, 1.0);
         /// The share of its radius that is clear.
         clear: f64 = 0.22 => range(0.0, 0.99);
-        /// The share of its radius at which its bright inner edge stands.
+        /// The share of its radius at which its bright inner edge lies.
         edge: f64 = 0.26 => range(0.01, 1.0);
         /// The power by which it fades outwards.
         falloff: f64 = 1.6 => range(0.0, 20.0).slider(0.2, 4.0);
@@ -81,7 +81,7 @@ nullwell_core::settings! {
         inner_color: Color = Color::hex(0xffe9c4);
         /// Its colour further out.
         outer_color: Color = Color::hex(0xff6f24);
-        /// How brightly it burns.
+        /// How bright a disk is.
         brightness: f64 = 2.0 => range(0.0, 10.0).slider(0.0, 4.0);
     }
 }
@@ -119,9 +119,9 @@ nullwell_core::settings! {
         color: Color = Color::hex(0xffc83d);
         /// Its radius, in radii of the core.
         scale: f64 = 1.3 => range(0.0, 20.0).slider(1.0, 4.0);
-        /// The least that it measures across.
+        /// Its minimum diameter.
         least: f64 = 22.0 => range(0.0, 1000.0).slider(0.0, 100.0).unit("points");
-        /// The most that it measures across.
+        /// Its maximum diameter.
         most: f64 = 48.0 => range(0.0, 1000.0).slider(0.0, 200.0).unit("points");
         /// The width of its line.
         width: f64 = 1.6 => range(0.0, 20.0).slider(0.0, 5.0).unit("points");

@@ -13,11 +13,11 @@ message! {
         pub feeding: bool,
         /// Whether it has at least `look.wells.heavy_from` of the heaviest well's mass.
         pub heavy: bool,
-        /// Whether it stands inside a galaxy.
+        /// Whether it is inside a galaxy.
         pub in_galaxy: bool,
         /// Whether the player, a scenario or a mod put it here.
         pub placed: bool,
-        /// Whether the player has chosen it.
+        /// Whether the player has selected it.
         pub selected: bool,
     }
 
@@ -35,7 +35,7 @@ message! {
         pub ring_opacity: f64,
         /// Whether it has an accretion disk.
         pub disk: bool,
-        /// The words that float with it, if not empty.
+        /// The text shown beside it, if not empty.
         pub tag: String,
     }
 }
