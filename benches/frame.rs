@@ -56,7 +56,7 @@ fn live_until(parcels: u32, point: f64) -> Result<Snapshot> {
     let mut life = nullwell::app().simulation(1, 6)?;
     life.apply(Configure::live("matter.parcels", parcels))?;
     life.begin();
-    while life.snapshot().read::<Life>().point(life.snapshot().step()) < point {
+    while life.snapshot().read::<Life>().progress(life.snapshot().step()) < point {
         life.step();
     }
     Ok(life.snapshot().clone())

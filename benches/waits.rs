@@ -26,7 +26,7 @@ fn waits(level: u32, settings: &[(&str, nullwell::core::Value)]) -> Result<Vec<(
     let mut life = blank()?;
     life.set_budget(Timeline::BUDGET);
     life.edit(|simulation| tune(simulation, settings))?;
-    while life.snapshot().read::<Life>().point(life.snapshot().step()) < 1.0 {
+    while life.snapshot().read::<Life>().progress(life.snapshot().step()) < 1.0 {
         life.step();
     }
     let (snapshot, rules) = (life.snapshot().clone(), Rules::default());
@@ -40,14 +40,14 @@ fn waits(level: u32, settings: &[(&str, nullwell::core::Value)]) -> Result<Vec<(
     let (mut back, mut pictures, mut seeks) = (0f64, 0f64, 0f64);
     for step in (snapshot.step() - 150..snapshot.step()).rev() {
         // A paused window does this between two presses of a key.
-        if life.needs_scout_nearby() {
-            life.send_scout(nullwell::app().simulation(22, level)?);
-            while life.scout_a_little()? {}
+        if life.needs_backfill_nearby() {
+            life.start_backfill(nullwell::app().simulation(22, level)?);
+            while life.advance_backfill()? {}
         }
         back = back.max(milliseconds(|| life.seek(step).expect("it replays")));
     }
     for step in (0..24).map(|_| random.index(snapshot.step() as usize) as u64) {
-        let first = milliseconds(|| life.seek_a_little(step).expect("it replays"));
+        let first = milliseconds(|| life.advance_seek(step).expect("it replays"));
         let shot = Shot::new(life.snapshot(), &rules, Viewport::new(1280, 720));
         pictures = pictures.max(first + milliseconds(|| Scene::compose(&shot).lower()));
         seeks = seeks.max(first + milliseconds(|| life.seek(step).expect("it replays")));

@@ -175,7 +175,7 @@ fn played(parcels: u32) -> Simulation {
         r#"on("merger", function(merger) world.push_well({ id = merger.id, v_row = math.sin(math.random()) / 100 }) end)"#,
     );
     let orders = [
-        (3, order("paint", json!({ "points": [{ "row": 3, "col": 4 }, { "row": 30, "col": 20 }] }))),
+        (3, command("paint", json!({ "points": [{ "row": 3, "col": 4 }, { "row": 30, "col": 20 }] }))),
         (150, Configure::live("gravity.g", 6e-6).into()),
         (20, Spray { row: 9.0, col: 9.0, radius: 3.0, mass: 500.0, v_row: 0.1, v_col: 0.0 }.into()),
         (20, LoadMod { source }.into()),
@@ -196,7 +196,9 @@ fn seed_plus_log_is_the_run() {
         let wait = logged.step - again.snapshot().step();
         steps(&mut again, wait);
         again
-            .apply(serde_json::from_str::<nullwell::core::Order>(&json!(logged.order).to_string()).unwrap())
+            .apply(
+                serde_json::from_str::<nullwell::core::AnyCommand>(&json!(logged.order).to_string()).unwrap(),
+            )
             .unwrap();
     }
     steps(&mut again, 150);
@@ -361,9 +363,9 @@ fn frames_go_on_while_a_step_is_stuck() {
 fn mass_and_momentum_are_booked_whatever_the_player_does() {
     let mut simulation = played(3000);
     let ids: Vec<_> = wells(&simulation).iter().map(|well| well.id).collect();
-    simulation.apply(order("drain_well", json!({ "id": ids[0], "mass": 0.5 }))).unwrap();
-    simulation.apply(order("change_well", json!({ "id": ids[1], "mass": 77, "v_col": 1 }))).unwrap();
-    simulation.apply(order("remove_well", json!({ "id": ids[2] }))).unwrap();
+    simulation.apply(command("drain_well", json!({ "id": ids[0], "mass": 0.5 }))).unwrap();
+    simulation.apply(command("change_well", json!({ "id": ids[1], "mass": 77, "v_col": 1 }))).unwrap();
+    simulation.apply(command("remove_well", json!({ "id": ids[2] }))).unwrap();
     steps(&mut simulation, 50);
     assert_books_close(simulation.snapshot());
     let ledger = simulation.snapshot().read::<Ledger>().clone();

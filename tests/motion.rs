@@ -148,7 +148,7 @@ fn a_halo_pulls_as_its_three_spheres_and_is_no_part_of_the_universes_mass() {
         G * 10_000.0 * spheres.iter().sum::<f64>(),
         max_relative = 0.01
     );
-    assert_eq!(simulation.snapshot().read::<Ledger>().whole(), 2e-9);
+    assert_eq!(simulation.snapshot().read::<Ledger>().reference_mass(), 2e-9);
 }
 
 #[test]

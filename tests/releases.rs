@@ -188,7 +188,7 @@ fn the_released_family_has_its_parent_its_child_and_its_kept_future() {
     settle(&mut session, Request::Visit(0));
     let (kept, loaded) = (session.status().history.kept, session.timeline().snapshot().hash());
     assert_eq!((kept.len(), kept[0].first, kept[0].end), (1, None, 902));
-    settle(&mut session, Request::Relive(Some(0)));
+    settle(&mut session, Request::Rerun(Some(0)));
     assert_eq!((session.timeline().snapshot().step(), session.status().history.first), (902, 0));
     settle(&mut session, Request::Switch(1));
     assert_eq!(session.timeline().snapshot().hash(), loaded);
@@ -209,10 +209,10 @@ fn a_mod_that_sets_a_retired_setting_keeps_running_in_its_save_and_in_new_univer
         session.timeline().snapshot().read::<Mods>().iter().map(|entry| entry.name.clone()).collect();
     assert_eq!(names, ["keeper", "wind"]);
 
-    let switches = names
-        .iter()
-        .flat_map(|name| [false, true].map(|on| Request::Order(SwitchMod { name: name.clone(), on }.into())));
-    for request in switches.chain([Request::Relive(None), Request::NewUniverse { seed: Some(1), level: 3 }]) {
+    let switches = names.iter().flat_map(|name| {
+        [false, true].map(|on| Request::AnyCommand(SwitchMod { name: name.clone(), on }.into()))
+    });
+    for request in switches.chain([Request::Rerun(None), Request::NewUniverse { seed: Some(1), level: 3 }]) {
         settle(&mut session, request);
         (0..5).for_each(|_| settle(&mut session, Request::Step));
         let mods = session.timeline().snapshot().read::<Mods>().clone();

@@ -7,12 +7,12 @@ mod what_if;
 use crate::desk::Desk;
 use crate::support::*;
 use nullwell::App;
-use nullwell::core::{Configure, Order, Simulation};
+use nullwell::core::{AnyCommand, Configure, Simulation};
 use nullwell::field::SkipToMatter;
 use nullwell::files::Claim;
 use nullwell::model::WellId;
 use nullwell::scene::{Camera, View};
-use nullwell::session::{Family, Future, Message, Opened, Options, Pacing, Request, Session};
+use nullwell::session::{Family, Future, Notification, Opened, Options, Pacing, Request, Session};
 use std::time::{Duration, Instant};
 
 /// A session with the time that it has been told.
@@ -50,7 +50,7 @@ impl Rig {
     }
 
     /// Waits for the answer, and gives the messages so far.
-    fn try_to(&mut self, request: Request) -> Vec<Message> {
+    fn try_to(&mut self, request: Request) -> Vec<Notification> {
         self.session.ask(request);
         while self.session.is_busy() {
             self.session.tick(self.now);
@@ -61,12 +61,12 @@ impl Rig {
     #[track_caller]
     fn ask(&mut self, request: Request) {
         let messages = self.try_to(request);
-        assert!(messages.iter().all(|message| matches!(message, Message::News(_))), "{messages:?}");
+        assert!(messages.iter().all(|message| matches!(message, Notification::News(_))), "{messages:?}");
     }
 
     #[track_caller]
-    fn order(&mut self, command: impl Into<Order>) {
-        self.ask(Request::Order(command.into()));
+    fn command(&mut self, command: impl Into<AnyCommand>) {
+        self.ask(Request::AnyCommand(command.into()));
     }
 
     fn steps(&mut self, count: u64) {
@@ -155,7 +155,7 @@ fn dives_make_a_tree_that_is_saved_and_each_well_opens_its_child_where_it_was_le
     let mut rig = Rig::with_wells(saving_in(&desk));
     let parent = rig.moment();
     rig.ask(Request::Dive(WellId(1)));
-    assert!(rig.session.status().inviting);
+    assert!(rig.session.status().awaiting_paint);
     rig.add_wells();
     rig.steps(9);
     let child = rig.moment();

@@ -5,7 +5,7 @@ mod forged;
 use crate::desk::{Desk, SMALL};
 use crate::support::*;
 use nullwell::App;
-use nullwell::core::{Configure, Order, Random, Simulation, Snapshot, Value};
+use nullwell::core::{AnyCommand, Configure, Random, Simulation, Snapshot, Value};
 use nullwell::script::{Console, LoadMod, ModSource, SwitchMod};
 use nullwell::timeline::{self, Branch, Caveat, Save, Saved, Timeline};
 use serde_json::json;
@@ -43,12 +43,12 @@ fn run(timeline: &mut Timeline, steps: u64) {
     (0..steps).for_each(|_| assert_eq!(timeline.step(), None));
 }
 
-fn stroke(row: f64) -> Order {
-    order("paint", json!({ "points": [{ "row": row, "col": 3 }, { "row": 20, "col": 17.5 }] }))
+fn stroke(row: f64) -> AnyCommand {
+    command("paint", json!({ "points": [{ "row": row, "col": 3 }, { "row": 20, "col": 17.5 }] }))
 }
 
 /// Anything that a player might do. Some are refused, as a player's are.
-fn whim(random: &mut Random) -> Order {
+fn whim(random: &mut Random) -> AnyCommand {
     const MODS: [&str; 3] = [
         r#"on("merger", function(merger) store.seen = (store.seen or 0) + 1 world.push_well({ id = merger.id, v_col = math.random() / 50 }) end)"#,
         r#"function rules.wells.feeding(meal, default) return 2 * default(meal) end settings.matter.drag *= 2"#,
@@ -57,8 +57,8 @@ fn whim(random: &mut Random) -> Order {
     let (row, col, name) = (32.0 * random.unit(), 64.0 * random.unit(), ["a", "b"][random.index(2)]);
     match random.index(9) {
         0 => stroke(row),
-        1 => order("erase", json!({ "points": [{ "row": row, "col": col }], "radius": 4 })),
-        2 => order("spray", json!({ "row": row, "col": col, "radius": 2, "mass": 300 })),
+        1 => command("erase", json!({ "points": [{ "row": row, "col": col }], "radius": 4 })),
+        2 => command("spray", json!({ "row": row, "col": col, "radius": 2, "mass": 300 })),
         3 => at(row, col, 500.0).into(),
         4 => Configure::live("gravity.softening", 0.2 + random.unit()).into(),
         5 => SwitchMod { name: name.into(), on: random.chance(0.5) }.into(),
@@ -144,7 +144,7 @@ fn keyframes_keep_within_their_budget() {
 }
 
 #[test]
-fn with_a_scout_between_them_each_step_back_replays_only_a_few() {
+fn with_a_backfill_between_them_each_step_back_replays_only_a_few() {
     let (app, mut timeline) = (nullwell::app(), started(&nullwell::app(), 1));
     let mut hashes = vec![0];
     while timeline.snapshot().step() < 520 {
@@ -153,31 +153,31 @@ fn with_a_scout_between_them_each_step_back_replays_only_a_few() {
         hashes.push(timeline.snapshot().hash());
     }
     for step in (360..520).rev() {
-        if timeline.needs_scout_nearby() {
-            timeline.send_scout(app.simulation(1, 3).unwrap());
-            while timeline.scout_a_little().unwrap() {}
+        if timeline.needs_backfill_nearby() {
+            timeline.start_backfill(app.simulation(1, 3).unwrap());
+            while timeline.advance_backfill().unwrap() {}
         }
-        let ticks = (1..).find(|_| timeline.seek_a_little(step).unwrap()).unwrap();
+        let ticks = (1..).find(|_| timeline.advance_seek(step).unwrap()).unwrap();
         assert!(ticks <= 8 && timeline.snapshot().hash() == hashes[step as usize], "{ticks} to {step}");
     }
 }
 
 #[test]
-fn a_scout_hands_over_the_keyframes_of_the_past_that_is_still_shared() {
+fn a_backfill_hands_over_the_keyframes_of_the_past_that_is_still_shared() {
     let (app, mut lived) = (nullwell::app(), started(&nullwell::app(), 1));
     run(&mut lived, 200);
     let mut loaded = reloaded(&app, &lived);
     loaded.set_budget(Timeline::BUDGET);
-    assert!(loaded.needs_scout());
-    loaded.send_scout(app.simulation(1, 3).unwrap());
-    (0..190).for_each(|_| assert_eq!(loaded.scout_a_little(), Ok(true)));
+    assert!(loaded.needs_backfill());
+    loaded.start_backfill(app.simulation(1, 3).unwrap());
+    (0..190).for_each(|_| assert_eq!(loaded.advance_backfill(), Ok(true)));
     for timeline in [&mut loaded, &mut lived] {
         timeline.seek(100).unwrap();
         timeline.edit(|simulation| simulation.apply(at(1.0, 1.0, 99.0))).unwrap();
         run(timeline, 90);
     }
-    while loaded.scout_a_little().unwrap() {}
-    assert!(!loaded.needs_scout());
+    while loaded.advance_backfill().unwrap() {}
+    assert!(!loaded.needs_backfill());
     for step in [170, 70] {
         loaded.seek(step).and(lived.seek(step)).unwrap();
         assert_eq!(loaded.snapshot().hash(), lived.snapshot().hash());
@@ -224,7 +224,7 @@ fn a_save_opened_without_a_plugin_keeps_that_plugins_data_and_is_the_root_of_exa
 fn with_another_past() -> (Timeline, u64) {
     let mut timeline = started(&nullwell::app(), 1);
     run(&mut timeline, 70);
-    timeline.edit(|simulation| simulation.apply(order("ripple", json!({ "row": 1, "col": 1 })))).unwrap();
+    timeline.edit(|simulation| simulation.apply(command("ripple", json!({ "row": 1, "col": 1 })))).unwrap();
     run(&mut timeline, 200);
     let mut saved = timeline.save().encode();
     saved.branch.log.last_mut().unwrap().order.arguments["row"] = 2.into();
@@ -243,11 +243,11 @@ fn a_past_that_differs_is_never_shown_and_the_loaded_state_stays() {
         (saved, Some(270), 0)
     );
 
-    let (mut scouted, _) = with_another_past();
-    scouted.send_scout(nullwell::app().simulation(1, 3).unwrap());
-    let difference = (0..300).find_map(|_| scouted.scout_a_little().err()).unwrap();
+    let (mut backfilled, _) = with_another_past();
+    backfilled.start_backfill(nullwell::app().simulation(1, 3).unwrap());
+    let difference = (0..300).find_map(|_| backfilled.advance_backfill().err()).unwrap();
     assert!(difference.0.contains("step 128"));
-    assert_eq!((scouted.snapshot().hash(), scouted.branch().first_step()), (saved, Some(270)));
+    assert_eq!((backfilled.snapshot().hash(), backfilled.branch().first_step()), (saved, Some(270)));
 }
 
 #[test]

@@ -27,7 +27,7 @@ impl Window {
     /// Takes a step, and gives the time of the frame that shows it.
     fn frame(&mut self, keys: &str, events: Vec<Event>) -> f64 {
         self.session.ask(Request::Step);
-        self.player.see(self.session.status());
+        self.player.set_status(self.session.status());
         let gestures = keys.chars().map(|key| Gesture::Key(Key::Char(key))).collect();
         let screen_rect =
             Some(Rect::from_min_size(Pos2::ZERO, vec2(VIEWPORT.width as f32, VIEWPORT.height as f32)));
@@ -94,12 +94,12 @@ pub fn time(folder: &Path) -> Result<Timings> {
         timings.push((name.into(), window.mean(keys)));
     }
     for (_, word, title) in MapKind::ALL.into_iter().rev() {
-        window.session.ask(Request::Order(Configure::live("look.map", word).into()));
+        window.session.ask(Request::AnyCommand(Configure::live("look.map", word).into()));
         timings.push((format!("the view {title}"), window.mean("")));
     }
     window
         .session
-        .ask(Request::WhatIf(Box::new(Request::Order(Configure::live("gravity.g", 0.0005).into()))));
+        .ask(Request::WhatIf(Box::new(Request::AnyCommand(Configure::live("gravity.g", 0.0005).into()))));
     timings.push(("two futures, with their plots".into(), window.mean("")));
     Ok(timings.into_iter().map(|(name, time)| (format!("Window: {name}"), time)).collect())
 }

@@ -3,7 +3,7 @@
 use nullwell::core::{Configure, Simulation, Value};
 use nullwell::scene::{Button, Camera, Gesture, Input, Key, Scene, Vec2, View, Viewport};
 use nullwell::script::{LoadMod, ModSource, Stores};
-use nullwell::session::{Family, Message, Options, Pacing, Request, Session};
+use nullwell::session::{Family, Notification, Options, Pacing, Request, Session};
 use nullwell::ui::Player;
 use serde_json::json;
 use std::time::{Duration, Instant};
@@ -61,8 +61,10 @@ impl Seat {
         while self.session.is_busy() {
             self.session.tick(self.now);
         }
-        assert!(!self.session.take_messages().iter().any(|message| matches!(message, Message::Problem(_))));
-        self.player.see(self.session.status());
+        assert!(
+            !self.session.take_messages().iter().any(|message| matches!(message, Notification::Problem(_)))
+        );
+        self.player.set_status(self.session.status());
     }
 
     fn heard(&self) -> Value {

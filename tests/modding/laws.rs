@@ -79,7 +79,7 @@ fn the_books_close_under_a_response() {
         let mut simulation = universe_with(
             "settings.matter.parcels = 300 function rules.gravity.response(body) return math.sqrt(1e-4 * body.pull) end",
         );
-        simulation.apply(order("use_physics", json!({ "name": physics }))).unwrap();
+        simulation.apply(command("use_physics", json!({ "name": physics }))).unwrap();
         live(&mut simulation, 200);
         assert_books_close(simulation.snapshot());
     }

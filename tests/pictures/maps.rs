@@ -10,7 +10,7 @@ fn reading(life: &mut Simulation, map: &str, row: f64, col: f64) -> f64 {
     set(life, "look.map", map);
     let map = flat(life).map.unwrap();
     let share = map.nodes.sample(life.snapshot().read::<Life>().torus.spot(Vector::new(row, col))).x;
-    f64::from(map.legend.least * 10f32.powf(share * f32::from(map.legend.decades)))
+    f64::from(map.legend.min * 10f32.powf(share * f32::from(map.legend.decades)))
 }
 
 #[track_caller]

@@ -3,7 +3,7 @@
 use super::*;
 use nullwell::core::{Color, Rule, RuleCall};
 use nullwell::model::{Well, WellId, WellKind, Wells};
-use nullwell::scene::{Lie, Ring, Tip};
+use nullwell::scene::{Orientation, Ring, Tip};
 use nullwell::wells::StyleRule;
 use std::rc::Rc;
 
@@ -25,7 +25,7 @@ fn drawn(well: Well) -> Scene {
 }
 
 fn hoop(scene: &Scene) -> Ring {
-    *scene.rings.iter().find(|ring| ring.lie == Lie::Screen).unwrap()
+    *scene.rings.iter().find(|ring| ring.orientation == Orientation::Screen).unwrap()
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn the_ring_is_sized_by_the_mark() {
         let ring = drawn(well).rings[0];
         assert_close(units(ring.radius), 1.9 * size);
         assert_close(units(ring.width), 2.0 * 0.3 * size);
-        assert_eq!(ring.lie, Lie::Skin);
+        assert_eq!(ring.orientation, Orientation::Skin);
     }
 }
 
@@ -101,7 +101,10 @@ fn a_stellar_well_is_half_its_mark_with_a_ring_only_while_it_feeds() {
 #[test]
 fn a_horizon_wider_than_its_mark_lies_flat_at_its_true_size() {
     let (scene, horizon) = (drawn(Well { mass: 42_187.5, ..plain() }), 10.0 * CELL_WIDTH);
-    assert_eq!(scene.cores.iter().map(|core| core.lie).collect::<Vec<_>>(), [Lie::Skin, Lie::Upright]);
+    assert_eq!(
+        scene.cores.iter().map(|core| core.orientation).collect::<Vec<_>>(),
+        [Orientation::Skin, Orientation::Upright]
+    );
     assert_close(scene.cores[0].radius, horizon);
     assert_close(units(scene.rings[0].radius), 1.9 * horizon);
     assert_close(scene.lenses[0].radius, 30f32.sqrt() * CELL_WIDTH);

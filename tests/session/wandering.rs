@@ -4,10 +4,10 @@ use super::{Rig, reopened, saving_in};
 use crate::desk::Desk;
 use crate::support::*;
 use nullwell::App;
-use nullwell::core::{Builder, Configure, Logged, Order, Plugin, Random, Snapshot, Stage, State};
+use nullwell::core::{AnyCommand, Builder, Configure, Logged, Plugin, Random, Snapshot, Stage, State};
 use nullwell::model::Wells;
 use nullwell::script::{Console, LoadMod, ModSource};
-use nullwell::session::{Future, Message, Request};
+use nullwell::session::{Future, Notification, Request};
 use nullwell::timeline;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -77,11 +77,11 @@ fn assert_is_its_log(snapshot: &Snapshot, log: &[Logged]) {
     assert_eq!(digests, plain.snapshot().digests());
 }
 
-fn edit(random: &mut Random) -> Order {
+fn edit(random: &mut Random) -> AnyCommand {
     let (row, col) = (32.0 * random.unit(), 64.0 * random.unit());
     let counter = r#"on("step", function() store.sum = (store.sum or 0) + math.random() end)"#;
     match random.index(8) {
-        0 => order("paint", json!({ "points": [{ "row": row, "col": col }] })),
+        0 => command("paint", json!({ "points": [{ "row": row, "col": col }] })),
         1 => Configure::live("gravity.softening", 0.5 + random.unit()).into(),
         2 => Console { line: "count = (count or 0) + math.random()".into() }.into(),
         3 => LoadMod { source: ModSource::single("counter", counter) }.into(),
@@ -147,12 +147,12 @@ impl Wanderer {
         let well = status.snapshot.read::<Wells>().born().nth(random.index(2)).map(|well| well.id);
         match (random.index(16), well) {
             (0..=2, _) => (0..random.index(70)).for_each(|_| _ = self.rig.try_to(Request::Step)),
-            (3..=5, _) => _ = self.rig.try_to(Request::Order(edit(random))),
+            (3..=5, _) => _ = self.rig.try_to(Request::AnyCommand(edit(random))),
             (6..=8, _) => {
                 let messages =
                     self.rig.try_to(Request::Seek(random.index(status.history.end as usize + 1) as u64));
                 let after = Sighting::of(&self.rig);
-                let is_refused = messages.iter().any(|message| matches!(message, Message::Problem(_)));
+                let is_refused = messages.iter().any(|message| matches!(message, Notification::Problem(_)));
                 // Steps by hand through a loaded past are not held to it until its next checkpoint.
                 let was_sure = self.made.iter().any(|made| before.leads_to(made));
                 assert!(
@@ -162,7 +162,7 @@ impl Wanderer {
             }
             (9, _) => _ = self.rig.try_to(Request::Switch(kept)),
             (10, _) if random.chance(0.4) => {
-                _ = self.rig.try_to(Request::Relive(random.chance(0.5).then_some(kept)))
+                _ = self.rig.try_to(Request::Rerun(random.chance(0.5).then_some(kept)))
             }
             (10, _) => {
                 _ = self

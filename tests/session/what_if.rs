@@ -5,8 +5,8 @@ use nullwell::core::{ResetSetting, Snapshot, Value};
 use nullwell::script::{LoadMod, ModSource};
 use nullwell::session::{Autosaves, Launch, Launcher, Opening};
 
-fn what_if(change: impl Into<Order>) -> Request {
-    Request::WhatIf(Box::new(Request::Order(change.into())))
+fn what_if(change: impl Into<AnyCommand>) -> Request {
+    Request::WhatIf(Box::new(Request::AnyCommand(change.into())))
 }
 
 fn hashes(rig: &Rig) -> Vec<u64> {
@@ -74,7 +74,7 @@ fn two_futures_come_back_from_a_save_and_either_can_be_gone_on_with() {
 #[test]
 fn a_change_that_is_refused_forks_nothing() {
     let mut rig = Rig::with_wells(Options::default());
-    assert!(matches!(rig.try_to(what_if(Configure::live("gravity.g", -1)))[..], [Message::Problem(_)]));
+    assert!(matches!(rig.try_to(what_if(Configure::live("gravity.g", -1)))[..], [Notification::Problem(_)]));
     assert!(rig.session.titles().is_none() && rig.session.status().paused);
 }
 
@@ -116,8 +116,8 @@ fn a_change_of_look_starts_no_branch_holds_in_both_futures_and_is_saved() {
     assert_eq!(value(&rig.session.status().other.unwrap(), "look.labels"), true);
     rig.order(ResetSetting { name: "look.labels".into() });
     assert!(matches!(
-        rig.try_to(Request::Order(Configure::live("look.map", "x").into()))[..],
-        [Message::Problem(_)]
+        rig.try_to(Request::AnyCommand(Configure::live("look.map", "x").into()))[..],
+        [Notification::Problem(_)]
     ));
     rig.session.close().unwrap();
     drop(rig);

@@ -9,10 +9,10 @@ pub trait Command: Message {
     const HELP: &'static str;
     /// A setup command may come before the life begins. Any other begins it.
     const SETUP: bool = false;
-    /// What it gives back.
+    /// The result's type.
     type Output: Message;
 
-    /// Carries it out. A refusal must leave the world untouched.
+    /// Applies the command. A refusal must leave the world untouched.
     fn apply(self, world: &World) -> Result<Self::Output>;
 }
 
@@ -25,32 +25,32 @@ pub trait Query: Message {
     /// The answer's type.
     type Answer: Message;
 
-    /// Refuses one that makes no sense.
+    /// Refuses an invalid query.
     fn check(&self, _snapshot: &Snapshot) -> Result {
         Ok(())
     }
 
-    /// Answers it.
+    /// Answers the query.
     fn answer(self, snapshot: &Snapshot) -> Self::Answer;
 }
 
 /// A command of any type, as it is sent between threads and logged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Order {
+pub struct AnyCommand {
     /// The command's name.
     pub command: String,
     /// Its fields.
     pub arguments: Value,
 }
 
-impl Order {
+impl AnyCommand {
     /// The command with this name and these fields.
     pub fn new(command: &str, arguments: impl Serialize) -> Self {
         Self { command: command.to_owned(), arguments: crate::registry::encode(arguments) }
     }
 }
 
-impl<C: Command> From<C> for Order {
+impl<C: Command> From<C> for AnyCommand {
     fn from(command: C) -> Self {
         Self::new(C::NAME, command)
     }

@@ -23,7 +23,7 @@ impl Epoch {
         name: "the Data Nova",
         has_passed: |snapshot| snapshot.read::<Life>().epoch >= Self::Proto,
     };
-    /// For one that is not used after the Physical Nova.
+    /// For a setting that is not used after the Physical Nova.
     pub const PHYSICAL_NOVA: Occasion = Occasion {
         name: "the Physical Nova",
         has_passed: |snapshot| snapshot.read::<Life>().epoch >= Self::Physical,
@@ -72,7 +72,7 @@ impl State for Life {
 
 impl Life {
     /// How far through the physical epoch a step is, from 0 to 1.
-    pub fn point(&self, step: u64) -> f64 {
+    pub fn progress(&self, step: u64) -> f64 {
         (step.saturating_sub(self.physical_nova) as f64
             / self.end.saturating_sub(self.physical_nova).max(1) as f64)
             .min(1.0)

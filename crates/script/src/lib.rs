@@ -13,7 +13,7 @@
 //! | run a line of Lua | [`Console`], with [`completions`] |
 //! | "Save as mod" | [`edits_as_mod`] |
 //! | describe the API | [`type_definitions`], [`reference_pages`] |
-//! | apply `look.` rules while drawing | [`Looks`] |
+//! | apply `look.` rules while drawing | [`LookRules`] |
 //!
 //! ```
 //! use nullwell_core::{Plugin, Simulation};
@@ -57,6 +57,7 @@ mod hooks;
 mod instance;
 mod lifecycle;
 pub mod limits;
+mod load_record;
 mod loading;
 mod looks;
 mod manifest;
@@ -67,14 +68,13 @@ mod rules;
 mod running;
 mod testing;
 mod watchdog;
-mod witness;
 
 pub use authoring::{completions, edits_as_mod, reference_pages, type_definitions};
 pub use commands::{LoadMod, SwitchMod};
 pub use console::{Console, ConsoleReply};
 pub use events::{ModFailed, ModLoaded, ModPrinted, ModStarted};
 pub use files::{Listing, ModFiles, Reading, Shelf, Watcher, files_on_disk};
-pub use looks::Looks;
+pub use looks::LookRules;
 pub use manifest::Manifest;
 pub use mods::{ModEntry, ModStatus, Mods, Stores};
 pub use nullwell_sandbox::ModSource;
@@ -100,7 +100,7 @@ impl Plugin for Script {
         builder.event::<ModLoaded>().event::<ModFailed>().event::<ModPrinted>().event::<ModStarted>();
         builder.command::<LoadMod>().command::<SwitchMod>().command::<commands::ReportRefusal>();
         builder.command::<Console>().command::<commands::SetAside>();
-        builder.on_any(running::hear).system(Stage::Push, forces::push);
+        builder.on_any(running::dispatch).system(Stage::Push, forces::push);
         builder.on_boundary(lifecycle::settle).on_restore(lifecycle::restore);
         declarations::register(builder);
         builder.provide(metrics::SOURCE).watchdog(watchdog::ModWatchdog::default());

@@ -4,7 +4,7 @@ use crate::folder;
 use nullwell::core::{Result, Snapshot, Value};
 use nullwell::model::queries::AskSummary;
 use nullwell::scene::{Camera, Scene, Shot, Viewport};
-use nullwell::script::Looks;
+use nullwell::script::LookRules;
 use nullwell::session::Opened;
 use nullwell::timeline::{self, Save, Timeline};
 

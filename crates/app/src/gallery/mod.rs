@@ -1,4 +1,4 @@
-//! The gallery's exhibits: what is bundled, the user's mods, and the scenarios and saves that lie about.
+//! The gallery's exhibits: the bundled scenarios and mods, the user's mods, and local scenarios and saves.
 
 mod previews;
 
@@ -7,7 +7,7 @@ use crate::{App, bundled};
 use nullwell_scene::Picture;
 use nullwell_script::Listing;
 use nullwell_session::{Autosaves, EXTENSION, Opening};
-use nullwell_ui::{Exhibit, Gallery};
+use nullwell_ui::{Gallery, GalleryItem};
 use previews::Previews;
 use std::path::{Path, PathBuf};
 
@@ -16,11 +16,11 @@ const GAMES: &str = "Games";
 const MODS: &str = "Mods, each in a new life";
 const OWN: &str = "Yours: the mods folder, this folder and the autosaves";
 
-/// These come first, in this order.
+/// The exhibits that come first, in this order.
 const FIRST: [&str; 8] = ["halo", "spins", "flyby", "default", "antennae", "binary", "voyager", "golf"];
 const BUNDLED_GAMES: [&str; 2] = ["voyager", "golf"];
-/// Of the files in the current folder, only so many of the newest are shown.
-const MOST_FILES: usize = 48;
+/// How many files of the current folder are shown, newest first.
+const MAX_FILES: usize = 48;
 
 pub(crate) struct Collection(Previews);
 
@@ -31,10 +31,10 @@ impl Collection {
 }
 
 impl Gallery for Collection {
-    fn list(&mut self) -> Vec<Exhibit> {
+    fn list(&mut self) -> Vec<GalleryItem> {
         self.0.forget();
         let scenarios = bundled::scenarios().map(|(name, _)| scenario(QUESTIONS, name.into()));
-        // That one does nothing until its file is edited.
+        // The bundled `tuning` mod does nothing until its file is edited.
         let mods = bundled::mods()
             .list()
             .into_iter()
@@ -78,15 +78,15 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }
 
-/// One that cannot be read says why in place of its picture.
-fn scenario(section: &'static str, start: PathBuf) -> Exhibit {
+/// The exhibit for a scenario. If the file cannot be read, the error is shown in place of its picture.
+fn scenario(section: &'static str, start: PathBuf) -> GalleryItem {
     let Scenario { title, hint, .. } = Scenario::find(&start).unwrap_or_default();
     let title = if title.is_empty() { name_of(&start) } else { title };
     let hint = if hint.is_empty() { "A scenario. Open it, and ask what if under Tune.".into() } else { hint };
-    Exhibit { section, title, hint, opening: Opening { start, mods: Vec::new() } }
+    GalleryItem { section, title, hint, opening: Opening { start, mods: Vec::new() } }
 }
 
-fn modded(Listing { manifest, path }: Listing) -> Exhibit {
+fn modded(Listing { manifest, path }: Listing) -> GalleryItem {
     let section = match path {
         Some(_) => OWN,
         None if BUNDLED_GAMES.contains(&manifest.name.as_str()) => GAMES,
@@ -94,15 +94,15 @@ fn modded(Listing { manifest, path }: Listing) -> Exhibit {
     };
     let opening =
         Opening { start: "default".into(), mods: vec![path.unwrap_or_else(|| manifest.name.clone().into())] };
-    Exhibit { section, title: manifest.name, hint: manifest.description, opening }
+    GalleryItem { section, title: manifest.name, hint: manifest.description, opening }
 }
 
-fn save(title: String, start: PathBuf) -> Exhibit {
+fn save(title: String, start: PathBuf) -> GalleryItem {
     let hint = "A save. Go on, or drag the timeline back and change something.".into();
-    Exhibit { section: OWN, title, hint, opening: Opening { start, mods: Vec::new() } }
+    GalleryItem { section: OWN, title, hint, opening: Opening { start, mods: Vec::new() } }
 }
 
-fn files() -> impl Iterator<Item = Exhibit> {
+fn files() -> impl Iterator<Item = GalleryItem> {
     let has = |path: &Path, wanted: &str| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
     };
@@ -112,10 +112,10 @@ fn files() -> impl Iterator<Item = Exhibit> {
     paths.sort_by_cached_key(|path| std::cmp::Reverse(path.metadata().and_then(|file| file.modified()).ok()));
     let exhibit =
         move |path: PathBuf| if has(&path, "ron") { scenario(OWN, path) } else { save(name_of(&path), path) };
-    paths.into_iter().take(MOST_FILES).map(exhibit)
+    paths.into_iter().take(MAX_FILES).map(exhibit)
 }
 
-fn autosaves() -> impl Iterator<Item = Exhibit> {
+fn autosaves() -> impl Iterator<Item = GalleryItem> {
     let saves = bundled::user_folder("autosaves").map(|folder| Autosaves { folder, every: None }.resumable());
     saves.into_iter().flatten().map(|found| save(format!("Resume {}", found.label), found.path))
 }
@@ -125,12 +125,13 @@ mod tests {
     use super::*;
     use crate::start::Start;
     use crate::tuning::Modding;
-    use nullwell_session::{Message, Options, Request, Session};
+    use nullwell_session::{Notification, Options, Request, Session};
 
     #[test]
     fn every_bundled_exhibit_has_a_picture_and_a_hint_and_every_offer_forks() {
-        let (app, mut gallery) = (crate::app(), Collection::new(crate::app()));
-        for Exhibit { section, title, hint, opening } in
+        let app = crate::app();
+        let mut gallery = Collection::new(crate::app());
+        for GalleryItem { section, title, hint, opening } in
             gallery.list().into_iter().filter(|found| found.section != OWN)
         {
             assert!(matches!(gallery.picture(&opening), Some(Ok(_))) && !hint.is_empty(), "{title}");
@@ -141,9 +142,10 @@ mod tests {
                     Session::launched(launch, Options { shelf: bundled::mods(), ..Options::default() });
                 for (words, change) in session.status().question.unwrap().offers {
                     session.ask(Request::WhatIf(change.into()));
-                    let ([own, other], messages) = (session.titles().unwrap(), session.take_messages());
+                    let [own, other] = session.titles().unwrap();
+                    let messages = session.take_messages();
                     assert!(
-                        own != other && messages.iter().all(|said| matches!(said, Message::News(_))),
+                        own != other && messages.iter().all(|said| matches!(said, Notification::News(_))),
                         "{words}: {messages:?}"
                     );
                 }
@@ -153,7 +155,8 @@ mod tests {
 
     #[test]
     fn a_users_scenario_is_drawn_and_a_broken_one_says_why() {
-        let (folder, mut gallery) = (tempfile::tempdir().unwrap(), Collection::new(crate::app()));
+        let folder = tempfile::tempdir().unwrap();
+        let mut gallery = Collection::new(crate::app());
         let mut draw = |text: &str| {
             let opening = Opening { start: folder.path().join("a.ron"), mods: Vec::new() };
             std::fs::write(&opening.start, text).unwrap();

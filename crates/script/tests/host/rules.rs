@@ -1,5 +1,5 @@
 use crate::comets::{Marks, Universe, assert_fails};
-use nullwell_script::Looks;
+use nullwell_script::LookRules;
 
 fn glow(rules: &[&str]) -> f64 {
     let mut universe = Universe::new();
@@ -71,8 +71,8 @@ fn looks_read_the_store_and_change_nothing() {
     let counter = "on('step', function(now) store.step = now.step end)\n";
     let rule = |body| format!("{counter}function rules.look.marks(marks, default) {body} end");
     let mut universe = Universe::with(&rule("table.insert(marks, store.step) return default(marks)"));
-    let mut looks = Looks::default();
-    let draw = |looks: &mut Looks, universe: &Universe| {
+    let mut looks = LookRules::default();
+    let draw = |looks: &mut LookRules, universe: &Universe| {
         let snapshot = universe.0.snapshot().clone();
         looks.rules(&snapshot).get::<Marks>(&snapshot).apply(&vec![0.5], Clone::clone)
     };

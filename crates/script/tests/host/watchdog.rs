@@ -2,7 +2,7 @@
 
 use crate::comets::{Marks, Universe};
 use nullwell_core::{Configure, Pass};
-use nullwell_script::{Console, Looks, ModStatus, Mods};
+use nullwell_script::{Console, LookRules, ModStatus, Mods};
 
 /// It does little counted work, and would take hours.
 const STALL: &str = "local text = string.rep('a', 2e7) for _ = 1, 1e6 do local _ = text:upper() end";
@@ -108,7 +108,8 @@ fn a_rule_that_overruns_gives_way_to_the_one_before_it() {
 #[test]
 fn a_look_that_overruns_stops_drawing_and_its_mod_runs_on() {
     let mut universe = Universe::with(&format!("{BUSY} function rules.look.marks() {STALL} end"));
-    let (mut looks, snapshot) = (Looks::default(), universe.run(1).0.snapshot().clone());
+    let mut looks = LookRules::default();
+    let snapshot = universe.run(1).0.snapshot().clone();
     for failures in [1, 0] {
         assert_eq!(looks.rules(&snapshot).get::<Marks>(&snapshot).apply(&vec![0.5], Clone::clone), [0.5]);
         assert_eq!(looks.take_failures().len(), failures);

@@ -1,11 +1,11 @@
-//! The mods that run, and those that could: the user's own and the bundled ones.
+//! The running mods and the available ones, both the user's own and the bundled.
 
 use super::theme::{self, RED, dim};
 use super::{button, what_if};
 use crate::Player;
 use nullwell_scene::egui::{RichText, Ui};
 use nullwell_script::{Listing, Manifest, ModStatus, Mods, SwitchMod};
-use nullwell_session::{Message, Request};
+use nullwell_session::{Notification, Request};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -45,7 +45,7 @@ impl ModList {
         }
         ui.separator();
         theme::heading(ui, "Bundled");
-        // That one does nothing until its file is edited.
+        // The `tuning` mod does nothing until its file is edited.
         bundled
             .into_iter()
             .filter(|listing| listing.manifest.name != "tuning")
@@ -62,8 +62,9 @@ fn running(ui: &mut Ui, player: &mut Player, mods: &Mods) {
         let manifest = entry.source.as_ref().and_then(|source| Manifest::of(source).ok()).unwrap_or_default();
         let mut on = entry.status == ModStatus::On;
         ui.horizontal_wrapped(|ui| {
-            let (switched, words) = (!on, if on { "What if it were off" } else { "What if it were on" });
-            let switch = || Request::Order(SwitchMod { name: entry.name.clone(), on: switched }.into());
+            let switched = !on;
+            let words = if on { "What if it were off" } else { "What if it were on" };
+            let switch = || Request::AnyCommand(SwitchMod { name: entry.name.clone(), on: switched }.into());
             player.requests.extend(ui.checkbox(&mut on, &entry.name).changed().then(switch));
             player.requests.extend(what_if::button(ui, words, switch));
             let path = entry.source.as_ref().map(|source| source.path()).unwrap_or_default();
@@ -90,8 +91,8 @@ fn offer(ui: &mut Ui, player: &mut Player, Listing { manifest, path }: &Listing)
 fn open(folder: &Path, player: &mut Player) {
     let made = std::fs::create_dir_all(folder).map_err(|error| error.to_string());
     let place = folder.display();
-    player.hear(match made.and_then(|()| opener::open(folder).map_err(|error| error.to_string())) {
-        Ok(()) => Message::News(format!("Your mods folder is {place}")),
-        Err(error) => Message::Problem(format!("{place} cannot be opened: {error}")),
+    player.show_message(match made.and_then(|()| opener::open(folder).map_err(|error| error.to_string())) {
+        Ok(()) => Notification::News(format!("Your mods folder is {place}")),
+        Err(error) => Notification::Problem(format!("{place} cannot be opened: {error}")),
     });
 }

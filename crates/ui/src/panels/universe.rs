@@ -44,7 +44,7 @@ impl Form {
             ui.colored_label(RED, "A seed is a whole number.");
         }
         if button(ui, "Return to the Source", false, "End this life now, and show its summary") {
-            player.order(EndLife {});
+            player.send_command(EndLife {});
         }
     }
 }
@@ -56,7 +56,7 @@ fn view(ui: &mut Ui, player: &mut Player) {
     ];
     for (switch, name, tip) in switches {
         if ui.checkbox(&mut player.is_on(switch), name).on_hover_text(tip).changed() {
-            player.flip_switch(switch);
+            player.toggle_setting(switch);
         }
     }
 }
@@ -72,7 +72,7 @@ fn physics(ui: &mut Ui, player: &mut Player) {
                 Physics::chosen(snapshot).is_ok_and(|(chosen, _)| chosen == name),
                 "Work gravity out this way from now on",
             ) {
-                player.requests.push(Request::Order(UsePhysics { name: name.clone() }.into()));
+                player.requests.push(Request::AnyCommand(UsePhysics { name: name.clone() }.into()));
             }
         }
     });
