@@ -10,7 +10,7 @@ use nullwell::model::{Epoch, Ledger};
 use nullwell::scene::{Scene, Shot, Viewport};
 use nullwell::script::{ModSource, Reading};
 use rayon::prelude::*;
-use support::{live_until, milliseconds, tune};
+use support::{milliseconds, run_until, tune};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -44,7 +44,7 @@ fn life(seed: u64) -> Result<f64> {
             ("field.lifetime", (300 + random.index(900)).into()),
         ],
     )?;
-    live_until(&mut life, Epoch::Source);
+    run_until(&mut life, Epoch::Source);
 
     let (snapshot, drift) = (life.snapshot(), Ledger::mass_error(life.snapshot()));
     let corners = Scene::compose(&Shot::new(snapshot, &Rules::default(), Viewport::new(320, 180)))
@@ -84,7 +84,7 @@ fn main() -> Result<()> {
 
     let mut life = nullwell::app().simulation(1, 4)?;
     tune(&mut life, &[("matter.parcels", 3000.into())])?;
-    live_until(&mut life, Epoch::Source);
+    run_until(&mut life, Epoch::Source);
     let (early, late) = (reload(&mut life, 100)?, reload(&mut life, 900)?);
     println!(
         "1,000 reloads: {:.2} MB of heap after the first 100, and {:.2} MB after all",

@@ -26,7 +26,7 @@ fn main() -> Result {
         ("default, at mid-life", 400_000, 0.5, 3),
         ("a million parcels, at mid-life", 1_000_000, 0.5, 5),
     ] {
-        let snapshot = live_until(parcels, point)?;
+        let snapshot = run_until(parcels, point)?;
         let shot = Shot::new(&snapshot, &rules, VIEWPORT);
         let scene = Scene::compose(&shot);
         let mut times: [Vec<f64>; 5] = Default::default();
@@ -52,7 +52,7 @@ fn main() -> Result {
     Ok(())
 }
 
-fn live_until(parcels: u32, point: f64) -> Result<Snapshot> {
+fn run_until(parcels: u32, point: f64) -> Result<Snapshot> {
     let mut life = nullwell::app().simulation(1, 6)?;
     life.apply(Configure::live("matter.parcels", parcels))?;
     life.begin();

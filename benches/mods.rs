@@ -48,7 +48,7 @@ fn timed(work: impl FnOnce()) -> Duration {
 }
 
 /// The milliseconds that a life takes with each mod, and the lives of the last round.
-fn live_side_by_side(mods: &[String]) -> Result<(Vec<f64>, Vec<Simulation>)> {
+fn run_side_by_side(mods: &[String]) -> Result<(Vec<f64>, Vec<Simulation>)> {
     let (mut best, mut lives) = (Vec::<Vec<Duration>>::new(), Vec::new());
     for _ in 0..ROUNDS {
         lives = mods.iter().map(|text| with_mod(text)).collect::<Result<_>>()?;
@@ -70,7 +70,7 @@ fn measure() -> Result {
     // The second has no mod either, and so shows the noise.
     let cases: Vec<_> = [("", ""), ("nothing", "")].into_iter().chain(MODS).collect();
     let (millis, lives) =
-        live_side_by_side(&cases.iter().map(|(_, text)| text.to_string()).collect::<Vec<_>>())?;
+        run_side_by_side(&cases.iter().map(|(_, text)| text.to_string()).collect::<Vec<_>>())?;
     println!("a life on {} threads: {:.0} ms", rayon::current_num_threads(), millis[0]);
     for (((has, text), life), own) in cases.iter().zip(&lives).zip(&millis).skip(1) {
         assert_eq!(
@@ -84,7 +84,7 @@ fn measure() -> Result {
         );
         println!("with {has}: {:+.1}%", 100.0 * (own / millis[0] - 1.0));
     }
-    let (millis, _) = live_side_by_side(&["stars", "dust"].map(|species| CLOUD.replace("NAME", species)))?;
+    let (millis, _) = run_side_by_side(&["stars", "dust"].map(|species| CLOUD.replace("NAME", species)))?;
     println!("a Lua species, against stars: {:+.1}%", 100.0 * (millis[1] / millis[0] - 1.0));
 
     let (mut simulation, source) =

@@ -7,7 +7,7 @@ use nullwell::field::SkipToMatter;
 use nullwell::model::Epoch;
 use nullwell::protos::Protos;
 use nullwell::wells::{PlaceWells, SpawnWell};
-use support::{live_until, milliseconds, tune};
+use support::{milliseconds, run_until, tune};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -20,7 +20,7 @@ fn step_time(simulation: &mut Simulation) -> f64 {
 fn parcels(count: u32) -> Result<f64> {
     let mut life = nullwell::app().simulation(21, 6)?;
     tune(&mut life, &[("matter.parcels", count.into())])?;
-    live_until(&mut life, Epoch::Physical);
+    run_until(&mut life, Epoch::Physical);
     Ok(step_time(&mut life))
 }
 
@@ -64,7 +64,7 @@ fn protos(count: u32) -> Result<f64> {
         ],
     )?;
     (0..361).for_each(|_| life.step());
-    let time = milliseconds(|| live_until(&mut life, Epoch::Physical));
+    let time = milliseconds(|| run_until(&mut life, Epoch::Physical));
     assert_eq!(life.snapshot().read::<Protos>().formed, u64::from(count));
     Ok(time)
 }
@@ -74,7 +74,7 @@ fn cells(count: u32) -> Result<f64> {
     let level = (count / 32).ilog2() / 2;
     let mut life = nullwell::app().simulation(21, level)?;
     tune(&mut life, &[("universe.model_level", level.into())])?;
-    Ok(milliseconds(|| live_until(&mut life, Epoch::Proto)))
+    Ok(milliseconds(|| run_until(&mut life, Epoch::Proto)))
 }
 
 fn main() -> Result {

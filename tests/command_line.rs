@@ -173,7 +173,7 @@ fn ids_that_come_back_are_never_given_again_and_a_strangers_ids_are_just_a_colum
     assert_eq!(ids_from(&format!("{header}1,1,9,,well,,\n9,9,5,70,Well,8,TRUE\n")), ["71", "70"]);
     assert_eq!(ids_from("id,kind,row,col,mass\nSgr A*,supermassive,1,1,9\nM87*,,9,9,5\n"), ["1", "2"]);
     for (rows, cause) in [
-        ("1,1,9,7,well,1,false\n2,2,9,7,well,1,false", "in.csv:3: the id 7 stands twice"),
+        ("1,1,9,7,well,1,false\n2,2,9,7,well,1,false", "in.csv:3: the id 7 appears twice"),
         ("1,1,9,7,quasar,1,false", "in.csv:2: `kind` must be"),
         ("1,1,9,0,well,1,false", "in.csv:2: an id must be from 1"),
         ("1,1,9,7,well,-1,false", "in.csv:2: suns must not be below 0"),

@@ -91,7 +91,7 @@ fn a_life_runs_and_is_drawn_with_any_one_chapter_left_out() {
     for name in ["protos", "halos", "mergers", "strings", "ripples", "chronicle"] {
         let mut simulation = nullwell::app().without(name).simulation(1, 4).unwrap();
         tune(&mut simulation, json!({ "matter.parcels": 3000, "field.lifetime": 900 }));
-        live_until(&mut simulation, Epoch::Source);
+        run_until(&mut simulation, Epoch::Source);
         assert!(!simulation.snapshot().registry().plugins().contains(&name));
         assert!(!frame(&simulation).points.is_empty());
         assert_books_close(simulation.snapshot());
@@ -164,7 +164,7 @@ fn bulk_state_has_one_writer_in_a_stage() {
             builder.system(Stage::Move, |world| world.write::<Parcels>().masses.fill(1.0));
         }
     }
-    live_until(&mut nullwell::app().plugin(Intruder).simulation(1, 3).unwrap(), Epoch::Physical);
+    run_until(&mut nullwell::app().plugin(Intruder).simulation(1, 3).unwrap(), Epoch::Physical);
 }
 
 /// A life in which the player paints, tunes, sprays, loads a mod and meddles with wells.
@@ -174,16 +174,16 @@ fn played(parcels: u32) -> Simulation {
         "dice",
         r#"on("merger", function(merger) world.push_well({ id = merger.id, v_row = math.sin(math.random()) / 100 }) end)"#,
     );
-    let orders = [
+    let commands = [
         (3, command("paint", json!({ "points": [{ "row": 3, "col": 4 }, { "row": 30, "col": 20 }] }))),
         (150, Configure::live("gravity.g", 6e-6).into()),
         (20, Spray { row: 9.0, col: 9.0, radius: 3.0, mass: 500.0, v_row: 0.1, v_col: 0.0 }.into()),
         (20, LoadMod { source }.into()),
         (20, nullwell::wells::SpawnWell { v_col: 0.2, ..at(5.0, 5.0, 9000.0) }.into()),
     ];
-    for (wait, order) in orders {
+    for (wait, command) in commands {
         steps(&mut simulation, wait);
-        simulation.apply(order).unwrap();
+        simulation.apply(command).unwrap();
     }
     steps(&mut simulation, 150);
     simulation

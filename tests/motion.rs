@@ -175,7 +175,7 @@ fn a_force_on_wells_reaches_sites() {
         3,
         json!({ "matter.parcels": 100, "gravity.g": 0, "matter.turning": 0, "halos.brake": 0, "wells.birth_rate": 0 }),
     );
-    live_until(&mut simulation, Epoch::Physical);
+    run_until(&mut simulation, Epoch::Physical);
     load(&mut simulation, "forces.tide = { on = 'wells', field = function() return 0.25, 0 end }");
     simulation.step();
     let sites = wells(&simulation);

@@ -29,7 +29,7 @@ fn bare(level: u32) -> Simulation {
 }
 
 /// Seed 1 at this level, after so many steps.
-fn lived(level: u32, steps: u64) -> Simulation {
+fn simulated(level: u32, steps: u64) -> Simulation {
     let mut life = nullwell::app().simulation(1, level).unwrap();
     life.begin();
     (0..steps).for_each(|_| life.step());

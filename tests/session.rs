@@ -44,9 +44,9 @@ impl Rig {
     }
 
     fn add_wells(&mut self) {
-        self.order(SkipToMatter::default());
-        self.order(at(5.0, 5.0, 900.0));
-        self.order(at(20.0, 40.0, 100.0));
+        self.command(SkipToMatter::default());
+        self.command(at(5.0, 5.0, 900.0));
+        self.command(at(20.0, 40.0, 100.0));
     }
 
     /// Waits for the answer, and gives the messages so far.
@@ -114,7 +114,7 @@ fn it_keeps_the_pace_rests_between_steps_and_builds_up_no_debt() {
 fn a_grandchild_runs_by_both_clocks() {
     let mut rig = Rig::with_wells(Options::default());
     let text = "function rules.chronicle.child_clock() return 0.5 end";
-    rig.order(nullwell::script::LoadMod { source: nullwell::script::ModSource::single("slow", text) });
+    rig.command(nullwell::script::LoadMod { source: nullwell::script::ModSource::single("slow", text) });
     for _ in 0..2 {
         rig.ask(Request::Dive(WellId(1)));
         rig.add_wells();
@@ -129,7 +129,7 @@ fn an_edit_that_is_asked_for_during_a_seek_lands_on_the_step_that_was_sought() {
     rig.steps(100);
     rig.session.ask(Request::Seek(20));
     rig.session.tick(rig.now);
-    rig.order(Configure::live("gravity.g", 0.0));
+    rig.command(Configure::live("gravity.g", 0.0));
     let history = rig.session.status().history;
     assert_eq!((history.edits, history.end, history.kept[0].end), (vec![20], 20, 100));
 }
@@ -138,7 +138,7 @@ fn an_edit_that_is_asked_for_during_a_seek_lands_on_the_step_that_was_sought() {
 fn two_futures_go_in_step_forwards_and_back() {
     let (mut rig, mut untouched) = (Rig::with_wells(Options::default()), Rig::with_wells(Options::default()));
     rig.ask(Request::Compare(Some(Future::Unchanged)));
-    rig.order(Configure::live("gravity.g", 0.0));
+    rig.command(Configure::live("gravity.g", 0.0));
     for request in [vec![Request::Step; 70], vec![Request::Seek(40)]].concat() {
         rig.ask(request.clone());
         untouched.ask(request);
@@ -194,7 +194,7 @@ fn another_futures_well_with_the_same_id_has_a_child_of_its_own() {
         rig.steps(10);
         rig.ask(Request::Seek(step - 1));
         rig.steps(1);
-        rig.order(at(9.0, 20.0, mass));
+        rig.command(at(9.0, 20.0, mass));
         rig.ask(Request::Dive(WellId(3)));
         rig.ask(Request::Visit(0));
     }

@@ -52,7 +52,7 @@ pub fn steps(simulation: &mut Simulation, count: u64) {
     (0..count).for_each(|_| simulation.step());
 }
 
-pub fn live_until(simulation: &mut Simulation, epoch: Epoch) {
+pub fn run_until(simulation: &mut Simulation, epoch: Epoch) {
     while simulation.snapshot().read::<Life>().epoch < epoch {
         simulation.step();
     }

@@ -237,7 +237,7 @@ fn with_another_past() -> (Timeline, u64) {
 fn a_past_that_differs_is_never_shown_and_the_loaded_state_stays() {
     let (mut sought, saved) = with_another_past();
     sought.seek(60).unwrap();
-    assert!(sought.seek(75).unwrap_err().0.contains("cannot be lived again"));
+    assert!(sought.seek(75).unwrap_err().0.contains("cannot be run again"));
     assert_eq!(
         (sought.snapshot().hash(), sought.branch().first_step(), sought.kept().len()),
         (saved, Some(270), 0)

@@ -5,7 +5,7 @@ use crate::{Timings, open};
 use anyhow::{Result, ensure};
 use nullwell::core::{AnyCommand, Rules};
 use nullwell::scene::{Scene, Shot, Viewport};
-use nullwell::script::{LoadMod, Looks, ModSource, Mods};
+use nullwell::script::{LoadMod, LookRules, ModSource, Mods};
 use nullwell::timeline::Timeline;
 use serde_json::json;
 use std::path::Path;
@@ -99,7 +99,7 @@ pub fn time(folder: &Path, times: usize) -> Result<Timings> {
     }
 
     load(life, OVERLAY, times)?;
-    let (mut looks, snapshot) = (Looks::default(), life.snapshot());
+    let (mut looks, snapshot) = (LookRules::default(), life.snapshot());
     let frame = |rules: &Rules| {
         milliseconds(|| Scene::compose(&Shot::new(snapshot, rules, Viewport::new(1280, 720))).lower())
     };

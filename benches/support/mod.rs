@@ -22,7 +22,7 @@ pub fn tune(simulation: &mut Simulation, settings: &[(&str, Value)]) -> Result {
         .try_for_each(|(name, value)| simulation.apply(Configure::live(name, value.clone())).map(drop))
 }
 
-pub fn live_until(simulation: &mut Simulation, epoch: Epoch) {
+pub fn run_until(simulation: &mut Simulation, epoch: Epoch) {
     while simulation.snapshot().read::<Life>().epoch < epoch {
         simulation.step();
         simulation.take_events();

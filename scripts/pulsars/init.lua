@@ -6,7 +6,7 @@ local PERIOD = "pulsars.period"
 local BLUE = "#9fe8ff"
 -- The steps in which a period doubles.
 local SLOWING = 1500
-local MOST_DRAWN = 200
+local MAX_DRAWN = 200
 
 settings.matter.stellar_wells *= 4
 
@@ -62,7 +62,7 @@ function rules.look.overlay(time: OverlayTime, default: (OverlayTime?) -> { Mark
 	local function add(mark: Mark)
 		table.insert(marks, mark)
 	end
-	for place = 1, math.min(#pulsars, MOST_DRAWN) do
+	for place = 1, math.min(#pulsars, MAX_DRAWN) do
 		local well = pulsars[place]
 		local row, col = well.row + time.fraction * well.v_row, well.col + time.fraction * well.v_col
 		local turns = SLOWING * math.log(1 + (time.tempo - well.born) / SLOWING) / (first_period(well) or 1)

@@ -1,10 +1,10 @@
 use crate::desk::{Desk, ROUGH, live, universe_with};
 use nullwell::core::Simulation;
 use nullwell::scene::{Scene, Shot, Viewport};
-use nullwell::script::{Console, Looks, Stores};
+use nullwell::script::{Console, LookRules, Stores};
 
 fn frame(simulation: &Simulation) -> Scene {
-    let (snapshot, mut looks) = (simulation.snapshot(), Looks::default());
+    let (snapshot, mut looks) = (simulation.snapshot(), LookRules::default());
     let scene = Scene::compose(&Shot::new(snapshot, looks.rules(snapshot), Viewport::new(640, 360)));
     assert_eq!(looks.take_failures(), []);
     scene

@@ -68,7 +68,10 @@ fn a_limit_holds_by_every_route() {
             "may keep 64 values",
         ),
         ("for i = 1, 1e5 do on('step', print) end", "at most 10000 handlers"),
-        ("on('step', function() emit('a.' .. string.rep('x', 1e6)) end)", "a name may have 200 bytes"),
+        (
+            "on('step', function() emit('a.' .. string.rep('x', 1e6)) end)",
+            "a name may have at most 200 bytes",
+        ),
         (
             "function rules.look.overlay() return table.create(5000, { shape = 'glow', row = 1, col = 1, radius = 100 }) end",
             "cover the field",

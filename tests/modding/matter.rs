@@ -152,7 +152,7 @@ fn a_life_has_at_most_16_added_species() {
     let load = |count: u32| LoadMod {
         source: ModSource::single("b", &format!("for i = 1, {count} do species[`s{{i}}`] = {{}} end")),
     };
-    assert!(simulation.apply(load(16)).unwrap_err().0.contains("may have 16 species"));
+    assert!(simulation.apply(load(16)).unwrap_err().0.contains("may have at most 16 species"));
     simulation.apply(load(15)).unwrap();
 }
 

@@ -38,6 +38,8 @@ fn the_starters_test_passes_and_one_that_fails_gives_its_line() {
             .1
             .contains("claim_key")
     );
+    let stall = "test('a', function() local text = string.rep('a', 2e7) for _ = 1, 1e6 do local _ = text:upper() end end)";
+    assert!(desk.write("storm/test.lua", stall).run(1, "test storm").1.contains("it took too long"));
     assert!(desk.run(1, "test wind").1.contains("wind.test.lua"));
 }
 
@@ -91,7 +93,7 @@ fn a_folder_zipped_by_hand_runs_and_a_bad_pack_is_refused_by_its_cause() {
         zip(&desk, files);
         assert!(desk.run(1, &run).1.contains(words), "{words}");
     }
-    assert!(desk.write("a.zip", "not a zip").run(1, &run).1.contains("no sound zip file"));
+    assert!(desk.write("a.zip", "not a zip").run(1, &run).1.contains("not a valid zip file"));
     assert_eq!(desk.list(""), ["a.zip"]);
 }
 

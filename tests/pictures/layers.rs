@@ -10,7 +10,7 @@ use nullwell::strings::StringSettings;
 
 /// Proto 3, of mass 3: its mark is 0.011 and its glow 0.062.
 fn one_proto() -> Simulation {
-    let life = lived(6, 100);
+    let life = simulated(6, 100);
     let proto = Proto { id: WellId(3), at: NEAR, mass: 3.0, forms: 0, fails: None };
     life.world().write::<Protos>().standing.push(proto);
     life
@@ -62,7 +62,7 @@ fn a_proto_breathes_out_of_step_with_the_rest() {
 
 #[test]
 fn the_readout_is_labelled_proto_wells_while_they_stand() {
-    let life = lived(4, 110);
+    let life = simulated(4, 110);
     let standing = life.snapshot().read::<Protos>().standing.len();
     assert!(standing > 0);
     assert_eq!(readouts(&scene(&life)), ["Void: 0 in · 0 out", &format!("Proto Wells: {standing} · law 32")]);
@@ -155,7 +155,7 @@ fn a_classic_string_is_a_gold_chord_or_a_spoke() {
 
 #[test]
 fn the_torus_grows_until_the_data_nova_and_both_novas_light_the_picture() {
-    let mut life = lived(4, 0);
+    let mut life = simulated(4, 0);
     let Life { data_nova, physical_nova, .. } = *life.snapshot().read::<Life>();
     let (mut tubes, mut brightness) = (Vec::new(), Vec::new());
     set(&mut life, "look.field.nova_duration", 1.0);
@@ -174,7 +174,7 @@ fn the_torus_grows_until_the_data_nova_and_both_novas_light_the_picture() {
 
 #[test]
 fn a_front_is_round_and_moves_between_pulses() {
-    let mut life = lived(6, 0);
+    let mut life = simulated(6, 0);
     set(&mut life, "look.field.first_scale", 1.0);
     life.apply(nullwell::field::Paint { points: vec![NEAR], radius: 0.0 }).unwrap();
     (0..20).for_each(|_| life.step());
@@ -186,7 +186,7 @@ fn a_front_is_round_and_moves_between_pulses() {
 
 #[test]
 fn stars_past_the_limit_are_thinned_by_what_a_sort_keeps() {
-    let mut life = lived(4, 900);
+    let mut life = simulated(4, 900);
     set(&mut life, "look.matter.points", 2000);
     set(&mut life, "look.matter.fountain", 0);
     let places = |life: &Simulation| {
@@ -243,7 +243,7 @@ fn a_galaxy_glows_and_a_click_anywhere_in_it_picks_its_heart() {
 
 #[test]
 fn a_close_view_of_gas_has_finer_texels_than_a_far_one_and_as_much_gas() {
-    let life = lived(4, 500);
+    let life = simulated(4, 500);
     let [(far_rows, far_mean), (close_rows, close_mean)] = [1.0, 4.0].map(|zoom| {
         let rules = Rules::default();
         let mut shot = Shot::new(life.snapshot(), &rules, Viewport::new(800, 400));
@@ -269,7 +269,7 @@ fn a_close_view_of_gas_has_finer_texels_than_a_far_one_and_as_much_gas() {
 #[test]
 fn doubling_the_fountain_makes_its_sparks_many_times_as_bright() {
     let [usual, doubled] = [0.006, 0.012].map(|rate| {
-        let mut life = lived(4, 700);
+        let mut life = simulated(4, 700);
         set(&mut life, "matter.fountain", rate);
         (0..60).for_each(|_| life.step());
         let scene = flat(&life);

@@ -72,7 +72,7 @@ fn maps_read_the_pull_that_mods_are_told_and_all_of_a_halo() {
 
 #[test]
 fn a_map_with_nothing_to_show_says_so() {
-    let mut life = lived(3, 2);
+    let mut life = simulated(3, 2);
     set(&mut life, "look.map", "ages");
     assert_eq!(scene(&life).captions()[0].text, "Star ages: there is nothing to map yet");
 }

@@ -19,7 +19,7 @@ fn difference(a: &Picture, b: &Picture) -> (f64, f64) {
 fn the_adapter_and_the_cpu_draw_the_same_picture() {
     let viewport = Viewport::new(640, 360);
     let mut adapter = Kiss3d::offscreen(viewport.width, viewport.height).unwrap();
-    let mut life = lived(5, 0);
+    let mut life = simulated(5, 0);
     for step in [15, 190, 250, 900, 901, 902] {
         while life.snapshot().step() < step {
             life.step();
@@ -46,7 +46,7 @@ fn the_adapter_and_the_cpu_draw_the_same_picture() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn a_device_that_is_lost_is_an_error_of_one_line() {
-    let (mut adapter, scene) = (Kiss3d::offscreen(HD.width, HD.height).unwrap(), scene(&lived(3, 5)));
+    let (mut adapter, scene) = (Kiss3d::offscreen(HD.width, HD.height).unwrap(), scene(&simulated(3, 5)));
     adapter.show(&scene).unwrap();
     adapter.device().destroy();
     let error = (0..3).try_for_each(|_| adapter.show(&scene)).unwrap_err().0;

@@ -22,12 +22,12 @@ fn what_if_runs_the_change_beside_the_universe_as_it_was_and_each_side_says_how_
     let [mut forked, mut changed, mut unchanged] = [(); 3].map(|()| Rig::with_wells(Options::default()));
     let change = || Configure::live("gravity.g", 0.5);
     for rig in [&mut forked, &mut changed, &mut unchanged] {
-        rig.order(Configure::live("gravity.g", 0.0123456));
+        rig.command(Configure::live("gravity.g", 0.0123456));
         rig.steps(5);
     }
     forked.ask(what_if(change()));
     assert!(!forked.session.status().paused);
-    changed.order(change());
+    changed.command(change());
     [&mut forked, &mut changed, &mut unchanged].into_iter().for_each(|rig| rig.steps(5));
     assert_eq!(hashes(&forked), [changed.moment().1, unchanged.moment().1]);
     assert_eq!(
@@ -38,7 +38,7 @@ fn what_if_runs_the_change_beside_the_universe_as_it_was_and_each_side_says_how_
 
     let source = ModSource::single("calm", "settings.wells.feeding = 0");
     forked.ask(what_if(LoadMod { source }));
-    forked.order(at(9.0, 9.0, 5.0));
+    forked.command(at(9.0, 9.0, 5.0));
     assert_eq!(
         forked.session.titles().unwrap(),
         ["What if · with calm · 1 edit by hand", "As it was · without calm"]
@@ -83,7 +83,7 @@ fn what_if_lives_the_past_again_for_a_setting_whose_time_is_over() {
     for (name, count) in [("matter.parcels", 150), ("protos.count", 3)] {
         let mut rig = Rig::new(&nullwell::app(), 1, Options::default());
         rig.steps(5);
-        rig.order(Configure::live(name, 2 * count));
+        rig.command(Configure::live(name, 2 * count));
         rig.steps(95);
         let before = rig.moment();
         rig.ask(what_if(Configure::live(name, count)));
@@ -103,18 +103,18 @@ fn a_change_of_look_starts_no_branch_holds_in_both_futures_and_is_saved() {
     let (app, desk) = (nullwell::app(), Desk::new());
     let mut rig = Rig::with_wells(saving_in(&desk));
     rig.steps(6);
-    rig.order(Configure::live("look.rings", false));
+    rig.command(Configure::live("look.rings", false));
     rig.steps(4);
     rig.ask(Request::Seek(2));
-    rig.order(Configure::live("look.map", "gravity"));
+    rig.command(Configure::live("look.map", "gravity"));
     rig.steps(8);
     let status = rig.session.status();
     assert!(status.history.kept.is_empty() && status.history.edits.is_empty());
 
     rig.ask(Request::Compare(Some(Future::Unchanged)));
-    rig.order(Configure::live("look.labels", true));
+    rig.command(Configure::live("look.labels", true));
     assert_eq!(value(&rig.session.status().other.unwrap(), "look.labels"), true);
-    rig.order(ResetSetting { name: "look.labels".into() });
+    rig.command(ResetSetting { name: "look.labels".into() });
     assert!(matches!(
         rig.try_to(Request::AnyCommand(Configure::live("look.map", "x").into()))[..],
         [Notification::Problem(_)]
@@ -138,15 +138,15 @@ fn a_change_of_look_starts_no_branch_holds_in_both_futures_and_is_saved() {
 #[test]
 fn a_mod_that_is_saved_later_beats_a_chosen_look() {
     let mut rig = Rig::with_wells(Options::default());
-    rig.order(Configure::live("look.label_size", 20));
-    rig.order(LoadMod { source: ModSource::single("a", "settings.look.label_size = 9") });
+    rig.command(Configure::live("look.label_size", 20));
+    rig.command(LoadMod { source: ModSource::single("a", "settings.look.label_size = 9") });
     assert_eq!(value(&rig.session.status().snapshot, "look.label_size"), 9.0);
 }
 
 #[test]
 fn what_if_of_a_look_leaves_the_chosen_one_on_the_right() {
     let mut rig = Rig::with_wells(Options::default());
-    rig.order(Configure::live("look.map", "gravity"));
+    rig.command(Configure::live("look.map", "gravity"));
     rig.ask(what_if(Configure::live("look.map", "none")));
     let status = rig.session.status();
     assert_eq!(
@@ -171,7 +171,7 @@ fn an_exhibit_is_autosaved_only_once_it_has_been_changed() {
         rig.steps(2);
     }
     assert_eq!(saves(), 1);
-    rig.order(Configure::live("gravity.g", 1));
+    rig.command(Configure::live("gravity.g", 1));
     rig.ask(open());
     assert_eq!(saves(), 2);
 }

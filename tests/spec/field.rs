@@ -34,7 +34,7 @@ fn a_level_sets_the_field_up_to_the_model_level() {
 fn the_novas_come_when_the_data_overflows() {
     // χ = 131,072: 363² is the first square past it, and 512² − χ = χ.
     let mut simulation = universe(1, 6, json!({ "matter.parcels": 10, "field.lifetime": 20 }));
-    live_until(&mut simulation, Epoch::Source);
+    run_until(&mut simulation, Epoch::Source);
     let transitions = simulation.take_events().into_iter().filter(|(_, event)| {
         event.get::<DataNova>().is_some()
             || event.get::<PhysicalNova>().is_some()

@@ -29,7 +29,7 @@ fn the_nova_brings_its_gas_four_tenths_along_the_web() {
         6,
         json!({ "matter.parcels": 30_000, "matter.sound_speed": 0, "matter.web_blur": 0, "matter.swirl": 0, "gravity.g": 0 }),
     );
-    live_until(&mut simulation, Epoch::Physical);
+    run_until(&mut simulation, Epoch::Physical);
     let parcels = simulation.snapshot().read::<Parcels>();
     let lit = simulation.snapshot().read::<Lit>();
     assert_eq!(parcels.gas().len(), 30_000);

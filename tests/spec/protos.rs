@@ -8,7 +8,7 @@ use serde_json::json;
 #[test]
 fn protos_form_pulse_by_pulse_at_the_densest_places_seven_cells_apart() {
     let mut simulation = universe(3, 6, json!({ "protos.dimensions": 64 }));
-    live_until(&mut simulation, Epoch::Proto);
+    run_until(&mut simulation, Epoch::Proto);
     steps(&mut simulation, 70);
     // At pulse 432 the overflow is 433² ÷ 131,072 − 1 = 0.4304 of χ, and all have formed by 0.85.
     assert_eq!(simulation.snapshot().read::<Protos>().standing.len(), 203);
@@ -33,7 +33,7 @@ fn one_in_eight_fails_before_the_physical_nova() {
     let mut failures = Vec::new();
     for seed in 1..=10 {
         let mut simulation = universe(seed, 5, json!({ "matter.parcels": 10 }));
-        live_until(&mut simulation, Epoch::Physical);
+        run_until(&mut simulation, Epoch::Physical);
         failures.extend(heard::<ProtoFailed>(&mut simulation));
     }
     // 4,000 protos at 2⁻³: 500, with a deviation of 21.
@@ -44,7 +44,7 @@ fn one_in_eight_fails_before_the_physical_nova() {
 #[test]
 fn survivors_become_sites_that_hold_eighteen_percent_and_are_not_ranked() {
     let mut simulation = universe(1, 6, json!({ "wells.birth_rate": 0 }));
-    live_until(&mut simulation, Epoch::Physical);
+    run_until(&mut simulation, Epoch::Physical);
     let sites = wells(&simulation);
     let protos = simulation.snapshot().read::<Protos>().clone();
     assert_eq!((sites.len() as u64, protos.standing.len()), (protos.formed - protos.failed, 0));

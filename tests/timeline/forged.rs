@@ -42,7 +42,7 @@ fn a_count_that_would_overflow_is_refused() {
     streams.moments[0].state.streams.insert("field".into(), u64::MAX);
     for saved in states.map(forged).into_iter().chain([streams]) {
         let refusal = opened(saved).err().unwrap().0;
-        assert!(refusal.contains("counts more than any life"), "{refusal}");
+        assert!(refusal.contains("counts is impossibly large"), "{refusal}");
     }
 }
 

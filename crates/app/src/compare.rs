@@ -94,7 +94,10 @@ impl Compare {
             return Ok(session);
         }
         let is_lost = is_unchanged && first.names.is_some() && self.from.is_some_and(|from| from > 0);
-        ensure!(!is_lost, "this scenario's two futures part at 0; to part later, give a --set or a --mod");
+        ensure!(
+            !is_lost,
+            "this scenario's two futures fork at step 0; to fork later, give a --set or a --mod"
+        );
 
         let timeline = first.family.timeline_mut();
         let earliest = timeline.branch().first_step().unwrap_or(0);
@@ -102,7 +105,7 @@ impl Compare {
         let from = self.from.map_or(earliest, u64::from);
         ensure!(
             from >= earliest,
-            "other rules held until step {earliest}; part there or later, or add --relive"
+            "the save ran under other rules until step {earliest}; fork there or later, or add --relive"
         );
         timeline.seek(from.min(end))?;
         let seed = timeline.snapshot().seed();

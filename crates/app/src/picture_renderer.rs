@@ -13,7 +13,7 @@ const CHANGE_CAPTION_SECONDS: f64 = 3.0;
 #[derive(Default)]
 pub(crate) struct PictureRenderer {
     /// The look rules of each future.
-    looks: [Looks; 2],
+    looks: [LookRules; 2],
     /// The universe in the film's last frame.
     last: Option<Snapshot>,
     /// The caption for the latest change, and the seconds for which it is still shown.

@@ -30,7 +30,9 @@ impl Replay {
         let timeline = family.timeline_mut();
         let bar = headless::progress_bar();
         if let Some(first) = timeline.branch().first_step().filter(|first| *first > 0) {
-            output::say(format_args!("{shown}: replaying from step {first}; other rules held until then"));
+            output::say(format_args!(
+                "{shown}: replaying from step {first}; before that it ran under other rules"
+            ));
         }
         bar.set_length(timeline.snapshot().step());
         timeline.replay(|step| bar.set_position(step)).with_context(|| shown.to_string())?;

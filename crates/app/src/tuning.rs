@@ -4,7 +4,7 @@ use crate::{App, bundled};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use nullwell_core::settings::{Assignment, Change, Setting};
-use nullwell_core::{Configure, Layer, Level, Simulation, Snapshot, Value};
+use nullwell_core::{Configure, Level, Simulation, Snapshot, Value};
 use nullwell_model::{NovaLaw, UsePhysics};
 use nullwell_script::{ModFiles, Mods, Reading, Watcher};
 use nullwell_session::reload;
@@ -89,12 +89,7 @@ impl Tuning {
             bail!("{} no longer does anything, so it cannot be set", set.name);
         }
         if !self.sets.is_empty() {
-            let layer = if simulation.snapshot().all_settings().layers().begun() {
-                Layer::Live
-            } else {
-                Layer::Arguments
-            };
-            simulation.apply(Configure { layer, assignments: self.sets.clone() })?;
+            simulation.apply(Configure::as_arguments(simulation.snapshot(), self.sets.clone()))?;
         }
         let settings = simulation.snapshot().all_settings();
         // A name may belong to a watched mod that is broken for now.

@@ -23,7 +23,7 @@ impl State for Series {
     const NAME: &'static str = "series";
 
     fn check(&self, _snapshot: &Snapshot) -> Result {
-        ensure(self.thinnings < 32 && self.samples.len() <= MAX_SAMPLES, "it is longer than any life")
+        ensure(self.thinnings < 32 && self.samples.len() <= MAX_SAMPLES, "it is impossibly long")
     }
 }
 

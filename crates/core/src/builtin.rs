@@ -110,6 +110,12 @@ impl Configure {
     pub fn live(name: &str, value: impl Into<Value>) -> Self {
         Self { layer: Layer::Live, assignments: vec![Assignment::set(name, value, "live edit")] }
     }
+
+    /// As `--set` gives them: arguments before the life has begun, and live edits after.
+    pub fn as_arguments(snapshot: &crate::Snapshot, assignments: Vec<Assignment>) -> Self {
+        let layer = if snapshot.all_settings().layers().begun() { Layer::Live } else { Layer::Arguments };
+        Self { layer, assignments }
+    }
 }
 
 impl Command for Configure {

@@ -73,7 +73,7 @@ pub fn ensure_finite<'a>(numbers: impl IntoIterator<Item = (&'a str, f64)>) -> R
 
 /// Refuses loaded counts that are so high that incrementing them could overflow.
 pub fn ensure_countable(counts: impl IntoIterator<Item = u64>) -> Result {
-    ensure(counts.into_iter().all(|count| count <= u64::MAX / 2), "it counts more than any life could")
+    ensure(counts.into_iter().all(|count| count <= u64::MAX / 2), "one of its counts is impossibly large")
 }
 
 #[cfg(test)]

@@ -79,7 +79,7 @@ impl State for Fronts {
                 && crest.started <= crest.entered
                 && u64::from(crest.entered) <= snapshot.step()
         };
-        ensure(self.sources <= u32::MAX / 2, "it counts more than any life could")?;
+        ensure(self.sources <= u32::MAX / 2, "one of its counts is impossibly large")?;
         ensure(self.crests.iter().all(fits), "a front is off the field or in the future")
     }
 }

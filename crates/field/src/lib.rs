@@ -1,6 +1,7 @@
 //! The data layer: paint, the fronts that spread from it, the folds where they meet, the two novas,
 //! and the Void that wells fold cells into.
 
+#[expect(clippy::disallowed_methods, reason = "drawing need not be exact")]
 mod draw;
 mod epochs;
 mod fronts;

@@ -40,7 +40,7 @@ impl Target {
                 Err(_) => return Ok(Self::File(path)),
             }
         }
-        Err(io::Error::other("its links go round in a circle"))
+        Err(io::Error::other("its symbolic links form a loop"))
     }
 }
 

@@ -201,7 +201,7 @@ mod tests {
         mesh[[0, 0]] = 1.0;
         mesh.blur(1.0);
         assert_relative_eq!(mesh.nodes().iter().sum::<f32>(), 1.0, epsilon = 1e-6);
-        assert_relative_eq!(mesh[[7, 15]] / mesh[[0, 0]], (-1f32).exp(), epsilon = 1e-6);
+        assert_relative_eq!(mesh[[7, 15]] / mesh[[0, 0]], libm::expf(-1.0), epsilon = 1e-6);
     }
 
     #[test]

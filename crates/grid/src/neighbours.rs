@@ -191,7 +191,7 @@ mod tests {
         let mut search = PairSearch::default();
         for case in 0..200 {
             let torus = Torus::with_rows(1 + random.index(300) as u32);
-            let spread = 300.0 * random.unit().powi(2);
+            let spread = 300.0 * libm::pow(random.unit(), 2.0);
             let size = 5.0 * random.unit();
             let discs: Vec<_> = (0..random.index(250))
                 .map(|_| Disc {

@@ -3,6 +3,7 @@
 //! They give galaxies their flat rotation curves (`pull.rs`), and their friction brings wells together (`friction.rs`).
 //! They do not count towards the universe's mass, so the momentum they give to bodies is booked in the ledger.
 
+#[expect(clippy::disallowed_methods, reason = "drawing need not be exact")]
 mod draw;
 mod friction;
 mod owners;

@@ -6,6 +6,7 @@
 
 mod additions;
 mod conversions;
+#[expect(clippy::disallowed_methods, reason = "drawing need not be exact")]
 mod draw;
 mod edits;
 mod expansion;

@@ -89,8 +89,8 @@ impl Pressure {
 mod tests {
     #[test]
     fn the_logarithm_is_within_a_millionth() {
-        for x in (0..3000).map(|step| 1.003f32.powi(step)) {
-            assert!((f64::from(super::ln(x)) - f64::from(x).ln()).abs() < 1e-6, "{x}");
+        for x in (0..3000).map(|step| libm::powf(1.003, step as f32)) {
+            assert!((f64::from(super::ln(x)) - libm::log(x.into())).abs() < 1e-6, "{x}");
         }
     }
 }

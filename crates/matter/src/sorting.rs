@@ -36,8 +36,9 @@ impl Sorter {
     pub fn sort(&mut self, parcels: &mut Parcels) {
         let gone_slot = parcels.counts.len() * BANDS;
         let slot = |bin: &Bin| (bin.0 as usize).min(gone_slot);
-        let chunks =
-            self.bins.par_chunks(self.bins.len().div_ceil(rayon::current_num_threads()).max(PARALLEL_GRAIN));
+        #[expect(clippy::disallowed_methods, reason = "the sort is stable, however it is split")]
+        let threads = rayon::current_num_threads();
+        let chunks = self.bins.par_chunks(self.bins.len().div_ceil(threads).max(PARALLEL_GRAIN));
         let counts: Vec<_> = (chunks.clone())
             .map(|bins| {
                 let mut counts = vec![0; gone_slot + 1];

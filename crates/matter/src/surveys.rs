@@ -133,11 +133,6 @@ impl Moments {
     }
 }
 
-#[inline]
-fn velocity_of(parcels: &Parcels, index: usize) -> Vector {
-    glam::Vec2::from(parcels.velocities[index]).into()
-}
-
 impl Query for AskMatter {
     const NAME: &'static str = "matter";
     const HELP: &'static str = "The mass and motion of the parcels in a region, or in the whole field. Each call visits the parcels; for many places, ask `flow_at`.";
@@ -153,7 +148,7 @@ impl Query for AskMatter {
         let parcels = &*snapshot.read::<Parcels>();
         let mut sums = Moments::default();
         let count = |sums: &mut Moments, index: usize, offset: glam::Vec2| {
-            sums.add(Moments::of(parcels.masses[index], offset.into(), velocity_of(parcels, index)))
+            sums.add(Moments::of(parcels.masses[index], offset.into(), parcels.get(index).velocity()))
         };
         region.tally(parcels, Moments::default, count).into_iter().for_each(|block| sums.add(block));
         let (offset, Vector { row: v_row, col: v_col }, dispersion) = sums.means();
@@ -232,7 +227,7 @@ impl Query for AskProfile {
         let empty = || vec![Moments::default(); count];
         let blocks = region.tally(parcels, empty, |rings, index, offset| {
             let out = Vector::from(offset.normalize_or_zero());
-            let velocity = velocity_of(parcels, index) - well_velocity;
+            let velocity = parcels.get(index).velocity() - well_velocity;
             let polar = Vector::new(out.dot(velocity), out.cross(velocity));
             let ring = ((f64::from(offset.length()) / width) as usize).min(count - 1);
             rings[ring].add(Moments::of(parcels.masses[index], Vector::ZERO, polar));

@@ -6,7 +6,7 @@ use crate::{MatterSettings, conversions, expansion, hearts};
 use nullwell_core::{Random, World};
 use nullwell_grid::{BATCH, Mesh, PARALLEL_GRAIN, Places, widest};
 use nullwell_model::events::WellBorn;
-use nullwell_model::{GasField, Life, Parcels, Species, Spot, Thresholds, Vector, Well, WellKind, Wells};
+use nullwell_model::{GasField, Life, Parcels, Species, Spot, Thresholds, Well, WellKind, Wells};
 use rayon::prelude::*;
 
 /// How many parcels share one stream of random numbers.
@@ -201,7 +201,7 @@ fn leave_stellar_well(world: &World, settings: &MatterSettings, index: usize) {
         id: wells.fresh_id(),
         kind: WellKind::Stellar,
         at: world.read::<Life>().torus.place(parcel.spot),
-        velocity: Vector::new(parcel.velocity[0].into(), parcel.velocity[1].into()),
+        velocity: parcel.velocity(),
         mass,
         suns: mass / thresholds.star_mult * thresholds.suns_per_mass,
         born: world.step(),

@@ -14,7 +14,7 @@ nullwell_core::settings! {
         /// The Plummer softening of every pull.
         softening: f64 = 2.0 * level.scale() => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells").for_mods(0.5 * level.scale(), 10_000.0);
         /// Gravity fades beyond 1 ÷ this, so that galaxies stay apart. At 0 it is the inverse square all the way.
-        fading: f64 = 0.05 / level.scale() => range(0.0, 100.0).slider(0.0, 0.2 / level.scale()).unit("a cell").featured().in_older_saves(0.0);
+        fading: f64 = 0.05 / level.scale() => range(0.0, 100.0).slider(0.0, 0.2 / level.scale()).unit("per cell").featured().in_older_saves(0.0);
         /// A body's reach is ∛(this · G · m): its pull is softened within it, and a bound pair merges.
         reach_factor: f64 = 10.0 => range(0.0, 1000.0).slider(0.0, 50.0).unit("steps²");
     }
@@ -119,7 +119,7 @@ mod tests {
     #[test]
     fn a_rough_reach_is_never_short_and_seldom_long() {
         let constants = Constants::at_level(6);
-        for mass in (-900..900).map(|power| 1.03f64.powi(power)) {
+        for mass in (-900..900).map(|power| libm::pow(1.03, power.into())) {
             assert!((1.0..1.002).contains(&(constants.rough_reach(mass) / constants.reach(mass))), "{mass}");
         }
     }

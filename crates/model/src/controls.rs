@@ -195,7 +195,7 @@ sent_by_command! {
     Click as "click", "Clicks on the field, as the player does.", |_, _| Ok(());
     ToolUse as "use_tool", "Uses a mod's tool, as the player does.", require_tool;
     ButtonPress as "press_button", "Clicks a button of a mod's panel, as the player does.", |_, _| Ok(());
-    Pause as "pause", "Pauses the window, or has it go on. A run with no window takes no notice.", |_, _| Ok(());
+    Pause as "pause", "Pauses or resumes the window. A run with no window ignores it.", |_, _| Ok(());
 }
 
 fn record_key(KeyEvent { key, down }: &KeyEvent, world: &World) -> Result {
@@ -233,7 +233,7 @@ message! {
 
 impl Query for AskKey {
     const NAME: &'static str = "is_down";
-    const HELP: &'static str = "Whether a key is held. It must be one that the event `key` tells of.";
+    const HELP: &'static str = "Whether a key is held. It must be a key that the `key` event reports.";
     type Answer = bool;
 
     fn check(&self, _snapshot: &Snapshot) -> Result {

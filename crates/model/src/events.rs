@@ -147,7 +147,7 @@ event! {
 }
 
 event! {
-    /// A merger has carried a well past an eighth of its universe.
+    /// A well has merged or fed past about an eighth of its universe (`wells.ascendant_factor`).
     pub struct Ascendant as "ascendant" {
         /// The well's id.
         pub id: WellId,

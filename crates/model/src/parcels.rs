@@ -23,7 +23,13 @@ impl Parcel {
     /// Its mass and momentum.
     #[inline]
     pub fn amount(&self) -> Amount {
-        Amount::moving(self.mass.into(), Vector::new(self.velocity[0].into(), self.velocity[1].into()))
+        Amount::moving(self.mass.into(), self.velocity())
+    }
+
+    /// Its velocity, in double precision.
+    #[inline]
+    pub fn velocity(&self) -> Vector {
+        glam::Vec2::from(self.velocity).into()
     }
 }
 
@@ -164,7 +170,7 @@ impl Parcels {
     pub fn has_room_for_species(&self, species: &str) -> Result {
         let is_new = ![Species::GAS, Species::STARS].contains(&species)
             && self.runs().all(|(name, _)| name != species);
-        let refusal = format!("a life may have {} species beside gas and stars", Species::MAX_ADDED);
+        let refusal = format!("a life may have at most {} species beside gas and stars", Species::MAX_ADDED);
         let added = self.runs().filter(|(name, _)| ![Species::GAS, Species::STARS].contains(name));
         ensure(!is_new || added.count() < Species::MAX_ADDED, &refusal)
     }

@@ -30,7 +30,7 @@ impl From<&Proto> for ProtoInfo {
 
 impl Query for AskProtos {
     const NAME: &'static str = "protos";
-    const HELP: &'static str = "The Proto Wells that stand now.";
+    const HELP: &'static str = "The Proto Wells that exist now.";
     type Answer = Vec<ProtoInfo>;
 
     fn answer(self, snapshot: &Snapshot) -> Vec<ProtoInfo> {

@@ -1,6 +1,7 @@
 //! Proto Wells: the data's forecast of where wells will form. They exist between the two novas.
 
 mod collapse;
+#[expect(clippy::disallowed_methods, reason = "drawing need not be exact")]
 mod draw;
 mod places;
 

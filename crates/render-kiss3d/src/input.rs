@@ -7,8 +7,6 @@ use winit::keyboard::{self, ModifiersState, NamedKey, PhysicalKey};
 
 /// The points of a trackpad's travel that count as a notch of a wheel.
 const NOTCH: f32 = 60.0;
-/// The zoom of one notch, which converts a pinch to notches.
-const ZOOM_PER_NOTCH: f32 = 1.2;
 
 /// The input state that lasts from one event to the next.
 #[derive(Default)]
@@ -64,7 +62,7 @@ impl InputTracker {
                 input.gestures.push(Gesture::Wheel(notches, at));
             }
             WindowEvent::PinchGesture { delta, .. } if *delta > -1.0 => {
-                input.gestures.push(Gesture::Wheel((1.0 + *delta as f32).log(ZOOM_PER_NOTCH), at));
+                input.gestures.push(Gesture::Wheel((1.0 + *delta as f32).log(Gesture::ZOOM_PER_NOTCH), at));
             }
             // Synthetic events are for keys that were already down when the window took the focus.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.handle_key(event, input),

@@ -29,9 +29,9 @@ pub(crate) fn rasterise(triangles: &Triangles, Viewport { width, height, .. }: V
                 pixel.light = over + pixel.light * (1.0 - over.w);
             });
         }
-        for (shown, pixel) in rgb.chunks_exact_mut(3).zip(&band.pixels) {
+        for (shown, pixel) in rgb.as_chunks_mut::<3>().0.iter_mut().zip(&band.pixels) {
             let color = Color(display(pixel.light));
-            shown.copy_from_slice(&if triangles.is_negative { color.flipped() } else { color }.0);
+            *shown = if triangles.is_negative { color.flipped() } else { color }.0;
         }
     });
     Picture { width, height, rgb }

@@ -1,5 +1,6 @@
 //! Ripples: the trains of crests that mergers and inspirals send across the skin.
 
+#[expect(clippy::disallowed_methods, reason = "drawing need not be exact")]
 mod draw;
 
 use nullwell_core::{

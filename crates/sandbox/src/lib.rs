@@ -10,6 +10,7 @@
 //! | Work is bounded, alike in every run | the [`Meter`], which counts |
 //! | Time and memory are bounded, however they are spent | the [`Watchdog`], which measures |
 
+#[expect(clippy::disallowed_types, reason = "its hash tables are never iterated")]
 mod datum;
 mod fault;
 mod library;
@@ -17,8 +18,10 @@ pub mod limits;
 mod math;
 mod meter;
 mod native;
+#[expect(clippy::disallowed_types, reason = "its hash tables are never iterated")]
 mod outline;
 mod printer;
+#[expect(clippy::disallowed_types, reason = "its hash tables are never iterated")]
 mod seal;
 mod source;
 mod store;

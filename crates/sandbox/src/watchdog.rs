@@ -97,7 +97,7 @@ impl Watchdog {
     }
 
     /// Runs the host's own work, which no mod is charged for and no overrun stops.
-    pub(crate) fn untimed<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn untimed<T>(&self, work: impl FnOnce() -> T) -> T {
         let overrun = self.overrun.take();
         let running = self.running.take();
         let output = work();
@@ -126,7 +126,8 @@ impl Watchdog {
         if spent.iter().map(|(_, total)| *total).sum::<Duration>() > self.allowance.get().time
             && let Some((slowest, _)) = spent.iter().max_by_key(|(_, total)| *total)
         {
-            let cause = format!("it took too long: mods may have {:?} in a step or a frame", limits::TIME);
+            let cause =
+                format!("it took too long: mods may have at most {:?} in a step or a frame", limits::TIME);
             self.stop(slowest, &cause);
         }
         time - last_time

@@ -31,7 +31,7 @@ pub struct FramingRule;
 impl Rule for FramingRule {
     const NAME: &'static str = "look.framing";
     const HELP: &'static str =
-        "The camera, and which of the window's own words show. The default is what the player chose.";
+        "The camera, and whether the window's banner and notices show. The default is what the player chose.";
     type Input = OverlayTime;
     type Output = Framing;
 

@@ -146,7 +146,7 @@ impl Mark {
         for (name, place) in &places[..needed] {
             ensure_finite([(*name, place.ok_or_else(|| needs(&format!("`{name}`")))?)])?;
         }
-        ensure(self.points.len() <= MAX_POINTS, &format!("a mark may have {MAX_POINTS} points"))?;
+        ensure(self.points.len() <= MAX_POINTS, &format!("a mark may have at most {MAX_POINTS} points"))?;
         let mut steps = self.points.iter().flatten().chain(&self.x).chain(&self.y);
         ensure(
             steps.all(|step| step.abs() <= MAX_DISTANCE),

@@ -59,12 +59,16 @@ impl Rule for Overlay {
 
     fn check(marks: &Vec<Mark>) -> Result {
         if marks.len() > Self::MAX_MARKS {
-            return Err(Error(format!("an overlay may have {} marks, not {}", Self::MAX_MARKS, marks.len())));
+            return Err(Error(format!(
+                "an overlay may have at most {} marks, not {}",
+                Self::MAX_MARKS,
+                marks.len()
+            )));
         }
         let readouts = marks.iter().filter(|mark| mark.shape == MarkShape::Readout).count();
         let text: usize = marks.iter().map(|mark| mark.text.len() + mark.tooltip.len()).sum();
         let message = format!(
-            "an overlay may have {} readouts, and {} bytes of text",
+            "an overlay may have at most {} readouts, and {} bytes of text",
             Self::MAX_READOUTS,
             Self::MAX_TEXT_BYTES
         );

@@ -95,6 +95,11 @@ pub enum Gesture {
     KeyUp(Key),
 }
 
+impl Gesture {
+    /// The factor by which one notch of the wheel zooms.
+    pub const ZOOM_PER_NOTCH: f32 = 1.2;
+}
+
 /// A button of the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names say it all")]

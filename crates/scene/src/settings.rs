@@ -44,9 +44,9 @@ impl Look {
 nullwell_core::settings! {
     /// The drawn torus.
     pub struct SurfaceLook in "look.torus" {
-        /// The radius of the hole (HOLE).
+        /// The radius of the hole.
         hole: f64 = 1.0 => range(0.1, 10.0).slider(0.2, 3.0).unit("scene units");
-        /// The radius of the grown tube (TUBE).
+        /// The radius of the grown tube.
         tube: f64 = 0.7 => range(0.1, 10.0).slider(0.2, 2.0).unit("scene units");
         /// How fast the torus turns.
         turn: f64 = 1.5 => range(-360.0, 360.0).slider(-20.0, 20.0).unit("degrees a second");

@@ -7,9 +7,9 @@ use std::f32::consts::{PI, TAU};
 pub struct Surface {
     /// The field.
     pub torus: Torus,
-    /// The radius of the hole: HOLE.
+    /// The radius of the hole.
     pub hole: f32,
-    /// The radius of the tube now: TUBE·scale.
+    /// The radius of the tube, as far as it has grown.
     pub tube: f32,
     /// How far the torus has turned about its axis, in radians.
     pub turn: f32,

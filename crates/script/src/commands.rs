@@ -49,7 +49,8 @@ impl Command for LoadMod {
 
 fn check_size(ModSource { files, .. }: &ModSource) -> Result {
     let bytes: usize = files.values().map(String::len).sum();
-    let refusal = format!("a mod may have {} files, and {} MB in all", limits::FILES, limits::MOD_SIZE >> 20);
+    let refusal =
+        format!("a mod may have at most {} files, and {} MB in all", limits::FILES, limits::MOD_SIZE >> 20);
     ensure(files.len() <= limits::FILES && bytes <= limits::MOD_SIZE, &refusal)
 }
 

@@ -50,6 +50,11 @@ mod commands;
 mod console;
 mod declarations;
 mod events;
+#[expect(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "mods are read outside the simulation"
+)]
 mod files;
 mod forces;
 mod frame;
@@ -67,6 +72,7 @@ mod order;
 mod rules;
 mod running;
 mod testing;
+#[expect(clippy::disallowed_types, reason = "the watchdog's clock only leads to a logged command")]
 mod watchdog;
 
 pub use authoring::{completions, edits_as_mod, reference_pages, type_definitions};

@@ -89,7 +89,9 @@ impl Loading {
             || known.iter().map(|species| species.name.as_str()).chain([Species::GAS, Species::STARS]);
         let is_too_many = names().collect::<BTreeSet<_>>().len() > Species::MAX_ADDED + 2;
         if is_too_many && !self.declared.borrow().species.is_empty() {
-            return Err(Error(format!("all mods together may have {} species", Species::MAX_ADDED)).at(path));
+            return Err(
+                Error(format!("all mods together may have at most {} species", Species::MAX_ADDED)).at(path)
+            );
         }
         match self.wanted_species.borrow().iter().find(|(wanted, _)| names().all(|name| name != *wanted)) {
             Some((wanted, place)) => Err(unknown("species", wanted, names()).at(place)),

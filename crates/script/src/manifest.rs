@@ -52,7 +52,7 @@ impl Manifest {
             Error::new(printable(cause)).at(format!("{path}:{}", 1 + text[..at].matches('\n').count()))
         };
         if text.len() > Self::MAX_BYTES {
-            return Err(refuse(0, &format!("a manifest may have {} bytes", Self::MAX_BYTES)));
+            return Err(refuse(0, &format!("a manifest may have at most {} bytes", Self::MAX_BYTES)));
         }
         let manifest: Self = toml::from_str(text).map_err(|error| {
             refuse(text.floor_char_boundary(error.span().unwrap_or_default().start), error.message())

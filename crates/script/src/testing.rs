@@ -5,9 +5,7 @@ use crate::events::{ModFailed, ModPrinted};
 use crate::mods::Stores;
 use mlua::{ExternalResult, FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
 use nullwell_core::settings::Assignment;
-use nullwell_core::{
-    AnyCommand, Configure, Error, Layer, Result, Simulation, Snapshot, Value as Json, ensure,
-};
+use nullwell_core::{AnyCommand, Configure, Error, Result, Simulation, Snapshot, Value as Json, ensure};
 use nullwell_model::controls::{KeyEvent, check_key, is_for_games};
 use nullwell_model::{WellId, checked_report};
 use nullwell_sandbox::{Allowance, Datum, ModSource, Vm, Watchdog, to_lua};
@@ -74,7 +72,7 @@ impl Life {
 
     fn step(&mut self, steps: u64) -> Result {
         let has_room = self.simulation.snapshot().step().saturating_add(steps) <= MAX_STEPS;
-        ensure(has_room, &format!("a test may take {MAX_STEPS} steps"))?;
+        ensure(has_room, &format!("a test may take at most {MAX_STEPS} steps"))?;
         (0..steps).try_for_each(|_| {
             self.simulation.step();
             self.listen()
@@ -102,10 +100,9 @@ impl Life {
     }
 
     fn set(&mut self, name: &str, value: Json) -> Result {
-        let settings = self.simulation.snapshot().all_settings();
-        let layer = if settings.layers().begun() { Layer::Live } else { Layer::Arguments };
-        settings.get(name)?;
-        self.apply(Configure { layer, assignments: vec![Assignment::set(name, value, "a test")] }).map(drop)
+        let snapshot = self.simulation.snapshot();
+        snapshot.all_settings().get(name)?;
+        self.apply(Configure::as_arguments(snapshot, vec![Assignment::set(name, value, "a test")])).map(drop)
     }
 }
 
@@ -113,6 +110,7 @@ impl Life {
 struct ApiBuilder<'a> {
     vm: &'a Vm,
     life: &'a Rc<RefCell<Life>>,
+    watchdog: &'a Rc<Watchdog>,
 }
 
 impl ApiBuilder<'_> {
@@ -121,7 +119,9 @@ impl ApiBuilder<'_> {
         body: impl Fn(&Lua, &mut Life, A) -> mlua::Result<R> + 'static,
     ) -> mlua::Result<Function> {
         let life = self.life.clone();
-        self.vm.function(move |lua, given| body(lua, &mut life.borrow_mut(), given))
+        let watchdog = self.watchdog.clone();
+        // Only the test's own Lua is timed here. The life has a watchdog of its own, and a limit on its steps.
+        self.vm.function(move |lua, given| watchdog.untimed(|| body(lua, &mut life.borrow_mut(), given)))
     }
 
     /// Like [`Self::function`], for a body that returns JSON.
@@ -224,7 +224,7 @@ impl TestBench<'_> {
         let watchdog = Rc::<Watchdog>::default();
         let tests = Rc::<RefCell<Vec<(String, Function)>>>::default();
         let (vm, ()) = Vm::new(self.source.clone(), watchdog.clone(), |vm| {
-            let builder = ApiBuilder { vm, life: &life };
+            let builder = ApiBuilder { vm, life: &life, watchdog: &watchdog };
             let tests = Rc::downgrade(&tests);
             vm.provide("life", builder.life(self.read_screen)?)?;
             vm.provide("world", builder.world()?)?;
@@ -234,8 +234,7 @@ impl TestBench<'_> {
             };
             vm.provide("test", vm.function(note)?)
         });
-        // A test's time is mostly spent in the simulation, and the step limit bounds that.
-        watchdog.start(Allowance::UNTIMED);
+        watchdog.start(Allowance::FIRST);
         let failure = || watchdog.finish().map(|overrun| overrun.message).or(vm.failure().map(str::to_owned));
         if vm.attempt(None, || vm.compile(&self.source.main)?.call::<()>(())).is_none() {
             return Err(Error(failure().unwrap_or_default()));

@@ -59,7 +59,7 @@ pub struct IsString;
 impl Rule for IsString {
     const NAME: &'static str = "strings.is_string";
     const HELP: &'static str =
-        "Whether a piece of the lit grid, of at least the least length in cells, has the shape of a string.";
+        "Whether a piece of the lit grid, with enough cells, has the shape of a string.";
     type Input = FilamentInfo;
     type Output = bool;
 }
@@ -116,7 +116,9 @@ impl Finder {
             runs < RUNS_PER_BATCH
         }))
         .collect();
-        self.measurers.resize_with(rayon::current_num_threads().min(MAX_MEASURERS), Measurer::default);
+        #[expect(clippy::disallowed_methods, reason = "each piece is measured on its own")]
+        let threads = rayon::current_num_threads();
+        self.measurers.resize_with(threads.min(MAX_MEASURERS), Measurer::default);
         let next = AtomicUsize::new(0);
         let threads = batches.len().div_ceil(2);
         let measure = |measurer: &mut Measurer| {

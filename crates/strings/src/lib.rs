@@ -1,5 +1,6 @@
 //! Strings: thin, long filaments of lit cells that last. They are found, followed and graded.
 
+#[expect(clippy::disallowed_methods, reason = "drawing need not be exact")]
 mod draw;
 mod find;
 mod follow;

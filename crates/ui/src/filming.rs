@@ -2,7 +2,7 @@
 
 use crate::Player;
 use nullwell_core::Snapshot;
-use nullwell_scene::{Camera, Time};
+use nullwell_scene::{Camera, Input, Time};
 use nullwell_session::{Request, Status};
 use std::time::{Duration, Instant};
 
@@ -103,6 +103,16 @@ impl Player {
             until: self.status.history.end,
             has_begun: false,
         });
+    }
+
+    /// Advances a retake without composing a frame. Returns false if there is none, or if input needs a frame.
+    pub fn advance_retake_undrawn(&mut self, input: &Input, now: Instant) -> bool {
+        let can_skip_frame = self.filming.retake.is_some() && input.is_quiet && input.gestures.is_empty();
+        if can_skip_frame {
+            self.now = now;
+            self.advance_retake();
+        }
+        can_skip_frame
     }
 
     pub(crate) fn advance_retake(&mut self) {

@@ -9,7 +9,7 @@ use nullwell_model::controls;
 use nullwell_model::queries::AskHeir;
 use nullwell_model::{Vector, WellId, Wells};
 use nullwell_scene::{Camera, Cursor, Gesture, Input, Key, Readout, Scene, Shot, Time, Vec2, View, Viewport};
-use nullwell_script::{ConsoleReply, Looks, Shelf};
+use nullwell_script::{ConsoleReply, LookRules, Shelf};
 use nullwell_session::{Notification, Request, Status};
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
@@ -64,7 +64,7 @@ pub struct Player {
     /// The tools that mods have added.
     pub(crate) tools: Vec<controls::Tool>,
     pub(crate) game_keys: GameKeys,
-    looks: [Looks; 2],
+    looks: [LookRules; 2],
 }
 
 impl Player {
@@ -230,7 +230,7 @@ impl Player {
         let trail = &*self.trail.make_contiguous();
         let futures =
             [Some((&self.status.snapshot, trail)), self.status.other.as_ref().map(|other| (other, &[][..]))];
-        let compose = |((snapshot, trail), looks): ((&Snapshot, _), &mut Looks)| {
+        let compose = |((snapshot, trail), looks): ((&Snapshot, _), &mut LookRules)| {
             Scene::compose(&Shot {
                 snapshot,
                 rules: looks.rules(snapshot),

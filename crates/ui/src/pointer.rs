@@ -113,7 +113,11 @@ impl Player {
         match gesture {
             Gesture::Wheel(notches, pixel) if !input.panels_hold_pointer => {
                 self.last_busy = self.now;
-                self.camera.zoom_at(projection, in_first_scene(pixel, scene), 1.2f32.powf(notches));
+                self.camera.zoom_at(
+                    projection,
+                    in_first_scene(pixel, scene),
+                    Gesture::ZOOM_PER_NOTCH.powf(notches),
+                );
             }
             Gesture::Press(button, pixel) if !input.panels_hold_pointer && !self.pointer.is_held() => {
                 if let Some(name) =

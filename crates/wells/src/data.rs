@@ -97,7 +97,10 @@ impl Rule for MergedData {
     type Output = Value;
 
     fn check(value: &Value) -> Result {
-        ensure(value.to_string().len() <= MAX_BYTES, &format!("a well's value may take {MAX_BYTES} bytes"))
+        ensure(
+            value.to_string().len() <= MAX_BYTES,
+            &format!("a well's value may take at most {MAX_BYTES} bytes"),
+        )
     }
 }
 
@@ -143,7 +146,7 @@ fn merge(world: &World, id: WellId, gone: WellId) {
 
 impl Command for SetWellData {
     const NAME: &'static str = "set_well_data";
-    const HELP: &'static str = "Has a well keep a value, which follows it through mergers.";
+    const HELP: &'static str = "Stores a value on a well, which keeps it through mergers.";
     type Output = ();
 
     fn apply(self, world: &World) -> Result {

@@ -36,7 +36,7 @@ impl Query for AskWells {
 
 impl Query for AskWell {
     const NAME: &'static str = "well";
-    const HELP: &'static str = "The site or well with an id, if it still stands.";
+    const HELP: &'static str = "The site or well with an id, if it still exists.";
     type Answer = Option<WellInfo>;
 
     fn answer(self, snapshot: &Snapshot) -> Option<WellInfo> {

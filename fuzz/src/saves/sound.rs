@@ -19,14 +19,14 @@ pub fn saves() -> Vec<Vec<u8>> {
 /// A level 3 universe at this step, with a mod, some commands and a kept future.
 fn fresh(step: u64) -> Vec<u8> {
     let mut timeline = Family::new(nullwell::app().maker(), 1, 3).unwrap().into_timeline();
-    let order = |command: &str, arguments| AnyCommand { command: command.into(), arguments };
+    let named = |command: &str, arguments| AnyCommand { command: command.into(), arguments };
     let setup = [
         Configure::live("matter.parcels", 200).into(),
         Configure::live("protos.count", 12).into(),
         LoadMod { source: ModSource::single("tide", MOD) }.into(),
-        order("paint", json!({ "points": [{ "row": 2, "col": 3 }, { "row": 9, "col": 20 }] })),
+        named("paint", json!({ "points": [{ "row": 2, "col": 3 }, { "row": 9, "col": 20 }] })),
     ];
-    setup.into_iter().for_each(|order| drop(timeline.edit(|simulation| simulation.apply(order)).unwrap()));
+    setup.into_iter().for_each(|command| drop(timeline.edit(|simulation| simulation.apply(command)).unwrap()));
     (0..step).for_each(|_| drop(timeline.step()));
     timeline.seek(step - 3).unwrap();
     timeline.edit(|simulation| simulation.apply(Configure::live("tide.height", 3))).unwrap();

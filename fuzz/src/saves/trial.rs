@@ -50,7 +50,7 @@ fn is_huge(snapshot: &Snapshot) -> bool {
 }
 
 fn draw(snapshot: &Snapshot, camera: Camera) {
-    let mut looks = Looks::default();
+    let mut looks = LookRules::default();
     let shot = Shot { camera, ..Shot::new(snapshot, looks.rules(snapshot), Viewport::new(32, 16)) };
     nullwell_render_soft::render(&Scene::compose(&shot));
 }

@@ -72,7 +72,7 @@ pub(crate) fn read_paint(path: &Path, torus: Torus) -> Result<BitGrid> {
     });
     ensure!(
         cells.count() > 0,
-        "{}: nothing stands out from its ground, so there is nothing to paint",
+        "{}: nothing stands out from its background, so there is nothing to paint",
         path.display()
     );
     Ok(cells)

@@ -61,7 +61,7 @@ fn body(row: &mut Row) -> Result<SpawnWell> {
 fn whole(row: &mut Row, ids: &mut BTreeSet<u64>) -> Result<ImportedWell> {
     let id = count(row, "id")?;
     if let Some(id) = id {
-        ensure!(ids.insert(id), "the id {id} stands twice; leave it empty for a new well");
+        ensure!(ids.insert(id), "the id {id} appears twice; leave it empty for a new well");
     }
     let well = ImportedWell {
         body: body(row)?,

@@ -10,7 +10,7 @@ use nullwell_chronicle::FindAdded;
 use nullwell_core::{Rules, Snapshot};
 use nullwell_model::Wells;
 use nullwell_scene::{Readout, Scene, Shot, Viewport};
-use nullwell_script::{Looks, ModFiles, idle_hooks};
+use nullwell_script::{LookRules, ModFiles, idle_hooks};
 use nullwell_session::{Options, Session};
 use std::collections::BTreeMap;
 
@@ -31,7 +31,7 @@ impl Check {
         let level = self.trial.level();
         let start = Start { seed: Some(*seed), tuning: self.trial.tuning(), ..Start::default() };
         let mut session = Session::new(start.launch(app, Modding::Strict)?.family, Options::default());
-        let mut looks = Looks::default();
+        let mut looks = LookRules::default();
         let mut sent = BTreeMap::<String, u64>::new();
         let mut last_drawn = None;
         headless::simulate(

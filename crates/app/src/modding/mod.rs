@@ -49,7 +49,7 @@ impl Trial {
 }
 
 /// Composes a frame with the mods' look rules. A rule that fails is an error.
-fn draw(looks: &mut Looks, snapshot: &Snapshot, selected: Option<u64>) -> Result<Scene> {
+fn draw(looks: &mut LookRules, snapshot: &Snapshot, selected: Option<u64>) -> Result<Scene> {
     let scene = Scene::compose(&Shot {
         selected,
         ..Shot::new(snapshot, looks.rules(snapshot), Viewport::new(640, 360))

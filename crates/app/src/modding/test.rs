@@ -6,7 +6,7 @@ use crate::{App, bundled, output};
 use anyhow::{Result, ensure};
 use nullwell_core::{Error, Snapshot};
 use nullwell_model::WellId;
-use nullwell_script::{Looks, ModFiles, TestBench, TestOutcome};
+use nullwell_script::{LookRules, ModFiles, TestBench, TestOutcome};
 
 #[derive(clap::Args)]
 pub(crate) struct Test {
@@ -42,7 +42,7 @@ impl Test {
 }
 
 fn read_screen(snapshot: &Snapshot, selected: Option<WellId>) -> nullwell_core::Result<Vec<String>> {
-    let scene = draw(&mut Looks::default(), snapshot, selected.map(|id| id.0))?;
+    let scene = draw(&mut LookRules::default(), snapshot, selected.map(|id| id.0))?;
     let words = scene.screen.words.into_iter().map(|words| words.text);
     let labels = scene.labels.into_iter().map(|label| label.text);
     let readouts = scene.readouts.into_iter().map(|readout| readout.text);

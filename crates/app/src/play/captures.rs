@@ -21,7 +21,7 @@ pub(super) struct Captures {
 }
 
 impl Captures {
-    /// Makes the captures that the player has requested, from the frame that has just been shown.
+    /// Makes the captures that the player has requested, from the frame that has just been shown, if any.
     pub fn answer(&mut self, player: &mut Player, scenes: Vec<Scene>) {
         for capture in player.take_captures() {
             let stem = file_stem(player.snapshot());

@@ -13,6 +13,9 @@ use std::time::{Duration, Instant};
 const MIN_FRAME_TIME: Duration = Duration::from_millis(8);
 /// How often input is polled while no frame is needed.
 const IDLE_POLL: Duration = Duration::from_millis(20);
+/// While steps are filmed again, the window waits this many times as long as its last frame took. That leaves most of
+/// the processor to the recorder where the window is drawn in software.
+const RETAKE_REST: u32 = 5;
 
 /// Shows frames until the player leaves. With `echoes`, messages go to standard error as well as to the screen.
 pub(super) fn show(
@@ -38,6 +41,7 @@ fn until_left(
     #[cfg(feature = "window")]
     let mut panels = nullwell_ui::Panels::default();
     let mut exit_guard = None;
+    let mut rest_ends = Instant::now();
     loop {
         let input = renderer.input()?;
         let now = Instant::now();
@@ -53,6 +57,12 @@ fn until_left(
         let is_leaving = input.closed || link.has_ended() || exits::is_requested();
         if !is_leaving && !player.wants_frame(&input, now) {
             std::thread::sleep(IDLE_POLL);
+            continue;
+        }
+        if !is_leaving && now < rest_ends && player.advance_retake_undrawn(&input, now) {
+            player.take_requests().into_iter().for_each(|request| link.ask(request));
+            captures.answer(player, Vec::new());
+            std::thread::sleep(MIN_FRAME_TIME);
             continue;
         }
         let mut scenes = player.frame(&input, now);
@@ -75,6 +85,7 @@ fn until_left(
         }
         exit_guard.get_or_insert_with(exits::ExitGuard::new);
         captures.answer(player, scenes);
+        rest_ends = Instant::now() + RETAKE_REST * now.elapsed();
         std::thread::sleep(MIN_FRAME_TIME.saturating_sub(now.elapsed()));
     }
 }

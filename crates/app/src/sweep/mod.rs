@@ -73,7 +73,7 @@ impl Sweep {
     pub fn execute(self, app: &App) -> Result<()> {
         let is_stdout_taken = self.out.iter().chain(&self.png).any(|path| is_stdout(path));
         output::check_json(self.json, is_stdout_taken)?;
-        ensure!(self.start.seed.is_none(), "a sweep lives the seeds 1 to N; give --seeds N, and not --seed");
+        ensure!(self.start.seed.is_none(), "a sweep runs the seeds 1 to N; give --seeds N, and not --seed");
         ensure!(!self.start.is_save(), "a sweep starts from a scenario: a save has one seed only");
         let design = self.design()?;
         let points = design.count().filter(|points| points.saturating_mul(self.seeds as usize) <= MAX_LIVES);

@@ -60,7 +60,7 @@ impl Baseline {
 
     /// A declaration for each retired setting, which takes any value and does nothing.
     pub fn retired_declarations(&self) -> impl Iterator<Item = Declaration> {
-        const HELP: &str = "Retired: it does nothing, and stands here for the mods of an older save.";
+        const HELP: &str = "Retired: it does nothing, and is kept for the mods of an older save.";
         self.retired.iter().map(|(name, default)| {
             let mut declaration = Declaration::untyped(name, HELP, Kind::Table);
             declaration.default = default.clone();

@@ -11,7 +11,7 @@ local FREE_WORK = 256
 -- Items that are shifted for one unit of work.
 local SHIFTED = 8
 -- `unpack({ 1, nil, 3 })` gives all three: it continues past this many holes in a row.
-local MOST_HOLES = 3
+local MAX_HOLES = 3
 
 local function charge(work: number)
 	if work > FREE_WORK then
@@ -74,7 +74,7 @@ function tables.unpack(list: Table, first: any, last: any): ...any
 	if last == nil then
 		last = length
 		local place = length + 1
-		while place <= last + MOST_HOLES + 1 do
+		while place <= last + MAX_HOLES + 1 do
 			last = if rawget(list, place) ~= nil then place else last
 			place += 1
 		end

@@ -33,7 +33,7 @@ pub(super) fn work_of_datum(datum: &Datum) -> u64 {
 pub(super) fn check_name(name: &str) -> mlua::Result<()> {
     match name.len() {
         ..=limits::NAME => Ok(()),
-        length => refuse(format!("a name may have {} bytes, not {length}", limits::NAME)),
+        length => refuse(format!("a name may have at most {} bytes, not {length}", limits::NAME)),
     }
 }
 

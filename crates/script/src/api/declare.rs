@@ -82,7 +82,9 @@ pub(super) fn require(lua: &Lua, frame: Frame, name: String) -> mlua::Result<Val
     let file = required_file(from.strip_prefix(&frame.vm.source().folder).unwrap_or(&from), &name)
         .or_else(refuse)?;
     if let Some(module) = modules.borrow().get(&file) {
-        return module.clone().map_or_else(|| refuse(format!("{file} requires itself, in a circle")), Ok);
+        return module
+            .clone()
+            .map_or_else(|| refuse(format!("{file} requires itself, directly or through other files")), Ok);
     }
     modules.borrow_mut().insert(file.clone(), None);
     let module: Value = frame.vm.compile(&file)?.call(())?;

@@ -134,6 +134,6 @@ pub(super) fn add_tool(_: &Lua, frame: Frame, (name, given): (String, Value)) ->
 fn check_help(help: &str) -> Result {
     match help.len() {
         ..=limits::NAME => Ok(()),
-        length => Err(Error(format!("its help may have {} bytes, not {length}", limits::NAME))),
+        length => Err(Error(format!("its help may have at most {} bytes, not {length}", limits::NAME))),
     }
 }

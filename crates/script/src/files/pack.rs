@@ -21,13 +21,14 @@ pub(super) fn is_pack(path: &Path) -> bool {
 /// The bytes of one of a pack's files. The `main` file may be in a subfolder, as when a folder was zipped by hand.
 pub(super) fn read(path: &Path, main: &str, file: &str) -> io::Result<Vec<u8>> {
     let opened = File::open(path)?;
-    let refusal =
-        || io::Error::other(format!("a pack may have {} MB and {MAX_ENTRIES} files", MAX_BYTES >> 20));
+    let refusal = || {
+        io::Error::other(format!("a pack may have at most {} MB and {MAX_ENTRIES} files", MAX_BYTES >> 20))
+    };
     if opened.metadata()?.len() > MAX_BYTES {
         return Err(refusal());
     }
     let mut archive = ZipArchive::new(io::BufReader::new(opened))
-        .map_err(|error| io::Error::other(format!("it is no sound zip file ({error})")))?;
+        .map_err(|error| io::Error::other(format!("it is not a valid zip file ({error})")))?;
     if archive.len() > MAX_ENTRIES {
         return Err(refusal());
     }

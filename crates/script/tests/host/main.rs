@@ -4,6 +4,7 @@ mod acting;
 mod authoring;
 mod comets;
 mod exactness;
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "these tests write and watch files")]
 mod files;
 mod rules;
 mod sandbox;

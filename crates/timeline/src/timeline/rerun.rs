@@ -21,7 +21,7 @@ impl Rerun {
     /// A summary for the user. A command is left out if it no longer makes sense, such as one on a well that was not
     /// born this time.
     pub fn summary(&self) -> String {
-        let headline = format!("The past was lived again to step {}, as a new future", self.end);
+        let headline = format!("The past was run again to step {}, as a new future", self.end);
         match &self.refusals[..] {
             [] => format!("{headline}."),
             [only] => format!("{headline}. One command was left out: {only}"),

@@ -13,7 +13,7 @@ pub(super) struct Difference {
 
 impl Difference {
     pub fn explained(self) -> Error {
-        self.cause.at("the saved past cannot be lived again here")
+        self.cause.at("the saved past cannot be run again here")
     }
 }
 
@@ -32,7 +32,7 @@ impl From<Difference> for Halt {
 
 impl From<Overrun> for Halt {
     fn from(overrun: Overrun) -> Self {
-        Self::Overrun(overrun.error.at("the past cannot be lived again here"))
+        Self::Overrun(overrun.error.at("the past cannot be run again here"))
     }
 }
 

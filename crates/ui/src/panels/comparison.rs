@@ -51,7 +51,7 @@ fn status_text(player: &Player, width: f32) -> String {
     let (short, more) = match (status.history.parting, &status.question) {
         _ if player.filming.retake.is_some() => (format!("Filming: {step} of {}.", status.history.end), ""),
         _ if status.rerunning => (
-            format!("Living it again: {step} of {}.", status.seeking.unwrap_or(step)),
+            format!("Running it again: {step} of {}.", status.seeking.unwrap_or(step)),
             "That setting acts early in a life, so the left future starts over.",
         ),
         (Some(0), Some(question)) if width > 700.0 => (format!("Tempo {step}."), question.hint.as_str()),

@@ -20,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
             if button(ui, "Relive", false, RELIVE) {
                 player.requests.push(Request::Rerun(None));
             }
-            ui.label(dim(format!("Up to Tempo {}, other rules held.", player.status.history.first)));
+            ui.label(dim(format!("Up to Tempo {}, it ran under other rules.", player.status.history.first)));
         });
     }
     if player.status.history.kept.is_empty() {
@@ -62,7 +62,12 @@ fn choices(ui: &mut Ui, place: usize, future: &KeptFuture) -> Option<Request> {
         ui.data_mut(|data| data.insert_temp(confirm_id, identity.filter(|_| !is_confirming)));
     }
     if is_confirming
-        && button(ui, RichText::new("For good").color(RED), false, "Drop that future. It cannot be undone")
+        && button(
+            ui,
+            RichText::new("Really forget").color(RED),
+            false,
+            "Drop that future. It cannot be undone",
+        )
     {
         ui.data_mut(|data| data.insert_temp(confirm_id, identity.filter(|_| false)));
         request = Some(Request::Forget(place));

@@ -48,7 +48,7 @@ fn signature(ui: &mut Ui, merger: &Merger) {
         ("Shares", format!("{} and {}", percent(merger.heavier_share), percent(merger.lighter_share))),
         ("Spins", format!("{:.2} and {:.2}, at {:.0}°", merger.a1, merger.a2, merger.theta.to_degrees())),
         (
-            "Shed",
+            "Radiated",
             format!(
                 "{}, spin {:.2}",
                 percent(merger.radiated / (merger.mass + merger.radiated)),
@@ -56,7 +56,7 @@ fn signature(ui: &mut Ui, merger: &Merger) {
             ),
         ),
         (
-            "Left",
+            "Remnant",
             format!(
                 "spin {:.2}, tilted {:.0}°",
                 merger.final_spin,

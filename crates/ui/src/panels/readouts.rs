@@ -12,7 +12,7 @@ pub(super) fn show(context: &Context, room: Rect, player: &mut Player, scene: &S
         scroll(ui, |ui| {
             let snapshot = player.status.snapshot.clone();
             ui.horizontal_wrapped(|ui| {
-                ui.label(format!("Tempo {}", snapshot.step())).on_hover_text("The number of pulses so far");
+                ui.label(format!("Tempo {}", snapshot.step())).on_hover_text("The number of steps so far");
                 ui.label(dim(format!("seed {} · level {}", snapshot.seed(), snapshot.level().own)).small());
             });
             for readout in &scene.readouts {

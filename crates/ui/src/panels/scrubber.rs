@@ -50,7 +50,10 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
     if let Some(pointer) = response.hover_pos() {
         let mut key = "Violet: novas. Cyan: mergers. Gold: Ascendants. Green: edits.".to_owned();
         if history.first > 0 {
-            key += &format!("\nUp to Tempo {}, other rules held: see Relive, under Universe.", history.first);
+            key += &format!(
+                "\nUp to Tempo {}, it ran under other rules: see Relive, under Universe.",
+                history.first
+            );
         }
         response.on_hover_text_at_pointer(format!(
             "Go to Tempo {}. An edit in the past starts a new future.\n{key}",

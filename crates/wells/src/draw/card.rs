@@ -15,7 +15,7 @@ impl Rule for CardRule {
 
     fn check(rows: &Vec<CardRow>) -> Result {
         let is_short = rows.iter().all(|row| row.name.len() + row.value.len() <= 1000);
-        ensure(rows.len() <= 100 && is_short, "a card may have 100 more rows, of 1,000 bytes each")
+        ensure(rows.len() <= 100 && is_short, "a card may have at most 100 more rows, of 1,000 bytes each")
     }
 }
 
