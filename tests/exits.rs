@@ -139,7 +139,7 @@ fn the_player_can_save_and_leave_in_a_step_that_never_ends() {
     }
     if is_inner() {
         let line = "nullwell play binary --seed 5 --renderer tar --no-autosave --save s.nullwell";
-        nullwell::app().plugin(Tar).renderer("tar", || Ok(Tar)).main_with(line.split(' '));
+        _ = nullwell::app().plugin(Tar).renderer("tar", || Ok(Tar)).main_with(line.split(' '));
         return;
     }
     let desk = Desk::new();
@@ -190,7 +190,7 @@ fn a_renderer_that_calls_exit_costs_no_work() {
     }
     if is_inner() {
         let line = "nullwell play --level 3 --renderer quitter --no-autosave --save s.nullwell";
-        nullwell::app().renderer("quitter", || Ok(Quitter(0))).main_with(line.split(' '));
+        _ = nullwell::app().renderer("quitter", || Ok(Quitter(0))).main_with(line.split(' '));
         return;
     }
     let desk = Desk::new();

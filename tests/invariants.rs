@@ -74,7 +74,7 @@ fn plugins_and_physics_depend_on_base_crates_only_and_only_the_app_on_them() {
         .read_dir()
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .filter(|name| name != "app")
+        .filter(|name| name != "app" && crates().join(name).is_dir())
     {
         for needed in dependencies(&name) {
             let is_low = parts.contains(&name) || BASE.contains(&name.as_str());

@@ -145,21 +145,21 @@ fn a_released_save_keeps_its_constants_and_every_later_setting_says_what_it_gets
 #[test]
 fn under_another_revision_the_user_is_told_once_and_may_live_the_past_again() {
     let desk = Desk::new();
-    let lived = desk.outcome("--steps 300 --mod wind --save old.nullwell");
+    let outcome = desk.outcome("--steps 300 --mod wind --save old.nullwell");
     age(&desk, "old.nullwell");
     let told = desk.run(0, "run old.nullwell --steps 50 --save new.nullwell").1;
     assert!(told.lines().count() == 1 && told.contains("revision 0") && told.contains("--relive"), "{told}");
     assert_eq!(desk.run(0, "run new.nullwell --steps 0").1, "");
     assert!(desk.run(1, "replay old.nullwell").1.contains("--relive"));
     assert!(desk.run(1, "compare new.nullwell --from 100 --steps 9").1.contains("until step 300"));
-    assert_eq!(desk.json("compare new.nullwell --steps 0")["first"], lived);
+    assert_eq!(desk.json("compare new.nullwell --steps 0")["first"], outcome);
 
-    assert_eq!(desk.json("run old.nullwell --relive --steps 0 --save both.nullwell"), lived);
+    assert_eq!(desk.json("run old.nullwell --relive --steps 0 --save both.nullwell"), outcome);
     let both = &read(&desk, "both.nullwell").universes[0];
     assert_eq!((both.kept.len(), both.moments.len()), (1, 2), "the loaded future is kept beside the new one");
     assert_eq!(
         desk.run(0, "replay both.nullwell"),
-        (format!("{}\n", lived["hash"].as_str().unwrap()), String::new())
+        (format!("{}\n", outcome["hash"].as_str().unwrap()), String::new())
     );
 }
 
@@ -210,7 +210,7 @@ fn a_mod_that_sets_a_retired_setting_keeps_running_in_its_save_and_in_new_univer
     assert_eq!(names, ["keeper", "wind"]);
 
     let switches = names.iter().flat_map(|name| {
-        [false, true].map(|on| Request::AnyCommand(SwitchMod { name: name.clone(), on }.into()))
+        [false, true].map(|on| Request::Command(SwitchMod { name: name.clone(), on }.into()))
     });
     for request in switches.chain([Request::Rerun(None), Request::NewUniverse { seed: Some(1), level: 3 }]) {
         settle(&mut session, request);

@@ -66,7 +66,7 @@ impl Rig {
 
     #[track_caller]
     fn command(&mut self, command: impl Into<AnyCommand>) {
-        self.ask(Request::AnyCommand(command.into()));
+        self.ask(Request::Command(command.into()));
     }
 
     fn steps(&mut self, count: u64) {

@@ -83,14 +83,14 @@ fn every_setting_changes_a_life_and_at_either_end_of_its_range_the_life_goes_on(
     let is_dead = |declaration: &&&Declaration| {
         // This one tells only which pairs a mod is asked about.
         let has_mod = declaration.name == "mergers.extra_reach";
-        let lived = |value: Value| {
+        let digest_with = |value: Value| {
             let change = Configure::live(&declaration.name, value.clone());
             let outcome = std::thread::spawn(move || on_threads(1, || digest(Some(change), has_mod))).join();
             outcome.unwrap_or_else(|_| panic!("{} = {value}", declaration.name))
         };
         extremes(declaration)
             .into_iter()
-            .map(lived)
+            .map(digest_with)
             .filter(|digest| *digest != plain[usize::from(has_mod)])
             .count()
             == 0

@@ -364,7 +364,7 @@ fn a_write_that_fails_or_is_killed_leaves_the_old_save_whole() {
     for trap in ["", "trap '' XFSZ;"] {
         let script = format!("{trap} ulimit -f 8; exec \"$0\" run {SMALL} --steps 200 --save kept.nullwell");
         let output = desk.shell(&script).output().unwrap();
-        assert_eq!(output.status.code(), Some(1).filter(|_| !trap.is_empty()));
+        assert_eq!(output.status.code(), (!trap.is_empty()).then_some(1));
         assert_eq!(std::fs::read(desk.path("kept.nullwell")).unwrap(), kept);
         if cfg!(target_os = "linux") {
             assert_eq!(desk.list(""), ["kept.nullwell"], "no draft is left");

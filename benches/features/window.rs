@@ -94,12 +94,12 @@ pub fn time(folder: &Path) -> Result<Timings> {
         timings.push((name.into(), window.mean(keys)));
     }
     for (_, word, title) in MapKind::ALL.into_iter().rev() {
-        window.session.ask(Request::AnyCommand(Configure::live("look.map", word).into()));
+        window.session.ask(Request::Command(Configure::live("look.map", word).into()));
         timings.push((format!("the view {title}"), window.mean("")));
     }
     window
         .session
-        .ask(Request::WhatIf(Box::new(Request::AnyCommand(Configure::live("gravity.g", 0.0005).into()))));
+        .ask(Request::WhatIf(Box::new(Request::Command(Configure::live("gravity.g", 0.0005).into()))));
     timings.push(("two futures, with their plots".into(), window.mean("")));
     Ok(timings.into_iter().map(|(name, time)| (format!("Window: {name}"), time)).collect())
 }

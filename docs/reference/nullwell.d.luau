@@ -64,7 +64,7 @@ declare life: {
 	screen: (id: number?) -> string,
 }
 
---- Which part of some words stands at their place.
+--- Which part of a text is at its place.
 export type Align = "left" | "middle" | "right"
 
 --- A universe above this one, and the well that leads down from it.
@@ -77,11 +77,11 @@ export type Ancestor = {
 	well: WellId,
 	--- That well's rank at the dive.
 	rank: number,
-	--- The clock of the universe within that well, against its parent's.
+	--- The clock of the universe within that well, relative to its parent's.
 	clock: number,
 }
 
---- A merger has carried a well past an eighth of its universe.
+--- A well has merged or fed past about an eighth of its universe (`wells.ascendant_factor`).
 export type Ascendant = {
 	--- The well's id.
 	id: WellId,
@@ -91,7 +91,7 @@ export type Ascendant = {
 	col: number,
 	--- Its share of its universe.
 	share: number,
-	--- The mass that the merger radiated, or 0 if it fed its way there.
+	--- The mass that the merger radiated, or 0 if the well got there by feeding.
 	radiated: number,
 }
 
@@ -121,9 +121,9 @@ export type ButtonPress = {
 
 --- One row of a well's card.
 export type CardRow = {
-	--- What it tells.
+	--- The row's name.
 	name: string,
-	--- Its figure or words.
+	--- The row's value, as text.
 	value: string,
 }
 
@@ -161,13 +161,13 @@ export type Conversion = {
 	to: string,
 	--- The share that changes in a step, of the parcels that meet the conditions below.
 	rate: number,
-	--- Only parcels that have been of their species for more than so many steps.
+	--- Only parcels that have been of their species for more than this many steps.
 	older_than: number?,
 	--- Only where the density is above this, in mass a cell.
 	denser_than: number?,
 	--- Only where the density is below this.
 	thinner_than: number?,
-	--- The species whose density that is. By default it is `from`.
+	--- The species whose density is tested. By default it is `from`.
 	density_of: string?,
 }
 
@@ -183,7 +183,7 @@ export type Descent = {
 	merger: Merger?,
 }
 
---- A well at the table.
+--- A well that is about to feed.
 export type Feeding = {
 	--- The well.
 	well: WellInfo,
@@ -199,7 +199,7 @@ export type FilamentInfo = {
 	cells: number,
 	--- Its length.
 	length: number,
-	--- Its cells over its length.
+	--- Its cell count divided by its length.
 	width: number,
 	--- The mean row of its cells.
 	row: number,
@@ -215,7 +215,7 @@ export type FilamentInfo = {
 	col_b: number,
 }
 
---- Something worth telling.
+--- A notable moment in the life.
 export type Find = {
 	--- When it happened.
 	step: number,
@@ -253,7 +253,7 @@ export type Flow = {
 export type Folding = {
 	--- The well.
 	well: WellInfo,
-	--- True at its birth; false for a step's move.
+	--- True at the well's birth; false when it moves in a step.
 	born: boolean,
 }
 
@@ -263,15 +263,15 @@ export type Framing = {
 	follow: Vector?,
 	--- How many times larger than in the whole view things appear. Multiply it, and the player can still zoom.
 	zoom: number,
-	--- How high the camera stands, in radians: over the place that it follows, 1.55 looks straight down.
+	--- The camera's elevation, in radians. Over a followed place, 1.55 looks straight down.
 	pitch: number,
 	--- Whether the field is laid flat.
 	flat: boolean,
 	--- Whether the window shows the banner that tells the life's story.
 	banner: boolean,
-	--- Whether it shows the notices of finds.
+	--- Whether the window shows the notices of finds.
 	notices: boolean,
-	--- Whether it shows the built-in readouts.
+	--- Whether the window shows the built-in readouts.
 	readouts: boolean,
 }
 
@@ -293,7 +293,7 @@ export type Galaxy = {
 	masses: { [string]: number },
 	--- The mass of its dark halo.
 	halo: number,
-	--- Its angular momentum over the most that its speeds could give: 1 for a cold disc, 0 for a heap.
+	--- Its angular momentum over the maximum for its speeds: 1 for a cold disc, 0 for no net rotation.
 	rotation: number,
 	--- Its rotation curve: radii in cells, each with the mean speed round the heart in cells a step.
 	curve: { { number } },
@@ -302,7 +302,7 @@ export type Galaxy = {
 --- What a galaxy looks like.
 export type GalaxyKind = "spiral" | "elliptical" | "merging" | "dwarf"
 
---- Now and then: the heaviest pair that is spiralling in.
+--- Sent periodically for the heaviest pair that is spiralling in.
 export type Inspiral = {
 	--- The heavier well's id.
 	heavier: WellId,
@@ -326,7 +326,7 @@ export type KeyEvent = {
 	down: boolean,
 }
 
---- Where a life stands.
+--- The progress of a life, and the size of its field.
 export type LifeInfo = {
 	--- The Tempo.
 	step: number,
@@ -350,9 +350,9 @@ export type LocalPull = {
 	pull: number,
 }
 
---- Something that a mod draws. It stands on the field at `row` and `col`, or on the screen at `x` and `y`.
+--- Something that a mod draws, either on the field at `row` and `col`, or on the screen at `x` and `y`.
 export type Mark = {
-	--- What it is; by default, a dot. A disc or a polygon covers what is behind it, where the others add their light.
+	--- Its shape; by default, a dot. A disc or a polygon covers what is behind it, while the others add their light.
 	shape: MarkShape?,
 	--- Its row. All but a readout need a place.
 	row: number?,
@@ -360,15 +360,15 @@ export type Mark = {
 	col: number?,
 	--- Its place on the screen, in points from the left.
 	x: number?,
-	--- The same from the top.
+	--- Its place on the screen, in points from the top.
 	y: number?,
 	--- The row at which a line ends, unless it has `points`.
 	to_row: number?,
 	--- The column at which a line ends.
 	to_col: number?,
-	--- The corners of a polygon or line, up to 1,000, as steps from its place: each `{ rows, columns }`, or on the screen `{ x, y }`.
+	--- Up to 1,000 corners of a polygon or line, as offsets from its place: `{ rows, columns }`, or on the screen `{ x, y }`.
 	points: { { number } }?,
-	--- The angle by which those are turned, in radians, from the first axis towards the second.
+	--- The angle by which `points` are turned, in radians, from the first axis towards the second.
 	turn: number?,
 	--- The radius of a glow, dot, disc or ring: in cells, or on the screen in points.
 	radius: number?,
@@ -378,13 +378,13 @@ export type Mark = {
 	color: Color?,
 	--- How strongly it shows, from 0 to 1.
 	opacity: number?,
-	--- The words of a label or readout.
+	--- The text of a label or readout.
 	text: string?,
-	--- The size of a label's letters, in points. With one, a label on the field stands right at its place, with no plate.
+	--- A label's font size, in points. If it is given, a label on the field is drawn right at its place, with no plate.
 	size: number?,
-	--- Which part of a label on the screen, or of one with a size, stands at its place; by default, the middle.
+	--- Which part of a label is at its place, if it is on the screen or has a size; by default, the middle.
 	align: Align?,
-	--- What a readout means.
+	--- A readout's tooltip.
 	tooltip: string?,
 }
 
@@ -395,7 +395,7 @@ export type MarkShape = "glow" | "dot" | "disc" | "ring" | "line" | "polygon" | 
 export type MatterInfo = {
 	--- Their mass.
 	mass: number,
-	--- How many they are.
+	--- How many there are.
 	count: number,
 	--- The row of their centre of mass, where each is taken at its nearest to the region's middle.
 	row: number,
@@ -509,7 +509,7 @@ export type NewParcel = {
 export type Orbit = {
 	--- The distance between the two, in cells.
 	separation: number,
-	--- The speed of one past the other, in cells a step.
+	--- Their relative speed, in cells a step.
 	speed: number,
 	--- The steps until they merge.
 	steps: number,
@@ -517,7 +517,7 @@ export type Orbit = {
 
 --- When the frame is drawn, and how large.
 export type OverlayTime = {
-	--- The step, with its fraction. It holds in a pause.
+	--- The step, with its fraction. It stops in a pause.
 	tempo: number,
 	--- How far it is to the next step, from 0 to 1.
 	fraction: number,
@@ -525,15 +525,15 @@ export type OverlayTime = {
 	seconds: number,
 	--- The width of the screen, in points.
 	width: number,
-	--- Its height.
+	--- The height of the screen, in points.
 	height: number,
 }
 
 --- Two bodies that are near each other. Either may be a site.
 export type Pair = {
-	--- The older.
+	--- The older body.
 	a: WellInfo,
-	--- The younger.
+	--- The younger body.
 	b: WellInfo,
 	--- Their distance, in cells.
 	distance: number,
@@ -545,33 +545,33 @@ export type Panel = {
 	title: string?,
 	--- Its rows, from the top.
 	rows: { PanelRow },
-	--- Whether it stands in the middle of the screen, and not on the right.
+	--- Whether it is in the middle of the screen, rather than on the right.
 	middle: boolean?,
 	--- Its width in points; by default, 240.
 	width: number?,
 }
 
---- One row of a panel: words, a bar with words over it, or a button.
+--- One row of a panel: text, a bar with text above it, or a button.
 export type PanelRow = {
-	--- Its words, which wrap.
+	--- Its text, which wraps.
 	text: string?,
-	--- Makes it a bar that is so full, from 0 to 1.
+	--- Makes the row a bar, filled to this fraction, from 0 to 1.
 	bar: number?,
-	--- Makes it a button, which sends the event `button` with this name.
+	--- Makes the row a button, which sends the event `button` with this name.
 	button: string?,
-	--- The size of its letters in points; by default, 13.5.
+	--- Its font size in points; by default, 13.5.
 	size: number?,
-	--- The colour of its bar or button, or else of its words.
+	--- The colour of its bar or button, or else of its text.
 	color: Color?,
 }
 
---- A mod has asked the window to pause, or to go on.
+--- A mod has asked the window to pause, or to resume.
 export type Pause = {
 	--- Whether to pause.
 	paused: boolean,
 }
 
---- How far the use of a tool has come.
+--- The phase of a tool's use.
 export type Phase = "press" | "drag" | "release"
 
 --- The overflow has reached the size of the skin: gas appears and protos become sites.
@@ -580,7 +580,7 @@ export type PhysicalNova = {
 	bare: boolean,
 }
 
---- One ring of a profile. Speeds are from the site or well, in cells a step.
+--- One ring of a profile. Speeds are relative to the site or well, in cells a step.
 export type ProfileRing = {
 	--- Its middle radius, in cells.
 	radius: number,
@@ -696,17 +696,17 @@ export type Sighting = {
 	feeding: boolean,
 	--- Whether it has at least `look.wells.heavy_from` of the heaviest well's mass.
 	heavy: boolean,
-	--- Whether it stands inside a galaxy.
+	--- Whether it is inside a galaxy.
 	in_galaxy: boolean,
 	--- Whether the player, a scenario or a mod put it here.
 	placed: boolean,
-	--- Whether the player has chosen it.
+	--- Whether the player has selected it.
 	selected: boolean,
 }
 
---- A site has joined another site, or been taken in by a well. This is no merger.
+--- A site has joined another site, or been absorbed by a well. This does not count as a merger.
 export type SiteJoined = {
-	--- The body that goes on.
+	--- The body that remains.
 	id: WellId,
 	--- The site that is gone.
 	site: WellId,
@@ -778,7 +778,7 @@ export type StringFound = {
 	length: number,
 	--- The name of its tier.
 	tier: string,
-	--- Its tier's place in the table, from 0.
+	--- Its tier's index in the table, from 0.
 	grade: number,
 	--- Whether its tier pops a notice.
 	pops: boolean,
@@ -794,7 +794,7 @@ export type StringInfo = {
 	length: number,
 	--- The row of its centre or, from `nearest_string`, of its nearest cell.
 	row: number,
-	--- The column of the same.
+	--- The column of that place.
 	col: number,
 }
 
@@ -820,7 +820,7 @@ export type ToolUse = {
 	col: number,
 	--- How far it has been dragged along rows since it was pressed.
 	drag_row: number,
-	--- The same along columns.
+	--- How far it has been dragged along columns since it was pressed.
 	drag_col: number,
 }
 
@@ -832,7 +832,7 @@ export type Vector = {
 	col: number,
 }
 
---- A well has been born, at a site, from dying stars, or by the hand of the player or a mod.
+--- A well has been born, at a site, from dying stars, or placed by the player or a mod.
 export type WellBorn = {
 	--- Its id.
 	id: WellId,
@@ -850,7 +850,7 @@ export type WellBorn = {
 	placed_by: string?,
 }
 
---- A well's number for life. No two wells of a universe ever share one.
+--- A well's permanent id. No two wells of a universe ever share one.
 export type WellId = number
 
 --- A well as mods, events and tables see it.
@@ -871,11 +871,11 @@ export type WellInfo = {
 	spin_y: number,
 	--- Its spin along the normal.
 	spin_z: number,
-	--- Its number for life.
+	--- Its permanent id.
 	id: WellId,
 	--- What it is.
 	kind: WellKind,
-	--- Its place by mass, heaviest first, from 1. Sites have 0.
+	--- Its rank by mass, heaviest first, from 1. Sites have 0.
 	rank: number,
 	--- How fast it feeds, as a share of its Eddington rate.
 	eddington: number,
@@ -912,7 +912,7 @@ export type WellStyle = {
 	ring_opacity: number,
 	--- Whether it has an accretion disk.
 	disk: boolean,
-	--- The words that float with it, if not empty.
+	--- The text shown beside it, if not empty.
 	tag: string,
 }
 
@@ -924,7 +924,7 @@ declare function add_tool(name: string, options: Tool): ()
 declare settings: {
 	[string]: any,
 	chronicle: {
-		--- A child stands a level lower each time that its well's share is this many times smaller.
+		--- A child universe is one level lower each time its well's share of the mass falls by this factor.
 		level_ratio: number,
 		--- Steps between the samples that plots show. In a very long life they are thinned.
 		sample_every: number,
@@ -934,7 +934,7 @@ declare settings: {
 		birth_fold: number,
 		--- How far sources stray from the middle of their clump.
 		clump_spread: number,
-		--- How many clumps the scattered sources stand in.
+		--- How many clumps the scattered sources are grouped in.
 		clumps: number,
 		--- How long after the Physical Nova the universe returns to the Source.
 		lifetime: number,
@@ -942,7 +942,7 @@ declare settings: {
 		sources: number,
 	},
 	gravity: {
-		--- Mesh nodes to a softening length. From 2, bodies are spread more smoothly too.
+		--- Mesh nodes per softening length. At 2 or more, bodies are also spread more smoothly.
 		accuracy: number,
 		--- Gravity fades beyond 1 ÷ this, so that galaxies stay apart. At 0 it is the inverse square all the way.
 		fading: number,
@@ -960,11 +960,11 @@ declare settings: {
 	halos: {
 		--- How fast halos are slowed by the end of a life, so that galaxies stay apart. Placed ones are not.
 		brake: number,
-		--- How fast two halos that overlap come to one velocity.
+		--- How fast the velocities of two overlapping halos converge.
 		friction: number,
 		--- How much dark matter there is: the halos' mass, over that of their gas and stars.
 		mass: number,
-		--- At the Physical Nova, a site's halo goes as its mass to this power.
+		--- At the Physical Nova, the mass of a site's halo is proportional to the site's mass to this power.
 		mass_power: number,
 		--- The radius of the middle one of a halo's three Plummer spheres.
 		size: number,
@@ -980,22 +980,22 @@ declare settings: {
 		labels: boolean,
 		--- Show what the eye cannot, in false colour: gas, flow, halos, gravity or ages.
 		map: "none" | "gas" | "flow" | "halos" | "gravity" | "ages",
-		--- The radius of the mark of no mass.
+		--- The radius of the symbol for zero mass.
 		mark_base: number,
-		--- The most doublings that count.
+		--- The maximum number of doublings that count.
 		mark_doublings: number,
-		--- What each doubling of 1 + mass adds to a mark.
+		--- What each doubling of 1 + mass adds to a symbol's radius.
 		mark_growth: number,
-		--- How marks that are not to scale shrink on the skin as the camera zooms: by zoom to this power.
+		--- Symbols that are not to scale shrink on the skin as the camera zooms, by the zoom to this power.
 		mark_shrink: number,
 		--- Show the wells' rings.
 		rings: boolean,
-		--- The colour of the chosen thing's marker and trail.
+		--- The colour of the selection's marker and trail.
 		selection: string,
 		disks: {
-			--- How many arms it has.
+			--- How many arms a disk has.
 			arms: number,
-			--- How brightly it burns.
+			--- How bright a disk is.
 			brightness: number,
 			--- The share of its radius that is clear.
 			clear: number,
@@ -1005,27 +1005,27 @@ declare settings: {
 			contrast: number,
 			--- The most samples that are taken round it.
 			detail: number,
-			--- The share of its radius at which its bright inner edge stands.
+			--- The share of its radius at which its bright inner edge lies.
 			edge: number,
 			--- The power by which it fades outwards.
 			falloff: number,
 			--- Its colour at the inner edge.
 			inner_color: string,
-			--- Those marks.
+			--- The multiple of a well's mark that is added to its disk's radius.
 			marks: number,
-			--- A disk reaches at most this many of its well's sizes.
+			--- A disk's maximum radius, as a multiple of its well's size.
 			most_sizes: number,
 			--- Its colour further out.
 			outer_color: string,
-			--- Short of that, it reaches this many sizes, plus some marks.
+			--- Below the maximum, a disk's radius is this times its well's size, plus `marks` times its mark.
 			sizes: number,
 			--- How far it turns in a frame, at 60 frames a second and the default pace.
 			turn: number,
-			--- How tightly they trail: the radians of phase for each e-fold of the radius.
+			--- How tightly the arms wind: the radians of phase for each e-fold of the radius.
 			winding: number,
 		},
 		field: {
-			--- How strongly the web still show once matter has come.
+			--- How strongly the web still shows once matter has appeared.
 			afterglow: number,
 			--- The colour of the Data Nova.
 			data_nova_color: string,
@@ -1033,9 +1033,9 @@ declare settings: {
 			first_scale: number,
 			--- The colour of some fronts.
 			front_color: string,
-			--- The colour of others. Each stroke's front has its own blend of the two.
+			--- The colour of other fronts. Each stroke's front has its own blend of the two.
 			front_other_color: string,
-			--- The colour of the haze along it.
+			--- The colour of the haze along the web.
 			haze_color: string,
 			--- The colour that drifts through that haze.
 			haze_other_color: string,
@@ -1049,7 +1049,7 @@ declare settings: {
 			wake: number,
 			--- The colour of the web.
 			web_color: string,
-			--- The width of its lines.
+			--- The width of the web's lines.
 			web_width: number,
 		},
 		halos: {
@@ -1067,9 +1067,9 @@ declare settings: {
 			color: string,
 			--- Its opacity when the well is on the far side.
 			far_opacity: number,
-			--- The least that it measures across.
+			--- Its minimum diameter.
 			least: number,
-			--- The most that it measures across.
+			--- Its maximum diameter.
 			most: number,
 			--- Its radius, in radii of the core.
 			scale: number,
@@ -1079,13 +1079,13 @@ declare settings: {
 		matter: {
 			--- The strength of the light of young stars, which trace a galaxy's arms.
 			arms: number,
-			--- How much of their light spills round them.
+			--- How much starlight spills round the stars.
 			bloom: number,
 			--- The colour of dense gas, where new stars light it.
 			dense_gas_color: string,
 			--- How much starlight the lanes of dense gas hide.
 			dust: number,
-			--- How brightly they shine.
+			--- How brightly the fountain's sparks shine.
 			fountain: number,
 			--- The colour of the sparks that show where the fountain throws gas.
 			fountain_color: string,
@@ -1099,45 +1099,45 @@ declare settings: {
 			old_color: string,
 			--- The most stars and knots that are drawn as points. The rest still glow.
 			points: number,
-			--- The age at which a star is half way from the one colour to the other.
+			--- The age at which a star is half way from `young_color` to `old_color`.
 			reddening: number,
 			--- The radius of a star.
 			star_size: number,
 			--- How brightly stars glow together.
 			starlight: number,
-			--- A parcel of thin gas is drawn out along the way that it goes in this time.
+			--- A parcel of thin gas is drawn as a streak along the path that it covers in this time.
 			streak: number,
 			--- The colour of new stars.
 			young_color: string,
 		},
 		protos: {
-			--- How much it swells from least to most, as a share of its mean.
+			--- How much the glow swells from smallest to largest, as a share of its mean.
 			breath_depth: number,
-			--- How far each proto is out of step with the one whose id is before it.
+			--- The phase difference between protos with consecutive ids.
 			breath_offset: number,
 			--- How often the glow breathes.
 			breath_rate: number,
 			--- The colour of the core.
 			core_color: string,
-			--- The least that a proto's whole radius is.
+			--- The minimum of a proto's whole radius.
 			extent: number,
 			--- How long a proto flares as it forms, and fades as it fails.
 			flare_duration: number,
-			--- The width of the glow of no mass.
+			--- The width of the glow at zero mass.
 			glow_base: number,
 			--- The colour of the glow's middle.
 			glow_color: string,
-			--- What each doubling of 1 + mass adds to it.
+			--- What each doubling of 1 + mass adds to the glow's width.
 			glow_growth: number,
-			--- The least that a proto measures across.
+			--- The minimum width of a proto on screen.
 			least: number,
-			--- The same, in a narrow window.
+			--- The multiplier used instead of `scale` in a narrow window.
 			narrow_scale: number,
 			--- A window is narrow under this width.
 			narrow_under: number,
 			--- The colour of the ring, and of the glow's edge.
 			ring_color: string,
-			--- The least width of the ring, as a share of the proto's whole radius.
+			--- The minimum width of the ring, as a share of the proto's whole radius.
 			ring_least_width: number,
 			--- The radius of the ring.
 			ring_radius: number,
@@ -1147,21 +1147,21 @@ declare settings: {
 			scale: number,
 		},
 		ripples: {
-			--- Their colour.
+			--- The colour of ripples.
 			color: string,
 			--- How much fainter each crest is than the one before, as a share of the first.
 			crest_fade: number,
 			--- How many crests a train has.
 			crests: number,
-			--- The opacity of a new crest of no strength.
+			--- The opacity of a new crest at zero strength.
 			fade_base: number,
 			--- What full strength adds to the opacity.
 			fade_gain: number,
 			--- A crest fades as the share of its life that is left, to this power.
 			fade_power: number,
-			--- The radius at which the first crest sets out.
+			--- The radius at which the first crest starts.
 			first_radius: number,
-			--- The least radius of a crest.
+			--- The minimum radius of a crest.
 			least_radius: number,
 			--- The most that a crest is stretched along columns to be round on the torus.
 			most_aspect: number,
@@ -1171,9 +1171,9 @@ declare settings: {
 			spacing: number,
 			--- The strength of a train that carries no energy.
 			strength_base: number,
-			--- What its share k of the universe's mass adds, up to a strength of 1.
+			--- What a train's share k of the universe's mass adds to its strength, which is capped at 1.
 			strength_gain: number,
-			--- The width of a crest of no strength.
+			--- The width of a crest at zero strength.
 			width_base: number,
 			--- What full strength adds to the width.
 			width_gain: number,
@@ -1209,7 +1209,7 @@ declare settings: {
 			gold: string,
 			--- A string's cells are gold until this share of the matter is stars.
 			gold_until: number,
-			--- What line stands for a string.
+			--- Which line is drawn for a string.
 			line: "filament" | "chord",
 			--- The opacity of a filament or spoke.
 			opacity: number,
@@ -1217,19 +1217,19 @@ declare settings: {
 			width: number,
 		},
 		torus: {
-			--- The colour of empty space on the skin. If it is a light one, all else is drawn as ink on it.
+			--- The colour of empty space on the skin. If it is a light colour, everything else is drawn as ink on it.
 			color: string,
-			--- The radius of the hole (HOLE).
+			--- The radius of the hole.
 			hole: number,
 			--- The strength of the lattice's lines.
 			lattice: number,
-			--- How many of them stand round the tube. Twice as many stand round the ring.
+			--- How many lattice lines are spaced round the tube. Twice as many are spaced round the ring.
 			lattice_lines: number,
-			--- The strength of that light.
+			--- The strength of the light along the torus's outline.
 			rim: number,
 			--- The colour of the light along the torus's outline.
 			rim_color: string,
-			--- The radius of the grown tube (TUBE).
+			--- The radius of the grown tube.
 			tube: number,
 			--- How fast the torus turns.
 			turn: number,
@@ -1237,17 +1237,17 @@ declare settings: {
 		wells: {
 			--- The colour of an Ascendant Well's ring and tag.
 			ascendant_color: string,
-			--- The same for an Ascendant Well.
+			--- The minimum width of an Ascendant Well's core, as a share of the span.
 			core_ascendant: number,
 			--- The colour of cores and horizons.
 			core_color: string,
-			--- The least width of Well #1's core, as a share of the torus's span.
+			--- The minimum width of Well #1's core, as a share of the torus's span.
 			core_first: number,
-			--- The same for a well inside a galaxy.
+			--- The minimum width of the core of a well inside a galaxy, as a share of the span.
 			core_galaxy: number,
-			--- The same for any other well.
+			--- The minimum width of any other well's core, as a share of the span.
 			core_other: number,
-			--- The same for a stellar well.
+			--- The minimum width of a stellar well's core, as a share of the span.
 			core_stellar: number,
 			--- A well that the player or a mod placed, or that is selected, is always drawn.
 			draw_placed: boolean,
@@ -1257,7 +1257,7 @@ declare settings: {
 			first_color: string,
 			--- What a mark inside a galaxy is multiplied by.
 			galaxy_scale: number,
-			--- A well is light under this share of the heaviest's mass, and otherwise heavy.
+			--- A well counts as heavy from this share of the heaviest well's mass, and as light below it.
 			heavy_from: number,
 			--- The colour of a well's label.
 			label_color: string,
@@ -1273,9 +1273,9 @@ declare settings: {
 			ring_color: string,
 			--- What Well #1's ring is multiplied by.
 			ring_first: number,
-			--- The radius of a ring, in its well's size.
+			--- The radius of a ring, as a multiple of its well's size.
 			ring_radius: number,
-			--- The radius of a ring's tube, in its well's size.
+			--- The radius of a ring's tube, as a multiple of its well's size.
 			ring_tube: number,
 			--- What a stellar well's mark is multiplied by.
 			stellar_scale: number,
@@ -1286,7 +1286,7 @@ declare settings: {
 		bound_within: number,
 		--- How fast stars die and give their mass back as gas.
 		death_rate: number,
-		--- Gas is dense above this many times its first mean density.
+		--- Gas is dense above this many times its initial mean density.
 		dense: number,
 		--- How fast gas relaxes to the local gas flow.
 		drag: number,
@@ -1294,27 +1294,27 @@ declare settings: {
 		expansion: number,
 		--- How fast young stars and quasars lift the gas round them off the skin, to rain down elsewhere at rest.
 		fountain: number,
-		--- The fountain runs where its rate, times the young stars' density over the gas's first mean, passes this; and faster above.
+		--- The fountain runs where its rate, times the density of young stars over the initial mean density of gas, exceeds this. It runs faster further above.
 		fountain_hold: number,
-		--- How far away its gas rains down.
+		--- How far away the fountain's gas rains down.
 		fountain_width: number,
-		--- The least mass of stars that makes a galaxy.
+		--- The minimum mass of stars that makes a galaxy.
 		galaxy_mass: number,
 		--- A galaxy's stars are those within this distance of its heart.
 		galaxy_radius: number,
 		--- The mass of gas that the Physical Nova brings.
 		mass: number,
-		--- The most of the gas round it that wells can eat in a step.
+		--- The largest share of the gas round them that wells can eat in a step.
 		most_eaten: number,
 		--- How many parcels that gas is cut into. More are finer, and slower.
 		parcels: number,
-		--- A quasar at its Eddington limit drives it as young stars of this many times its mass would.
+		--- A quasar at its Eddington limit drives the fountain as young stars of this many times its mass would.
 		quasar_drive: number,
 		--- The distance over which gas density and flow are measured.
 		resolution: number,
 		--- The speed of sound in gas, which sets its pressure.
 		sound_speed: number,
-		--- Denser gas does so faster, by its density to this power.
+		--- Denser gas forms stars faster, by its density to this power.
 		star_power: number,
 		--- How fast dense gas turns to stars.
 		star_rate: number,
@@ -1322,7 +1322,7 @@ declare settings: {
 		stellar_share: number,
 		--- How many stellar wells a unit mass of dying stars leaves, until there are 100,000 wells.
 		stellar_wells: number,
-		--- Gas is isothermal, but stiffens above this many times its first mean density, so that no knot falls to a point.
+		--- Gas is isothermal, but stiffens above this many times its initial mean density, so that no knot collapses to a point.
 		stiff_above: number,
 		--- The speed of the eddies that the gas appears with.
 		swirl: number,
@@ -1336,19 +1336,19 @@ declare settings: {
 		web_blur: number,
 		--- The share of the gas that appears along the web.
 		web_share: number,
-		--- Stars drive it for this long.
+		--- Stars drive the fountain for this long.
 		youth: number,
 	},
 	mergers: {
-		--- The test of whether a pair is bound counts it as at least this far apart.
+		--- When testing whether a pair is bound, its distance is taken to be at least this.
 		bound_floor: number,
-		--- Waves drag on an eccentric orbit as they should, and make it rounder. Without this any orbit loses a circle's power.
+		--- Waves drag correctly on an eccentric orbit, and make it rounder. Without this, every orbit loses the power of a circular one.
 		eccentric: boolean,
-		--- How much further than usual a mod's merge test is offered pairs.
+		--- The extra distance within which pairs are offered to a mod's merge test.
 		extra_reach: number,
-		--- Steps between the faint ripples of the heaviest inspiral.
+		--- Steps between the faint ripples of the strongest inspiral.
 		inspiral_every: number,
-		--- They also lose it within this many times their horizons.
+		--- Bound pairs also lose power within this many times their horizons.
 		inspiral_horizons: number,
 		--- Bound pairs lose power within this distance.
 		inspiral_reach: number,
@@ -1358,7 +1358,7 @@ declare settings: {
 		kick_scale: number,
 		--- The most mergers in one step. The closest pairs go first.
 		most_a_step: number,
-		--- In a crowd, how many partners a well weighs in a step.
+		--- In a crowd, how many partners are tested for each well in a step.
 		partners: number,
 		--- Radiated energy depends on the spins. Without this it is the zero-spin polynomial.
 		spin_aware: boolean,
@@ -1372,19 +1372,19 @@ declare settings: {
 		blur: number,
 		--- How many Proto Wells form, where the web has room.
 		count: number,
-		--- A site's mass goes as the web's density to this power.
+		--- A site's mass is proportional to the web's density to this power.
 		density_power: number,
 		--- D: a Proto Well fails with probability 2^(−D).
 		dimensions: number,
-		--- The share of the overflow at which the last one forms, which leaves it time to fail.
+		--- The share of the overflow at which the last Proto Well forms, which leaves it time to fail.
 		formed_by: number,
 		--- The sites' mass, as a share of the gas's.
 		site_share: number,
-		--- The least distance between two of them.
+		--- The minimum distance between two Proto Wells.
 		spacing: number,
 	},
 	ripples: {
-		--- Trains run at the speed of light instead.
+		--- Trains run at the speed of light, and `duration` is ignored.
 		at_light_speed: boolean,
 		--- The time in which a train crosses half the tube's rows, and fades.
 		duration: number,
@@ -1402,7 +1402,7 @@ declare settings: {
 		every: number,
 		--- A string is dropped once it has not been seen for longer than this.
 		lost_after: number,
-		--- The widest that a string may be: its cells over its length.
+		--- The widest that a string may be: its cell count divided by its length.
 		max_width: number,
 		--- How a string's length and ends are measured.
 		measure: "path" | "box",
@@ -1410,13 +1410,13 @@ declare settings: {
 		min_age: number,
 		--- No string is shorter than this.
 		min_length: number,
-		--- That share of its length.
+		--- The share of a filament's length that is added to `same_within`.
 		same_share: number,
-		--- A filament is a known one if its centre is within this distance, plus a share of its length.
+		--- A filament matches a known one if their centres are within this distance, plus `same_share` of its length.
 		same_within: number,
-		--- Nor shorter than the field's shorter side over this, rounded.
+		--- No string is shorter than the field's shorter side divided by this, rounded.
 		side_over: number,
-		--- The tiers of rarity: each has a `name`, the length `from` which it holds, a `color`, and whether it `pops` a notice.
+		--- The tiers of rarity: each has a `name`, the length `from` which it applies, a `color`, and whether it `pops` a notice.
 		tiers: { any },
 		--- Strings, their centres and their tracking wrap across the seams.
 		wrap: boolean,
@@ -1428,7 +1428,7 @@ declare settings: {
 	wells: {
 		--- A well that merges or feeds is Ascendant once its share of the universe, times this, reaches 1.
 		ascendant_factor: number,
-		--- How fast a site in dense gas bears its well.
+		--- How fast a site in dense gas becomes a well.
 		birth_rate: number,
 		--- The most spin that a well is born with.
 		birth_spin: number,
@@ -1436,11 +1436,11 @@ declare settings: {
 		birth_tilt: number,
 		--- The time in which a well that feeds at its Eddington limit eats its own mass.
 		e_fold: number,
-		--- A well feeds at this · G · m · the gas's surface density.
+		--- A well's feeding rate is this · G · m · the gas's surface density.
 		feeding: number,
 		--- A well feeds on the gas within 2·G·m over the square of this, so a giant clears its galaxy's middle.
 		gas_speed: number,
-		--- What the light of a Kerr hole's disc, from 4% to 32% of a meal, is multiplied by.
+		--- A multiplier for the light of a Kerr hole's disc, which takes from 4% to 32% of the gas eaten.
 		light_scale: number,
 		--- The Eddington ratio from which a well is a quasar.
 		quasar_ratio: number,
@@ -1469,7 +1469,7 @@ declare rules: {
 		response: (input: LocalPull, default: (input: LocalPull?) -> number) -> number,
 	},
 	look: {
-		--- The camera, and which of the window's own words show. The default is what the player chose.
+		--- The camera, and whether the window's banner and notices show. The default is what the player chose.
 		framing: (input: OverlayTime, default: (input: OverlayTime?) -> Framing) -> Framing,
 		--- The glows, dots, rings, lines, polygons, labels and readouts that mods add to a frame, on the field or on the screen.
 		overlay: (input: OverlayTime, default: (input: OverlayTime?) -> { Mark }) -> { Mark },
@@ -1495,7 +1495,7 @@ declare rules: {
 		failure: (input: ProtoInfo, default: (input: ProtoInfo?) -> number) -> number,
 	},
 	strings: {
-		--- Whether a piece of the lit grid, of at least the least length in cells, has the shape of a string.
+		--- Whether a piece of the lit grid, with enough cells, has the shape of a string.
 		is_string: (input: FilamentInfo, default: (input: FilamentInfo?) -> boolean) -> boolean,
 		--- A string's tier, as a whole number: its place in `strings.tiers`, from 0. Past the last, it is the last.
 		rarity: (input: FilamentInfo, default: (input: FilamentInfo?) -> number) -> number,
@@ -1551,7 +1551,7 @@ declare world: {
 	heir_of: ((fields: { id: WellId }) -> WellId?) & ((id: WellId) -> WellId?),
 	--- The circular orbit from which two masses merge after some turns, if the field has room for it.
 	inspiral_orbit: ((fields: { m1: number, m2: number, orbits: number }) -> Orbit?) & ((m1: number, m2: number, orbits: number) -> Orbit?),
-	--- Whether a key is held. It must be one that the event `key` tells of.
+	--- Whether a key is held. It must be a key that the `key` event reports.
 	is_down: ((fields: { key: string }) -> boolean) & ((key: string) -> boolean),
 	--- Where the life stands, and the size of its field.
 	life: () -> LifeInfo,
@@ -1573,7 +1573,7 @@ declare world: {
 	paint: (fields: { points: { Vector }, radius: number? }) -> (),
 	--- Paints runs of cells. Each joined patch is a stroke.
 	paint_cells: ((fields: { runs: { { number } } }) -> ()) & ((runs: { { number } }) -> ()),
-	--- Pauses the window, or has it go on. A run with no window takes no notice.
+	--- Pauses or resumes the window. A run with no window ignores it.
 	pause: ((fields: { paused: boolean }) -> ()) & ((paused: boolean) -> ()),
 	--- Adds many wells, all or none, and gives their ids.
 	place_wells: ((fields: { wells: { SpawnWell } }) -> { WellId }) & ((wells: { SpawnWell }) -> { WellId }),
@@ -1585,7 +1585,7 @@ declare world: {
 	press_key: ((fields: { key: string, down: boolean }) -> ()) & ((key: string, down: boolean) -> ()),
 	--- The matter round a galaxy's heart, or any site or well, ring by ring from the inside.
 	profile: (fields: { id: WellId, radius: number?, rings: number?, species: string? }) -> { ProfileRing },
-	--- The Proto Wells that stand now.
+	--- The Proto Wells that exist now.
 	protos: () -> { ProtoInfo },
 	--- Adds to the velocity of the parcels in a region, and gives their mass.
 	push_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, v_row: number?, v_col: number?, outward: number?, around: number? }?) -> number,
@@ -1599,7 +1599,7 @@ declare world: {
 	ripple: (fields: { row: number, col: number, share: number? }) -> (),
 	--- The counts of the life so far, every few steps from the Physical Nova.
 	series: () -> { Sample },
-	--- Has a well keep a value, which follows it through mergers.
+	--- Stores a value on a well, which keeps it through mergers.
 	set_well_data: (fields: { id: WellId, name: string, value: any? }) -> (),
 	--- Skips from the data epoch to the physical one, with no gas and no sites.
 	skip_to_matter: (fields: { keep_laws: boolean? }?) -> (),
@@ -1617,7 +1617,7 @@ declare world: {
 	tint_matter: (fields: { species: string?, row: number?, col: number?, radius: number?, tinted: Color?, color: Color? }?) -> number,
 	--- Uses a mod's tool, as the player does.
 	use_tool: (fields: { tool: string, phase: Phase, row: number, col: number, drag_row: number?, drag_col: number? }) -> (),
-	--- The site or well with an id, if it still stands.
+	--- The site or well with an id, if it still exists.
 	well: ((fields: { id: WellId }) -> WellInfo?) & ((id: WellId) -> WellInfo?),
 	--- The values that a well keeps, by name.
 	well_data: ((fields: { id: WellId }) -> { [string]: any }) & ((id: WellId) -> { [string]: any }),

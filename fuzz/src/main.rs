@@ -5,6 +5,7 @@
 mod command;
 mod folder;
 mod lua;
+mod packs;
 mod panics;
 mod pictures;
 mod saves;
@@ -27,7 +28,8 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| match std::env::var("FUZZ_TAR
     Ok("scenarios") => Target { seeds: scenarios::seeds, run: scenarios::run },
     Ok("pictures") => Target { seeds: pictures::seeds, run: pictures::run },
     Ok("lua") => Target { seeds: lua::seeds, run: lua::run },
-    _ => panic!("the targets are saves, tables, scenarios, pictures and lua"),
+    Ok("packs") => Target { seeds: packs::seeds, run: packs::run },
+    _ => panic!("the targets are saves, tables, scenarios, pictures, lua and packs"),
 });
 
 fn start() {

@@ -28,8 +28,8 @@ fn run_and_sweep_exit_with_1_and_name_the_mod() {
 #[test]
 fn a_run_in_which_a_mod_was_set_aside_replays_and_one_that_cannot_be_lived_here_says_why() {
     let desk = Desk::new();
-    let lived = desk.write("a.lua", GREEDY).outcome("--watch --mod a.lua --steps 9 --save s.nullwell");
-    assert_eq!(desk.json("replay s.nullwell"), lived);
+    let outcome = desk.write("a.lua", GREEDY).outcome("--watch --mod a.lua --steps 9 --save s.nullwell");
+    assert_eq!(desk.json("replay s.nullwell"), outcome);
 
     // As if it came from a machine with no such limit.
     let mut save = timeline::read(&std::fs::read(desk.path("s.nullwell")).unwrap()).unwrap();

@@ -51,8 +51,8 @@ fn a_handler_can_put_its_own_switch_back_and_is_told_once_of_what_it_cannot_chan
 #[test]
 fn a_setting_whose_time_has_passed_says_so() {
     let desk = Desk::new();
-    let lived = desk.outcome("--steps 140 --set matter.swirl=0.1 --save mid.nullwell");
-    assert_eq!(desk.json("run mid.nullwell --steps 0 --set matter.swirl=0.1"), lived);
+    let outcome = desk.outcome("--steps 140 --set matter.swirl=0.1 --save mid.nullwell");
+    assert_eq!(desk.json("run mid.nullwell --steps 0 --set matter.swirl=0.1"), outcome);
     desk.write("late.lua", "on('step', function() settings.protos.count = 9 end)");
     for (code, options, words) in [
         (1, "mid.nullwell --set matter.swirl=1", "matter.swirl has no effect after the Physical Nova"),

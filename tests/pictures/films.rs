@@ -119,5 +119,5 @@ fn a_scenario_with_a_second_future_is_compared_with_that_and_both_are_titled() {
     assert!(desk.run(1, "compare c.ron").1.contains("c.ron:3"));
     desk.write("c.ron", "(level: 3, what_if: [\n(\"it were\", \"gravity.gg*=2\")])");
     assert!(desk.run(0, "run c.ron --steps 0").1.contains("c.ron:2: there is no setting"));
-    assert!(desk.run(1, "compare a.ron --from 5").1.contains("part at 0"));
+    assert!(desk.run(1, "compare a.ron --from 5").1.contains("fork at step 0"));
 }

@@ -147,7 +147,7 @@ impl Wanderer {
         let well = status.snapshot.read::<Wells>().born().nth(random.index(2)).map(|well| well.id);
         match (random.index(16), well) {
             (0..=2, _) => (0..random.index(70)).for_each(|_| _ = self.rig.try_to(Request::Step)),
-            (3..=5, _) => _ = self.rig.try_to(Request::AnyCommand(edit(random))),
+            (3..=5, _) => _ = self.rig.try_to(Request::Command(edit(random))),
             (6..=8, _) => {
                 let messages =
                     self.rig.try_to(Request::Seek(random.index(status.history.end as usize + 1) as u64));

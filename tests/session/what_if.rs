@@ -6,7 +6,7 @@ use nullwell::script::{LoadMod, ModSource};
 use nullwell::session::{Autosaves, Launch, Launcher, Opening};
 
 fn what_if(change: impl Into<AnyCommand>) -> Request {
-    Request::WhatIf(Box::new(Request::AnyCommand(change.into())))
+    Request::WhatIf(Box::new(Request::Command(change.into())))
 }
 
 fn hashes(rig: &Rig) -> Vec<u64> {
@@ -116,7 +116,7 @@ fn a_change_of_look_starts_no_branch_holds_in_both_futures_and_is_saved() {
     assert_eq!(value(&rig.session.status().other.unwrap(), "look.labels"), true);
     rig.command(ResetSetting { name: "look.labels".into() });
     assert!(matches!(
-        rig.try_to(Request::AnyCommand(Configure::live("look.map", "x").into()))[..],
+        rig.try_to(Request::Command(Configure::live("look.map", "x").into()))[..],
         [Notification::Problem(_)]
     ));
     rig.session.close().unwrap();

@@ -12,7 +12,7 @@ const EXAMPLES: &str = "\
 Examples:
   nullwell                                   watch a life
   nullwell play binary                       watch two wells spiral in and merge
-  nullwell run --seed 7 --json               live a life at full speed
+  nullwell run --seed 7 --json               run a life at full speed
   nullwell run --set 'gravity.g*=1.2' --mod classic
   nullwell compare binary --from 0 --set 'gravity.g*=1.2' --gif c.gif
   nullwell compare halo --video halo.mp4 --caption 'What holds a galaxy together?'

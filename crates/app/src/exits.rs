@@ -4,7 +4,7 @@ use anyhow::Result;
 use signal_hook::consts::signal::*;
 use std::cell::Cell;
 use std::ffi::c_int;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,7 @@ const FORCE_EXIT_DELAY: Duration = Duration::from_secs(3);
 /// up may never return.
 const GRACE: Duration = Duration::from_secs(2);
 
-static HOLDS: AtomicUsize = AtomicUsize::new(0);
+static HOLDS: AtomicIsize = AtomicIsize::new(0);
 static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
 static SIGNAL: OnceLock<c_int> = OnceLock::new();
 
@@ -36,7 +36,9 @@ impl Hold {
 
 impl Drop for Hold {
     fn drop(&mut self) {
-        _ = HOLDS.try_update(SeqCst, SeqCst, |holds| holds.checked_sub(1));
+        HOLDS.fetch_sub(1, SeqCst);
+        // `release_holds` may have released this one already.
+        HOLDS.fetch_max(0, SeqCst);
     }
 }
 
@@ -114,7 +116,7 @@ impl Drop for WaitAtExit {
     fn drop(&mut self) {
         if self.0.get() {
             IS_REQUESTED.store(true, SeqCst);
-            wait_until(|| HOLDS.load(SeqCst) == 0);
+            wait_until(|| HOLDS.load(SeqCst) <= 0);
         }
     }
 }

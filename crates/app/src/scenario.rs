@@ -165,7 +165,7 @@ impl Scenario {
                 return Ok((words.clone(), Request::LoadMod(change.into())));
             }
             let assignments = vec![Assignment { source: "live edit".into(), ..parse_assignment(change)? }];
-            Ok((words.clone(), Request::AnyCommand(Configure { layer: Layer::Live, assignments }.into())))
+            Ok((words.clone(), Request::Command(Configure { layer: Layer::Live, assignments }.into())))
         };
         let offers = self.what_if.iter().map(offer).collect::<Result<Vec<_>>>()?;
         let question = Question { title: self.title.clone(), hint: self.hint.clone(), offers };

@@ -1,13 +1,13 @@
 //! The tree of universes that dives make.
 
 use crate::looks::ChosenLooks;
-use crate::protocol::Future;
+use crate::protocol::{Future, Relative};
 use crate::successor::inherit_setup;
 use nullwell_core::{Error, Event, Logged, Random, Result, Simulation};
 use nullwell_model::commands::Inherit;
 use nullwell_model::events::{Ascendant, DataNova, Merger, PhysicalNova, ReturnToSource};
 use nullwell_model::queries::{AskChild, Child};
-use nullwell_model::{Epoch, Life, WellId, Wells};
+use nullwell_model::{Life, WellId, Wells};
 use nullwell_scene::{Camera, Time};
 use nullwell_timeline::Timeline;
 use serde::{Deserialize, Serialize};
@@ -54,27 +54,6 @@ pub(crate) struct Universe {
     pub camera: Camera,
     /// Whether the universe is paused when the player next visits it.
     pub was_paused: bool,
-}
-
-/// One universe of a family, as a list shows it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Relative {
-    /// The universe's index in the family, by which it is [visited](crate::Request::Visit).
-    pub place: usize,
-    /// The index of its parent.
-    pub parent: Option<usize>,
-    /// How many ancestors it has.
-    pub depth: usize,
-    /// The well that it lies within, and that well's rank at the first dive.
-    pub well: Option<(WellId, u32)>,
-    /// Its seed.
-    pub seed: u64,
-    /// Its level.
-    pub level: u32,
-    /// Its step.
-    pub step: u64,
-    /// Its epoch.
-    pub epoch: Epoch,
 }
 
 /// A root universe and every universe reached from it by dives. One of them is the current one.

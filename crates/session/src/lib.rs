@@ -37,12 +37,13 @@ mod writer;
 
 pub use autosaves::Autosaves;
 pub use differences::{differences, in_one_line};
-pub use family::{Family, MARKED, Relative};
+pub use family::{Family, MARKED};
 pub use launch::{Launch, Launcher};
 pub use looks::ChosenLooks;
 pub use pace::{PACES, Pacing};
 pub use protocol::{
-    Future, History, KeptFuture, Notification, Opening, Question, Request, Resumable, Status, Watched,
+    Future, History, KeptFuture, Notification, Opening, Question, Relative, Request, Resumable, Status,
+    Watched,
 };
 pub use saves::{EXTENSION, Opened, file_stem, is_save};
 pub use session::{EmergencySave, Options, Session, Tick};

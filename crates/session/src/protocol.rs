@@ -1,8 +1,7 @@
 //! The requests, notifications and status that pass between a player and a session.
 
-use crate::family::Relative;
 use nullwell_core::{AnyCommand, Snapshot};
-use nullwell_model::WellId;
+use nullwell_model::{Epoch, WellId};
 use nullwell_scene::Camera;
 use nullwell_script::ConsoleReply;
 use nullwell_timeline::EventMark;
@@ -33,7 +32,7 @@ pub struct Question {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     /// Applies a command.
-    AnyCommand(AnyCommand),
+    Command(AnyCommand),
     /// Runs a line of Lua, and answers with [`Notification::Reply`].
     Console(String),
     /// Pauses or resumes.
@@ -237,4 +236,25 @@ impl std::fmt::Display for Watched {
             false => write!(out, "{} was saved after this step. Save it again to use it here.", self.file),
         }
     }
+}
+
+/// One universe of a family, as a list shows it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Relative {
+    /// The universe's index in the family, by which it is [visited](Request::Visit).
+    pub place: usize,
+    /// The index of its parent.
+    pub parent: Option<usize>,
+    /// How many ancestors it has.
+    pub depth: usize,
+    /// The well that it lies within, and that well's rank at the first dive.
+    pub well: Option<(WellId, u32)>,
+    /// Its seed.
+    pub seed: u64,
+    /// Its level.
+    pub level: u32,
+    /// Its step.
+    pub step: u64,
+    /// Its epoch.
+    pub epoch: Epoch,
 }

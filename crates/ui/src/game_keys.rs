@@ -24,7 +24,7 @@ struct Held {
 }
 
 fn request(key: &str, down: bool) -> Request {
-    Request::AnyCommand(KeyEvent { key: key.to_owned(), down }.into())
+    Request::Command(KeyEvent { key: key.to_owned(), down }.into())
 }
 
 impl GameKeys {

@@ -117,7 +117,7 @@ impl Player {
     }
 
     pub(crate) fn toggle_setting(&mut self, switch: &str) {
-        self.requests.push(Request::AnyCommand(Configure::live(switch, !self.is_on(switch)).into()));
+        self.requests.push(Request::Command(Configure::live(switch, !self.is_on(switch)).into()));
     }
 
     pub(crate) fn first_well(&self) -> Option<WellId> {

@@ -229,7 +229,7 @@ impl Player {
     }
 
     pub(crate) fn send_command(&mut self, command: impl Into<AnyCommand>) {
-        self.requests.push(Request::AnyCommand(command.into()));
+        self.requests.push(Request::Command(command.into()));
     }
 
     /// Sets the cursor, keeps the spray going, and previews what the tool is about to do.
@@ -258,7 +258,7 @@ impl Player {
             // At most once a frame, since every command is logged.
             Some((_, Drag::Added { current, sent })) if current != sent => {
                 sent.clone_from(current);
-                self.requests.push(Request::AnyCommand(current.clone().into()));
+                self.requests.push(Request::Command(current.clone().into()));
             }
             Some((_, Drag::Tool(Tool::Gas, _))) => {
                 let seconds =

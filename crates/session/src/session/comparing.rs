@@ -60,7 +60,7 @@ impl Session {
             .find(|(_, offered)| *offered == change)
             .map_or("What if".into(), |(words, _)| format!("What if {words}"));
         match change {
-            Request::AnyCommand(command) => self.apply_to_this_future(command, &mut other)?,
+            Request::Command(command) => self.apply_to_this_future(command, &mut other)?,
             change => self.try_to_answer(change)?,
         }
         let news =
@@ -80,9 +80,8 @@ impl Session {
         let settings = snapshot.with_edits(&assignments)?.all_settings();
         let too_late = names.iter().find_map(|name| settings.get(name).ok()?.declaration.too_late(snapshot));
         if let Some(reason) = too_late {
-            let refusal = format!(
-                "{reason}, and this past was lived under other rules. Relive it first, under Universe"
-            );
+            let refusal =
+                format!("{reason}, and this past ran under other rules. Relive it first, under Universe");
             ensure(self.timeline().branch().first_step() == Some(0), &refusal)?;
             let undoes = |later: &AnyCommand| settings_edited_by(later) == names;
             self.navigation = Some(Navigation::Rerun(self.family.timeline_mut().rerun_with(command, undoes)));

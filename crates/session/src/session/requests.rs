@@ -43,7 +43,7 @@ impl Session {
 
     pub(super) fn try_to_answer(&mut self, request: Request) -> Result {
         match request {
-            Request::AnyCommand(command) => {
+            Request::Command(command) => {
                 let Family { looks, universes, current, .. } = &mut self.family;
                 match looks.take(&command, universes[*current].timeline.snapshot())? {
                     true => self.saving.mark_view_changed(),

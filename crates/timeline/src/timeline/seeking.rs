@@ -56,7 +56,7 @@ impl Timeline {
     /// differs, the timeline goes to the next moment whose state was saved, and the error says why.
     pub fn advance_seek(&mut self, step: u64) -> Result<bool> {
         if let Some(first) = self.branch.first_step().filter(|first| step < *first) {
-            return Err(Error(format!("the past before step {first} was lived under other rules")));
+            return Err(Error(format!("the past before step {first} ran under other rules")));
         }
         let now = self.snapshot().step();
         let goal = self.goal_for(step);
@@ -77,7 +77,7 @@ impl Timeline {
     /// from a save in format 1, which did not hold that. [Seek](Self::seek) from there.
     pub fn switch_to(&mut self, kept: usize) -> Result {
         if matches!(self.require_kept(kept)?.root, Root::Lost) {
-            return Err(Error::new("that future was lived under other rules, and only its log is left"));
+            return Err(Error::new("that future ran under other rules, and only its log is left"));
         }
         self.hold_last();
         self.branch.left_at = Some(self.snapshot().step());

@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, player: &mut Player) {
         ui.label(dim("Drag the timeline back and change something: the old future is kept here."));
     }
     for (place, future) in player.status.history.kept.iter().enumerate().rev() {
-        ui.label(dim(format!("Left at Tempo {}, and lived until {}", future.left_at, future.end)));
+        ui.label(dim(format!("Left at Tempo {}, and ran until {}", future.left_at, future.end)));
         ui.horizontal(|ui| player.requests.extend(choices(ui, place, future)));
     }
 }

@@ -64,7 +64,7 @@ fn running(ui: &mut Ui, player: &mut Player, mods: &Mods) {
         ui.horizontal_wrapped(|ui| {
             let switched = !on;
             let words = if on { "What if it were off" } else { "What if it were on" };
-            let switch = || Request::AnyCommand(SwitchMod { name: entry.name.clone(), on: switched }.into());
+            let switch = || Request::Command(SwitchMod { name: entry.name.clone(), on: switched }.into());
             player.requests.extend(ui.checkbox(&mut on, &entry.name).changed().then(switch));
             player.requests.extend(what_if::button(ui, words, switch));
             let path = entry.source.as_ref().map(|source| source.path()).unwrap_or_default();

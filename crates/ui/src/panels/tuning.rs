@@ -37,9 +37,7 @@ impl Tuning {
         let words: Vec<_> = self.search.split_whitespace().map(str::to_lowercase).collect();
         let mut list = |ui: &mut Ui, listed: &mut dyn Iterator<Item = &Setting>| {
             listed.for_each(|setting| {
-                player
-                    .requests
-                    .extend(self.row(ui, setting, &player.status.snapshot).map(Request::AnyCommand));
+                player.requests.extend(self.row(ui, setting, &player.status.snapshot).map(Request::Command));
                 player.requests.extend(what_if::row(ui, setting));
                 ui.add_space(7.0);
             });
@@ -88,10 +86,10 @@ impl Tuning {
                 .inner
             {
                 player.requests.extend(self.undo.pop().map(|(name, before)| match before {
-                    Some(before) => Request::AnyCommand(
-                        Configure { layer: Layer::Live, assignments: vec![before] }.into(),
-                    ),
-                    None => Request::AnyCommand(ResetSetting { name }.into()),
+                    Some(before) => {
+                        Request::Command(Configure { layer: Layer::Live, assignments: vec![before] }.into())
+                    }
+                    None => Request::Command(ResetSetting { name }.into()),
                 }));
             }
             ui.add(
@@ -162,10 +160,8 @@ impl Tuning {
             } else if let Some(occasion) =
                 declaration.occasion.filter(|occasion| (occasion.has_passed)(snapshot))
             {
-                let note = format!(
-                    "It has no effect after {}. \"What if\" lives the past again with it.",
-                    occasion.name
-                );
+                let note =
+                    format!("It has no effect after {}. \"What if\" reruns the past with it.", occasion.name);
                 ui.label(dim(note).small().color(GREEN));
             } else if setting.source != "default" {
                 ui.label(dim(format!("From {}", setting.source)).small().color(GREEN));

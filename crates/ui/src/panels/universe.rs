@@ -72,7 +72,7 @@ fn physics(ui: &mut Ui, player: &mut Player) {
                 Physics::chosen(snapshot).is_ok_and(|(chosen, _)| chosen == name),
                 "Work gravity out this way from now on",
             ) {
-                player.requests.push(Request::AnyCommand(UsePhysics { name: name.clone() }.into()));
+                player.requests.push(Request::Command(UsePhysics { name: name.clone() }.into()));
             }
         }
     });

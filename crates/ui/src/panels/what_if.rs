@@ -26,7 +26,7 @@ pub(super) fn row(ui: &mut Ui, setting: &Setting) -> Option<Request> {
             request = Some(Request::Compare(Some(Future::Unchanged)));
         }
         for (text, value) in others {
-            let change = || Request::AnyCommand(Configure::live(&setting.declaration.name, value).into());
+            let change = || Request::Command(Configure::live(&setting.declaration.name, value).into());
             request = button(ui, &text, change).or(request.take());
         }
     });
