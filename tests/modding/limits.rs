@@ -52,6 +52,8 @@ fn a_timeline_rewinds_through_an_overrun() {
 fn a_limit_holds_by_every_route() {
     let desk = Desk::new();
     for (text, words) in [
+        ("settings.matter.resolution = 0.01", "may set matter.resolution from"),
+        ("settings.mergers.partners = 1000", "may set mergers.partners from 1 to 64"),
         ("settings.matter.parcels = 5e7", "may set matter.parcels from 0 to 2000000"),
         ("settings.gravity.softening = 0.01", "may set gravity.softening from 0.125"),
         ("for i = 1, 5000 do forces[`f{i}`] = { on = 'gas', field = print } end", "at most 100 forces"),

@@ -56,12 +56,8 @@ impl Gravity for DirectGravity {
             &*images.get_or_make((torus, law.clone(), softening), || Images::new(torus, &law, softening));
 
         let parcels = light.spots.iter().zip(light.masses);
-        let parcels = parcels.map(|(spot, mass)| HeavyBody {
-            at: torus.place(*spot),
-            mass: f64::from(*mass),
-            softening: constants.softening,
-            velocity: Vector::ZERO,
-        });
+        let parcels =
+            parcels.map(|(spot, mass)| HeavyBody::of_parcel(torus.place(*spot), *mass, constants.softening));
         let bodies: Vec<_> = parcels.chain(heavy.iter().copied()).collect();
         let pull_on = |body: &HeavyBody| {
             let pull_of = |source: &HeavyBody| {

@@ -86,12 +86,8 @@ impl<const WIDTH: usize> NearField<WIDTH> {
         softening: f64,
     ) {
         const MAX_PAIRS: usize = 30_000_000;
-        let parcel = |(spot, mass): (&Spot, &f32)| HeavyBody {
-            at: self.torus.place(*spot),
-            mass: f64::from(*mass),
-            softening,
-            velocity: Vector::ZERO,
-        };
+        let parcel =
+            |(spot, mass): (&Spot, &f32)| HeavyBody::of_parcel(self.torus.place(*spot), *mass, softening);
         let mut all: Vec<_> =
             light.spots.iter().zip(light.masses).map(parcel).chain(heavy.iter().copied()).collect();
         let partners = (MAX_PAIRS / all.len().max(1)).clamp(1, 8 * MAX_PARTNERS);

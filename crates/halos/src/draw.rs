@@ -28,8 +28,6 @@ const CORE_MESH: (Shape, f64) = (Skin::SHAPE, 3.2);
 const MAP_MESH: (Shape, f64) = (Shape::with_rows(128), 14.0);
 /// The halo densities, over the mean density of matter, at which the glow and the cores reach half strength.
 const HALF_BRIGHT_DENSITIES: [f32; 2] = [11.0, 78.0];
-/// If `halos.mass` is above this, which is unusual, the glow grows as the square of the ratio.
-const HEAVY_MASS: f64 = 3.8;
 /// Only this many of the heaviest halos are drawn.
 const MAX_DRAWN: usize = 500;
 
@@ -85,7 +83,8 @@ fn paint(shot: &Shot, scene: &mut Scene) {
     let edge_fading = shot.snapshot.settings::<Constants>().fading * settings.spheres(0.0)[2].radius;
     let pull_left = (edge_fading.powi(8) + 1.0).sqrt().recip() as f32;
     let wide = sum_over_halos(GLOW_MESH, &|[.., outer], distance_squared| density(outer, distance_squared));
-    let excess = (settings.mass / HEAVY_MASS).clamp(1.0, 2.5).powi(2) as f32;
+    // Above the default mass, the glow grows as the square of the ratio.
+    let excess = (settings.mass / crate::DEFAULT_MASS).clamp(1.0, 2.5).powi(2) as f32;
     let light = Ink::new(look.color, look.glow).light() * (pull_left * excess * scene.mark_scale.powi(2));
     scene.skin.add_coarse(GLOW_MESH.0, |node| {
         light * (wide[node] / (wide[node] + HALF_BRIGHT_DENSITIES[0])).powi(2)

@@ -15,11 +15,13 @@ use nullwell_model::{Epoch, PullField, Vector, WellId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+const DEFAULT_MASS: f64 = 3.8;
+
 nullwell_core::settings! {
     /// How dark halos pull, meet and slow.
     pub struct HaloSettings in "halos" for level {
         /// How much dark matter there is: the halos' mass, over that of their gas and stars.
-        mass: f64 = 3.8 => range(0.0, 1000.0).slider(0.0, 12.0).featured().in_older_saves(0.0);
+        mass: f64 = DEFAULT_MASS => range(0.0, 1000.0).slider(0.0, 12.0).featured().in_older_saves(0.0);
         /// The radius of the middle one of a halo's three Plummer spheres.
         size: f64 = 8.0 * level.scale() => range(0.01, 100_000.0).slider(3.0 * level.scale(), 20.0 * level.scale()).unit("cells").in_older_saves(8.0 * level.scale());
         /// At the Physical Nova, the mass of a site's halo is proportional to the site's mass to this power.

@@ -2,6 +2,8 @@ use crate::tallies::{tally_dense_gas, tally_galaxies};
 use nullwell_core::Level;
 use nullwell_model::{Epoch, Parcels};
 
+pub(crate) const DEFAULT_FOUNTAIN: f64 = 0.006;
+
 nullwell_core::settings! {
     /// How gas and stars behave.
     pub struct MatterSettings in "matter" for level {
@@ -18,7 +20,7 @@ nullwell_core::settings! {
         /// The width of those eddies.
         swirl_size: f64 = 10.0 * level.scale() => range(0.0, 10_000.0).slider(0.0, 60.0 * level.scale()).unit("cells").until(Epoch::PHYSICAL_NOVA);
         /// The distance over which gas density and flow are measured.
-        resolution: f64 = level.scale() * if level.field <= MAX_COARSE_LEVEL { 2.0 } else { 1.0 } => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells");
+        resolution: f64 = level.scale() * if level.field <= MAX_COARSE_LEVEL { 2.0 } else { 1.0 } => range(0.01, 10_000.0).slider(level.scale(), 8.0 * level.scale()).unit("cells").for_mods(0.5 * level.scale(), 10_000.0);
         /// How fast gas relaxes to the local gas flow.
         drag: f64 = 0.027 => range(0.0, 1.0).slider(0.0, 0.2).unit("a step");
         /// The speed of sound in gas, which sets its pressure.
@@ -35,7 +37,7 @@ nullwell_core::settings! {
         /// Denser gas forms stars faster, by its density to this power.
         star_power: f64 = 0.5 => range(0.0, 2.0).in_older_saves(0.0);
         /// How fast young stars and quasars lift the gas round them off the skin, to rain down elsewhere at rest.
-        fountain: f64 = 0.006 => range(0.0, 1.0).slider(0.0, 0.02).unit("a step").featured().in_older_saves(0.0);
+        fountain: f64 = DEFAULT_FOUNTAIN => range(0.0, 1.0).slider(0.0, 0.02).unit("a step").featured().in_older_saves(0.0);
         /// The fountain runs where its rate, times the density of young stars over the initial mean density of gas,
         /// exceeds this. It runs faster further above.
         fountain_hold: f64 = 0.012 => range(1e-6, 1e6).slider(0.002, 0.1).unit("a step").in_older_saves(0.012);

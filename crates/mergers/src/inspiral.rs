@@ -72,7 +72,7 @@ fn radiate(
     let velocity = b.velocity - a.velocity;
     let distance = torus.distance(a.at, b.at).max(settings.bound_floor);
     let kinetic_energy = 0.5 * a.mass * b.mass / mass * velocity.length_squared();
-    if kinetic_energy == 0.0 || velocity.length_squared() >= 2.0 * constants.g * mass / distance {
+    if kinetic_energy == 0.0 || !settings.is_bound(constants, mass, distance, velocity.length_squared()) {
         return 0.0;
     }
     let power = settings.inspiral_scale * wave_power(constants, a.mass, b.mass, distance);

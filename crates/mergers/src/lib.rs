@@ -36,7 +36,7 @@ nullwell_core::settings! {
         /// The extra distance within which pairs are offered to a mod's merge test.
         extra_reach: f64 = 0.0 => range(0.0, 100_000.0).slider(0.0, 50.0).unit("cells");
         /// In a crowd, how many partners are tested for each well in a step.
-        partners: u32 = 12 => range(1.0, 1000.0).slider(1.0, 64.0);
+        partners: u32 = 12 => range(1.0, 1000.0).slider(1.0, 64.0).for_mods(1.0, 64.0);
         /// The most mergers in one step. The closest pairs go first.
         most_a_step: u32 = 1_000_000 => range(0.0, 1e6).slider(0.0, 10.0);
         /// Radiated energy depends on the spins. Without this it is the zero-spin polynomial.
@@ -54,6 +54,20 @@ nullwell_core::settings! {
         inspiral_horizons: f64 = 50.0 => range(0.0, 1e6).slider(0.0, 200.0);
         /// Steps between the faint ripples of the strongest inspiral.
         inspiral_every: u32 = 150 => range(1.0, 1e9).slider(10.0, 1000.0).unit("steps");
+    }
+}
+
+impl MergerSettings {
+    /// Whether a pair of this total mass moves slower than its escape speed.
+    #[inline]
+    fn is_bound(
+        &self,
+        constants: &nullwell_model::Constants,
+        mass: f64,
+        distance: f64,
+        speed_squared: f64,
+    ) -> bool {
+        speed_squared < 2.0 * constants.g * mass / distance.max(self.bound_floor)
     }
 }
 

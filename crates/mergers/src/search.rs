@@ -43,7 +43,7 @@ impl Criterion<'_> {
             false => distance,
         };
         let touch = closest < self.settings.touch.max(self.constants.horizon(mass));
-        let bound = speed_squared < 2.0 * self.constants.g * mass / distance.max(self.settings.bound_floor);
+        let bound = self.settings.is_bound(self.constants, mass, distance, speed_squared);
         touch || bound && distance < self.constants.reach(a.mass) + self.constants.reach(b.mass)
     }
 

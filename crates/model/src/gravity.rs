@@ -31,6 +31,12 @@ pub struct HeavyBody {
 }
 
 impl HeavyBody {
+    /// A parcel as a body at rest, so that its velocity ends up as one step's acceleration.
+    #[inline]
+    pub fn of_parcel(at: Vector, mass: f32, softening: f64) -> Self {
+        Self { at, mass: mass.into(), softening, velocity: Vector::ZERO }
+    }
+
     /// The body of a site or well.
     #[inline]
     pub fn of(&Well { at, mass, velocity, .. }: &Well, constants: &Constants) -> Self {

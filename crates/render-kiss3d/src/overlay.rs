@@ -85,11 +85,13 @@ pub(crate) fn captions(context: &egui::Context, scene: &Scene, place: u32) {
         let left = corner + Vec2::new(caption.left(words.size().x * scale), caption.middle.y);
         let middle = Pos2::from((left / scale).to_array()) + vec2(words.size().x / 2.0, 0.0);
         if caption.has_plate {
-            let plate =
-                Rect::from_center_size(middle, vec2(words.size().x + 0.7 * size, caption.room.y / scale));
+            let plate = Rect::from_center_size(
+                middle,
+                vec2(words.size().x + Caption::PLATE_PADDING * size, caption.room.y / scale),
+            );
             painter.rect_filled(
                 plate,
-                0.3 * size,
+                Caption::PLATE_ROUNDING * size,
                 color_of(caption.plate).gamma_multiply(Caption::PLATE_OPACITY),
             );
         }

@@ -65,8 +65,8 @@ pub(crate) fn write(picture: &mut Picture, caption: &Caption) {
 }
 
 fn plate(picture: &mut Picture, caption: &Caption, width: f32) {
-    let half = Vec2::new(width + 0.7 * caption.size, caption.room.y) / 2.0;
-    let rounding = 0.3 * caption.size;
+    let half = Vec2::new(width + Caption::PLATE_PADDING * caption.size, caption.room.y) / 2.0;
+    let rounding = Caption::PLATE_ROUNDING * caption.size;
     let color = Vec3::from(caption.plate.0.map(f32::from));
     let (from, to) = ((caption.middle - half).as_ivec2(), (caption.middle + half).as_ivec2());
     for pixel in (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| Vec2::new(x as f32, y as f32))) {

@@ -8,8 +8,10 @@ pub const WORK: u64 = 10_000_000;
 pub const WORK_PER_CALL: u64 = 200;
 /// The work that is counted for each value that crosses into or out of Lua.
 pub const WORK_PER_VALUE: u64 = 10;
-/// Processor time in a step, a load or a frame, for all mods together. One library call can add 0.4 s to it.
+/// Processor time in a step or a load, for all mods together. The call that is under way still runs to its end.
 pub const TIME: Duration = Duration::from_millis(1200);
+/// Processor time in a frame. It is less, since what the mods ask for has yet to be drawn.
+pub const FRAME_TIME: Duration = Duration::from_millis(600);
 /// Bytes of Lua memory in use.
 pub const MEMORY: usize = 64 << 20;
 /// The length of a text multiplied by the length of the pattern searched for, which bounds the time of one search.

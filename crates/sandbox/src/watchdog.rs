@@ -19,6 +19,8 @@ impl Allowance {
     /// For code that runs for the first time.
     pub const FIRST: Self =
         Self { time: limits::TIME, time_per_call: Duration::ZERO, memory: limits::MEMORY };
+    /// For code that draws a frame.
+    pub const FRAME: Self = Self { time: limits::FRAME_TIME, ..Self::FIRST };
     /// For code that has run within its limits before, and so must not fail by a small margin.
     pub const REPEAT: Self =
         Self { time: Duration::from_millis(1600), memory: 2 * limits::MEMORY, ..Self::FIRST };
@@ -126,8 +128,11 @@ impl Watchdog {
         if spent.iter().map(|(_, total)| *total).sum::<Duration>() > self.allowance.get().time
             && let Some((slowest, _)) = spent.iter().max_by_key(|(_, total)| *total)
         {
-            let cause =
-                format!("it took too long: mods may have at most {:?} in a step or a frame", limits::TIME);
+            let cause = format!(
+                "it took too long: mods may have at most {:?} in a step, and {:?} in a frame",
+                limits::TIME,
+                limits::FRAME_TIME
+            );
             self.stop(slowest, &cause);
         }
         time - last_time

@@ -58,6 +58,10 @@ impl<'a> From<&'a Words> for Caption<'a> {
 impl Caption<'_> {
     /// How much of what lies behind a caption its plate covers.
     pub const PLATE_OPACITY: f32 = 0.6;
+    /// How much wider than its text a plate is, in font sizes.
+    pub const PLATE_PADDING: f32 = 0.7;
+    /// The radius of a plate's corners, in font sizes.
+    pub const PLATE_ROUNDING: f32 = 0.3;
     /// No font that a renderer uses is wider than this on average, in font sizes.
     const LETTER_WIDTH: f32 = 0.56;
     const LINE_HEIGHT: f32 = 1.45;

@@ -33,8 +33,3 @@ impl Hooks {
             .chain(self.metrics.iter().map(|(_, measure)| measure))
     }
 }
-
-/// Whether a rule is applied only while drawing.
-pub(crate) fn is_look(rule: &str) -> bool {
-    rule.starts_with("look.")
-}

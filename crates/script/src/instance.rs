@@ -6,11 +6,11 @@
 use crate::api::{self, Helpers};
 use crate::declarations::Declared;
 use crate::frame::{Access, CONSOLE, Frame, Turn};
-use crate::hooks::{Hooks, is_look};
+use crate::hooks::Hooks;
 use crate::load_record::LoadRecord;
 use crate::loading::Loading;
 use mlua::{Function, Lua, MultiValue};
-use nullwell_core::settings::{ModLayer, Settings};
+use nullwell_core::settings::{ModLayer, Settings, is_look};
 use nullwell_core::{Error, Event, Registry, Result, Snapshot, World};
 use nullwell_model::controls::{Click, KeyEvent, Listening};
 use nullwell_sandbox::{Allowance, Datum, ModSource, Outline, Overrun, Vm, Watchdog, definition};

@@ -1,8 +1,8 @@
 use crate::events::{ModFailed, ModPrinted};
-use crate::hooks::is_look;
 use crate::instance::Instance;
 use crate::mods::{ModEntry, Mods, Stores};
 use crate::rules;
+use nullwell_core::settings::is_look;
 use nullwell_core::{Rules, Snapshot};
 use nullwell_sandbox::{Allowance, Datum, Watchdog};
 use std::rc::Rc;
@@ -38,7 +38,7 @@ impl LookRules {
             let instances: Vec<_> = self.copies.iter().map(|copy| copy.instance.clone()).collect();
             self.rules = rules::overrides(&instances, is_look);
         }
-        self.watchdog.start(Allowance::FIRST);
+        self.watchdog.start(Allowance::FRAME);
         for Copy { instance, store: shown, .. } in &mut self.copies {
             instance.renew();
             let store = snapshot.read::<Stores>().of(instance.name());

@@ -2,10 +2,10 @@
 
 use crate::events::{ModLoaded, ModPrinted, ModStarted};
 use crate::frame::Access;
-use crate::hooks::is_look;
 use crate::instance::Instance;
 use crate::rules;
 use mlua::Lua;
+use nullwell_core::settings::is_look;
 use nullwell_core::{Begun, Envelope, Event, Pass, World};
 use nullwell_sandbox::{Watchdog, to_lua};
 use std::rc::Rc;

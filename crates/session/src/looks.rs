@@ -50,7 +50,7 @@ impl ChosenLooks {
 /// A mod's own setting is never a look, whatever its name, since it may affect the mod's handlers.
 fn is_look(name: &str, settings: &Settings) -> bool {
     let is_of_mod = settings.layers().declarations().any(|declared| declared.name == name);
-    name.starts_with("look.") && settings.get(name).is_ok() && !is_of_mod
+    nullwell_core::settings::is_look(name) && settings.get(name).is_ok() && !is_of_mod
 }
 
 /// Decodes a command, if it is of type `C`.

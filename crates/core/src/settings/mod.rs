@@ -22,3 +22,8 @@ crate::settings! {
         model_level: u32 = 8 => range(3.0, 11.0).per_life();
     }
 }
+
+/// Whether a setting or a rule affects only the picture.
+pub fn is_look(name: &str) -> bool {
+    name.starts_with("look.")
+}

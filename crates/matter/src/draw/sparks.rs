@@ -8,8 +8,6 @@ use nullwell_scene::{Ink, Point, Scene, Shot};
 /// The rate a step at which a spark has half its full brightness: about twice the default. A spark's rate is the
 /// geometric mean of the fountain's rate and the rate at which gas was lifted where the spark started.
 const HALF_BRIGHT_RATE: f32 = 0.0155;
-/// Above this fountain rate, all sparks grow brighter and longer in proportion, up to twice this rate.
-const DEFAULT_RATE: f64 = 0.006;
 /// A spark's streak extends this share of its path, ahead and behind.
 const STREAK: f32 = 0.05;
 /// No fainter spark is drawn.
@@ -18,7 +16,8 @@ const MIN_BRIGHTNESS: f32 = 0.01;
 pub(super) fn paint(shot: &Shot, look: &MatterLook, settings: &MatterSettings, scene: &mut Scene) {
     let torus = scene.projection.surface.torus;
     let turnover = f64::from(settings.turnover);
-    let excess = (settings.fountain / DEFAULT_RATE).clamp(1.0, 2.0) as f32;
+    // Above the default rate, all sparks grow brighter and longer in proportion.
+    let excess = (settings.fountain / crate::settings::DEFAULT_FOUNTAIN).clamp(1.0, 2.0) as f32;
     let light = Ink::new(look.fountain_color, look.fountain).light() * (6.0 * scene.mark_scale);
     let spark = |throw: &Throw| {
         // Stagger the starts of one turnover's throws, or they would fly in shells.

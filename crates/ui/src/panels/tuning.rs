@@ -52,7 +52,10 @@ impl Tuning {
                     .filter(|setting| words.iter().all(|word| text(setting).contains(word)))
                     .collect();
                 found.sort_by_key(|setting| {
-                    (!setting.declaration.featured, setting.declaration.name.starts_with("look."))
+                    (
+                        !setting.declaration.featured,
+                        nullwell_core::settings::is_look(&setting.declaration.name),
+                    )
                 });
                 return if !found.is_empty() {
                     list(ui, &mut found.into_iter())
