@@ -22,7 +22,7 @@ impl Body {
         // Postcard's bytes are a length and then themselves. Serde would go through them one by one.
         let mut body = postcard::to_vec(&(self.index.to_string(), self.states.len())).unwrap();
         for state in &self.states {
-            body = postcard::to_extend(&state.len(), body).unwrap();
+            postcard::to_extend(&state.len(), &mut body).unwrap();
             body.extend(state);
         }
         let packed = [&(body.len() as u64).to_le_bytes()[..], &lz4_flex::block::compress(&body)].concat();

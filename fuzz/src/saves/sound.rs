@@ -2,7 +2,7 @@
 
 use super::trial::file_of;
 use crate::folder;
-use nullwell::core::{Configure, AnyCommand};
+use nullwell::core::{AnyCommand, Configure};
 use nullwell::script::{LoadMod, ModSource};
 use nullwell::session::Family;
 use serde_json::json;
@@ -26,12 +26,14 @@ fn fresh(step: u64) -> Vec<u8> {
         LoadMod { source: ModSource::single("tide", MOD) }.into(),
         named("paint", json!({ "points": [{ "row": 2, "col": 3 }, { "row": 9, "col": 20 }] })),
     ];
-    setup.into_iter().for_each(|command| drop(timeline.edit(|simulation| simulation.apply(command)).unwrap()));
+    setup
+        .into_iter()
+        .for_each(|command| drop(timeline.edit(|simulation| simulation.apply(command)).unwrap()));
     (0..step).for_each(|_| drop(timeline.step()));
     timeline.seek(step - 3).unwrap();
     timeline.edit(|simulation| simulation.apply(Configure::live("tide.height", 3))).unwrap();
     for col in [9.0, 9.1, 20.0] {
-        let well = order("spawn_well", json!({ "row": 9, "col": col, "mass": 400, "spin_x": 0.5 }));
+        let well = named("spawn_well", json!({ "row": 9, "col": col, "mass": 400, "spin_x": 0.5 }));
         _ = timeline.edit(|simulation| simulation.apply(well));
     }
     (0..2).for_each(|_| drop(timeline.step()));
