@@ -46,7 +46,8 @@ fn life(seed: u64) -> Result<f64> {
     )?;
     run_until(&mut life, Epoch::Source);
 
-    let (snapshot, drift) = (life.snapshot(), Ledger::mass_error(life.snapshot()));
+    let snapshot = life.snapshot();
+    let drift = Ledger::mass_error(life.snapshot());
     let corners = Scene::compose(&Shot::new(snapshot, &Rules::default(), Viewport::new(320, 180)))
         .lower()
         .marks

@@ -18,7 +18,8 @@ const VIEWPORT: Viewport = Viewport::new(1280, 720);
 const FRAMES: usize = 41;
 
 fn main() -> Result {
-    let (mut renderer, rules) = (Kiss3d::offscreen(VIEWPORT.width, VIEWPORT.height)?, Rules::default());
+    let mut renderer = Kiss3d::offscreen(VIEWPORT.width, VIEWPORT.height)?;
+    let rules = Rules::default();
     println!("| Life | Compose, ms | Lower, ms | Frame, ms | Empty, ms | Ratio | Target | On the CPU, ms |");
     println!("|---|---|---|---|---|---|---|---|");
     for (name, parcels, point, target) in [

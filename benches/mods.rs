@@ -49,7 +49,8 @@ fn timed(work: impl FnOnce()) -> Duration {
 
 /// The milliseconds that a life takes with each mod, and the lives of the last round.
 fn run_side_by_side(mods: &[String]) -> Result<(Vec<f64>, Vec<Simulation>)> {
-    let (mut best, mut lives) = (Vec::<Vec<Duration>>::new(), Vec::new());
+    let mut best = Vec::<Vec<Duration>>::new();
+    let mut lives = Vec::new();
     for _ in 0..ROUNDS {
         lives = mods.iter().map(|text| with_mod(text)).collect::<Result<_>>()?;
         for turn in 0.. {
@@ -87,8 +88,8 @@ fn measure() -> Result {
     let (millis, _) = run_side_by_side(&["stars", "dust"].map(|species| CLOUD.replace("NAME", species)))?;
     println!("a Lua species, against stars: {:+.1}%", 100.0 * (millis[1] / millis[0] - 1.0));
 
-    let (mut simulation, source) =
-        (with_mod("")?, ModSource::single("golf", include_str!("../scripts/golf.lua")));
+    let mut simulation = with_mod("")?;
+    let source = ModSource::single("golf", include_str!("../scripts/golf.lua"));
     let mut reload =
         || timed(|| _ = simulation.apply(LoadMod { source: source.clone() }).expect("golf loads"));
     println!("a reload of `golf`: {:.1?}", (0..ROUNDS).map(|_| reload()).min().unwrap_or_default());

@@ -26,7 +26,8 @@ fn parcels(count: u32) -> Result<f64> {
 
 /// Light wells, a hundred cells to each, and one giant among them.
 fn wells(count: u32) -> Result<f64> {
-    let (mut life, mut random) = (nullwell::app().simulation(21, 9)?, Random::keyed("wells", &[]));
+    let mut life = nullwell::app().simulation(21, 9)?;
+    let mut random = Random::keyed("wells", &[]);
     tune(
         &mut life,
         &[
@@ -89,7 +90,8 @@ fn main() -> Result {
     for (name, job, counts) in jobs {
         for count in counts {
             HEAP.reset_peak_usage();
-            let (time, bytes) = (job(count)?, HEAP.peak_usage() as f64);
+            let time = job(count)?;
+            let bytes = HEAP.peak_usage() as f64;
             println!(
                 "| {name} | {count} | {time:.1} | {:.0} | {:.0} |",
                 bytes / 1e6,

@@ -29,15 +29,20 @@ fn waits(level: u32, settings: &[(&str, nullwell::core::Value)]) -> Result<Vec<(
     while life.snapshot().read::<Life>().progress(life.snapshot().step()) < 1.0 {
         life.step();
     }
-    let (snapshot, rules) = (life.snapshot().clone(), Rules::default());
+    let snapshot = life.snapshot().clone();
+    let rules = Rules::default();
     let compose = |width, height| Scene::compose(&Shot::new(&snapshot, &rules, Viewport::new(width, height)));
-    let (scene, file) = (compose(1280, 720), write(&life)?);
+    let scene = compose(1280, 720);
+    let file = write(&life)?;
     let typical = |work: &mut dyn FnMut() -> Result<()>| {
         median((0..7).map(|_| milliseconds(|| work().expect("the job works"))).collect())
     };
 
-    let (mut random, mut gif) = (Random::keyed("seeks", &[]), Gif::new(Vec::new(), 640, 360)?);
-    let (mut back, mut pictures, mut seeks) = (0f64, 0f64, 0f64);
+    let mut random = Random::keyed("seeks", &[]);
+    let mut gif = Gif::new(Vec::new(), 640, 360)?;
+    let mut back = 0f64;
+    let mut pictures = 0f64;
+    let mut seeks = 0f64;
     for step in (snapshot.step() - 150..snapshot.step()).rev() {
         // A paused window does this between two presses of a key.
         if life.needs_backfill_nearby() {
@@ -91,8 +96,8 @@ fn waits(level: u32, settings: &[(&str, nullwell::core::Value)]) -> Result<Vec<(
 }
 
 fn main() -> Result<()> {
-    let (small, large) =
-        (waits(6, &[])?, waits(8, &[("matter.parcels", 1_000_000.into()), ("gravity.softening", 2.into())])?);
+    let small = waits(6, &[])?;
+    let large = waits(8, &[("matter.parcels", 1_000_000.into()), ("gravity.softening", 2.into())])?;
     println!("| Wait | Default, ms | A million parcels, ms |\n|---|---|---|");
     for ((name, small), (_, large)) in small.into_iter().zip(large) {
         println!("| {name} | {small:.2} | {large:.2} |");

@@ -48,8 +48,9 @@ impl Plugin for Comets {
 }
 
 fn fly(world: &World) {
-    let (torus, comets, mut random) =
-        (world.read::<Life>().torus, &mut world.write::<Flying>().0, world.random());
+    let torus = world.read::<Life>().torus;
+    let comets = &mut world.write::<Flying>().0;
+    let mut random = world.random();
     if random.chance(0.05) {
         let at = Vector::new(random.unit() * torus.size().row, random.unit() * torus.size().col);
         comets.insert(0, (at, Vector::at_angle(random.angle()) * world.settings::<CometSettings>().speed));

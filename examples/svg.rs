@@ -38,8 +38,11 @@ fn to_svg(scene: &Scene) -> String {
     let paint =
         |how: &str, ink: Ink| format!(r#"{how}="{}" opacity="{:.2}""#, String::from(ink.color), ink.opacity);
     let circle = |at: Vector, radius: Size, paint: String| {
-        let (point, is_hidden) = (seen.project(at), seen.hides(at));
-        let (x, y, radius) = (point.pixel.x, point.pixel.y, seen.pixels(radius, &point));
+        let point = seen.project(at);
+        let is_hidden = seen.hides(at);
+        let x = point.pixel.x;
+        let y = point.pixel.y;
+        let radius = seen.pixels(radius, &point);
         if is_hidden {
             String::new()
         } else {
@@ -75,8 +78,9 @@ fn to_svg(scene: &Scene) -> String {
     );
     for caption in scene.captions() {
         // A mod may have written it, so it must stay text.
-        let (text, x, y) =
-            (caption.text.replace('&', "&amp;").replace('<', "&lt;"), caption.middle.x, caption.middle.y);
+        let text = caption.text.replace('&', "&amp;").replace('<', "&lt;");
+        let x = caption.middle.x;
+        let y = caption.middle.y;
         shapes.push(format!(
             r#"<text x="{x:.0}" y="{y:.0}" text-anchor="middle" fill="{}">{text}</text>"#,
             String::from(caption.color)

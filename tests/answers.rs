@@ -22,7 +22,8 @@ fn sheet(nodes: u32, settings: Value, stir: impl Fn(f64) -> (f64, f64)) -> Simul
     );
     tune(&mut simulation, settings);
     simulation.apply(SkipToMatter::default()).unwrap();
-    let (across, fine) = (256 * nodes, f64::from(nodes));
+    let across = 256 * nodes;
+    let fine = f64::from(nodes);
     let parcel = |index: u32| {
         let (row, col) = (f64::from(index / across) / fine, (f64::from(index % across) + 0.5) / 4.0 / fine);
         let (shift, speed) = stir(col);
@@ -57,7 +58,8 @@ fn waves_in_a_turning_self_gravitating_sheet_keep_to_their_dispersion_relation()
         let settings = json!({ "matter.turning": turning, "matter.sound_speed": sound, "gravity.g": g, "gravity.softening": softening, "gravity.fading": fading, "matter.stiff_above": 1e9 });
         let mut simulation = sheet(1, settings, |col| (0.01 / k * (k * col).sin(), 0.0));
         // From rest the speed goes as sin ωt, and is zero again after half a period.
-        let (mut before, mut half_period) = (0.0, 0.0);
+        let mut before = 0.0;
+        let mut half_period = 0.0;
         while half_period == 0.0 {
             simulation.step();
             let speed = mean(&simulation, |col, speed| speed * (k * col).sin());
@@ -78,7 +80,8 @@ fn waves_in_a_turning_self_gravitating_sheet_keep_to_their_dispersion_relation()
 fn an_isothermal_shock_raises_the_density_by_the_square_of_its_mach_number() {
     for mach in [1.5f64, 2.0] {
         // Two streams meet at column 32, and a shock runs back into each at c ÷ Mach.
-        let (sound, time) = (0.064, 140);
+        let sound = 0.064;
+        let time = 140;
         let speed = sound * (mach - 1.0 / mach);
         let settings = json!({ "gravity.g": 0, "matter.sound_speed": sound, "matter.drag": 0.3, "matter.stiff_above": 1e9 });
         let mut simulation = sheet(2, settings, |col| (0.0, speed * (32.0 - col).signum()));
@@ -147,17 +150,23 @@ fn a_prograde_passage_raises_tails_where_a_retrograde_one_does_not() {
         };
         let mut simulation =
             disc(json!({ "halos.mass": 100, "halos.size": 0.5, "matter.parcels": 200_000 }), galaxy);
-        let (pull, closest, start) = (2.0 * 30_300.0 * 8.0 / 30_000.0 / 64.0f64, 7.0, 25.0);
-        let (speed, across) = ((2.0 * pull / start).sqrt(), (2.0 * pull * closest).sqrt() / start);
-        let (v_row, v_col) = (-across, -(speed * speed - across * across).sqrt());
+        let pull = 2.0 * 30_300.0 * 8.0 / 30_000.0 / 64.0f64;
+        let closest = 7.0;
+        let start = 25.0;
+        let speed = (2.0 * pull / start).sqrt();
+        let across = (2.0 * pull * closest).sqrt() / start;
+        let v_row = -across;
+        let v_col = -(speed * speed - across * across).sqrt();
         simulation.apply(SpawnWell { v_row, v_col, ..at(32.0, 64.0 + start, 30_300.0) }).unwrap();
         steps(&mut simulation, 330);
-        let (heart, torus, parcels) =
-            (well(&simulation, 1).at, Torus::with_rows(64), simulation.snapshot().read::<Parcels>());
+        let heart = well(&simulation, 1).at;
+        let torus = Torus::with_rows(64);
+        let parcels = simulation.snapshot().read::<Parcels>();
         let far = parcels.spots.iter().filter(|spot| torus.distance(heart, torus.place(**spot)) > 7.0);
         far.count() as f64 / parcels.len() as f64
     };
-    let (prograde, retrograde) = (torn_out(false), torn_out(true));
+    let prograde = torn_out(false);
+    let retrograde = torn_out(true);
     println!("torn out: {:.1}% prograde, {:.1}% retrograde", 100.0 * prograde, 100.0 * retrograde);
     assert!(prograde > 0.08 && retrograde < prograde / 5.0);
 }

@@ -191,7 +191,9 @@ fn draw(desk: &Desk, size: [u32; 2], [ink, ground]: [[u8; 4]; 2], is_inked: impl
 
 #[test]
 fn a_picture_paints_as_it_looks_at_any_size() {
-    let (desk, white, black) = (Desk::new(), [255; 4], [0, 0, 0, 255]);
+    let desk = Desk::new();
+    let white = [255; 4];
+    let black = [0, 0, 0, 255];
     let painted = |scale: u32, inks| {
         draw(&desk, [128 * scale, 64 * scale], inks, |x, y| {
             y == 9 * scale && (20..50).contains(&(x / scale))
@@ -292,7 +294,8 @@ fn with_no_display_and_no_terminal_play_says_so_in_a_line_and_runs() {
 
 #[test]
 fn mangled_scenarios_tables_and_assignments_never_panic() {
-    let (desk, mut random) = (Desk::new(), Random::keyed("mangle", &[]));
+    let desk = Desk::new();
+    let mut random = Random::keyed("mangle", &[]);
     let splinters = [
         "-",
         "0",

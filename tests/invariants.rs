@@ -115,7 +115,8 @@ impl Plugin for Listener {
     }
 
     fn build(&self, builder: &mut Builder) {
-        let (name, heard) = (self.0, self.1.clone());
+        let name = self.0;
+        let heard = self.1.clone();
         if name == "first" {
             builder
                 .event::<Ping>()
@@ -191,7 +192,8 @@ fn played(parcels: u32) -> Simulation {
 
 #[test]
 fn seed_plus_log_is_the_run() {
-    let (played, mut again) = (played(3000), nullwell::app().simulation(7, 4).unwrap());
+    let played = played(3000);
+    let mut again = nullwell::app().simulation(7, 4).unwrap();
     for logged in played.log() {
         let wait = logged.step - again.snapshot().step();
         steps(&mut again, wait);
@@ -290,7 +292,8 @@ fn frame(simulation: &Simulation) -> Scene {
 
 #[test]
 fn a_frame_depends_on_its_snapshot_alone_and_looks_never_touch_the_state() {
-    let (mut plain, mut dressed) = (small(1), small(1));
+    let mut plain = small(1);
+    let mut dressed = small(1);
     tune(&mut dressed, json!({ "look.rings": false, "look.labels": true }));
     for _ in 0..10 {
         steps(&mut plain, 40);
@@ -298,7 +301,8 @@ fn a_frame_depends_on_its_snapshot_alone_and_looks_never_touch_the_state() {
         frame(&dressed);
     }
     assert_eq!(plain.snapshot().hash(), dressed.snapshot().hash());
-    let (kept, drawn) = (plain.snapshot().clone(), frame(&plain).lower());
+    let kept = plain.snapshot().clone();
+    let drawn = frame(&plain).lower();
     steps(&mut plain, 40);
     assert!(Scene::compose(&Shot::new(&kept, &Rules::default(), Viewport::new(640, 360))).lower() == drawn);
     assert!(frame(&plain).lower() != drawn);
@@ -377,7 +381,8 @@ fn mass_and_momentum_are_booked_whatever_the_player_does() {
 
 #[test]
 fn ids_are_never_reused_and_nothing_depends_on_slots() {
-    let (mut plain, mut shuffled) = (played(3000), played(3000));
+    let mut plain = played(3000);
+    let mut shuffled = played(3000);
     let all = wells(&shuffled);
     all.iter().for_each(|well| _ = shuffled.world().write::<Wells>().remove(well.id));
     // The slots that were freed last are filled first, so this reverses them.

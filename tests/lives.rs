@@ -12,7 +12,8 @@ use std::collections::BTreeSet;
 fn live(seed: u64, level: u32) -> (Report, Report) {
     // `benches/galaxies.rs` lives them with the default gas.
     let coarse = json!({ "matter.parcels": 30_000, "matter.resolution": f64::from(1 << level) / 32.0 });
-    let (mut simulation, mut most) = (universe(seed, level, coarse), Report::new());
+    let mut simulation = universe(seed, level, coarse);
+    let mut most = Report::new();
     while simulation.snapshot().read::<Life>().epoch != Epoch::Source {
         steps(&mut simulation, 50);
         for (name, count) in simulation.snapshot().report() {

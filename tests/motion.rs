@@ -46,7 +46,8 @@ fn places_and_velocities_are_of_one_moment() {
         "for _, on in { 'wells', 'gas' } do forces[on] = { on = on, field = function() return 0, 0.001 end } end",
     );
     steps(&mut simulation, 100);
-    let (well, parcel) = (well(&simulation, 1), simulation.snapshot().read::<Parcels>().get(0));
+    let well = well(&simulation, 1);
+    let parcel = simulation.snapshot().read::<Parcels>().get(0);
     assert_relative_eq!(&[well.at.col, well.velocity.col][..], &[105.0, 0.1][..], epsilon = 1e-9);
     assert_abs_diff_eq!(Torus::with_rows(256).place(parcel.spot).col, 105.0, epsilon = 1e-3);
 }
@@ -126,8 +127,10 @@ fn a_physics_that_cannot_fade_goes_without_and_refuses_the_law_by_name() {
         fn accelerate(&self, _: &World, _: Pulls<'_>) {}
     }
     let start = || nullwell::app().physics("still", Still).simulation(1, 3).unwrap();
-    let (pick, fade) = (UsePhysics { name: "still".into() }, Configure::live("gravity.fading", 0.1));
-    let (mut picked, mut fading) = (start(), start());
+    let pick = UsePhysics { name: "still".into() };
+    let fade = Configure::live("gravity.fading", 0.1);
+    let mut picked = start();
+    let mut fading = start();
     picked.apply(pick.clone()).unwrap();
     fading.apply(fade.clone()).unwrap();
     assert_eq!(picked.snapshot().all_settings().get("gravity.fading").unwrap().value, 0.0);

@@ -54,7 +54,8 @@ fn the_exact_sum_matches_a_sum_over_images_and_the_mesh_comes_close() {
                 .unwrap()
         })
     };
-    let (wide, narrow) = (images(121), images(40));
+    let wide = images(121);
+    let narrow = images(40);
     let expected = [0, 1].map(|axis| (3.0 * wide[axis] - narrow[axis]) / 2.0);
     for (options, tolerance) in [("--physics direct", 2e-4), ("--set gravity.accuracy=2", 1e-2)] {
         let table = desk.run(0, &format!("probe forces two.csv --rows 48 --set gravity.g=1 {options}")).0;

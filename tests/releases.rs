@@ -53,7 +53,8 @@ fn the_hash_of_a_short_life_is_pinned_to_the_revision() {
 }
 
 fn desk_with(name: &str) -> (Desk, Value) {
-    let (desk, folder) = (Desk::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves"));
+    let desk = Desk::new();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves");
     std::fs::copy(folder.join(format!("{name}.nullwell")), desk.path("old.nullwell")).unwrap();
     let recorded = std::fs::read_to_string(folder.join(format!("{name}.json"))).unwrap();
     (desk, serde_json::from_str(&recorded).unwrap())
@@ -84,7 +85,8 @@ fn released_saves_open_whole_and_what_is_played_on_saves_and_replays() {
         for (count, value) in recorded.as_object().unwrap().iter().filter(|(count, _)| *count != "hash") {
             assert_eq!(&opened[count], value, "{name}: {count}");
         }
-        let (old, new) = (read(&desk, "old.nullwell"), read(&desk, "new.nullwell"));
+        let old = read(&desk, "old.nullwell");
+        let new = read(&desk, "new.nullwell");
         assert_eq!(old.universes.len(), new.universes.len());
         for (old, new) in old.universes.iter().zip(&new.universes) {
             for state in &old.state().states {
@@ -186,7 +188,8 @@ fn the_released_family_has_its_parent_its_child_and_its_kept_future() {
 
     // That format held no state of a kept future, so only its log is left.
     settle(&mut session, Request::Visit(0));
-    let (kept, loaded) = (session.status().history.kept, session.timeline().snapshot().hash());
+    let kept = session.status().history.kept;
+    let loaded = session.timeline().snapshot().hash();
     assert_eq!((kept.len(), kept[0].first, kept[0].end), (1, None, 902));
     settle(&mut session, Request::Rerun(Some(0)));
     assert_eq!((session.timeline().snapshot().step(), session.status().history.first), (902, 0));

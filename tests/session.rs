@@ -136,7 +136,8 @@ fn an_edit_that_is_asked_for_during_a_seek_lands_on_the_step_that_was_sought() {
 
 #[test]
 fn two_futures_go_in_step_forwards_and_back() {
-    let (mut rig, mut untouched) = (Rig::with_wells(Options::default()), Rig::with_wells(Options::default()));
+    let mut rig = Rig::with_wells(Options::default());
+    let mut untouched = Rig::with_wells(Options::default());
     rig.ask(Request::Compare(Some(Future::Unchanged)));
     rig.command(Configure::live("gravity.g", 0.0));
     for request in [vec![Request::Step; 70], vec![Request::Seek(40)]].concat() {
@@ -206,7 +207,8 @@ fn a_family_that_cannot_be_saved_is_left_only_when_asked_twice() {
     let desk = Desk::new();
     let mut rig = Rig::with_wells(saving_in(&desk));
     std::fs::create_dir(desk.path("game.nullwell")).unwrap();
-    let (before, leave) = (rig.moment(), Request::NewUniverse { seed: Some(2), level: 3 });
+    let before = rig.moment();
+    let leave = Request::NewUniverse { seed: Some(2), level: 3 };
     assert!(rig.try_to(leave.clone())[0].text().contains("Ask again"));
     assert_eq!(rig.moment(), before);
     rig.ask(leave);

@@ -73,8 +73,8 @@ fn digest(change: Option<Configure>, has_mod: bool) -> Vec<u64> {
 
 #[test]
 fn every_setting_changes_a_life_and_at_either_end_of_its_range_the_life_goes_on() {
-    let (settings, plain) =
-        (small(1).snapshot().all_settings(), [false, true].map(|has_mod| digest(None, has_mod)));
+    let settings = small(1).snapshot().all_settings();
+    let plain = [false, true].map(|has_mod| digest(None, has_mod));
     let of_the_universe: Vec<_> = settings
         .iter()
         .map(|setting| &setting.declaration)

@@ -29,7 +29,8 @@ fn pairing_by_seed_finds_an_effect_that_luck_hides_and_lists_it_first() {
             .find(|row| row["outcome"] == outcome && row["value"] == value)
             .cloned()
     };
-    let (both, number) = (row("a.score", "3, true").unwrap(), |value: &Value| value.as_f64().unwrap());
+    let both = row("a.score", "3, true").unwrap();
+    let number = |value: &Value| value.as_f64().unwrap();
     assert!(number(&both["high"]) - number(&both["low"]) > 100.0);
     for (from, effect) in [("1, true", 2.0), ("3, false", 5.0)] {
         let paired =

@@ -54,7 +54,9 @@ fn whim(random: &mut Random) -> AnyCommand {
         r#"function rules.wells.feeding(meal, default) return 2 * default(meal) end settings.matter.drag *= 2"#,
         r#"setting("wind.push", { default = 1e-4, min = 0, max = 1, help = "Push." }) forces.wind = { on = "gas", field = function(row) return 0, settings.wind.push * math.sin(row) end }"#,
     ];
-    let (row, col, name) = (32.0 * random.unit(), 64.0 * random.unit(), ["a", "b"][random.index(2)]);
+    let row = 32.0 * random.unit();
+    let col = 64.0 * random.unit();
+    let name = ["a", "b"][random.index(2)];
     match random.index(9) {
         0 => stroke(row),
         1 => command("erase", json!({ "points": [{ "row": row, "col": col }], "radius": 4 })),
@@ -71,11 +73,13 @@ fn whim(random: &mut Random) -> AnyCommand {
 fn a_run_is_the_same_across_a_save_a_replay_and_a_rewind_at_any_step() {
     let app = nullwell::app();
     for seed in 0..12 {
-        let (mut random, mut straight, mut broken) =
-            (Random::keyed("whims", &[seed]), started(&app, seed), started(&app, seed));
+        let mut random = Random::keyed("whims", &[seed]);
+        let mut straight = started(&app, seed);
+        let mut broken = started(&app, seed);
         let mut hashes = Vec::new();
         for _ in 0..14 {
-            let (wait, whim) = (random.index(30) as u64, whim(&mut random));
+            let wait = random.index(30) as u64;
+            let whim = whim(&mut random);
             for timeline in [&mut straight, &mut broken] {
                 run(timeline, wait);
                 _ = timeline.edit(|simulation| simulation.apply(whim.clone()));
@@ -102,8 +106,10 @@ fn a_run_is_the_same_across_a_save_a_replay_and_a_rewind_at_any_step() {
 
 #[test]
 fn stepping_on_from_before_a_stroke_is_a_run_never_painted_and_the_old_future_is_kept() {
-    let (app, paint_at) = (nullwell::app(), 20);
-    let (mut never, mut painted) = (started(&app, 1), started(&app, 1));
+    let app = nullwell::app();
+    let paint_at = 20;
+    let mut never = started(&app, 1);
+    let mut painted = started(&app, 1);
     run(&mut never, 150);
     run(&mut painted, paint_at);
     painted.edit(|simulation| simulation.apply(stroke(2.0))).unwrap();
@@ -204,7 +210,8 @@ fn a_kept_future_is_saved_with_its_last_state() {
 fn a_save_opened_without_a_plugin_keeps_that_plugins_data_and_is_the_root_of_exact_history() {
     let mut whole = started(&nullwell::app(), 1);
     run(&mut whole, 200);
-    let (app, saved) = (nullwell::app().without("chronicle"), through_a_file(whole.save()));
+    let app = nullwell::app().without("chronicle");
+    let saved = through_a_file(whole.save());
     let mut without = blank_like(&app, &saved);
     let caveats = without.load(saved).unwrap();
     assert!(matches!(&caveats[..], [Caveat::OtherRules(how)] if how.contains("`chronicle`")));
@@ -276,7 +283,8 @@ fn a_replay_names_the_first_checkpoint_and_the_plugin_that_differ() {
 
 #[test]
 fn state_that_has_been_tampered_with_is_refused_or_runs_and_never_panics() {
-    let (app, mut random) = (nullwell::app(), Random::keyed("tamper", &[]));
+    let app = nullwell::app();
+    let mut random = Random::keyed("tamper", &[]);
     let mut timeline = started(&app, 1);
     timeline
         .edit(|simulation| {
@@ -324,10 +332,8 @@ fn a_save_goes_on_and_replays_where_none_of_its_mods_are() {
         "count.lua",
         r#"on("merger", function() store.seen = (store.seen or 0) + 1 end) settings.gravity.g *= 1.3"#,
     );
-    let (straight, half) = (
-        desk.outcome("--mod count.lua --steps 900"),
-        desk.outcome("--mod count.lua --steps 600 --save half.nullwell"),
-    );
+    let straight = desk.outcome("--mod count.lua --steps 900");
+    let half = desk.outcome("--mod count.lua --steps 600 --save half.nullwell");
     std::fs::remove_file(desk.path("count.lua")).unwrap();
     assert_eq!(desk.run(0, "replay half.nullwell").0.trim(), half["hash"]);
     assert_eq!(desk.json("run half.nullwell --steps 300 --save half.nullwell"), straight);

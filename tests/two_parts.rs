@@ -64,7 +64,8 @@ fn a_film_goes_on_from_its_first_part_unless_it_is_framed_anew() {
     desk.outcome("--steps 40 --gif one.gif --size 64x36");
     desk.outcome("--steps 20 --gif two.gif --size 64x36 --save mid.nullwell");
     desk.run(0, "run mid.nullwell --steps 20 --gif two.gif --size 64x36");
-    let (one, two) = (frames("one.gif"), frames("two.gif"));
+    let one = frames("one.gif");
+    let two = frames("two.gif");
     assert!((one.len(), two.len()) == (14, 14) && one[..7] == two[..7]);
     desk.run(0, "run mid.nullwell --steps 20 --gif two.gif --size 32x36");
     assert_eq!((frames("two.gif").len(), frames("two-2.gif").len()), (7, 14));

@@ -114,7 +114,8 @@ impl Window {
     fn point_of(&self, saved: &Saved, rank: u32) -> ([u32; 2], u64) {
         let snapshot = revive(saved);
         let well = snapshot.read::<Wells>().born().find(|well| well.rank == rank).unwrap().clone();
-        let (rules, camera) = (Rules::default(), Camera { view: View::Flat, ..Camera::default() });
+        let rules = Rules::default();
+        let camera = Camera { view: View::Flat, ..Camera::default() };
         let scene =
             Scene::compose(&Shot { camera, ..Shot::new(&snapshot, &rules, Viewport::new(1280, 720)) });
         (scene.projection.project(well.at).pixel.round().as_uvec2().into(), well.id.0)

@@ -99,7 +99,8 @@ pub fn time(folder: &Path, times: usize) -> Result<Timings> {
     }
 
     load(life, OVERLAY, times)?;
-    let (mut looks, snapshot) = (LookRules::default(), life.snapshot());
+    let mut looks = LookRules::default();
+    let snapshot = life.snapshot();
     let frame = |rules: &Rules| {
         milliseconds(|| Scene::compose(&Shot::new(snapshot, rules, Viewport::new(1280, 720))).lower())
     };

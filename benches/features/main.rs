@@ -33,8 +33,8 @@ fn save_mid_life(folder: &Path, times: usize) -> Result<()> {
     while life.snapshot().step() < STEP {
         life.step();
     }
-    let (mut random, more) =
-        (Random::keyed("wells", &[]), (times - 1) * life.snapshot().read::<Wells>().len());
+    let mut random = Random::keyed("wells", &[]);
+    let more = (times - 1) * life.snapshot().read::<Wells>().len();
     let well = |_| SpawnWell {
         row: 256.0 * random.unit(),
         col: 512.0 * random.unit(),

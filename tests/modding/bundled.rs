@@ -4,7 +4,8 @@ use nullwell::scene::{Scene, Shot, Viewport};
 use nullwell::script::{Console, LookRules, Stores};
 
 fn frame(simulation: &Simulation) -> Scene {
-    let (snapshot, mut looks) = (simulation.snapshot(), LookRules::default());
+    let snapshot = simulation.snapshot();
+    let mut looks = LookRules::default();
     let scene = Scene::compose(&Shot::new(snapshot, looks.rules(snapshot), Viewport::new(640, 360)));
     assert_eq!(looks.take_failures(), []);
     scene

@@ -24,7 +24,8 @@ fn the_reference_is_fresh() {
 
 #[test]
 fn each_step_of_the_tutorial_runs() {
-    let (blocks, desk) = (lua_blocks(include_str!("../../docs/tutorial.md")), Desk::new());
+    let blocks = lua_blocks(include_str!("../../docs/tutorial.md"));
+    let desk = Desk::new();
     assert_eq!(blocks.len(), 5);
     desk.run(0, "new storm");
     for done in 1..=blocks.len() {

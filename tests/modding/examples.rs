@@ -95,7 +95,8 @@ fn every_rule_can_be_wrapped_and_may_ask_every_query() {
             end "
         )
     };
-    let (mut wrapped, mut plain) = (universe_with(&rules().map(wrap).collect::<String>()), universe_with(""));
+    let mut wrapped = universe_with(&rules().map(wrap).collect::<String>());
+    let mut plain = universe_with("");
     for simulation in [&mut wrapped, &mut plain] {
         live(simulation, 1000);
         let first = simulation.snapshot().ask("wells", &serde_json::json!({})).unwrap()[0]["id"].clone();

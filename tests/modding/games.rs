@@ -120,7 +120,8 @@ fn a_key_that_was_down_at_the_step_of_a_rewind_does_not_stick() {
 
 #[test]
 fn clicks_tools_and_buttons_reach_the_mod_which_can_end_a_pause() {
-    let (mut seat, at) = (Seat::new(GAME), Vec2::new);
+    let mut seat = Seat::new(GAME);
+    let at = Vec2::new;
     let click = |pixel| [Gesture::Press(Button::Primary, pixel), Gesture::Release(Button::Primary, pixel)];
     seat.frame(&click(at(205.0, 105.0)));
     seat.frame(&[down('7'), click(at(620.0, 300.0))[0]]);

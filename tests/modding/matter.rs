@@ -71,12 +71,13 @@ fn regions_wrap_and_all_that_is_done_to_them_is_booked() {
 
 #[test]
 fn to_add_and_take_parcels_keeps_each_with_its_species_and_tint() {
-    let (mut random, mut parcels, names) =
-        (Random::keyed("parcels", &[]), Parcels::default(), ["a", "b", "c"]);
+    let mut random = Random::keyed("parcels", &[]);
+    let mut parcels = Parcels::default();
+    let names = ["a", "b", "c"];
     let mut expected = Vec::new();
     for since in 0..400 {
-        let (species, tint) =
-            (random.index(3), [since as u8, 0, 0, 1].map(|part| part * u8::from(since > 50)));
+        let species = random.index(3);
+        let tint = [since as u8, 0, 0, 1].map(|part| part * u8::from(since > 50));
         parcels.add_tinted(
             names[species],
             [(Parcel { spot: [0; 2], velocity: [0.0; 2], mass: 1.0, since }, tint)],

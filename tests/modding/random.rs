@@ -160,7 +160,8 @@ impl Author {
                 body.join("\n")
             ));
         }
-        let (rule, species) = (self.use_one(rules).0, self.pick(&["gas", "stars", "wells"]));
+        let rule = self.use_one(rules).0;
+        let species = self.pick(&["gas", "stars", "wells"]);
         parts.push(format!(
             "function rules.{rule}(input, default)
                 if math.random() < 0.05 then note(input) end

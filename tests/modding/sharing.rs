@@ -71,7 +71,8 @@ fn a_pack_is_its_mod_under_any_name_and_is_not_overwritten() {
 
 #[test]
 fn a_folder_zipped_by_hand_runs_and_a_bad_pack_is_refused_by_its_cause() {
-    let (desk, run) = (Desk::new(), format!("run {ROUGH} --steps 1 --mod a.zip"));
+    let desk = Desk::new();
+    let run = format!("run {ROUGH} --steps 1 --mod a.zip");
     zip(
         &desk,
         &[

@@ -16,7 +16,8 @@ fn picture(folder: &Path, arguments: &str) -> image::RgbImage {
 
 #[test]
 fn a_png_is_the_same_on_any_number_of_threads_and_its_options_change_it() {
-    let (folder, life) = (tempfile::tempdir().unwrap(), "--seed 1 --level 3 --steps 300 --size 200x100");
+    let folder = tempfile::tempdir().unwrap();
+    let life = "--seed 1 --level 3 --steps 300 --size 200x100";
     let usual = picture(folder.path(), life);
     assert_eq!(usual.dimensions(), (200, 100));
     assert!(picture(folder.path(), &format!("{life} --threads 1")) == usual);
@@ -47,8 +48,8 @@ fn a_gif_has_the_first_step_and_every_nth() {
 
 #[test]
 fn a_mod_draws_in_the_picture_and_a_failing_look_leaves_no_file() {
-    let (folder, life) =
-        (tempfile::tempdir().unwrap(), "--seed 1 --level 3 --steps 0 --view 2d --size 64x32 --mod look.lua");
+    let folder = tempfile::tempdir().unwrap();
+    let life = "--seed 1 --level 3 --steps 0 --view 2d --size 64x32 --mod look.lua";
     let write = |body: &str| {
         std::fs::write(
             folder.path().join("look.lua"),

@@ -45,9 +45,10 @@ fn a_video_has_every_step_over_its_caption_and_its_first_part_is_kept() {
         assert_eq!(with_ffmpeg(&desk, Some("cat >\"$last\""), &format!("{line} --video a.mp4")).0, Some(0));
         std::fs::read(desk.path("a.mp4")).unwrap()
     };
-    let (plain, captioned) =
-        (film(&format!("run {FILM}")), film(&format!("run {FILM} --caption Hello --save a.nullwell")));
-    let (frame, picture) = (3 * 160 * 90, 3 * 160 * 64);
+    let plain = film(&format!("run {FILM}"));
+    let captioned = film(&format!("run {FILM} --caption Hello --save a.nullwell"));
+    let frame = 3 * 160 * 90;
+    let picture = 3 * 160 * 64;
     assert_eq!([plain.len(), captioned.len()], [13 * frame; 2]);
     assert!(plain[..picture] == captioned[..picture] && plain[picture..frame] != captioned[picture..frame]);
     film("run a.nullwell --steps 1 --size 160x90");
@@ -80,7 +81,8 @@ fn a_gif_is_small_and_ends_near_the_true_picture() {
     desk.run(0, "run binary --steps 60 --size 480x270 --gif a.gif --png a.png");
     let gif = std::fs::read(desk.path("a.gif")).unwrap();
     assert!(gif.len() < 21 * 11_000, "{} bytes", gif.len());
-    let (mut decoder, mut shown) = (gif::Decoder::new(&gif[..]).unwrap(), vec![0; 3 * 480 * 270]);
+    let mut decoder = gif::Decoder::new(&gif[..]).unwrap();
+    let mut shown = vec![0; 3 * 480 * 270];
     while let Some(frame) = decoder.read_next_frame().unwrap() {
         let painted =
             shown.chunks_mut(3).zip(&*frame.buffer).filter(|(_, index)| Some(**index) != frame.transparent);

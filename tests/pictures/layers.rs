@@ -157,7 +157,8 @@ fn a_classic_string_is_a_gold_chord_or_a_spoke() {
 fn the_torus_grows_until_the_data_nova_and_both_novas_light_the_picture() {
     let mut life = simulated(4, 0);
     let Life { data_nova, physical_nova, .. } = *life.snapshot().read::<Life>();
-    let (mut tubes, mut brightness) = (Vec::new(), Vec::new());
+    let mut tubes = Vec::new();
+    let mut brightness = Vec::new();
     set(&mut life, "look.field.nova_duration", 1.0);
     while life.snapshot().step() <= physical_nova {
         let scene = shoot(life.snapshot(), |shot| shot.viewport = Viewport::new(480, 270));
@@ -195,7 +196,8 @@ fn stars_past_the_limit_are_thinned_by_what_a_sort_keeps() {
         places.sort_unstable();
         places
     };
-    let (before, stars) = (places(&life), life.snapshot().read::<Parcels>().stars());
+    let before = places(&life);
+    let stars = life.snapshot().read::<Parcels>().stars();
     assert!(stars.len() > 2500 && (1000..=2000).contains(&before.len()), "{} of {stars:?}", before.len());
     {
         let Parcels { spots, velocities, masses, since, .. } = &mut *life.world().write::<Parcels>();

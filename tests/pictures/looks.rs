@@ -64,7 +64,8 @@ fn stages() -> Vec<Stage> {
     let mut classic = with_string();
     set(&mut classic, "look.strings.line", "chord");
     set(&mut classic, "look.strings.gold_until", 1.0);
-    let (torus, flat) = (|life| Stage(life, View::Torus), |life| Stage(life, View::Flat));
+    let torus = |life| Stage(life, View::Torus);
+    let flat = |life| Stage(life, View::Flat);
     vec![torus(zoo), flat(classic), torus(small(8)), torus(small(120)), flat(small(120)), torus(small(130))]
 }
 
@@ -87,7 +88,8 @@ fn every_look_changes_some_frame_and_leaves_all_frames_finite_and_the_universe_a
     let mut dead: Vec<_> = looks().map(|look| look.name.as_str()).collect();
     assert!(dead.len() > 100);
     for stage in &mut stages {
-        let (usual, hash) = (stage.frame(), stage.0.snapshot().hash());
+        let usual = stage.frame();
+        let hash = stage.0.snapshot().hash();
         for look in looks() {
             let before = stage.0.snapshot().all_settings().get(&look.name).unwrap().value.clone();
             for value in extremes(look, &before) {

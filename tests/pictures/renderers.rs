@@ -7,7 +7,8 @@ use nullwell_render_kiss3d::Kiss3d;
 /// The mean difference of a channel, and the share of channels that differ by more than 16.
 fn difference(a: &Picture, b: &Picture) -> (f64, f64) {
     assert_eq!((a.width, a.height), (b.width, b.height));
-    let (apart, count) = (a.rgb.iter().zip(&b.rgb).map(|(a, b)| a.abs_diff(*b)), a.rgb.len() as f64);
+    let apart = a.rgb.iter().zip(&b.rgb).map(|(a, b)| a.abs_diff(*b));
+    let count = a.rgb.len() as f64;
     (
         apart.clone().map(f64::from).sum::<f64>() / count,
         apart.filter(|apart| *apart > 16).count() as f64 / count,
@@ -46,7 +47,8 @@ fn the_adapter_and_the_cpu_draw_the_same_picture() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn a_device_that_is_lost_is_an_error_of_one_line() {
-    let (mut adapter, scene) = (Kiss3d::offscreen(HD.width, HD.height).unwrap(), scene(&simulated(3, 5)));
+    let mut adapter = Kiss3d::offscreen(HD.width, HD.height).unwrap();
+    let scene = scene(&simulated(3, 5));
     adapter.show(&scene).unwrap();
     adapter.device().destroy();
     let error = (0..3).try_for_each(|_| adapter.show(&scene)).unwrap_err().0;

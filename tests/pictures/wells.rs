@@ -100,7 +100,8 @@ fn a_stellar_well_is_half_its_mark_with_a_ring_only_while_it_feeds() {
 
 #[test]
 fn a_horizon_wider_than_its_mark_lies_flat_at_its_true_size() {
-    let (scene, horizon) = (drawn(Well { mass: 42_187.5, ..plain() }), 10.0 * CELL_WIDTH);
+    let scene = drawn(Well { mass: 42_187.5, ..plain() });
+    let horizon = 10.0 * CELL_WIDTH;
     assert_eq!(
         scene.cores.iter().map(|core| core.orientation).collect::<Vec<_>>(),
         [Orientation::Skin, Orientation::Upright]
@@ -235,7 +236,8 @@ fn a_rule_decides_which_wells_are_drawn_and_how() {
         (style["drawn"], style["core_color"], style["tag"]) = (true.into(), "#f00".into(), "mine".into());
         call.answer(&mut <dyn erased_serde::Deserializer>::erase(style)).unwrap();
     };
-    let (life, rules) = (with([plain()]), Rules([(StyleRule::NAME.to_owned(), Rc::new(style) as _)].into()));
+    let life = with([plain()]);
+    let rules = Rules([(StyleRule::NAME.to_owned(), Rc::new(style) as _)].into());
     let scene = Scene::compose(&Shot::new(life.snapshot(), &rules, HD));
     assert_eq!((scene.cores[0].color, scene.labels[0].text.as_str()), (Color([255, 0, 0]), "mine"));
 }

@@ -47,7 +47,8 @@ struct Sighting {
 
 impl Sighting {
     fn of(rig: &Rig) -> Self {
-        let (snapshot, branch) = (rig.session.timeline().snapshot(), rig.session.timeline().branch());
+        let snapshot = rig.session.timeline().snapshot();
+        let branch = rig.session.timeline().branch();
         let log = branch.log.iter().filter(|logged| logged.step <= snapshot.step()).cloned().collect();
         let releases = snapshot.read::<Releases>().0.clone();
         Self { place: rig.session.status().place, log, releases, hash: snapshot.hash() }
@@ -142,7 +143,9 @@ impl Wanderer {
     }
 
     fn act(mut self) -> Self {
-        let (before, status, random) = (Sighting::of(&self.rig), self.rig.session.status(), &mut self.random);
+        let before = Sighting::of(&self.rig);
+        let status = self.rig.session.status();
+        let random = &mut self.random;
         let kept = random.index(status.history.kept.len());
         let well = status.snapshot.read::<Wells>().born().nth(random.index(2)).map(|well| well.id);
         match (random.index(16), well) {
@@ -188,7 +191,8 @@ impl Wanderer {
     }
 
     fn look(&mut self, earlier_place: usize) {
-        let (now, timeline) = (Sighting::of(&self.rig), self.rig.session.timeline());
+        let now = Sighting::of(&self.rig);
+        let timeline = self.rig.session.timeline();
         if !self.verified.contains(&now) {
             assert_is_its_log(timeline.snapshot(), &now.log);
             self.verified.push(now.clone());
@@ -227,7 +231,8 @@ impl Wanderer {
 
 #[test]
 fn no_universe_is_ever_lost_or_mixed() {
-    let (mut universes, mut futures) = (0, 0);
+    let mut universes = 0;
+    let mut futures = 0;
     for seed in 0..SEEDS {
         eprintln!("seed {seed}");
         on_threads(1, || {

@@ -47,12 +47,14 @@ fn what_if_runs_the_change_beside_the_universe_as_it_was_and_each_side_says_how_
 
 #[test]
 fn two_futures_come_back_from_a_save_and_either_can_be_gone_on_with() {
-    let (app, desk) = (nullwell::app(), Desk::new());
+    let app = nullwell::app();
+    let desk = Desk::new();
     let mut rig = Rig::with_wells(saving_in(&desk));
     rig.steps(3);
     rig.ask(what_if(Configure::live("gravity.g", 0.5)));
     rig.steps(4);
-    let (both, titles) = (hashes(&rig), rig.session.titles());
+    let both = hashes(&rig);
+    let titles = rig.session.titles();
     for _ in 0..2 {
         rig.session.close().unwrap();
         drop(rig);
@@ -100,7 +102,8 @@ fn what_if_lives_the_past_again_for_a_setting_whose_time_is_over() {
 
 #[test]
 fn a_change_of_look_starts_no_branch_holds_in_both_futures_and_is_saved() {
-    let (app, desk) = (nullwell::app(), Desk::new());
+    let app = nullwell::app();
+    let desk = Desk::new();
     let mut rig = Rig::with_wells(saving_in(&desk));
     rig.steps(6);
     rig.command(Configure::live("look.rings", false));

@@ -42,7 +42,8 @@ pub fn apply([kind, choice, place @ ..]: [u8; SIZE], body: &mut Body) {
         let state = roll(body.states.len());
         let bytes = &mut body.states[state];
         // Lengths and counters stand at the two ends of a long state.
-        let (length, near) = (bytes.len(), roll(bytes.len().min(128)));
+        let length = bytes.len();
+        let near = roll(bytes.len().min(128));
         let at = [near, length.saturating_sub(near + 1), roll(length)][roll(3)];
         edit_state(bytes, at, kind / 3, choice);
     }
@@ -53,7 +54,8 @@ fn edit_index(value: &mut Value, kind: u8, choice: u8, roll: &mut impl FnMut(usi
     let is_passed = roll(10) > 0;
     match value {
         Value::Array(items) if !items.is_empty() => {
-            let (at, other) = (roll(items.len()), roll(items.len()));
+            let at = roll(items.len());
+            let other = roll(items.len());
             match kind % 3 {
                 _ if is_passed => edit_index(&mut items[at], kind, choice, roll),
                 0 => drop(items.remove(at)),
